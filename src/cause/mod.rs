@@ -1,0 +1,1 @@
+//! Why each instance is replaced: links, certainty and roots.

@@ -1,0 +1,1 @@
+//! Dependencies between resources, and what their expressions read.

@@ -1,0 +1,145 @@
+//! Reads the outline of the configuration that plan JSON carries.
+
+use std::rc::Rc;
+
+use compact_str::CompactString;
+use serde::Deserialize;
+
+use crate::plan::config::{self, Argument, Body, Meta, Named};
+use crate::plan::expr::{Block, Expr, Step};
+use crate::plan::{Key, Value, without_keys};
+
+#[derive(Deserialize)]
+pub struct Configuration {
+    pub root_module: Option<Module>,
+}
+
+#[derive(Deserialize)]
+pub struct Module {
+    resources: Option<Vec<Declaration>>,
+    module_calls: Option<Named<Declaration>>,
+    outputs: Option<Named<Value>>,
+    variables: Option<Named<Value>>,
+}
+
+/// A resource or a module call.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Declaration {
+    address: CompactString,
+    source: Option<String>,
+    module: Option<Box<Module>>,
+    expressions: Value,
+    count_expression: Option<Value>,
+    for_each_expression: Option<Value>,
+    depends_on: Option<Vec<CompactString>>,
+}
+
+pub fn module(module: Module) -> config::Module {
+    let resources = module.resources.into_iter().flatten().map(|declared| {
+        let resource = config::Resource {
+            arguments: body(&declared.expressions),
+            meta: meta(&declared),
+            lifecycle: None,
+        };
+        (without_keys(&declared.address).into(), Rc::new(resource))
+    });
+    let calls = module.module_calls.into_iter().flatten().map(|(name, declared)| {
+        let call = config::Call {
+            arguments: body(&declared.expressions),
+            meta: meta(&declared),
+            origin: declared.source.unwrap_or_default(),
+            module: declared.module.map(|inner| Rc::new(self::module(*inner))),
+        };
+        (name, call)
+    });
+    let variables = module.variables.into_iter().flatten().map(|(name, declared)| {
+        let default = declared.as_object().and_then(|members| members.get("default"));
+        let variable = config::Variable {
+            default: default.map(|value| argument(Expr::Constant(value.clone()))),
+            sensitive: *declared.attribute("sensitive") == Value::Bool(true),
+            ..config::Variable::default()
+        };
+        (name, variable)
+    });
+    let outputs = module.outputs.into_iter().flatten();
+    config::Module {
+        resources: resources.collect(),
+        calls: calls.collect(),
+        variables: variables.collect(),
+        locals: Named::new(),
+        outputs: outputs
+            .map(|(name, output)| (name, argument(expression(output.attribute("expression")))))
+            .collect(),
+    }
+}
+
+fn meta(declared: &Declaration) -> Meta {
+    Meta {
+        count: declared.count_expression.as_ref().map(expression).map(argument),
+        for_each: declared.for_each_expression.as_ref().map(expression).map(argument),
+        depends_on: declared
+            .depends_on
+            .iter()
+            .flatten()
+            .map(|text| argument(reference(text)))
+            .collect(),
+        source: None,
+    }
+}
+
+fn argument(expr: Expr) -> Argument {
+    Argument { expr, source: None }
+}
+
+fn body(expressions: &Value) -> Body {
+    let members = expressions.as_object().into_iter().flat_map(|members| members.iter());
+    members.map(|(name, member)| (name.into(), argument(expression(member)))).collect()
+}
+
+/// Nothing tags an expression as against a nested block, so this goes by shape.
+fn expression(json: &Value) -> Expr {
+    if let Value::List(blocks) = json {
+        return Expr::Blocks(blocks.iter().map(|block| Block::Static(body(block))).collect());
+    }
+    let references = json.attribute("references").as_list().unwrap_or_default();
+    if references.first().is_some_and(|first| first.as_str().is_some()) {
+        return Expr::Opaque(without_prefixes(references).map(reference).collect());
+    }
+    match json.as_object().filter(|members| !members.is_empty()) {
+        Some(members) => match members.get("constant_value") {
+            Some(constant) => Expr::Constant(constant.clone()),
+            None => Expr::Blocks(vec![Block::Static(body(json))]),
+        },
+        None => Expr::Opaque(Vec::new()),
+    }
+}
+
+/// Each reference is followed by its ever shorter prefixes, down to the object that it names.
+fn without_prefixes(references: &[Value]) -> impl Iterator<Item = &str> {
+    let mut previous = "";
+    references.iter().filter_map(Value::as_str).filter(move |text| {
+        let is_prefix =
+            previous.strip_prefix(text).is_some_and(|rest| rest.starts_with(['.', '[']));
+        previous = text;
+        !is_prefix
+    })
+}
+
+fn reference(text: &str) -> Expr {
+    let name_end = |text: &str| text.find(['.', '[']).unwrap_or(text.len());
+    let (start, mut rest) = text.split_at(name_end(text));
+    let mut steps = Vec::new();
+    loop {
+        if let Some(named) = rest.strip_prefix('.') {
+            let name;
+            (name, rest) = named.split_at(name_end(named));
+            steps.push(Step::Attribute(name.into()));
+        } else if let Some((key, after)) = Key::parse_bracketed(rest) {
+            steps.push(Step::Index(Expr::Constant((&key).into())));
+            rest = after;
+        } else {
+            return Expr::Traversal(Expr::Name(start.into()).into(), steps);
+        }
+    }
+}

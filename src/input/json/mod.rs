@@ -1,0 +1,137 @@
+//! Reads plan JSON, as `terraform show -json` and `tofu show -json` print it.
+
+mod configuration;
+mod resources;
+mod values;
+mod wire;
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use serde::Deserialize;
+
+pub use resources::action_reason;
+pub use values::{MAX_DEPTH, parse_value};
+pub use wire::Document;
+
+use crate::plan::{Drift, FailedCheck, Output, Plan, Value};
+use crate::prose::Sentence;
+
+impl<'a> Document<'a> {
+    /// Reads one JSON object, which need not be a plan: see [`Document::is_plan`].
+    pub fn read(
+        reader: &mut serde_json::Deserializer<serde_json::de::StrRead<'a>>,
+    ) -> serde_json::Result<Self> {
+        Self::deserialize(reader)
+    }
+
+    pub fn is_plan(&self) -> bool {
+        self.resource_changes.is_some()
+            || self.has_planned_values
+            || self.format_version.is_some()
+                && (self.configuration.is_some()
+                    || self.output_changes.is_some()
+                    || self.resource_drift.is_some())
+    }
+
+    pub fn into_plan(self) -> Plan {
+        let configuration =
+            self.configuration.and_then(|whole| whole.root_module).map(configuration::module);
+        let is_sensitive = |name: &str| {
+            configuration
+                .as_ref()
+                .and_then(|root| root.variables.get(name))
+                .is_some_and(|declared| declared.sensitive)
+        };
+        let variables: BTreeMap<_, _> = self
+            .variables
+            .into_iter()
+            .flatten()
+            .map(|(name, given)| {
+                let value = given.attribute("value").clone();
+                let value =
+                    if is_sensitive(&name) { Value::Sensitive(value.into()) } else { value };
+                (name, value)
+            })
+            .collect();
+        let deferred = self.deferred_changes.unwrap_or_default();
+        let mut notices = action_notices(&self.action_invocations);
+        if !self.unfamiliar.is_empty() {
+            let names = self.unfamiliar.iter().map(|name| Sentence::default().code(name));
+            notices.push(
+                Sentence::new("The plan has fields that whyplan does not know: ")
+                    .list(names, "and")
+                    .words("."),
+            );
+        }
+        Plan {
+            tool_version: self.terraform_version,
+            timestamp: self.timestamp,
+            errored: self.errored == Some(true),
+            incomplete: self.complete == Some(false) || !deferred.is_empty(),
+            instances: resources::instances(
+                self.resource_changes.unwrap_or_default(),
+                deferred,
+                self.prior_state,
+            ),
+            drift: self
+                .resource_drift
+                .into_iter()
+                .flatten()
+                .map(|entry| {
+                    let instance = resources::instance(entry);
+                    Drift { address: instance.address, change: instance.change }
+                })
+                .collect(),
+            outputs: self
+                .output_changes
+                .into_iter()
+                .flatten()
+                .map(|(name, change)| Output { name, change: resources::change(&change) })
+                .collect(),
+            variables,
+            failed_checks: self.checks.iter().flat_map(failed_checks).collect(),
+            configuration: configuration.map(Rc::new),
+            notices,
+            ..Plan::default()
+        }
+    }
+}
+
+/// Terraform 1.2 lists results flat, and later versions by instance.
+fn failed_checks(check: &Value) -> Vec<FailedCheck> {
+    let results = check.attribute("instances").as_list().unwrap_or(std::slice::from_ref(check));
+    let failed = |result: &&Value| {
+        matches!(result.attribute("status").as_str(), Some("fail" | "error"))
+            || *result.attribute("result") == Value::Bool(false)
+                && *result.attribute("unknown") != Value::Bool(true)
+    };
+    results
+        .iter()
+        .filter(failed)
+        .map(|result| {
+            let address = result.attribute("address");
+            let problems = result.attribute("problems").as_list().unwrap_or_default();
+            let messages = problems
+                .iter()
+                .map(|problem| problem.attribute("message"))
+                .chain([result.attribute("error_message")]);
+            FailedCheck {
+                address: address
+                    .as_str()
+                    .or(address.attribute("to_display").as_str())
+                    .unwrap_or_default()
+                    .into(),
+                messages: messages.filter_map(Value::as_str).map(String::from).collect(),
+            }
+        })
+        .collect()
+}
+
+fn action_notices(invocations: &[Value]) -> Vec<Sentence> {
+    let addresses =
+        invocations.iter().filter_map(|invocation| invocation.attribute("address").as_str());
+    addresses
+        .map(|address| Sentence::new("Applying this plan also invokes ").code(address).words("."))
+        .collect()
+}

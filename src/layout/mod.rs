@@ -1,0 +1,1 @@
+//! Turns a review, and what is open in it, into boxes and edges.

@@ -1,0 +1,30 @@
+//! Internal library of the `whyplan` command and viewer. It has no stable API.
+//!
+//! Data flows down this list of modules, and each uses only those above it.
+#![doc(hidden)]
+
+pub mod prose;
+
+pub mod plan;
+
+pub mod input;
+
+pub mod secret;
+
+pub mod graph;
+
+pub mod cause;
+
+pub mod finding;
+
+pub mod review;
+
+pub mod layout;
+
+pub mod render;
+
+#[cfg(target_arch = "wasm32")]
+pub mod ui;
+
+#[cfg(not(target_arch = "wasm32"))]
+pub mod command;

@@ -1,0 +1,126 @@
+//! The configuration behind a plan, from its source files or from the outline that plan JSON has.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use compact_str::CompactString;
+
+use super::expr::Expr;
+use super::{Address, Key, Path, module_steps};
+
+pub type Named<T> = BTreeMap<CompactString, T>;
+
+#[derive(Clone, Debug, Default)]
+pub struct Module {
+    /// By the address that the module uses: `aws_vpc.this`, `data.aws_vpc.this`.
+    pub resources: Named<Rc<Resource>>,
+    pub calls: Named<Call>,
+    pub variables: Named<Variable>,
+    pub locals: Named<Argument>,
+    pub outputs: Named<Argument>,
+}
+
+impl Module {
+    /// The block that declares an instance, when asked of the root module.
+    pub fn resource(&self, address: &Address) -> Option<&Resource> {
+        let mut steps = module_steps(address.module());
+        let module = steps.try_fold(self, |module, step| {
+            module.calls.get(step.name).and_then(|call| call.module.as_deref())
+        })?;
+        module.resources.get(address.block()).map(Rc::as_ref)
+    }
+}
+
+/// An expression, with its source if we have that.
+#[derive(Clone, Debug)]
+pub struct Argument {
+    pub expr: Expr,
+    pub source: Option<Rc<Source>>,
+}
+
+/// A piece of a source file. `text` may hold secrets.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Source {
+    pub file: Rc<str>,
+    pub line: usize,
+    pub text: String,
+}
+
+/// The arguments of a block. Nested blocks are an [`Expr::Blocks`] under their type's name.
+pub type Body = Named<Argument>;
+
+/// The meta-arguments that resources and module calls share.
+#[derive(Clone, Debug, Default)]
+pub struct Meta {
+    pub count: Option<Argument>,
+    pub for_each: Option<Argument>,
+    pub depends_on: Vec<Argument>,
+    /// The block's first line. `None` if it is known only from plan JSON.
+    pub source: Option<Rc<Source>>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Resource {
+    pub arguments: Body,
+    pub meta: Meta,
+    /// `None` if the block is known only from plan JSON, which also omits its `dynamic` blocks.
+    pub lifecycle: Option<Lifecycle>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Lifecycle {
+    pub triggers: Vec<Trigger>,
+    /// `ignore_changes`, where `all` is the empty path.
+    pub ignored: Vec<Path>,
+    pub create_before_destroy: bool,
+    pub prevent_destroy: bool,
+    /// Pre- and postconditions make a data source wait for its indirect dependencies too.
+    pub has_conditions: bool,
+}
+
+/// One entry of `replace_triggered_by`.
+#[derive(Clone, Debug)]
+pub struct Trigger {
+    pub resource: CompactString,
+    pub instance: TriggerInstance,
+    pub path: Path,
+    pub source: Rc<Source>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum TriggerInstance {
+    Any,
+    Fixed(Key),
+    /// `count.index` or `each.key`.
+    OwnKey,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Call {
+    pub arguments: Body,
+    pub meta: Meta,
+    /// The `source` argument.
+    pub origin: String,
+    pub module: Option<Rc<Module>>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Variable {
+    pub default: Option<Argument>,
+    pub sensitive: bool,
+    pub conversion: Conversion,
+}
+
+/// What a variable's declaration does to the value that it is given.
+#[derive(Clone, Debug, Default)]
+pub enum Conversion {
+    #[default]
+    Keep,
+    /// Lists become sets, which changes their order and keys.
+    Set,
+    Elements(Box<Conversion>),
+    /// The members that are kept, each with the default of an `optional` one.
+    Object(Named<(Conversion, Option<Expr>)>),
+    /// `nullable = false`: null gives way to the default.
+    NotNull(Box<Conversion>),
+}

@@ -1,0 +1,165 @@
+//! The one model of a plan, which every reader fills. It knows no file format.
+
+mod address;
+mod change;
+pub mod config;
+pub mod expr;
+mod path;
+mod value;
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+pub use address::{Address, Mode, ModuleStep, module_steps, without_keys};
+pub use change::{Action, ActionReason, Change, LazyValue, Order};
+pub use path::{Key, Path, path_text, quoted};
+pub use value::{Object, Side, Value};
+
+use crate::prose::Sentence;
+
+/// A position in [`Plan::instances`]. A review keeps the same positions.
+pub type InstanceId = usize;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Detail {
+    /// Every instance with all its values.
+    #[default]
+    Full,
+    /// Changed instances, without most of their unchanged values.
+    ChangesOnly,
+    /// Actions and reasons, without values.
+    ActionsOnly,
+}
+
+#[derive(Debug, Default)]
+pub struct Plan {
+    /// The file or Terragrunt unit that it came from.
+    pub name: String,
+    pub detail: Detail,
+    pub tool_version: Option<String>,
+    pub timestamp: Option<String>,
+    /// Includes unchanged instances, and data sources read while planning, where the input has them.
+    pub instances: Vec<Instance>,
+    pub drift: Vec<Drift>,
+    pub outputs: Vec<Output>,
+    /// The values of the root module's variables.
+    pub variables: BTreeMap<String, Value>,
+    pub failed_checks: Vec<FailedCheck>,
+    pub diagnostics: Vec<Diagnostic>,
+    /// What an apply log below the plan reports, in order.
+    pub apply_log: Vec<ApplyEvent>,
+    /// Planning failed, so the changes are not all there and cannot be applied.
+    pub errored: bool,
+    /// Terraform left changes for a later plan: `-target`, or deferrals.
+    pub incomplete: bool,
+    /// The input may lack changes that the plan has: a fragment, or a paste with gaps.
+    pub excerpt: bool,
+    /// The configuration as the plan records it.
+    pub configuration: Option<Rc<config::Module>>,
+    /// The configuration as its source files have it, with `configuration` filling any gaps.
+    pub sources: Option<Rc<config::Module>>,
+    /// What the reader wants the user to know about this input.
+    pub notices: Vec<Sentence>,
+    /// Where `sources` could not be used.
+    pub source_notices: Vec<Sentence>,
+}
+
+impl Plan {
+    /// The fullest account of the configuration that we have.
+    pub fn config(&self) -> Option<&config::Module> {
+        self.sources.as_deref().or(self.configuration.as_deref())
+    }
+}
+
+#[derive(Debug)]
+pub struct Instance {
+    pub address: Address,
+    /// Tells an object left over from a failed replacement from the current one at that address.
+    pub deposed: Option<String>,
+    pub change: Change,
+    pub reason: Option<ActionReason>,
+    /// The attributes that force a replacement.
+    pub replace_paths: Vec<Path>,
+    pub moved_from: Option<String>,
+    /// The id being imported, which is empty if the plan does not give it.
+    pub importing: Option<String>,
+    /// Why Terraform put this change off until a later plan.
+    pub deferred: Option<String>,
+    pub tainted: bool,
+    /// What the prior state says this depends on, transitively, as addresses without any keys.
+    /// `None` where the input has no state for it.
+    pub prior_dependencies: Option<Rc<[Rc<str>]>>,
+    /// Names of fields that this version does not know.
+    pub unfamiliar_fields: Vec<String>,
+}
+
+impl Instance {
+    pub fn new(address: Address, change: Change) -> Self {
+        Self {
+            address,
+            deposed: None,
+            change,
+            reason: None,
+            replace_paths: Vec::new(),
+            moved_from: None,
+            importing: None,
+            deferred: None,
+            tainted: false,
+            prior_dependencies: None,
+            unfamiliar_fields: Vec::new(),
+        }
+    }
+
+    pub fn action(&self) -> &Action {
+        &self.change.action
+    }
+
+    pub fn before(&self) -> &Value {
+        self.change.before.get()
+    }
+
+    pub fn after(&self) -> &Value {
+        self.change.after()
+    }
+}
+
+/// A difference between the last run's state and what the refresh found.
+#[derive(Debug)]
+pub struct Drift {
+    pub address: Address,
+    pub change: Change,
+}
+
+#[derive(Debug)]
+pub struct Output {
+    pub name: String,
+    pub change: Change,
+}
+
+#[derive(Debug)]
+pub struct FailedCheck {
+    pub address: String,
+    pub messages: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Diagnostic {
+    pub is_error: bool,
+    pub summary: String,
+    pub detail: String,
+    /// The instance that it is about.
+    pub address: Option<String>,
+    /// `file:line`.
+    pub place: Option<String>,
+    pub during_apply: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum ApplyEvent {
+    Destroyed(String),
+    Creating(String),
+    Created(String),
+    Modified(String),
+    /// "Apply complete!"
+    Complete,
+}

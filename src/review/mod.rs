@@ -1,0 +1,18 @@
+//! Plain, serialisable, redacted data with its sentences: all that any output sees.
+
+mod build;
+mod comparison;
+mod diff;
+mod findings;
+mod model;
+mod query;
+mod workspace;
+
+pub use comparison::*;
+pub use diff::*;
+pub use findings::*;
+pub use model::*;
+pub use query::ChainStep;
+pub use workspace::{Options, Workspace};
+
+pub use crate::input::{InputError, InputFile};
