@@ -1,1 +1,4 @@
 //! The outputs of a review.
+
+mod diff_text;
+pub mod json;

@@ -1,0 +1,346 @@
+//! `--format json`: a public interface of addresses and plain text, described in docs/command.md.
+//! Fields may be added here, but none may be renamed or removed.
+
+use serde::Serialize;
+
+use super::diff_text;
+use crate::prose::Sentence;
+use crate::review::{
+    self, Action, CauseKind, Certainty, Diff, InstanceId, Order, PlanReview, ProblemKind, Review,
+    Severity, Snippet, Status, Summary,
+};
+
+const FORMAT_VERSION: u32 = 1;
+
+pub fn document(review: &Review) -> String {
+    let document = Document {
+        format_version: FORMAT_VERSION,
+        plans: review.plans.iter().map(|plan| Converter(plan).plan()).collect(),
+        comparisons: review.comparisons.iter().map(comparison).collect(),
+        notices: review.notices.iter().map(Sentence::to_string).collect(),
+        values_shown: review.values_shown,
+    };
+    serde_json::to_string_pretty(&document).expect("every key is a string") + "\n"
+}
+
+#[derive(Serialize)]
+struct Document<'a> {
+    format_version: u32,
+    plans: Vec<Plan<'a>>,
+    comparisons: Vec<Comparison<'a>>,
+    notices: Vec<String>,
+    values_shown: bool,
+}
+
+#[derive(Serialize)]
+struct Plan<'a> {
+    name: &'a str,
+    tool_version: Option<&'a str>,
+    verdict: &'a str,
+    errored: bool,
+    summary: Summary,
+    notices: Vec<String>,
+    problems: Vec<Problem<'a>>,
+    findings: Vec<Finding<'a>>,
+    finding_details: Vec<FindingDetail<'a>>,
+    roots: Vec<Root<'a>>,
+    replacements: Vec<Change<'a>>,
+    other_changes: Vec<Change<'a>>,
+    outputs: Vec<Output<'a>>,
+    drift: Vec<Drift<'a>>,
+}
+
+#[derive(Serialize)]
+struct Change<'a> {
+    address: &'a str,
+    action: Action,
+    order: Option<Order>,
+    deposed: Option<&'a str>,
+    moved_from: Option<&'a str>,
+    imported: bool,
+    reasons: Vec<Reason<'a>>,
+    causes: Vec<Cause<'a>>,
+    roots: Vec<RootRef<'a>>,
+    notes: Vec<Note<'a>>,
+    diff: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct Reason<'a> {
+    text: String,
+    certainty: Certainty,
+    place: Option<Place<'a>>,
+    cause: Option<&'a str>,
+    route: Vec<Note<'a>>,
+}
+
+#[derive(Serialize)]
+struct Note<'a> {
+    text: String,
+    place: Option<Place<'a>>,
+}
+
+#[derive(Serialize)]
+struct Place<'a> {
+    file: &'a str,
+    line: usize,
+    excerpt: &'a str,
+}
+
+#[derive(Serialize)]
+struct Cause<'a> {
+    address: &'a str,
+    certain: bool,
+    certainty: Certainty,
+    kind: CauseKind,
+}
+
+#[derive(Serialize)]
+struct RootRef<'a> {
+    address: &'a str,
+    certain: bool,
+}
+
+#[derive(Serialize)]
+struct Root<'a> {
+    address: &'a str,
+    certain: bool,
+    change: String,
+    impact: String,
+    replacements: usize,
+}
+
+#[derive(Serialize)]
+struct Finding<'a> {
+    kind: &'a str,
+    address: Option<&'a str>,
+    severity: Severity,
+    /// A position in `finding_details`, which keeps the output linear when a finding is widespread.
+    detail: usize,
+}
+
+#[derive(Serialize)]
+struct FindingDetail<'a> {
+    kind: &'a str,
+    severity: Severity,
+    title: String,
+    evidence: Vec<String>,
+    fixes: Vec<Fix<'a>>,
+}
+
+#[derive(Serialize)]
+struct Fix<'a> {
+    advice: String,
+    #[serde(flatten)]
+    snippet: Option<&'a Snippet>,
+}
+
+#[derive(Serialize)]
+struct Problem<'a> {
+    kind: ProblemKind,
+    summary: &'a str,
+    detail: &'a str,
+    address: Option<&'a str>,
+    place: Option<&'a str>,
+}
+
+#[derive(Serialize)]
+struct Output<'a> {
+    name: &'a str,
+    action: Action,
+    diff: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct Drift<'a> {
+    address: &'a str,
+    deleted: bool,
+    noise: bool,
+    diff: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct Comparison<'a> {
+    earlier: usize,
+    later: usize,
+    verdict: &'a str,
+    replacements: Vec<Compared<'a>>,
+    findings: Vec<Compared<'a>>,
+}
+
+#[derive(Serialize)]
+struct Compared<'a> {
+    status: Status,
+    address: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    kind: Option<&'a str>,
+}
+
+#[derive(Clone, Copy)]
+struct Converter<'a>(&'a PlanReview);
+
+impl<'a> Converter<'a> {
+    fn plan(self) -> Plan<'a> {
+        let plan = self.0;
+        let changed = plan.instances.iter().filter(|instance| instance.is_changed());
+        let (replacements, other_changes) = changed
+            .map(|instance| self.change(instance))
+            .partition(|change| change.action == Action::Replace);
+        Plan {
+            name: &plan.name,
+            tool_version: plan.tool_version.as_deref(),
+            verdict: &plan.verdict,
+            errored: plan.errored,
+            summary: plan.summary,
+            notices: self.texts(&plan.notices),
+            problems: plan.problems.iter().map(|problem| self.problem(problem)).collect(),
+            findings: self.findings(),
+            finding_details: plan.findings.iter().map(|finding| self.detail(finding)).collect(),
+            roots: plan.roots.iter().map(|root| self.root(root)).collect(),
+            replacements,
+            other_changes,
+            outputs: plan.outputs.iter().map(output).collect(),
+            drift: plan.drift.iter().map(drift).collect(),
+        }
+    }
+
+    fn address(self, id: InstanceId) -> &'a str {
+        &self.0.instances[id].address
+    }
+
+    fn texts(self, sentences: &[Sentence]) -> Vec<String> {
+        sentences.iter().map(|sentence| self.0.text(sentence)).collect()
+    }
+
+    fn change(self, instance: &'a review::Instance) -> Change<'a> {
+        let cause = |cause: &review::Cause| Cause {
+            address: self.address(cause.instance),
+            certain: cause.certainty.is_certain(),
+            certainty: cause.certainty,
+            kind: cause.kind,
+        };
+        let root = |root: &review::RootRef| RootRef {
+            address: self.address(root.instance),
+            certain: root.certain,
+        };
+        Change {
+            address: &instance.address,
+            action: instance.action,
+            order: instance.order,
+            deposed: instance.deposed.as_deref(),
+            moved_from: instance.moved_from.as_deref(),
+            imported: instance.imported,
+            reasons: instance.reasons.iter().map(|&id| self.reason(&self.0.reasons[id])).collect(),
+            causes: instance.causes.iter().map(cause).collect(),
+            roots: instance.roots.iter().map(root).collect(),
+            notes: self.notes(&instance.notes),
+            diff: lines(&instance.diff),
+        }
+    }
+
+    fn reason(self, reason: &'a review::Reason) -> Reason<'a> {
+        Reason {
+            text: self.0.text(&reason.text),
+            certainty: reason.certainty,
+            place: reason.place.as_ref().map(place),
+            cause: reason.cause.map(|cause| self.address(cause.instance)),
+            route: self.notes(&reason.route),
+        }
+    }
+
+    fn notes(self, notes: &'a [review::Note]) -> Vec<Note<'a>> {
+        let note = |note: &'a review::Note| Note {
+            text: self.0.text(&note.text),
+            place: note.place.as_ref().map(place),
+        };
+        notes.iter().map(note).collect()
+    }
+
+    fn root(self, root: &review::Root) -> Root<'a> {
+        Root {
+            address: self.address(root.instance),
+            certain: root.certain,
+            change: self.0.text(&root.change),
+            impact: self.0.text(&root.impact),
+            replacements: root.replacements,
+        }
+    }
+
+    fn findings(self) -> Vec<Finding<'a>> {
+        let mut listed = Vec::new();
+        for (detail, finding) in self.0.findings.iter().enumerate() {
+            let addresses = finding.instances.iter().map(|&id| Some(self.address(id)));
+            let addresses = addresses.chain(finding.instances.is_empty().then_some(None));
+            listed.extend(addresses.map(|address| Finding {
+                kind: &finding.kind,
+                address,
+                severity: finding.severity,
+                detail,
+            }));
+        }
+        listed
+    }
+
+    fn detail(self, finding: &'a review::Finding) -> FindingDetail<'a> {
+        let fix = |fix: &'a review::Fix| Fix {
+            advice: self.0.text(&fix.advice),
+            snippet: fix.snippet.as_ref(),
+        };
+        FindingDetail {
+            kind: &finding.kind,
+            severity: finding.severity,
+            title: self.0.text(&finding.title),
+            evidence: self.texts(&finding.evidence),
+            fixes: finding.fixes.iter().map(fix).collect(),
+        }
+    }
+
+    fn problem(self, problem: &'a review::Problem) -> Problem<'a> {
+        Problem {
+            kind: problem.kind,
+            summary: &problem.summary,
+            detail: &problem.detail,
+            address: problem.instance.map(|id| self.address(id)),
+            place: problem.place.as_deref(),
+        }
+    }
+}
+
+fn place(place: &review::Place) -> Place<'_> {
+    Place { file: &place.file, line: place.line, excerpt: &place.excerpt }
+}
+
+fn lines(diff: &Diff) -> Vec<String> {
+    diff.0.iter().map(diff_text::whole).collect()
+}
+
+fn output(output: &review::Output) -> Output<'_> {
+    Output { name: &output.name, action: output.action, diff: lines(&output.diff) }
+}
+
+fn drift(drift: &review::Drift) -> Drift<'_> {
+    Drift {
+        address: &drift.address,
+        deleted: drift.deleted,
+        noise: drift.is_noise,
+        diff: lines(&drift.diff),
+    }
+}
+
+fn comparison(comparison: &review::Comparison) -> Comparison<'_> {
+    Comparison {
+        earlier: comparison.earlier,
+        later: comparison.later,
+        verdict: &comparison.verdict,
+        replacements: comparison.replacements.iter().map(compared).collect(),
+        findings: comparison.findings.iter().map(compared).collect(),
+    }
+}
+
+fn compared(entry: &review::Compared) -> Compared<'_> {
+    Compared {
+        status: entry.status,
+        address: &entry.address,
+        kind: entry.kind.as_ref().map(|(kind, _)| kind.as_str()),
+    }
+}
