@@ -1,6 +1,12 @@
 //! Finds a plan's secrets, and hides them in whatever is about to be shown.
 
+mod json;
+mod show;
+
 use std::borrow::Cow;
+
+pub use json::embedded_json;
+pub use show::{brief_change, brief_value, contrast, cut, key_text, value_within};
 
 use crate::plan::config::Source;
 use crate::plan::{Change, Key, Plan, Value};

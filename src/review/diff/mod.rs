@@ -1,9 +1,16 @@
 //! The attribute diff of one object, as lines ready to show.
 
+mod align;
+mod strings;
+#[cfg(test)]
+mod tests;
+mod writer;
+
 use compact_str::CompactString;
 use serde::{Deserialize, Serialize};
 
 use crate::plan::{Path, Value};
+pub use crate::secret::brief_value;
 
 /// Lines in reading order: forcing attributes first, then edits, then effects, then what is unchanged.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -63,7 +70,7 @@ pub enum Content {
 
 impl Diff {
     /// `before` and `after` are redacted already.
-    pub fn between(_before: &Value, _after: &Value, _forcing: &[Path], _replaced: bool) -> Self {
-        Self::default()
+    pub fn between(before: &Value, after: &Value, forcing: &[Path], replaced: bool) -> Self {
+        Self(writer::lines(before, after, forcing, replaced))
     }
 }

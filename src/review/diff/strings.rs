@@ -1,0 +1,126 @@
+//! Diffs strings by their content: JSON by its structure, and other text line by line.
+
+use compact_str::{CompactString, format_compact};
+use itertools::Itertools;
+
+use super::align::{self, Pair};
+use super::writer::{MAX_LINES, MAX_VALUE, Slot, Writer, mark};
+use super::{Content, Mark};
+use crate::plan::Value;
+use crate::prose::counted;
+use crate::secret::{cut, embedded_json};
+
+/// Unchanged lines shown on each side of a change.
+const CONTEXT: usize = 2;
+
+impl Writer {
+    /// Each side is a string or null.
+    pub fn string(&mut self, slot: Slot, before: &Value, after: &Value) {
+        let [old, new] = [before, after].map(|side| side.as_str().unwrap_or_default());
+        let parse = |side: &Value| side.as_str().map_or(Some(Value::Null), embedded_json);
+        if old == new {
+            return self.one_line(slot, before, after);
+        }
+        if let Some(left) = parse(before)
+            && let Some(right) = parse(after)
+        {
+            if left == right {
+                self.one_line(slot, before, after);
+                return self.remark(slot.inside(), "the same JSON, formatted differently");
+            }
+            return self.collection(slot, &left, &right, true);
+        }
+        let only_whitespace = same_but_for_whitespace(&[old], &[new]);
+        if old.trim_end().contains('\n') || new.trim_end().contains('\n') {
+            self.bracketed(slot, mark(before, after), ["<<-EOT", "EOT"], |this, inside| {
+                this.text(inside, old, new);
+            });
+        } else {
+            self.one_line(slot, before, after);
+        }
+        if only_whitespace {
+            let only_endings = old.replace('\r', "") == new.replace('\r', "");
+            let label =
+                if only_endings { "only line endings differ" } else { "only whitespace differs" };
+            self.remark(slot.inside(), label);
+        }
+    }
+
+    fn text(&mut self, slot: Slot, old: &str, new: &str) {
+        let [old, new] = [old, new].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
+        let pairs = align::equal_elements(&old, &new);
+        let is_kept = |pair: &Pair| pair.0.is_some() && pair.1.is_some();
+        let mut done = 0;
+        for run in pairs.chunk_by(|a, b| is_kept(a) == is_kept(b)) {
+            if self.is_full() {
+                return self.cut_short(slot, pairs.len() - done, "more line");
+            }
+            let removed: Vec<_> = run.iter().filter_map(|pair| Some(old[pair.0?])).collect();
+            if is_kept(&run[0]) {
+                let leading = if done == 0 { 0 } else { CONTEXT };
+                let trailing = if done + run.len() == pairs.len() { 0 } else { CONTEXT };
+                self.kept_lines(slot, &removed, leading, trailing);
+            } else {
+                let added: Vec<_> = run.iter().filter_map(|pair| Some(new[pair.1?])).collect();
+                let reveal = same_but_for_whitespace(&removed, &added);
+                self.text_lines(slot, Mark::Removed, &removed, reveal);
+                self.text_lines(slot, Mark::Added, &added, reveal);
+            }
+            done += run.len();
+        }
+    }
+
+    fn kept_lines(&mut self, slot: Slot, lines: &[&str], leading: usize, trailing: usize) {
+        if lines.len() <= leading + trailing + 1 {
+            return self.text_lines(slot, Mark::Same, lines, false);
+        }
+        let folded = &lines[leading..lines.len() - trailing];
+        self.text_lines(slot, Mark::Same, &lines[..leading], false);
+        let shown = folded.iter().take(MAX_LINES).map(|line| line_text(line, false));
+        let content = Content::Folded {
+            label: counted(folded.len(), "unchanged line").into(),
+            lines: shown.chain((folded.len() > MAX_LINES).then(|| "…".into())).join("\n"),
+        };
+        self.push(slot, Mark::Same, content);
+        self.text_lines(slot, Mark::Same, &lines[lines.len() - trailing..], false);
+    }
+
+    /// At most half the allowance, so that removed lines leave room for those that replace them.
+    fn text_lines(&mut self, slot: Slot, mark: Mark, lines: &[&str], reveal: bool) {
+        let (shown, left) = lines.split_at(lines.len().min(MAX_LINES / 2));
+        for line in shown {
+            self.push(slot, mark, Content::Value(line_text(line, reveal)));
+        }
+        if !left.is_empty() {
+            self.cut_short(slot, left.len(), "more line");
+        }
+    }
+}
+
+fn same_but_for_whitespace(old: &[&str], new: &[&str]) -> bool {
+    fn visible<'a>(lines: &'a [&str]) -> impl Iterator<Item = char> + 'a {
+        lines.iter().flat_map(|line| line.chars()).filter(|character| !character.is_whitespace())
+    }
+    visible(old).eq(visible(new))
+}
+
+/// A line without control characters. `reveal` draws its whitespace.
+fn line_text(line: &str, reveal: bool) -> CompactString {
+    let mut text = CompactString::default();
+    for character in cut(line, MAX_VALUE).chars() {
+        match (character, reveal) {
+            (' ', true) => text.push('·'),
+            ('\t', true) => text.push('→'),
+            ('\t', false) => text.push_str("    "),
+            ('\n', true) => text.push_str("\\n"),
+            ('\n', false) => {}
+            ('\r', _) => text.push_str("\\r"),
+            _ if character.is_control() || reveal && character.is_whitespace() => {
+                text.push_str(&format_compact!("\\u{:04x}", character as u32));
+            }
+            _ => text.push(character),
+        }
+    }
+    text.push_str(if line.len() > MAX_VALUE { "…" } else { "" });
+    text
+}

@@ -1,0 +1,319 @@
+//! Walks two values side by side, and writes the lines of their diff.
+
+use compact_str::{CompactString, format_compact};
+
+use super::{Content, DiffLine, Mark, Role, align};
+use crate::plan::{Key, Object, Path, Value};
+use crate::prose::counted;
+use crate::secret::{contrast, key_text, value_within};
+
+/// The longest value on a line, in bytes.
+pub const MAX_VALUE: usize = 1000;
+/// The same for values that matter less: unchanged ones, and collections that become unknown.
+const MAX_ASIDE: usize = 160;
+/// The most lines for one attribute, and within one fold.
+pub const MAX_LINES: usize = 400;
+/// A list of plain values this short stays on one line when it is added or removed.
+const MAX_INLINE: usize = 60;
+
+pub fn lines(before: &Value, after: &Value, forcing: &[Path], replaced: bool) -> Vec<DiffLine> {
+    let made_anew = replaced || *before == Value::Null;
+    let mut writer = Writer { lines: Vec::new(), last_line: MAX_LINES, made_anew };
+    let forcing: Vec<&[Key]> = forcing.iter().map(Vec::as_slice).collect();
+    let role = if forcing.is_empty() { Role::Edit } else { Role::Forcing };
+    let top = Slot { depth: 0, key: None, role, forcing: &forcing };
+    let empty = Object::default();
+    match (before, after) {
+        (Value::Null, Value::Null) => {}
+        (Value::Object(old), Value::Object(new)) => writer.members(top, old, new),
+        (Value::Object(old), Value::Null) if !old.is_empty() => writer.members(top, old, &empty),
+        (Value::Null, Value::Object(new)) if !new.is_empty() => writer.members(top, &empty, new),
+        _ => writer.value(top, before, after),
+    }
+    writer.lines.shrink_to_fit();
+    writer.lines
+}
+
+/// Where a value is written, and the part that it plays.
+#[derive(Clone, Copy)]
+pub struct Slot<'a> {
+    depth: u16,
+    key: Option<&'a str>,
+    role: Role,
+    /// What remains of the forcing paths that lead further into the value.
+    forcing: &'a [&'a [Key]],
+}
+
+impl Slot<'_> {
+    /// For the closing bracket.
+    fn unnamed(self) -> Self {
+        let role = if self.role == Role::Forces { Role::Forcing } else { self.role };
+        Self { key: None, role, ..self }
+    }
+
+    pub fn inside(self) -> Self {
+        Self { depth: self.depth + 1, ..self.unnamed() }
+    }
+
+    /// For a value that is not opened, so that forcing paths must end here.
+    pub fn whole(self) -> Self {
+        let role = if self.forcing.is_empty() { self.role } else { Role::Forces };
+        Self { role, forcing: &[], ..self }
+    }
+}
+
+/// An attribute or an element, on both sides.
+struct Part<'a> {
+    key: Option<&'a str>,
+    role: Role,
+    forcing: Vec<&'a [Key]>,
+    before: &'a Value,
+    after: &'a Value,
+}
+
+pub struct Writer {
+    lines: Vec<DiffLine>,
+    /// Where the current attribute must stop.
+    last_line: usize,
+    made_anew: bool,
+}
+
+impl Writer {
+    pub fn push(&mut self, slot: Slot, mark: Mark, content: Content) {
+        let key = slot.key.map(key_text).unwrap_or_default();
+        self.lines.push(DiffLine { depth: slot.depth, mark, role: slot.role, key, content });
+    }
+
+    /// A remark that unfolds to nothing.
+    pub fn remark(&mut self, slot: Slot, label: impl Into<CompactString>) {
+        let content = Content::Folded { label: label.into(), lines: String::new() };
+        self.push(slot.unnamed(), Mark::Same, content);
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.lines.len() >= self.last_line
+    }
+
+    pub fn bracketed(
+        &mut self,
+        slot: Slot,
+        mark: Mark,
+        [open, close]: [&str; 2],
+        body: impl FnOnce(&mut Self, Slot),
+    ) {
+        self.push(slot, mark, Content::Bracket(open.into()));
+        body(self, slot.inside());
+        self.push(slot.unnamed(), mark, Content::Bracket(close.into()));
+    }
+
+    pub fn one_line(&mut self, slot: Slot, before: &Value, after: &Value) {
+        let is_aside = slot.role == Role::Effect || after.is_unknown() && before.as_str().is_none();
+        let limit = if is_aside { MAX_ASIDE } else { MAX_VALUE };
+        let mark = mark(before, after);
+        let content = match mark {
+            Mark::Added => Content::Value(value_within(after, limit)),
+            Mark::Removed | Mark::Same => Content::Value(value_within(before, limit)),
+            Mark::Changed => {
+                let (before, after) = contrast(before, after, limit);
+                Content::Change { before, after }
+            }
+        };
+        self.push(slot.whole(), mark, content);
+    }
+
+    fn value(&mut self, slot: Slot, before: &Value, after: &Value) {
+        match (before, after) {
+            (Value::String(_), Value::String(_) | Value::Null)
+            | (Value::Null, Value::String(_)) => {
+                self.string(slot.whole(), before, after);
+            }
+            _ => self.collection(slot, before, after, false),
+        }
+    }
+
+    /// Opens two collections of one kind, or one that is added or removed.
+    pub fn collection(&mut self, slot: Slot, before: &Value, after: &Value, is_json: bool) {
+        let (empty, mark) = (Object::default(), mark(before, after));
+        let is_short = |value: &Value| {
+            let is_plain = |item: &Value| item.as_list().is_none() && item.as_object().is_none();
+            value.as_list().is_some_and(|items| items.iter().all(is_plain))
+                && value_within(value, MAX_INLINE).len() < MAX_INLINE
+        };
+        match (before, after) {
+            _ if before.is_empty() && after.is_empty() => self.one_line(slot, before, after),
+            (Value::Null, whole) | (whole, Value::Null) if !is_json && is_short(whole) => {
+                self.one_line(slot, before, after);
+            }
+            (Value::Object(_) | Value::Null, Value::Object(_) | Value::Null) => {
+                let [old, new] = [before, after].map(|side| side.as_object().unwrap_or(&empty));
+                let leads_on = |path: &&[Key]| {
+                    path[0].name().is_some_and(|name| old.get(name).or(new.get(name)).is_some())
+                };
+                let slot = if slot.forcing.iter().all(leads_on) { slot } else { slot.whole() };
+                let brackets = if is_json { ["jsonencode({", "})"] } else { ["{", "}"] };
+                self.bracketed(slot, mark, brackets, |this, inside| this.members(inside, old, new));
+            }
+            (Value::List(_) | Value::Null, Value::List(_) | Value::Null) => {
+                let [old, new] = [before, after].map(|side| side.as_list().unwrap_or_default());
+                let length = old.len().max(new.len());
+                let leads_on =
+                    |path: &&[Key]| matches!(path[0], Key::Index(index) if index < length);
+                let slot = if slot.forcing.iter().all(leads_on) { slot } else { slot.whole() };
+                let brackets = if is_json { ["jsonencode([", "])"] } else { ["[", "]"] };
+                self.bracketed(slot, mark, brackets, |this, inside| {
+                    this.elements(inside, old, new)
+                });
+            }
+            _ => self.one_line(slot, before, after),
+        }
+    }
+
+    fn members(&mut self, slot: Slot, old: &Object, new: &Object) {
+        let (mut shown, mut unchanged) = (Vec::new(), Vec::new());
+        for (name, before, after) in old.zip(new) {
+            let mut part =
+                self.part(slot, Some(name), |key| key.name() == Some(name), before, after);
+            if part.role != Role::Context {
+                shown.push(part);
+            } else if slot.depth > 0
+                && align::IDENTIFYING.contains(&name)
+                && before.as_str().is_some_and(|text| !text.is_empty())
+            {
+                part.role = slot.role;
+                shown.insert(0, part);
+            } else if *before != Value::Null {
+                unchanged.push(part);
+            }
+        }
+        shown.sort_by_key(|part| part.role.max(Role::Forcing));
+        for (position, part) in shown.iter().enumerate() {
+            if slot.depth == 0 && position < MAX_LINES {
+                self.last_line = self.lines.len() + MAX_LINES;
+            } else if self.is_full() {
+                self.cut_short(slot, shown.len() - position, "more attribute");
+                break;
+            }
+            self.write(slot, part);
+        }
+        let role = if slot.depth == 0 { Role::Context } else { slot.role };
+        self.fold(Slot { role, ..slot }, &unchanged, "unchanged attribute");
+    }
+
+    fn elements(&mut self, slot: Slot, old: &[Value], new: &[Value]) {
+        let pairs = if slot.forcing.is_empty() {
+            align::elements(old, new)
+        } else {
+            (0..old.len().max(new.len())).map(|index| (Some(index), Some(index))).collect()
+        };
+        let mut unchanged = Vec::new();
+        for (position, &(left, right)) in pairs.iter().enumerate() {
+            if self.is_full() {
+                return self.cut_short(slot, pairs.len() - position, "more element");
+            }
+            let before = left.and_then(|index| old.get(index)).unwrap_or(&Value::Null);
+            let after = right.and_then(|index| new.get(index)).unwrap_or(&Value::Null);
+            let part = self.part(slot, None, |key| *key == Key::Index(position), before, after);
+            if left.is_some() != right.is_some() && part.role == Role::Context {
+                let mark = if left.is_some() { Mark::Removed } else { Mark::Added };
+                self.unchanged_elements(slot, &mut unchanged);
+                self.push(slot, mark, Content::Value("null".into()));
+            } else if part.role == Role::Context {
+                unchanged.push(part);
+            } else {
+                self.unchanged_elements(slot, &mut unchanged);
+                self.write(slot, &part);
+            }
+        }
+        self.unchanged_elements(slot, &mut unchanged);
+    }
+
+    /// A few plain values say more than a count of them.
+    fn unchanged_elements(&mut self, slot: Slot, run: &mut Vec<Part>) {
+        if run.len() <= 3 && run.iter().all(|part| part.before.scalar_text().is_some()) {
+            run.iter().for_each(|part| self.one_line(slot, part.before, part.after));
+        } else {
+            self.fold(slot, run, "unchanged element");
+        }
+        run.clear();
+    }
+
+    fn part<'a>(
+        &self,
+        parent: Slot<'a>,
+        key: Option<&'a str>,
+        is_step: impl Fn(&Key) -> bool,
+        before: &'a Value,
+        after: &'a Value,
+    ) -> Part<'a> {
+        let onward = parent.forcing.iter().filter_map(|path| path.split_first());
+        let mut forcing: Vec<_> =
+            onward.filter(|(step, _)| is_step(step)).map(|(_, rest)| rest).collect();
+        let role = if forcing.iter().any(|rest| rest.is_empty()) {
+            forcing.clear();
+            Role::Forces
+        } else if !forcing.is_empty() {
+            Role::Forcing
+        } else if before.same_as(after) {
+            Role::Context
+        } else if parent.depth > 0 && parent.forcing.is_empty() {
+            parent.role
+        } else if self.made_anew && is_effect(before, after) {
+            Role::Effect
+        } else {
+            Role::Edit
+        };
+        Part { key, role, forcing, before, after }
+    }
+
+    fn write(&mut self, parent: Slot, part: &Part) {
+        let slot =
+            Slot { depth: parent.depth, key: part.key, role: part.role, forcing: &part.forcing };
+        self.value(slot, part.before, part.after);
+    }
+
+    fn fold(&mut self, slot: Slot, parts: &[Part], noun: &str) {
+        if parts.is_empty() {
+            return;
+        }
+        let mut lines = String::new();
+        for part in parts.iter().take(MAX_LINES) {
+            if let Some(key) = part.key {
+                lines.extend([&key_text(key), " = "]);
+            }
+            lines.extend([&value_within(part.before, MAX_ASIDE), "\n"]);
+        }
+        lines.push_str(if parts.len() > MAX_LINES { "…\n" } else { "" });
+        lines.pop();
+        lines.shrink_to_fit();
+        let label = counted(parts.len(), noun).into();
+        self.push(slot, Mark::Same, Content::Folded { label, lines });
+    }
+
+    pub fn cut_short(&mut self, slot: Slot, left: usize, noun: &str) {
+        self.remark(slot, format_compact!("{} not shown", counted(left, noun)));
+    }
+}
+
+pub fn mark(before: &Value, after: &Value) -> Mark {
+    match (before, after) {
+        _ if before.same_as(after) => Mark::Same,
+        (Value::Null, _) => Mark::Added,
+        (_, Value::Null) => Mark::Removed,
+        _ => Mark::Changed,
+    }
+}
+
+/// Whether every difference is one that planning an object afresh brings with it.
+fn is_effect(before: &Value, after: &Value) -> bool {
+    let is_zero =
+        |value: &Value| value.is_empty() || matches!(value.scalar_text(), Some("0" | "false"));
+    match (before, after) {
+        (Value::Object(old), Value::Object(new)) => {
+            old.zip(new).all(|(_, before, after)| is_effect(before, after))
+        }
+        (Value::List(old), Value::List(new)) if old.len() == new.len() => {
+            old.iter().zip(new).all(|(before, after)| is_effect(before, after))
+        }
+        _ => after.is_unknown() || before.same_as(after) || is_zero(before) && after.is_empty(),
+    }
+}

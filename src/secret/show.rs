@@ -1,0 +1,122 @@
+//! Writes redacted values on one line. Nothing beneath a sensitivity mark is ever written.
+
+use compact_str::{CompactString, format_compact};
+
+use crate::plan::{Value, quoted};
+
+pub const SENSITIVE: &str = "(sensitive value)";
+const BRIEF: usize = 60;
+
+/// A redacted value on one short line, for sentences.
+pub fn brief_value(value: &Value) -> CompactString {
+    value_within(value, BRIEF)
+}
+
+/// Both sides of a change, short, and cut so that their difference shows.
+pub fn brief_change(before: &Value, after: &Value) -> (CompactString, CompactString) {
+    contrast(before, after, BRIEF)
+}
+
+/// As [`value_within`] for two values. Long strings lose their common start rather than their difference.
+pub fn contrast(before: &Value, after: &Value, limit: usize) -> (CompactString, CompactString) {
+    if let (Value::String(old), Value::String(new)) = (before, after) {
+        let common = old.bytes().zip(new.bytes()).take_while(|(a, b)| a == b).count();
+        if old.len().max(new.len()) > limit && common > limit / 2 {
+            let start = cut(old, common - limit / 4).len();
+            let tail = |text: &str| string_within(&format_compact!("…{}", &text[start..]), limit);
+            return (tail(old), tail(new));
+        }
+    }
+    (value_within(before, limit), value_within(after, limit))
+}
+
+/// A value on one line of about `limit` bytes.
+pub fn value_within(value: &Value, limit: usize) -> CompactString {
+    let mut line = CompactString::default();
+    write(&mut line, value, limit);
+    line
+}
+
+/// An attribute name as it is, and any other key in quotes.
+pub fn key_text(key: &str) -> CompactString {
+    let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-');
+    if !key.is_empty() && key.bytes().all(is_plain) { key.into() } else { quoted(key) }
+}
+
+fn write(line: &mut CompactString, value: &Value, limit: usize) {
+    match value {
+        Value::Null => line.push_str("null"),
+        Value::Bool(flag) => line.push_str(if *flag { "true" } else { "false" }),
+        Value::Number(number) => line.push_str(number),
+        Value::String(text) => {
+            line.push_str(&string_within(text, limit.saturating_sub(line.len()).max(20)));
+        }
+        Value::Unknown | Value::Sensitive(_) if value.is_unknown() => {
+            line.push_str("(known after apply)");
+        }
+        Value::Sensitive(_) => line.push_str(SENSITIVE),
+        Value::Unknown | Value::Withheld(_) => line.push_str("(not shown)"),
+        Value::List(items) => {
+            write_parts(line, ["[", "]"], items.iter().map(|item| (None, item)), limit);
+        }
+        Value::Object(members) => {
+            let set = members.iter().filter(|(_, member)| **member != Value::Null);
+            write_parts(line, ["{", "}"], set.map(|(name, member)| (Some(name), member)), limit);
+        }
+    }
+}
+
+fn write_parts<'a>(
+    line: &mut CompactString,
+    [open, close]: [&str; 2],
+    parts: impl Iterator<Item = (Option<&'a str>, &'a Value)>,
+    limit: usize,
+) {
+    line.push_str(open);
+    for (position, (name, part)) in parts.enumerate() {
+        line.push_str(if position == 0 { "" } else { ", " });
+        if line.len() >= limit {
+            line.push('…');
+            break;
+        }
+        if let Some(name) = name {
+            line.extend([&key_text(name), " = "]);
+        }
+        write(line, part, limit);
+    }
+    line.push_str(close);
+}
+
+fn string_within(text: &str, limit: usize) -> CompactString {
+    if text.len() <= limit {
+        quoted(text)
+    } else {
+        quoted(&format_compact!("{}…", cut(text, limit)))
+    }
+}
+
+/// The longest start of `text` within `limit` bytes.
+pub fn cut(text: &str, limit: usize) -> &str {
+    (0..=limit.min(text.len())).rev().find_map(|end| text.get(..end)).unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn long_values_are_cut_and_marks_are_never_opened() {
+        let secret = Value::Sensitive(Value::from("hunter2").into());
+        let list = Value::List([secret].into_iter().chain(vec!["é".into(); 99]).collect());
+        assert!(brief_value(&list).starts_with("[(sensitive value), \"é\", "));
+        assert!(brief_value(&list).ends_with(", …]"));
+    }
+
+    #[test]
+    fn a_late_difference_stays_in_sight() {
+        let long = |end: &str| Value::from(("é".repeat(200) + end).as_str());
+        let (before, after) = brief_change(&long("old"), &long("new"));
+        assert!(before.starts_with("\"…é") && before.ends_with("old\""), "{before}");
+        assert!(after.ends_with("new\""));
+    }
+}
