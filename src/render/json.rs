@@ -3,7 +3,7 @@
 
 use serde::Serialize;
 
-use super::diff_text;
+use super::{diff_text, escape};
 use crate::prose::Sentence;
 use crate::review::{
     self, Action, CauseKind, Certainty, Diff, InstanceId, Order, PlanReview, ProblemKind, Review,
@@ -20,7 +20,9 @@ pub fn document(review: &Review) -> String {
         notices: review.notices.iter().map(Sentence::to_string).collect(),
         values_shown: review.values_shown,
     };
-    serde_json::to_string_pretty(&document).expect("every key is a string") + "\n"
+    let json = serde_json::to_string_pretty(&document).expect("every key is a string");
+    // JSON allows some terminal controls unescaped.
+    json.lines().flat_map(|line| [escape::visible(line), "\n".into()]).collect()
 }
 
 #[derive(Serialize)]

@@ -1,4 +1,11 @@
 //! The outputs of a review.
 
 mod diff_text;
+pub mod escape;
+pub mod html;
 pub mod json;
+pub mod markdown;
+pub mod outline;
+pub mod share;
+#[cfg(not(target_arch = "wasm32"))]
+pub mod terminal;

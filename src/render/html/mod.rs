@@ -1,0 +1,109 @@
+//! Single HTML files that hold the whole viewer: the offline page, and a report with its review.
+
+mod summary;
+
+pub(super) use summary::sentence;
+
+use std::io::Write;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use flate2::Compression;
+use flate2::write::GzEncoder;
+use sha2::{Digest, Sha256};
+
+use super::escape::markup;
+use super::share;
+use crate::review::Review;
+
+/// The elements whose text the viewer reads back, to show a report or to export one.
+pub const STYLE_ID: &str = "whyplan-style";
+pub const REVIEW_ID: &str = "whyplan-review";
+pub const WASM_ID: &str = "whyplan-wasm";
+pub const SCRIPT_ID: &str = "whyplan-script";
+
+/// What shows until the viewer removes it.
+pub const SUMMARY_ID: &str = "whyplan-summary";
+
+/// The viewer as it stands in such a file.
+pub struct Viewer {
+    pub script: String,
+    /// Gzipped, in base64.
+    pub wasm: String,
+    pub style: String,
+}
+
+impl Viewer {
+    /// Takes what `wasm-bindgen --target web` writes, and the style sheets joined.
+    pub fn from_build(glue: &str, wasm: &[u8], css: &str) -> Self {
+        let mut gzip = GzEncoder::new(Vec::new(), Compression::default());
+        let gzipped = gzip.write_all(wasm).and_then(|()| gzip.finish());
+        let boot = include_str!("boot.js").replace("WASM_ID", WASM_ID);
+        Self {
+            // HTML reads CRLF as LF, and the policy's hash must match what it reads.
+            script: format!("{glue}\n{boot}").replace('\r', ""),
+            wasm: BASE64_STANDARD.encode(gzipped.expect("writing to memory succeeds")),
+            style: css.into(),
+        }
+    }
+}
+
+/// Without a viewer, the report is its summary alone.
+pub fn report(review: &Review, viewer: Option<&Viewer>) -> String {
+    let title = format!("{} · whyplan", review.plans[review.opening_plan].verdict);
+    let packed = data_element(REVIEW_ID, &share::pack(review));
+    document(&title, &summary::of(review), &packed, viewer)
+}
+
+pub fn offline_page(viewer: &Viewer) -> String {
+    let fallback = "<h1>whyplan</h1>\n<p>This page explains why a Terraform or OpenTofu plan \
+        replaces what it does. It needs JavaScript and WebAssembly.</p>\n";
+    document("whyplan", fallback, "", Some(viewer))
+}
+
+fn document(title: &str, fallback: &str, data: &str, viewer: Option<&Viewer>) -> String {
+    let (title, summary_style) = (markup(title), summary::STYLE);
+    let (policy, program) = (policy(viewer), viewer.map(program).unwrap_or_default());
+    let style = viewer.map_or("", |viewer| &viewer.style);
+    format!(
+        r#"<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="{policy}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta name="color-scheme" content="light dark">
+<meta name="referrer" content="no-referrer">
+<title>{title}</title>
+<link rel="icon" href="data:,">
+<style id="{STYLE_ID}">{style}</style>
+<style>{summary_style}</style>
+</head>
+<body>
+<main id="{SUMMARY_ID}" class="fallback">
+{fallback}</main>
+{data}{program}</body>
+</html>
+"#
+    )
+}
+
+/// Only our own script may run, and nothing may be fetched or sent.
+fn policy(viewer: Option<&Viewer>) -> String {
+    let scripts = viewer.map_or("'none'".into(), |viewer| {
+        let hash = BASE64_STANDARD.encode(Sha256::digest(&viewer.script));
+        format!("'sha256-{hash}' 'wasm-unsafe-eval'")
+    });
+    format!(
+        "default-src 'none'; script-src {scripts}; style-src 'unsafe-inline'; \
+         img-src data: blob:; connect-src 'none'; base-uri 'none'; form-action 'none'"
+    )
+}
+
+fn program(Viewer { script, wasm, .. }: &Viewer) -> String {
+    let wasm = data_element(WASM_ID, wasm);
+    format!("{wasm}<script type=\"module\" id=\"{SCRIPT_ID}\">{script}</script>\n")
+}
+
+fn data_element(id: &str, base64: &str) -> String {
+    format!("<script type=\"text/plain\" id=\"{id}\">{base64}</script>\n")
+}

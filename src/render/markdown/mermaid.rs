@@ -1,0 +1,202 @@
+//! A small flowchart of the causes, with one node for all the instances of a block.
+
+use std::collections::BTreeMap;
+use std::fmt::Write;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::prose::counted;
+use crate::render::escape::shortened;
+use crate::render::outline::{Block, block};
+use crate::review::{Action, CauseKind, InstanceId, PlanReview};
+
+/// More would be too small to read in a comment.
+const MOST_NODES: usize = 24;
+const MOST_EDGES: usize = 60;
+
+const CLASSES: &str = "  classDef replaced fill:#fbe9f7,stroke:#a3218e,color:#1f2328
+  classDef changed fill:#fff8c5,stroke:#9a6700,color:#1f2328
+  classDef lost fill:#ffebe9,stroke:#cf222e,color:#1f2328,stroke-dasharray:4
+  classDef root stroke-width:3px
+";
+
+/// Weakest first. Two nodes are joined by the strongest link between their instances.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Link {
+    LeftBehind,
+    Possible,
+    Deferral,
+    Value,
+    Trigger,
+}
+
+impl Link {
+    fn arrow(self) -> &'static str {
+        match self {
+            Link::LeftBehind => "-. takes with it .-x",
+            Link::Possible => "-. possibly .->",
+            Link::Deferral => "-- defers -->",
+            Link::Value => "-->",
+            Link::Trigger => "== triggers ==>",
+        }
+    }
+}
+
+struct Chart<'a> {
+    plan: &'a PlanReview,
+    nodes: Vec<Vec<InstanceId>>,
+    by_block: FxHashMap<(Block, Action), usize>,
+    by_instance: FxHashMap<InstanceId, usize>,
+    left_out: FxHashSet<InstanceId>,
+}
+
+/// A fenced block, or nothing if no change causes another.
+pub fn graph(plan: &PlanReview) -> Option<String> {
+    let chart = Chart::of(plan);
+    let links = chart.links();
+    if links.is_empty() {
+        return None;
+    }
+    let roots = plan.roots.iter().filter(|root| root.certain);
+    let roots: FxHashSet<_> = roots.filter_map(|it| chart.by_instance.get(&it.instance)).collect();
+    let mut out = String::from("```mermaid\nflowchart LR\n");
+    for (node, members) in chart.nodes.iter().enumerate() {
+        let is_root = roots.contains(&node);
+        let _ = writeln!(
+            out,
+            "  n{node}[\"{}\"]:::{}",
+            chart.label(members, is_root),
+            chart.class(members)
+        );
+        if is_root {
+            let _ = writeln!(out, "  class n{node} root");
+        }
+    }
+    for ((from, to), link) in links.iter().take(MOST_EDGES) {
+        let _ = writeln!(out, "  n{from} {} n{to}", link.arrow());
+    }
+    out.extend([CLASSES, "```\n"]);
+    for (count, noun) in
+        [(chart.left_out.len(), "resource"), (links.len().saturating_sub(MOST_EDGES), "link")]
+    {
+        if count > 0 {
+            let _ = writeln!(out, "The graph leaves out {}.", counted(count, noun));
+        }
+    }
+    Some(out)
+}
+
+impl<'a> Chart<'a> {
+    fn of(plan: &'a PlanReview) -> Self {
+        let (by_block, by_instance, left_out) = Default::default();
+        let mut chart = Self { plan, nodes: Vec::new(), by_block, by_instance, left_out };
+        for root in &plan.roots {
+            chart.add(root.instance);
+            root.consequences.iter().for_each(|consequence| chart.add(consequence.instance));
+        }
+        for (parent, child) in attachments(plan) {
+            if chart.by_instance.contains_key(&parent) {
+                chart.add(child);
+            }
+        }
+        chart
+    }
+
+    fn add(&mut self, id: InstanceId) {
+        if self.by_instance.contains_key(&id) || self.left_out.contains(&id) {
+            return;
+        }
+        let key = (block(self.plan, id), self.plan.instances[id].action);
+        if self.nodes.len() < MOST_NODES && !self.by_block.contains_key(&key) {
+            self.by_block.insert(key, self.nodes.len());
+            self.nodes.push(Vec::new());
+        }
+        if let Some(&node) = self.by_block.get(&key) {
+            self.nodes[node].push(id);
+            self.by_instance.insert(id, node);
+        } else {
+            self.left_out.insert(id);
+        }
+    }
+
+    fn links(&self) -> BTreeMap<(usize, usize), Link> {
+        let caused = self.by_instance.keys().flat_map(|&id| {
+            self.plan.instances[id].causes.iter().map(move |cause| {
+                let link = match cause.kind {
+                    _ if !cause.certainty.is_certain() => Link::Possible,
+                    CauseKind::Trigger => Link::Trigger,
+                    CauseKind::Value => Link::Value,
+                    CauseKind::Deferral => Link::Deferral,
+                };
+                (cause.instance, id, link)
+            })
+        });
+        let lost = attachments(self.plan).map(|(parent, child)| (parent, child, Link::LeftBehind));
+        let mut links = BTreeMap::new();
+        for (from, to, link) in caused.chain(lost) {
+            if let Some((&from, &to)) = self.by_instance.get(&from).zip(self.by_instance.get(&to)) {
+                let strongest = links.entry((from, to)).or_insert(link);
+                *strongest = link.max(*strongest);
+            }
+        }
+        links
+    }
+
+    fn label(&self, members: &[InstanceId], is_root: bool) -> String {
+        let instance = &self.plan.instances[members[0]];
+        let resource = &self.plan.resources[instance.resource];
+        let data = if resource.is_data { "data." } else { "" };
+        let own_key = if members.len() == 1 { instance.key.as_str() } else { "" };
+        let name = format!("{data}{}.{}{own_key}", resource.resource_type, resource.name);
+        let mut lines = vec![format!("<b>{}</b>", text(&name))];
+        if let module @ 1.. = resource.module {
+            let modules = members.iter().map(|&id| self.plan.instances[id].resource);
+            let elsewhere = modules.into_iter().any(|it| self.plan.resources[it].module != module);
+            let others = if elsewhere { " and others" } else { "" };
+            lines.push(format!("in {}{others}", text(&self.plan.modules[module].address)));
+        }
+        let count = if members.len() > 1 { format!("{} ", members.len()) } else { String::new() };
+        let role = if is_root { ", root cause" } else { "" };
+        lines.push(format!("{count}{}{role}", outcome(instance.action)));
+        lines.join("<br/>")
+    }
+
+    fn class(&self, members: &[InstanceId]) -> &'static str {
+        match self.plan.instances[members[0]].action {
+            Action::Replace => "replaced",
+            Action::NoOp | Action::Delete => "lost",
+            _ => "changed",
+        }
+    }
+}
+
+fn attachments(plan: &PlanReview) -> impl Iterator<Item = (InstanceId, InstanceId)> {
+    plan.findings.iter().flat_map(|finding| finding.attachments.iter().copied())
+}
+
+fn outcome(action: Action) -> &'static str {
+    match action {
+        Action::Replace => "replaced",
+        Action::Delete => "destroyed",
+        Action::Update => "updated",
+        Action::Create => "created",
+        Action::Read => "read during apply",
+        Action::Forget => "forgotten",
+        Action::Unfamiliar => "changed",
+        Action::NoOp => "planned as no change",
+    }
+}
+
+/// Mermaid's entity codes stand for everything but the characters of a plain name.
+fn text(raw: &str) -> String {
+    let raw = shortened(raw, 80);
+    let mut text = String::new();
+    for character in crate::render::escape::visible(&raw).chars() {
+        if character.is_alphanumeric() || "._-".contains(character) {
+            text.push(character);
+        } else {
+            let _ = write!(text, "#{};", character as u32);
+        }
+    }
+    text
+}

@@ -1,0 +1,75 @@
+//! `--format markdown`: a pull-request comment, which drops the least important parts to fit.
+
+mod budget;
+mod mermaid;
+mod syntax;
+
+use itertools::Itertools;
+
+use super::outline::{self, Limits, Part, Section, and_more};
+use super::share::PRIVACY_NOTE;
+use crate::review::Review;
+use budget::{Draft, Rank};
+
+/// GitHub allows 65,536 characters. We count bytes, of which there are never fewer.
+pub const LIMIT: usize = 60_000;
+
+const LIMITS: Limits = Limits { entries: 25, lines: 60, ..Limits::BRIEF };
+
+/// `link` opens the review in a viewer.
+pub fn comment(review: &Review, link: Option<&str>) -> String {
+    let mut draft = Draft::default();
+    for (position, part) in outline::parts(review, LIMITS).iter().enumerate() {
+        draft.add(Rank::Verdict, 1, heading(part));
+        if let Some(link) = link.filter(|_| position == 0) {
+            let text =
+                format!("\n[Open the interactive review](<{link}>) <sub>{PRIVACY_NOTE}</sub>\n");
+            draft.add(Rank::Link, 1, text);
+        }
+        for section in &part.sections {
+            add_section(&mut draft, part, section);
+            if section.topic == outline::Topic::Roots {
+                let graph = mermaid::graph(part.plan);
+                graph.into_iter().for_each(|graph| draft.add(Rank::Graph, 1, format!("\n{graph}")));
+            }
+        }
+        if part.name.is_some() || review.plans.len() == 1 {
+            add_diffs(&mut draft, part);
+        }
+    }
+    draft.within(LIMIT)
+}
+
+fn heading(part: &Part) -> String {
+    let name = part.name.map(|name| syntax::code(name) + ": ").unwrap_or_default();
+    let mut text = format!("\n## {name}{}\n", syntax::words(&part.verdict));
+    if !part.tally.is_empty() {
+        let counts = part.tally.iter().map(|(marker, words)| syntax::marker(*marker) + words);
+        text += &format!("\n{}\n", counts.format(" · "));
+    }
+    text
+}
+
+fn add_section(draft: &mut Draft, part: &Part, section: &Section) {
+    let rank = Rank::of(section.topic);
+    draft.title(section.topic.title().map_or("\n".into(), |title| format!("\n### {title}\n\n")));
+    for entry in &section.entries {
+        draft.add(rank, entry.count, syntax::list(part.plan, &entry.rows));
+    }
+    if section.left_out > 0 {
+        let text = format!("- {}\n", and_more(section.left_out, section.topic.noun()));
+        draft.add(rank, section.left_out, text);
+    }
+}
+
+fn add_diffs(draft: &mut Draft, part: &Part) {
+    draft.title("\n### Each change in detail\n\n".into());
+    let mut remaining = part.plan.instances.iter().filter(|instance| instance.is_changed()).count();
+    for entry in outline::details(part.plan, LIMITS).take(2 * LIMITS.entries) {
+        remaining -= entry.count;
+        draft.add(Rank::Diff, entry.count, syntax::folded(part.plan, &entry));
+    }
+    if remaining > 0 {
+        draft.add(Rank::Diff, remaining, format!("\n{}\n", and_more(remaining, "change")));
+    }
+}

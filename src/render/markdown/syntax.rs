@@ -1,0 +1,147 @@
+//! Rows as GitHub-flavoured Markdown. Any of the plan's text that could mean something there, to
+//! the parser or to the filters for mentions, references and links, is set as code.
+
+use std::fmt::Write;
+
+use itertools::Itertools;
+
+use crate::prose::{Sentence, Span};
+use crate::render::escape::{markup, shortened, visible};
+use crate::render::outline::{Entry, Line, Marker, Row};
+use crate::render::{diff_text, html};
+use crate::review::{DiffLine, Mark, PlanReview, Severity};
+
+/// Of a value, a word or a line of code.
+const LONGEST: usize = 400;
+
+pub fn words(text: &str) -> String {
+    let mut out = String::new();
+    push_words(&mut out, text);
+    out
+}
+
+pub fn code(text: &str) -> String {
+    let mut out = String::new();
+    push_code(&mut out, text);
+    out
+}
+
+fn push_words(out: &mut String, text: &str) {
+    for (position, word) in shortened(text, 4 * LONGEST).split([' ', '\n']).enumerate() {
+        if position > 0 {
+            out.push(' ');
+        }
+        if is_inert(word) { out.push_str(word) } else { push_code(out, word) }
+    }
+}
+
+fn is_inert(word: &str) -> bool {
+    let plain =
+        |character: char| character.is_alphanumeric() || ",.;'\"()-/?!%…’".contains(character);
+    word.strip_suffix(':').unwrap_or(word).chars().all(plain)
+        && !word.starts_with(['-', '/'])
+        && !word.to_ascii_lowercase().contains("www.")
+}
+
+fn push_code(out: &mut String, text: &str) {
+    if text.is_empty() {
+        return;
+    }
+    if out.ends_with('`') {
+        // Touching delimiters would run together, and leave both spans unclosed.
+        out.push('\u{200b}');
+    }
+    let text = shortened(text, LONGEST);
+    let ticks = "`".repeat(longest_tick_run(&text) + 1);
+    let padding = if text.contains('`') { " " } else { "" };
+    out.extend([&ticks, padding, &visible(&text), padding, &ticks]);
+}
+
+fn longest_tick_run(text: &str) -> usize {
+    text.split(|character| character != '`').map(str::len).max().unwrap_or(0)
+}
+
+fn push_sentence(out: &mut String, plan: &PlanReview, sentence: &Sentence) {
+    for span in &sentence.0 {
+        match span {
+            Span::Words(text) => push_words(out, text),
+            Span::Code(text) => push_code(out, text),
+            Span::Instance(id) => push_code(out, &plan.instances[*id as usize].address),
+        }
+    }
+}
+
+pub fn marker(marker: Marker) -> String {
+    match marker {
+        Marker::Action(..) => format!("`{}` ", marker.symbol()),
+        Marker::Severity(Severity::Danger) => "🛑 ".into(),
+        Marker::Severity(Severity::Warning) => "⚠️ ".into(),
+        Marker::Severity(Severity::Note) => "ℹ️ ".into(),
+        Marker::Plain => String::new(),
+    }
+}
+
+/// Nested list items.
+pub fn list(plan: &PlanReview, rows: &[Row]) -> String {
+    self::rows(plan, rows, 1)
+}
+
+/// The entry's headline, with the rest folded beneath it.
+pub fn folded(plan: &PlanReview, entry: &Entry) -> String {
+    let Some((Row { content: Line::Item(marker, headline), .. }, body)) = entry.rows.split_first()
+    else {
+        return list(plan, &entry.rows);
+    };
+    let (symbol, headline) = (markup(marker.symbol()), html::sentence(plan, headline));
+    let body = rows(plan, body, 0);
+    format!("<details><summary><code>{symbol}</code> {headline}</summary>\n\n{body}\n</details>\n")
+}
+
+fn rows(plan: &PlanReview, rows: &[Row], levels_in: usize) -> String {
+    let mut out = String::new();
+    let mut in_paragraph = false;
+    for row in rows {
+        let indent = "  ".repeat(row.depth + levels_in);
+        match &row.content {
+            Line::Item(kind, text) => {
+                let _ = write!(out, "{}- {}", "  ".repeat(row.depth), marker(*kind));
+                push_sentence(&mut out, plan, text);
+            }
+            Line::Text(text) | Line::Aside(text) => {
+                if in_paragraph {
+                    out.insert_str(out.len() - 1, "  ");
+                }
+                out.push_str(&indent);
+                push_sentence(&mut out, plan, text);
+            }
+            Line::Code { language, lines } => push_fenced(&mut out, &indent, language, lines),
+            Line::Diff(lines) => {
+                push_fenced(&mut out, &indent, "diff", &lines.iter().map(diff_line).collect_vec());
+            }
+        }
+        if let Some(place) = row.place {
+            out.push_str(" <sub>");
+            push_code(&mut out, &format!("{}:{}", place.file, place.line));
+            out.push_str("</sub>");
+        }
+        out.push('\n');
+        in_paragraph = !matches!(row.content, Line::Code { .. } | Line::Diff(_));
+    }
+    out
+}
+
+/// GitHub colours `!` as a change, but not `~`.
+fn diff_line(line: &DiffLine) -> String {
+    let text = diff_text::whole(line);
+    if line.mark == Mark::Changed { text.replacen('~', "!", 1) } else { text }
+}
+
+fn push_fenced(out: &mut String, indent: &str, language: &str, lines: &[impl AsRef<str>]) {
+    let longest_run = lines.iter().map(|line| longest_tick_run(line.as_ref())).max();
+    let fence = "`".repeat(longest_run.unwrap_or(0).clamp(2, LONGEST) + 1);
+    let _ = writeln!(out, "{indent}{fence}{language}");
+    for line in lines {
+        let _ = writeln!(out, "{indent}{}", visible(&shortened(line.as_ref(), LONGEST)));
+    }
+    out.extend([indent, &fence]);
+}

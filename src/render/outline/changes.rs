@@ -1,0 +1,117 @@
+//! What the plan does apart from the replacements that have a root.
+
+use std::cmp::Reverse;
+
+use itertools::Itertools;
+
+use super::{Limits, Marker, Row, Section, Topic, fold};
+use crate::prose::Sentence;
+use crate::review::{Action, Diff, Instance, InstanceId, Mark, PlanReview, Reason, Role};
+
+pub fn section(plan: &PlanReview, topic: Topic, limits: Limits) -> Section<'_> {
+    let ids = (0..plan.instances.len()).filter(|&id| topic_of(&plan.instances[id]) == Some(topic));
+    let groups = most_serious_groups(plan, ids, limits);
+    Section::grouping(topic, &groups, limits, |members| rows(plan, members, limits))
+}
+
+fn topic_of(instance: &Instance) -> Option<Topic> {
+    match instance.action {
+        Action::Replace => instance.roots.is_empty().then_some(Topic::Unexplained),
+        Action::Delete => Some(Topic::Deletes),
+        Action::Read => Some(Topic::Reads),
+        _ => instance.is_changed().then_some(Topic::Others),
+    }
+}
+
+pub fn most_serious_groups(
+    plan: &PlanReview,
+    ids: impl Iterator<Item = InstanceId>,
+    limits: Limits,
+) -> Vec<Vec<InstanceId>> {
+    let mut groups = fold::groups(ids, |&id| {
+        let instance = &plan.instances[id];
+        let changed = changed_attributes(&instance.diff, limits);
+        let said = reasons(plan, instance).map(|it| (&it.text, it.certainty.is_certain()));
+        fold::likeness(plan, id, said.chain([(&changed, true)]), limits)
+    });
+    groups.sort_by_key(|members| Reverse(plan.instances[members[0]].action));
+    groups
+}
+
+pub fn reasons<'a>(
+    plan: &'a PlanReview,
+    instance: &'a Instance,
+) -> impl Iterator<Item = &'a Reason> {
+    instance.reasons.iter().map(|&reason| &plan.reasons[reason])
+}
+
+fn rows<'a>(plan: &'a PlanReview, members: &[InstanceId], limits: Limits) -> Vec<Row<'a>> {
+    let instance = &plan.instances[members[0]];
+    let mut headline = fold::headline(plan, members, limits);
+    if instance.action == Action::Update {
+        headline = headline.then(changed_attributes(&instance.diff, limits));
+    }
+    let mut rows = vec![Row::item(0, Marker::of(instance), headline)];
+    rows.extend(circumstances(instance).map(|text| Row::text(0, text)));
+    if instance.action != Action::Update {
+        rows.extend(reason_rows(0, &reasons(plan, instance).collect_vec(), limits));
+    }
+    rows
+}
+
+/// What the symbol of its action does not say.
+pub fn circumstances(instance: &Instance) -> impl Iterator<Item = Sentence> {
+    let moved = instance.moved_from.as_ref().map(|from| Sentence::new("Moves from ").code(from));
+    let imported = instance.imported.then(|| Sentence::new("Is imported"));
+    let rare = matches!(instance.action, Action::Forget | Action::Unfamiliar)
+        .then(|| Sentence::new("It ").words(instance.fate()));
+    [moved, imported, rare].into_iter().flatten()
+}
+
+pub fn reason_rows<'a>(depth: usize, reasons: &[&'a Reason], limits: Limits) -> Vec<Row<'a>> {
+    let shown = reasons.iter().take(limits.details).map(|reason| reason_row(depth, reason));
+    shown.chain(Row::more(depth, reasons.len().saturating_sub(limits.details), "reason")).collect()
+}
+
+pub fn reason_row(depth: usize, reason: &Reason) -> Row<'_> {
+    let mut text = reason.text.clone();
+    if reason.certainty != crate::review::Certainty::Stated {
+        text = text.words(format!(" ({})", reason.certainty.label()));
+    }
+    Row::text(depth, text).at(&reason.place)
+}
+
+/// ": `ami`, `tags` and 2 more", or nothing.
+fn changed_attributes(diff: &Diff, limits: Limits) -> Sentence {
+    let changed = diff
+        .0
+        .iter()
+        .filter(|line| line.depth == 0 && line.mark != Mark::Same && line.role != Role::Effect);
+    let mut names = changed.map(|line| &line.key).filter(|key| !key.is_empty());
+    let shown = names.by_ref().take(limits.details).map(|name| Sentence::default().code(name));
+    let mut shown = shown.collect_vec();
+    shown.extend(Some(names.count()).filter(|&more| more > 0).map(more));
+    if shown.is_empty() { Sentence::default() } else { Sentence::new(": ").list(shown, "and") }
+}
+
+pub fn more(count: usize) -> Sentence {
+    Sentence::new(format!("{count} more"))
+}
+
+pub fn drift(plan: &PlanReview, limits: Limits) -> Section<'_> {
+    let noteworthy = plan.drift.iter().filter(|drift| !drift.is_noise);
+    Section::listing(Topic::Drift, noteworthy, limits, |drift| {
+        let address = Sentence::default().code(&drift.address);
+        let (action, what) = match drift.deleted {
+            true => (Action::Delete, Sentence::new(" was deleted")),
+            false => (Action::Update, changed_attributes(&drift.diff, limits)),
+        };
+        vec![Row::item(0, Marker::action(action), address.then(what))]
+    })
+}
+
+pub fn outputs(plan: &PlanReview, limits: Limits) -> Section<'_> {
+    Section::listing(Topic::Outputs, &plan.outputs, limits, |output| {
+        vec![Row::item(0, Marker::action(output.action), Sentence::default().code(&output.name))]
+    })
+}

@@ -1,0 +1,79 @@
+//! Single instances in full.
+
+use super::changes::{circumstances, most_serious_groups, reason_row, reasons};
+use super::warnings::{code_rows, finding_rows, problem_rows};
+use super::{Entry, Limits, Line, Marker, Row, fold};
+use crate::prose::Sentence;
+use crate::review::{ChainStep, Instance, InstanceId, Note, PlanReview, Reason};
+
+/// Everything that the review knows of one instance, as titled runs of rows.
+pub fn explanation(plan: &PlanReview, id: InstanceId) -> Vec<(&'static str, Vec<Row<'_>>)> {
+    let instance = &plan.instances[id];
+    let problems = plan.problems.iter().filter(|problem| problem.instance == Some(id));
+    let findings = plan
+        .findings
+        .iter()
+        .filter(|finding| finding.instances.contains(&id) || finding.related.contains(&id));
+    let diff = (!instance.diff.0.is_empty()).then(|| Row::new(0, Line::Diff(&instance.diff.0)));
+    let mut runs = vec![
+        ("Why", plan.chain(id).iter().flat_map(|step| step_rows(plan, step)).collect()),
+        ("Also", remarks(instance).map(as_item).collect()),
+        ("Errors", problems.flat_map(|problem| problem_rows(problem, Limits::NONE)).collect()),
+        ("Findings", findings.flat_map(|finding| finding_rows(finding, Limits::NONE)).collect()),
+        ("Attributes", Vec::from_iter(diff)),
+    ];
+    runs.retain(|(_, rows)| !rows.is_empty());
+    runs
+}
+
+fn step_rows<'a>(plan: &'a PlanReview, step: &ChainStep) -> Vec<Row<'a>> {
+    let instance = &plan.instances[step.instance];
+    let doubt = if step.certain { "" } else { " (a possible cause)" };
+    let headline = Sentence::default().instance(step.instance).words(" ").words(instance.fate());
+    let mut rows = vec![Row::item(0, Marker::of(instance), headline.words(doubt))];
+    for reason in step.reasons.iter().map(|&reason| &plan.reasons[reason]) {
+        rows.extend(routed_reason_rows(reason));
+        let excerpt = reason.place.as_ref().map_or("", |place| &place.excerpt);
+        rows.extend(code_rows("hcl", excerpt, Limits::NONE));
+    }
+    rows
+}
+
+fn routed_reason_rows(reason: &Reason) -> impl Iterator<Item = Row<'_>> {
+    let route = reason.route.iter().map(|hop| Row::aside(0, hop.text.clone()).at(&hop.place));
+    [reason_row(0, reason)].into_iter().chain(route)
+}
+
+fn remarks(instance: &Instance) -> impl Iterator<Item = Row<'_>> {
+    let notes =
+        instance.notes.iter().map(|Note { text, place }| Row::text(0, text.clone()).at(place));
+    circumstances(instance).map(|text| Row::text(0, text)).chain(notes)
+}
+
+fn as_item(row: Row) -> Row {
+    match row.content {
+        Line::Text(text) => Row { content: Line::Item(Marker::Plain, text), ..row },
+        _ => row,
+    }
+}
+
+/// Each change with its own reasons and its diff, the most serious first. An entry starts with its
+/// headline, and is built only when asked for.
+pub fn details(plan: &PlanReview, limits: Limits) -> impl Iterator<Item = Entry<'_>> {
+    let changed = (0..plan.instances.len()).filter(|&id| plan.instances[id].is_changed());
+    most_serious_groups(plan, changed, limits).into_iter().map(move |members| {
+        let instance = &plan.instances[members[0]];
+        let mut rows = vec![
+            Row::item(0, Marker::of(instance), fold::headline(plan, &members, limits)),
+            Row::text(0, Sentence::new(format!("It {}.", instance.fate()))).at(&instance.place),
+        ];
+        let mut said =
+            reasons(plan, instance).flat_map(routed_reason_rows).chain(remarks(instance));
+        rows.extend(said.by_ref().take(limits.entries));
+        rows.extend(Row::more(0, said.count(), "detail"));
+        let (shown, rest) = instance.diff.0.split_at(instance.diff.0.len().min(limits.lines));
+        rows.extend((!shown.is_empty()).then(|| Row::new(0, Line::Diff(shown))));
+        rows.extend(Row::more(0, rest.len(), "line"));
+        Entry { rows, count: members.len() }
+    })
+}

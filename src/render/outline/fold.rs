@@ -1,0 +1,105 @@
+//! Gathers instances that change alike, so that ten thousand of them read as one row.
+
+use std::hash::{Hash, Hasher};
+
+use rustc_hash::{FxHashMap, FxHasher};
+
+use super::Limits;
+use crate::prose::{Sentence, Span};
+use crate::review::{Instance, InstanceId, Module, PlanReview};
+
+/// Identifies a block of the configuration: what instances share when only their keys differ.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Block(u64);
+
+pub fn block(plan: &PlanReview, id: InstanceId) -> Block {
+    let instance = &plan.instances[id];
+    let resource = &plan.resources[instance.resource];
+    let mut hasher = FxHasher::default();
+    (resource.is_data, &resource.resource_type, &resource.name).hash(&mut hasher);
+    enclosing_modules(plan, instance).for_each(|module| module.name.hash(&mut hasher));
+    Block(hasher.finish())
+}
+
+/// Innermost first.
+fn enclosing_modules<'a>(
+    plan: &'a PlanReview,
+    instance: &Instance,
+) -> impl Iterator<Item = &'a Module> + use<'a> {
+    let innermost = &plan.modules[plan.resources[instance.resource].module];
+    std::iter::successors(Some(innermost), |module| Some(&plan.modules[module.parent?]))
+}
+
+/// Equal for instances that may share a row.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Likeness(u64);
+
+/// Instances are alike if the same is said of them, but for keys and values.
+pub fn likeness<'a>(
+    plan: &PlanReview,
+    id: InstanceId,
+    said: impl IntoIterator<Item = (&'a Sentence, bool)>,
+    limits: Limits,
+) -> Likeness {
+    if !limits.fold {
+        return Likeness(id as u64);
+    }
+    let instance = &plan.instances[id];
+    let mut hasher = FxHasher::default();
+    (block(plan, id), instance.symbol(), instance.imported).hash(&mut hasher);
+    (instance.deposed.is_some(), instance.moved_from.is_some()).hash(&mut hasher);
+    for (sentence, certain) in said {
+        certain.hash(&mut hasher);
+        for span in &sentence.0 {
+            match span {
+                Span::Words(words) => words.hash(&mut hasher),
+                Span::Code(name) if is_name(name) => name.hash(&mut hasher),
+                Span::Code(_) => {}
+                Span::Instance(other) => block(plan, *other as usize).hash(&mut hasher),
+            }
+        }
+    }
+    Likeness(hasher.finish())
+}
+
+fn is_name(code: &str) -> bool {
+    code.starts_with(char::is_alphabetic) && !code.contains('[')
+}
+
+/// Groups in the order of their first members.
+pub fn groups<T>(things: impl Iterator<Item = T>, key: impl Fn(&T) -> Likeness) -> Vec<Vec<T>> {
+    let mut positions = FxHashMap::default();
+    let mut groups: Vec<Vec<T>> = Vec::new();
+    for thing in things {
+        let position = *positions.entry(key(&thing)).or_insert_with(|| {
+            groups.push(Vec::new());
+            groups.len() - 1
+        });
+        groups[position].push(thing);
+    }
+    groups
+}
+
+/// "`a.b[0]`, and likewise `[1]` and `[2]`". What the row goes on to say is about the first.
+pub fn headline(plan: &PlanReview, members: &[InstanceId], limits: Limits) -> Sentence {
+    let first = &plan.instances[members[0]];
+    let mut text = Sentence::default().instance(members[0]);
+    if let Some(key) = &first.deposed {
+        text = text.words(" (deposed object ").code(key).words(")");
+    }
+    match &members[1..] {
+        [] => text,
+        others if others.len() <= limits.details && first.deposed.is_none() => {
+            let keys = others.iter().map(|&id| Sentence::default().code(keys(plan, id)));
+            text.words(", and likewise ").list(keys, "and")
+        }
+        others => text.words(format!(", and {} more like it", others.len())),
+    }
+}
+
+/// `["eu"][0]` for `module.app["eu"].aws_subnet.this[0]`.
+fn keys(plan: &PlanReview, id: InstanceId) -> String {
+    let instance = &plan.instances[id];
+    let inner_first = enclosing_modules(plan, instance).map(|module| &module.key);
+    inner_first.fold(instance.key.to_string(), |inner, outer| format!("{outer}{inner}"))
+}

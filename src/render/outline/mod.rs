@@ -1,0 +1,253 @@
+//! What the terminal, the comment and a report's summary say, in order, before any markup.
+//! Its length depends on [`Limits`], not on the size of the plan.
+
+mod changes;
+mod detail;
+mod fold;
+mod overview;
+mod roots;
+mod warnings;
+
+pub use detail::{details, explanation};
+pub use fold::{Block, block};
+
+use crate::prose::Sentence;
+use crate::review::{Action, DiffLine, Instance, Place, PlanReview, Review, Severity};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    /// Entries in a section, and rows in the tree beneath a root.
+    pub entries: usize,
+    /// Sentences or names about one entry.
+    pub details: usize,
+    /// Lines of a fix or an error message.
+    pub lines: usize,
+    /// Whether instances that change alike share a row.
+    pub fold: bool,
+}
+
+impl Limits {
+    pub const BRIEF: Self = Self { entries: 20, details: 5, lines: 40, fold: true };
+    pub const NONE: Self =
+        Self { entries: usize::MAX, details: usize::MAX, lines: usize::MAX, fold: false };
+}
+
+/// One plan, or the overview of several. Sentences within refer to `plan`.
+pub struct Part<'a> {
+    pub plan: &'a PlanReview,
+    /// The plan's name, where there are several.
+    pub name: Option<&'a str>,
+    pub verdict: String,
+    pub tally: Vec<(Marker, String)>,
+    pub sections: Vec<Section<'a>>,
+}
+
+/// Most important first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Topic {
+    Plans,
+    Notices,
+    Problems,
+    Findings,
+    Roots,
+    Unexplained,
+    Deletes,
+    Comparison,
+    Reads,
+    Drift,
+    Others,
+    Outputs,
+}
+
+impl Topic {
+    pub fn title(self) -> Option<&'static str> {
+        Some(match self {
+            Topic::Plans | Topic::Notices => return None,
+            Topic::Problems => "Errors and warnings",
+            Topic::Findings => "Findings",
+            Topic::Roots => "Why resources are replaced",
+            Topic::Unexplained => "Replaced for a cause that the input does not show",
+            Topic::Deletes => "Destroyed",
+            Topic::Comparison => "Comparison",
+            Topic::Reads => "Read during apply",
+            Topic::Drift => "Changed outside Terraform",
+            Topic::Others => "Other changes",
+            Topic::Outputs => "Outputs",
+        })
+    }
+
+    pub fn noun(self) -> &'static str {
+        match self {
+            Topic::Plans => "plan",
+            Topic::Notices => "notice",
+            Topic::Problems => "message",
+            Topic::Findings => "finding",
+            Topic::Roots => "root cause",
+            Topic::Unexplained => "replacement",
+            Topic::Deletes => "deletion",
+            Topic::Comparison => "comparison",
+            Topic::Reads => "read",
+            Topic::Drift => "outside change",
+            Topic::Others => "change",
+            Topic::Outputs => "output",
+        }
+    }
+}
+
+pub struct Section<'a> {
+    pub topic: Topic,
+    pub entries: Vec<Entry<'a>>,
+    /// How many things beyond the limit have no entry.
+    pub left_out: usize,
+}
+
+pub struct Entry<'a> {
+    pub rows: Vec<Row<'a>>,
+    /// How many things it stands for.
+    pub count: usize,
+}
+
+pub struct Row<'a> {
+    /// Of the item that it is, or that it belongs to. Items go one deeper at a time.
+    pub depth: usize,
+    pub content: Line<'a>,
+    pub place: Option<&'a Place>,
+}
+
+pub enum Line<'a> {
+    Item(Marker, Sentence),
+    Text(Sentence),
+    /// Text that a reader in a hurry can skip.
+    Aside(Sentence),
+    Code {
+        language: &'static str,
+        lines: Vec<&'a str>,
+    },
+    Diff(&'a [DiffLine]),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Marker {
+    Action(Action, &'static str),
+    Severity(Severity),
+    Plain,
+}
+
+impl Marker {
+    fn of(instance: &Instance) -> Self {
+        Marker::Action(instance.action, instance.symbol())
+    }
+
+    fn action(action: Action) -> Self {
+        Marker::Action(action, action.symbol())
+    }
+
+    pub fn symbol(self) -> &'static str {
+        match self {
+            Marker::Action(Action::NoOp, _) => "=",
+            Marker::Action(_, symbol) => symbol,
+            Marker::Severity(Severity::Danger) => "!!",
+            Marker::Severity(Severity::Warning) => "!",
+            Marker::Severity(Severity::Note) => "i",
+            Marker::Plain => "*",
+        }
+    }
+}
+
+impl<'a> Row<'a> {
+    fn new(depth: usize, content: Line<'a>) -> Self {
+        Self { depth, content, place: None }
+    }
+
+    fn item(depth: usize, marker: Marker, text: Sentence) -> Self {
+        Self::new(depth, Line::Item(marker, text))
+    }
+
+    fn text(depth: usize, text: Sentence) -> Self {
+        Self::new(depth, Line::Text(text))
+    }
+
+    fn aside(depth: usize, text: Sentence) -> Self {
+        Self::new(depth, Line::Aside(text))
+    }
+
+    fn at(self, place: &'a Option<Place>) -> Self {
+        Self { place: place.as_ref(), ..self }
+    }
+
+    /// "… and 3 more reasons", unless there are none.
+    fn more(depth: usize, count: usize, noun: &str) -> Option<Self> {
+        (count > 0).then(|| Self::aside(depth, Sentence::new(and_more(count, noun))))
+    }
+}
+
+pub fn and_more(count: usize, noun: &str) -> String {
+    format!("… and {}", crate::prose::counted(count, &format!("more {noun}")))
+}
+
+impl<'a> Section<'a> {
+    /// One entry for each of the first things.
+    fn listing<T>(
+        topic: Topic,
+        things: impl IntoIterator<Item = T>,
+        limits: Limits,
+        rows: impl FnMut(T) -> Vec<Row<'a>>,
+    ) -> Self {
+        let mut things = things.into_iter();
+        let shown = things.by_ref().take(limits.entries).map(rows);
+        let entries = shown.map(|rows| Entry { rows, count: 1 }).collect();
+        Self { topic, entries, left_out: things.count() }
+    }
+
+    /// One entry for each of the first groups.
+    fn grouping<T>(
+        topic: Topic,
+        groups: &[Vec<T>],
+        limits: Limits,
+        mut rows: impl FnMut(&[T]) -> Vec<Row<'a>>,
+    ) -> Self {
+        let (shown, rest) = groups.split_at(groups.len().min(limits.entries));
+        let entries = shown.iter().map(|group| Entry { rows: rows(group), count: group.len() });
+        Self { topic, entries: entries.collect(), left_out: rest.iter().map(Vec::len).sum() }
+    }
+}
+
+/// The overview if there are several plans, then each plan, starting with the one that matters most.
+pub fn parts(review: &Review, limits: Limits) -> Vec<Part<'_>> {
+    let mut parts = match review.plans.as_slice() {
+        [plan] => vec![part(plan, review.notices.iter().chain(&plan.notices), limits)],
+        plans => {
+            let others = (0..plans.len()).filter(|&position| position != review.opening_plan);
+            let named = [review.opening_plan].into_iter().chain(others).map(|position| {
+                let plan = &plans[position];
+                Part { name: Some(&plan.name), ..part(plan, &plan.notices, limits) }
+            });
+            [overview::part(review, limits)].into_iter().chain(named).collect()
+        }
+    };
+    for part in &mut parts {
+        part.sections.retain(|section| !section.entries.is_empty());
+    }
+    parts
+}
+
+fn part<'a>(
+    plan: &'a PlanReview,
+    notices: impl IntoIterator<Item = &'a Sentence>,
+    limits: Limits,
+) -> Part<'a> {
+    let sections = vec![
+        warnings::notices(notices, plan.wants_sources, limits),
+        warnings::problems(plan, limits),
+        warnings::findings(plan, limits),
+        roots::section(plan, limits),
+        changes::section(plan, Topic::Unexplained, limits),
+        changes::section(plan, Topic::Deletes, limits),
+        changes::section(plan, Topic::Reads, limits),
+        changes::drift(plan, limits),
+        changes::section(plan, Topic::Others, limits),
+        changes::outputs(plan, limits),
+    ];
+    let tally = overview::tally(plan.summary);
+    Part { plan, name: None, verdict: plan.verdict.clone(), tally, sections }
+}

@@ -1,0 +1,94 @@
+//! Notices, errors and findings: what a reader should see before any change.
+
+use itertools::Itertools;
+
+use super::changes::more;
+use super::{Limits, Line, Marker, Row, Section, Topic};
+use crate::prose::{Sentence, Span};
+use crate::review::{Finding, Fix, PlanReview, Problem, ProblemKind, Severity, Snippet};
+
+const WANTS_SOURCES: &str = "Some causes are only possible. \
+    Give the folder of `.tf` files, or the saved plan file, as well to settle them.";
+
+pub fn notices<'a>(
+    notices: impl IntoIterator<Item = &'a Sentence>,
+    wants_sources: bool,
+    limits: Limits,
+) -> Section<'a> {
+    let hint = wants_sources.then(|| Sentence::marked(WANTS_SOURCES));
+    Section::listing(Topic::Notices, notices.into_iter().cloned().chain(hint), limits, |notice| {
+        vec![Row::item(0, Marker::Severity(Severity::Note), notice)]
+    })
+}
+
+pub fn problems(plan: &PlanReview, limits: Limits) -> Section<'_> {
+    let errors_first = plan.problems.iter().sorted_by_key(|it| it.kind == ProblemKind::Warning);
+    Section::listing(Topic::Problems, errors_first, limits, |it| problem_rows(it, limits))
+}
+
+pub fn problem_rows(problem: &Problem, limits: Limits) -> Vec<Row<'_>> {
+    let (severity, label) = match problem.kind {
+        ProblemKind::PlanError => (Severity::Danger, "Planning failed: "),
+        ProblemKind::ApplyError => (Severity::Danger, "Apply failed: "),
+        ProblemKind::FailedCheck => (Severity::Warning, "Check failed: "),
+        ProblemKind::Warning => (Severity::Note, "Warning: "),
+    };
+    let headline = Sentence::new(label).words(&problem.summary);
+    let mut rows = vec![Row::item(0, Marker::Severity(severity), headline)];
+    let instance = problem.instance.map(|id| Sentence::default().instance(id));
+    let place = problem.place.as_ref().map(|place| Sentence::default().code(place));
+    if instance.is_some() || place.is_some() {
+        rows.push(Row::text(0, Sentence::new("At ").list(instance.into_iter().chain(place), "in")));
+    }
+    if problem.kind != ProblemKind::Warning {
+        rows.extend(code_rows("text", &problem.detail, limits));
+    }
+    rows
+}
+
+pub fn findings(plan: &PlanReview, limits: Limits) -> Section<'_> {
+    Section::listing(Topic::Findings, &plan.findings, limits, |it| finding_rows(it, limits))
+}
+
+pub fn finding_rows(finding: &Finding, limits: Limits) -> Vec<Row<'_>> {
+    let headline = Sentence::new(&finding.label).words(": ").then(finding.title.clone());
+    let mut rows = vec![Row::item(0, Marker::Severity(finding.severity), headline)];
+    let (evidence, rest) = finding.evidence.split_at(finding.evidence.len().min(limits.details));
+    rows.extend(evidence.iter().map(|sentence| Row::text(0, sentence.clone())));
+    rows.extend(Row::more(0, rest.len(), "detail"));
+    rows.extend(unnamed_instances(finding, evidence, limits).map(|text| Row::aside(0, text)));
+    rows.extend(finding.fixes.iter().take(limits.details).flat_map(|fix| fix_rows(fix, limits)));
+    rows.extend(Row::more(0, finding.fixes.len().saturating_sub(limits.details), "suggestion"));
+    rows
+}
+
+/// Lists the instances concerned, unless the sentences shown name them all.
+fn unnamed_instances(finding: &Finding, evidence: &[Sentence], limits: Limits) -> Option<Sentence> {
+    let spans = evidence.iter().chain([&finding.title]).flat_map(|sentence| &sentence.0);
+    let named: rustc_hash::FxHashSet<_> = spans.collect();
+    if finding.instances.iter().all(|&id| named.contains(&Span::Instance(id as u32))) {
+        return None;
+    }
+    let shown = finding.instances.len().min(limits.details.saturating_mul(2));
+    let (shown, rest) = finding.instances.split_at(shown);
+    let names = shown.iter().map(|&id| Sentence::default().instance(id));
+    let names = names.chain((!rest.is_empty()).then(|| more(rest.len())));
+    Some(Sentence::new("Concerns ").list(names, "and"))
+}
+
+fn fix_rows(fix: &Fix, limits: Limits) -> Vec<Row<'_>> {
+    let mut rows = vec![Row::text(0, Sentence::new("Fix: ").then(fix.advice.clone()))];
+    match &fix.snippet {
+        Some(Snippet::Hcl(text)) => rows.extend(code_rows("hcl", text, limits)),
+        Some(Snippet::Shell(text)) => rows.extend(code_rows("sh", text, limits)),
+        None => {}
+    }
+    rows
+}
+
+pub fn code_rows<'a>(language: &'static str, text: &'a str, limits: Limits) -> Vec<Row<'a>> {
+    let mut all = text.trim_end().lines();
+    let lines = all.by_ref().take(limits.lines).collect_vec();
+    let code = (!lines.is_empty()).then(|| Row::new(0, Line::Code { language, lines }));
+    code.into_iter().chain(Row::more(0, all.count(), "line")).collect()
+}

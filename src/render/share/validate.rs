@@ -1,0 +1,101 @@
+//! Checks every position in a stored review, so that outputs can index without checking.
+
+use crate::prose::{Sentence, Span};
+use crate::review::{Finding, Instance, Note, PlanReview, Reason, Resource, Review, Root};
+
+pub fn is_sound(review: &Review) -> bool {
+    let compared = review.comparisons.iter().flat_map(|it| [it.earlier, it.later]);
+    all_below(compared.chain([review.opening_plan]), review.plans.len())
+        && review.notices.iter().all(|notice| mentioned(notice).next().is_none())
+        && review.plans.iter().all(|plan| Checker(plan).plan())
+}
+
+fn all_below(positions: impl IntoIterator<Item = usize>, length: usize) -> bool {
+    positions.into_iter().all(|position| position < length)
+}
+
+fn mentioned(sentence: &Sentence) -> impl Iterator<Item = usize> {
+    sentence.0.iter().filter_map(|span| match span {
+        Span::Instance(id) => Some(*id as usize),
+        Span::Words(_) | Span::Code(_) => None,
+    })
+}
+
+#[derive(Clone, Copy)]
+struct Checker<'a>(&'a PlanReview);
+
+impl Checker<'_> {
+    fn plan(self) -> bool {
+        let plan = self.0;
+        self.modules()
+            && plan.resources.iter().enumerate().all(|(id, it)| self.resource(id, it))
+            && plan.instances.iter().all(|instance| self.instance(instance))
+            && plan.reasons.iter().all(|reason| self.reason(reason))
+            && plan.roots.iter().all(|root| self.root(root))
+            && plan.findings.iter().all(|finding| self.finding(finding))
+            && self.sentences(&plan.notices)
+            && self.instances(plan.focus)
+            && self.instances(plan.drift.iter().filter_map(|drift| drift.instance))
+            && self.instances(plan.problems.iter().filter_map(|problem| problem.instance))
+    }
+
+    /// The root comes first and parents before their children, which rules out cycles.
+    fn modules(self) -> bool {
+        let mut modules = self.0.modules.iter().enumerate();
+        modules.next().is_some_and(|(_, root)| root.parent.is_none())
+            && modules.all(|(id, module)| module.parent.is_some_and(|parent| parent < id))
+    }
+
+    fn resource(self, id: usize, resource: &Resource) -> bool {
+        let owner = |&instance: &usize| self.0.instances.get(instance).map(|it| it.resource);
+        resource.module < self.0.modules.len()
+            && resource.instances.iter().all(|instance| owner(instance) == Some(id))
+            && all_below(resource.depends_on.iter().copied(), self.0.resources.len())
+    }
+
+    fn instance(self, instance: &Instance) -> bool {
+        instance.resource < self.0.resources.len()
+            && self.reasons(&instance.reasons)
+            && self.instances(instance.causes.iter().map(|cause| cause.instance))
+            && self.instances(instance.roots.iter().map(|root| root.instance))
+            && self.notes(&instance.notes)
+    }
+
+    fn reason(self, reason: &Reason) -> bool {
+        self.instances(
+            reason.cause.map(|cause| cause.instance).into_iter().chain([reason.instance]),
+        ) && self.sentences([&reason.text])
+            && self.notes(&reason.route)
+            && self.reasons(&reason.after)
+    }
+
+    fn root(self, root: &Root) -> bool {
+        let tree = &root.consequences;
+        self.instances(tree.iter().map(|it| it.instance).chain([root.instance]))
+            && tree.iter().all(|it| (1..=self.0.instances.len()).contains(&it.depth))
+            && self.sentences([&root.change, &root.impact])
+    }
+
+    fn finding(self, finding: &Finding) -> bool {
+        let attached = finding.attachments.iter().flat_map(|&(parent, child)| [parent, child]);
+        self.instances(finding.instances.iter().chain(&finding.related).copied().chain(attached))
+            && self.sentences(finding.evidence.iter().chain([&finding.title]))
+            && self.sentences(finding.fixes.iter().map(|fix| &fix.advice))
+    }
+
+    fn notes(self, notes: &[Note]) -> bool {
+        self.sentences(notes.iter().map(|note| &note.text))
+    }
+
+    fn sentences<'s>(self, sentences: impl IntoIterator<Item = &'s Sentence>) -> bool {
+        self.instances(sentences.into_iter().flat_map(mentioned))
+    }
+
+    fn instances(self, ids: impl IntoIterator<Item = usize>) -> bool {
+        all_below(ids, self.0.instances.len())
+    }
+
+    fn reasons(self, ids: &[usize]) -> bool {
+        all_below(ids.iter().copied(), self.0.reasons.len())
+    }
+}

@@ -1,0 +1,177 @@
+//! `--format text`. It always holds colour codes, which the command strips where they are unwanted.
+
+mod flow;
+mod palette;
+
+use anstyle::Style;
+
+use super::diff_text;
+use super::outline::{self, Limits, Line, Marker, Part, Row, and_more};
+use crate::prose::{Sentence, Span};
+use crate::review::{Action, DiffLine, InstanceId, PlanReview, Review, Role};
+use flow::Flow;
+use palette::{CODE, HEADING, PLAIN, QUIET};
+
+/// Room for the widest marker and a space.
+const STEP: usize = 4;
+
+/// `width` is in columns; without one, nothing is wrapped.
+pub fn summary(review: &Review, limits: Limits, width: Option<usize>) -> String {
+    let mut printer = Printer::new(width);
+    for part in outline::parts(review, limits) {
+        printer.part(&part);
+    }
+    if limits.fold && review.plans.iter().any(|plan| plan.summary.replace > 0) {
+        printer.flow.blank_line();
+        printer.paragraph(
+            "Add --explain ADDRESS for one resource's whole chain and diff, or --all to fold nothing.",
+            QUIET,
+        );
+    }
+    printer.flow.finish()
+}
+
+pub fn explanations(instances: &[(&PlanReview, InstanceId)], width: Option<usize>) -> String {
+    let mut printer = Printer::new(width);
+    let several_plans = instances.iter().any(|(plan, _)| !std::ptr::eq(*plan, instances[0].0));
+    for &(plan, id) in instances {
+        let instance = &plan.instances[id];
+        printer.flow.blank_line();
+        printer.paragraph(&format!("{} {}", instance.address, instance.fate()), HEADING);
+        if several_plans {
+            printer.paragraph(&format!("in {}", plan.name), QUIET);
+        }
+        for (title, rows) in outline::explanation(plan, id) {
+            printer.heading(title);
+            rows.iter().for_each(|row| printer.row(plan, row));
+        }
+    }
+    printer.flow.finish()
+}
+
+struct Printer<'a> {
+    flow: Flow,
+    /// Of the last address since the heading. What the next one shares with it is dimmed.
+    last_module: &'a str,
+}
+
+impl<'a> Printer<'a> {
+    fn new(width: Option<usize>) -> Self {
+        Self { flow: Flow::new(width), last_module: "" }
+    }
+
+    fn part(&mut self, part: &Part<'a>) {
+        self.flow.blank_line();
+        if let Some(name) = part.name {
+            self.paragraph(&format!("== {name} =="), HEADING);
+        }
+        self.paragraph(&part.verdict, HEADING);
+        self.tally(&part.tally);
+        for section in &part.sections {
+            match section.topic.title() {
+                Some(title) => self.heading(title),
+                None => self.flow.blank_line(),
+            }
+            let spaced = section.entries.iter().any(|entry| entry.rows.len() > 2);
+            for entry in &section.entries {
+                entry.rows.iter().for_each(|row| self.row(part.plan, row));
+                if spaced {
+                    self.flow.blank_line();
+                }
+            }
+            if section.left_out > 0 {
+                self.paragraph(&and_more(section.left_out, section.topic.noun()), QUIET);
+            }
+        }
+    }
+
+    fn tally(&mut self, tally: &[(Marker, String)]) {
+        for (position, (marker, words)) in tally.iter().enumerate() {
+            self.flow.words(if position == 0 { "" } else { ", " }, PLAIN);
+            self.flow.unbroken(words, palette::marker(*marker));
+        }
+        if !tally.is_empty() {
+            self.flow.end_line(0, 0);
+        }
+    }
+
+    fn heading(&mut self, title: &str) {
+        self.flow.blank_line();
+        self.paragraph(title, HEADING.underline());
+        self.last_module = "";
+    }
+
+    fn paragraph(&mut self, text: &str, style: Style) {
+        self.flow.words(text, style);
+        self.flow.end_line(0, 0);
+    }
+
+    fn row(&mut self, plan: &'a PlanReview, row: &Row) {
+        let inner = (row.depth + 1) * STEP;
+        let mut first = inner;
+        match &row.content {
+            Line::Item(marker, text) => {
+                first = inner - 1 - marker.symbol().len();
+                self.flow.unbroken(marker.symbol(), palette::marker(*marker).bold());
+                self.flow.unbroken(" ", PLAIN);
+                self.sentence(plan, text, palette::item(*marker));
+            }
+            Line::Text(text) => self.sentence(plan, text, PLAIN),
+            Line::Aside(text) => self.sentence(plan, text, QUIET),
+            Line::Code { lines, .. } => return self.code(lines, inner + 2),
+            Line::Diff(lines) => return lines.iter().for_each(|line| self.diff_line(line)),
+        }
+        if let Some(place) = row.place {
+            self.flow.words("  ", PLAIN);
+            self.flow.unbroken(&format!("{}:{}", place.file, place.line), QUIET);
+        }
+        self.flow.end_line(first, inner + 2);
+    }
+
+    fn sentence(&mut self, plan: &'a PlanReview, sentence: &Sentence, style: Style) {
+        for span in &sentence.0 {
+            match span {
+                Span::Words(words) => self.flow.words(words, style),
+                Span::Code(code) => {
+                    self.flow.words(code, if style == PLAIN { CODE } else { style })
+                }
+                Span::Instance(id) => self.address(plan, *id as usize, style),
+            }
+        }
+    }
+
+    fn address(&mut self, plan: &'a PlanReview, id: InstanceId, style: Style) {
+        let instance = &plan.instances[id];
+        let module = &plan.modules[plan.resources[instance.resource].module];
+        let mut enclosing =
+            std::iter::successors(Some(module), |module| Some(&plan.modules[module.parent?]));
+        let shared = enclosing.find_map(|module| {
+            let rest = self.last_module.strip_prefix(module.address.as_str())?;
+            let own = instance.address.strip_prefix(module.address.as_str())?.strip_prefix('.')?;
+            (rest.is_empty() || rest.starts_with('.')).then(|| instance.address.len() - own.len())
+        });
+        let (shared, own) = instance.address.split_at(shared.unwrap_or(0));
+        self.flow.unbroken(shared, QUIET);
+        self.flow.unbroken(own, style);
+        self.last_module = &module.address;
+    }
+
+    /// Never wrapped, so that it can be copied.
+    fn code(&mut self, lines: &[&str], indent: usize) {
+        for line in lines {
+            self.flow.unbroken(line, CODE);
+            self.flow.end_line(indent, indent);
+        }
+    }
+
+    fn diff_line(&mut self, line: &DiffLine) {
+        let quiet = matches!(line.role, Role::Effect | Role::Context);
+        self.flow.unbroken(&format!("{} ", diff_text::symbol(line.mark)), palette::mark(line.mark));
+        self.flow.unbroken(&diff_text::body(line), if quiet { QUIET } else { PLAIN });
+        if line.role == Role::Forces {
+            self.flow.words(" ", PLAIN);
+            self.flow.unbroken(diff_text::FORCES, palette::action(Action::Delete).bold());
+        }
+        self.flow.end_line(2, STEP + 2);
+    }
+}
