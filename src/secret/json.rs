@@ -1,9 +1,32 @@
 //! JSON documents that are kept in strings, such as policies and container definitions.
 
+use itertools::Itertools;
+
+use super::show::marker;
 use crate::input::json::parse_value;
-use crate::plan::Value;
+use crate::plan::{Side, Value};
 
 /// The object or array that a string holds.
 pub fn embedded_json(text: &str) -> Option<Value> {
     text.trim_start().starts_with(['{', '[']).then(|| parse_value(text))?
+}
+
+/// A redacted document as JSON again, with a marker for each hidden part.
+pub fn document_text(value: &Value) -> String {
+    let string = |text: &str| serde_json::Value::from(text).to_string();
+    match value {
+        Value::Null => "null".into(),
+        Value::Bool(flag) => flag.to_string(),
+        Value::Number(number) => number.to_string(),
+        Value::String(text) => string(text),
+        Value::List(items) => format!("[{}]", items.iter().map(document_text).join(",")),
+        Value::Object(members) => {
+            let member = |(name, member)| format!("{}:{}", string(name), document_text(member));
+            format!("{{{}}}", members.iter().map(member).join(","))
+        }
+        hidden => string(marker(match hidden.unmarked() {
+            Value::Withheld(side) => *side,
+            _ => Side::Both,
+        })),
+    }
 }

@@ -2,10 +2,19 @@
 
 use compact_str::{CompactString, format_compact};
 
-use crate::plan::{Value, quoted};
+use crate::plan::{Side, Value, quoted};
 
 pub const SENSITIVE: &str = "(sensitive value)";
 const BRIEF: usize = 60;
+
+/// What stands for a secret within a string. It differs between the sides if the secret does.
+pub fn marker(side: Side) -> &'static str {
+    match side {
+        Side::Before => "(old sensitive value)",
+        Side::After => "(new sensitive value)",
+        Side::Both => SENSITIVE,
+    }
+}
 
 /// A redacted value on one short line, for sentences.
 pub fn brief_value(value: &Value) -> CompactString {

@@ -1,6 +1,5 @@
 //! The attribute diff of one object, as lines ready to show.
 
-mod align;
 mod strings;
 #[cfg(test)]
 mod tests;

@@ -3,11 +3,11 @@
 use compact_str::{CompactString, format_compact};
 use itertools::Itertools;
 
-use super::align::{self, Pair};
 use super::writer::{MAX_LINES, MAX_VALUE, Slot, Writer, mark};
 use super::{Content, Mark};
 use crate::plan::Value;
 use crate::prose::counted;
+use crate::secret::align::{self, Pair};
 use crate::secret::{cut, embedded_json};
 
 /// Unchanged lines shown on each side of a change.

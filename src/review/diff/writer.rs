@@ -2,10 +2,10 @@
 
 use compact_str::{CompactString, format_compact};
 
-use super::{Content, DiffLine, Mark, Role, align};
+use super::{Content, DiffLine, Mark, Role};
 use crate::plan::{Key, Object, Path, Value};
 use crate::prose::counted;
-use crate::secret::{contrast, key_text, value_within};
+use crate::secret::{align, contrast, key_text, value_within};
 
 /// The longest value on a line, in bytes.
 pub const MAX_VALUE: usize = 1000;

@@ -114,7 +114,7 @@ fn edited(
     edits
 }
 
-fn identity(element: &Value) -> Option<&str> {
+pub fn identity(element: &Value) -> Option<&str> {
     IDENTIFYING
         .iter()
         .find_map(|name| element.attribute(name).as_str().filter(|text| !text.is_empty()))

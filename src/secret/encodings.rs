@@ -1,0 +1,121 @@
+//! The encodings in which a copy of a secret may travel.
+
+use std::io::Read;
+use std::ops::Range;
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD_NO_PAD;
+
+/// Shorter runs of base64's alphabet are nearly all names and ids.
+const MIN_BLOB: usize = 20;
+const MAX_INFLATED: u64 = 1 << 20;
+
+/// The characters that `secret` alone decides, at each of base64's three alignments, in both alphabets.
+pub fn base64_forms(secret: &[u8]) -> impl Iterator<Item = String> {
+    (0..3).flat_map(|offset| {
+        let encoded = STANDARD_NO_PAD.encode([&[0, 0][..offset], secret].concat());
+        let core = &encoded[(offset * 8).div_ceil(6)..(offset + secret.len()) * 8 / 6];
+        let url_safe = core.contains(['+', '/']).then(|| core.replace('+', "-").replace('/', "_"));
+        [Some(core.to_owned()), url_safe].into_iter().flatten()
+    })
+}
+
+pub fn is_base64(byte: &u8) -> bool {
+    byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'/')
+}
+
+/// The runs of base64 that hold text, gzipped or not, each with that text.
+pub fn blobs(text: &[u8]) -> impl Iterator<Item = (Range<usize>, String)> {
+    let mut end = 0;
+    std::iter::from_fn(move || {
+        while end + MIN_BLOB <= text.len() {
+            let start = end + text[end..].iter().position(is_base64)?;
+            end = blob_end(text, start);
+            if end - start >= MIN_BLOB
+                && let Some(content) = decoded(&text[start..end])
+            {
+                return Some((start..end, content));
+            }
+        }
+        None
+    })
+}
+
+/// A blob goes on after a line of one of the two customary widths.
+fn blob_end(text: &[u8], mut line: usize) -> usize {
+    let run = |from: usize, test: fn(&u8) -> bool| {
+        text[from..].iter().take_while(|byte| test(byte)).count()
+    };
+    loop {
+        let end = line + run(line, is_base64);
+        let next = end + run(end, u8::is_ascii_whitespace);
+        if !matches!(end - line, 64 | 76) || !text[end..next].contains(&b'\n') {
+            return end;
+        }
+        line = next;
+    }
+}
+
+fn decoded(blob: &[u8]) -> Option<String> {
+    let mut start = [0; 6];
+    STANDARD_NO_PAD.decode_slice(&blob[..8], &mut start).ok()?;
+    let is_gzip = start.starts_with(&[0x1f, 0x8b]);
+    if !is_gzip && !start.is_ascii() {
+        return None;
+    }
+    // Zeros complete the last group, so that a blob that is cut short still decodes.
+    let mut digits: Vec<_> = blob.iter().copied().filter(is_base64).collect();
+    let length = digits.len() * 6 / 8;
+    digits.resize(digits.len().next_multiple_of(4), b'A');
+    let mut bytes = STANDARD_NO_PAD.decode(digits).ok()?;
+    bytes.truncate(length);
+    if is_gzip {
+        let packed = std::mem::take(&mut bytes);
+        // What was inflated before an error is still searched.
+        let _ =
+            flate2::read::GzDecoder::new(&packed[..]).take(MAX_INFLATED).read_to_end(&mut bytes);
+    }
+    Some(String::from_utf8_lossy(&bytes).into())
+}
+
+/// Text with one kind of escape undone.
+pub struct Unescaped {
+    pub bytes: Vec<u8>,
+    /// Where each byte came from, and then the end of the text.
+    pub origins: Vec<usize>,
+}
+
+/// Undoes the escapes that start with `lead`: `\` as in JSON, or `%` as in URLs. `None` if there are none.
+pub fn unescaped(text: &[u8], lead: u8) -> Option<Unescaped> {
+    memchr::memchr_iter(lead, text).find_map(|at| escape(&text[at..]))?;
+    let (mut bytes, mut origins, mut at) = (Vec::new(), Vec::new(), 0);
+    while at < text.len() {
+        let found = (text[at] == lead).then(|| escape(&text[at..])).flatten();
+        match found {
+            Some((code, _)) if lead == b'%' => bytes.push(code as u8),
+            Some((code, _)) => bytes.extend(code.encode_utf8(&mut [0; 4]).bytes()),
+            None => bytes.push(text[at]),
+        }
+        origins.resize(bytes.len(), at);
+        at += found.map_or(1, |(_, length)| length);
+    }
+    origins.push(text.len());
+    Some(Unescaped { bytes, origins })
+}
+
+/// The character that `text` starts by escaping, and the length of the escape.
+fn escape(text: &[u8]) -> Option<(char, usize)> {
+    let hex = |digits: Range<usize>| {
+        let code = u32::from_str_radix(str::from_utf8(text.get(digits.clone())?).ok()?, 16).ok()?;
+        Some((char::from_u32(code)?, digits.end))
+    };
+    match text {
+        [b'%', ..] => hex(1..3),
+        [_, b'u', ..] => hex(2..6),
+        [_, b'n', ..] => Some(('\n', 2)),
+        [_, b'r', ..] => Some(('\r', 2)),
+        [_, b't', ..] => Some(('\t', 2)),
+        [_, other, ..] if other.is_ascii_punctuation() => Some((*other as char, 2)),
+        _ => None,
+    }
+}

@@ -1,0 +1,102 @@
+//! Finds where a text holds secrets, in clear or encoded.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use super::encodings::{self, is_base64};
+use super::known::Known;
+use super::patterns::{self, scan};
+use super::show::SENSITIVE;
+
+/// How many encodings deep a secret is followed.
+const MAX_LAYERS: usize = 3;
+
+#[derive(Clone, Debug)]
+pub struct Span {
+    pub range: Range<usize>,
+    /// The text around it says that it is a secret, as it would of another value in its place.
+    pub is_announced: bool,
+}
+
+/// In order, apart, and on character boundaries.
+pub fn find(text: &str, known: &Known) -> Vec<Span> {
+    merged(text, in_layers(text.as_bytes(), known, MAX_LAYERS))
+}
+
+fn merged(text: &str, mut found: Vec<Span>) -> Vec<Span> {
+    found.sort_by_key(|span| (span.range.start, !span.is_announced));
+    let mut merged: Vec<Span> = Vec::new();
+    for Span { mut range, is_announced } in found {
+        range.start = (0..=range.start).rfind(|&at| text.is_char_boundary(at)).unwrap_or(0);
+        range.end =
+            (range.end..text.len()).find(|&at| text.is_char_boundary(at)).unwrap_or(text.len());
+        match merged.last_mut() {
+            Some(last) if range.start <= last.range.end => {
+                last.is_announced &= is_announced || range.end <= last.range.end;
+                last.range.end = last.range.end.max(range.end);
+            }
+            _ => merged.push(Span { range, is_announced }),
+        }
+    }
+    merged
+}
+
+fn in_layers(text: &[u8], known: &Known, layers: usize) -> Vec<Span> {
+    let mut spans = Vec::new();
+    patterns::find(text, &mut |range| spans.push(Span { range, is_announced: true }));
+    let mut covered = 0;
+    known.find(text, &mut |copy| {
+        if copy.end > covered {
+            let range = widened(text, copy, covered);
+            covered = range.end;
+            spans.push(Span { range, is_announced: false });
+        }
+    });
+    let Some(layers) = layers.checked_sub(1) else { return spans };
+    for plain in [b'\\', b'%'].into_iter().filter_map(|lead| encodings::unescaped(text, lead)) {
+        spans.extend(in_layers(&plain.bytes, known, layers).into_iter().map(|span| Span {
+            range: plain.origins[span.range.start]..plain.origins[span.range.end],
+            ..span
+        }));
+    }
+    for (blob, content) in encodings::blobs(text) {
+        if !in_layers(content.as_bytes(), known, layers).is_empty() {
+            spans.push(Span { range: widened(text, blob, 0), is_announced: false });
+        }
+    }
+    spans
+}
+
+/// A copy within base64 shares bits with its neighbours, so the whole run goes with it.
+fn widened(text: &[u8], copy: Range<usize>, floor: usize) -> Range<usize> {
+    if !text[copy.clone()].iter().all(|byte| is_base64(byte) || b"-_ \r\n".contains(byte)) {
+        return copy;
+    }
+    let is_outside = |byte: &u8| !is_base64(byte) || *byte == b'/';
+    let floor = floor.min(copy.start);
+    let start =
+        text[floor..copy.start].iter().rposition(is_outside).map_or(floor, |last| floor + last + 1);
+    start..scan(text, scan(text, copy.end, is_outside), |byte| *byte != b'=')
+}
+
+/// `text` with each span replaced by what `marker` gives for its content.
+pub fn replaced(text: &str, spans: &[Span], marker: impl Fn(&str) -> &'static str) -> String {
+    let (mut result, mut done) = (String::new(), 0);
+    for Span { range, .. } in spans {
+        result.extend([&text[done..range.start], marker(&text[range.clone()])]);
+        done = range.end;
+    }
+    result + &text[done..]
+}
+
+pub fn hide<'a>(text: &'a str, known: &Known) -> Cow<'a, str> {
+    let spans = find(text, known);
+    if spans.is_empty() { text.into() } else { replaced(text, &spans, |_| SENSITIVE).into() }
+}
+
+/// Hides only copies in clear, for code in which `password = var.password` is no secret.
+pub fn hide_copies(text: &str, known: &Known) -> String {
+    let mut copies = Vec::new();
+    known.find(text.as_bytes(), &mut |range| copies.push(Span { range, is_announced: false }));
+    replaced(text, &merged(text, copies), |_| SENSITIVE)
+}

@@ -1,0 +1,165 @@
+use std::io::Write;
+
+use base64::Engine;
+use base64::engine::general_purpose::{STANDARD, URL_SAFE};
+use serde_json::json;
+
+use super::*;
+use crate::input::json::parse_value;
+use crate::plan::Action;
+
+const SECRET: &str = "Zq8?&x/~ \"k>9Tw";
+
+/// Knows `SECRET`, `letmein` and `Tok3n-4711`, from a sensitive variable.
+fn redactor(show_values: bool) -> Redactor {
+    let secrets = [SECRET, "letmein", "Tok3n-4711", "crm", "production"].map(Value::from);
+    let variables = [("any".into(), Value::Sensitive(Value::List(secrets.into()).into()))].into();
+    Redactor::new(&[Plan { variables, ..Plan::default() }], show_values)
+}
+
+fn redacted(before: serde_json::Value, after: serde_json::Value, show_values: bool) -> [String; 2] {
+    let [before, after] = [before, after].map(|side| parse_value(&side.to_string()).unwrap());
+    let change = Change::new(Action::Update, before, after);
+    let Redacted { before, after } = redactor(show_values).change("thing", &change);
+    assert_eq!(before == after, change.before.get() == change.after(), "a change must stay one");
+    [before, after].map(|side| value_within(&side, 999).replace("\\\"", "'").replace('"', "'"))
+}
+
+fn text(text: &str) -> String {
+    redactor(true).text(text).replace("(sensitive value)", "#")
+}
+
+#[test]
+fn copies_are_found_in_every_encoding() {
+    let escaped = json!(SECRET).to_string();
+    assert_eq!(text(&format!("a {SECRET} b")), "a # b");
+    assert_eq!(text(&escaped.replace('&', "\\u0026")), "\"#\"");
+    assert_eq!(text(&json!(escaped).to_string()), r##""\"#\"""##);
+    assert_eq!(text("?q=Zq8%3F%26x%2F~+%22k%3e9Tw&r"), "?q=#&r");
+    for lead in ["", "a", "ab"] {
+        for engine in [STANDARD, URL_SAFE] {
+            let shown = text(&format!("x {}", engine.encode(format!("{lead}{SECRET}."))));
+            assert!(shown.contains('#') && shown.len() < 8, "{shown}");
+        }
+    }
+    let mut gzip = flate2::write::GzEncoder::new(Vec::new(), Default::default());
+    gzip.write_all(b"echo letmein").unwrap();
+    assert_eq!(text(&STANDARD.encode(gzip.finish().unwrap())), "#");
+}
+
+#[test]
+fn short_and_common_values_are_not_hunted() {
+    assert_eq!(text("crm production letmeinside letmein"), "crm production letmeinside #");
+}
+
+#[test]
+fn text_that_announces_a_secret_loses_only_that() {
+    for (given, expected) in [
+        ("A=1\nDB_PASSWORD=two words\nB=2", "A=1\nDB_PASSWORD=#\nB=2"),
+        ("export API_KEY='a b' OTHER=1", "export API_KEY='#' OTHER=1"),
+        ("Server=db;Pwd=x1;Port=1", "Server=db;Pwd=#;Port=1"),
+        ("postgres://app:p@ss@db/x", "postgres://app:#@db/x"),
+        (
+            "- name: API_TOKEN\n  value: abc\n- name: A\n  value: b",
+            "- name: API_TOKEN\n  value: #\n- name: A\n  value: b",
+        ),
+        ("  token: |\n    abc\n    def\n  port: 1", "  token: |\n    #\n  port: 1"),
+        ("login --password abc --user b", "login --password # --user b"),
+        ("Authorization: Bearer eyJhbGciOiJIUzI1", "Authorization: Bearer #"),
+        (
+            "-----BEGIN EC PRIVATE KEY-----\nabc\n-----END EC PRIVATE KEY-----\nx",
+            "-----BEGIN EC PRIVATE KEY-----\n#\n-----END EC PRIVATE KEY-----\nx",
+        ),
+    ] {
+        assert_eq!(text(given), expected);
+    }
+    for harmless in
+        ["arn:aws:secretsmanager:eu:1:secret:db", "SECRET_ARN=x", "TOKEN=$TOKEN", "use_token: true"]
+    {
+        assert_eq!(text(harmless), harmless);
+    }
+}
+
+#[test]
+fn the_other_side_of_a_copy_is_hidden() {
+    let pair = |old, new| redacted(json!({ "a": old }), json!({ "a": new }), true);
+    assert_eq!(pair("older", "letmein"), ["{a = (sensitive value)}"; 2]);
+    assert_eq!(
+        pair("v1\nuse older now", "v2\nuse letmein now"),
+        [
+            "{a = 'v1\\nuse (old sensitive value) now'}",
+            "{a = 'v2\\nuse (new sensitive value) now'}"
+        ]
+    );
+    assert_eq!(pair("x\ntry older", "x\nuse letmein")[0], "{a = 'x\\n(old sensitive value)'}");
+    assert_eq!(pair("a letmein", "b letmein")[0], "{a = 'a (sensitive value)'}");
+    let lists = redacted(json!(["kept", "older"]), json!(["letmein", "kept"]), true);
+    assert_eq!(lists[0], "['kept', (sensitive value)]");
+}
+
+#[test]
+fn json_strings_stay_json() {
+    let document = |image, value| {
+        json!(json!({"image": image, "env": [{"value": value, "name": "X_SECRET"}]}).to_string())
+    };
+    let [before, after] = redacted(document("v1", "a"), document("v2", "b"), true);
+    assert_eq!(
+        before,
+        "'{'env':[{'name':'X_SECRET','value':'(old sensitive value)'}],'image':'v1'}'"
+    );
+    assert!(after.contains("(new sensitive value)") && after.contains("v2"));
+}
+
+#[test]
+fn keys_are_hidden_too() {
+    let shown = redacted(json!({"older": 1, "b": 1}), json!({"Tok3n-4711": 1, "b": 1}), true);
+    assert_eq!(shown, ["{'(sensitive key 2)' = 1, b = 1}", "{'(sensitive key 1)' = 1, b = 1}"]);
+}
+
+#[test]
+fn names_hide_secrets_but_not_what_points_to_them() {
+    let value = json!({"password": "x", "secret_id": "db", "secrets": [{"name": "A", "valueFrom": "b"}], "use_token": true});
+    assert_eq!(
+        redacted(json!(null), value, true)[1],
+        "{password = (sensitive value), secret_id = 'db', secrets = [{name = 'A', valueFrom = 'b'}], use_token = true}"
+    );
+}
+
+#[test]
+fn without_values_only_the_shape_is_left() {
+    let shown = redacted(json!({"a": [1, true], "b": "x"}), json!({"a": [1], "b": null}), false);
+    assert_eq!(shown, ["{a = [(not shown), (not shown)], b = (not shown)}", "{a = [(not shown)]}"]);
+    let message = redactor(false).message("bucket \"logs\" in 10.0.0.0/8 is taken");
+    assert_eq!(message, "bucket (sensitive value) in … is taken");
+}
+
+#[test]
+fn excerpts_lose_literals_and_keep_references() {
+    let excerpt = |text: &str, feeds_secret| {
+        redactor(true)
+            .excerpt(&Source { file: "main.tf".into(), line: 1, text: text.into() }, feeds_secret)
+    };
+    assert_eq!(excerpt(r#"f("a${var.m["k"]}b", 12) # c"#, true), r#"f("…${var.m["k"]}…", …) "#);
+    assert_eq!(excerpt("<<-E\n  a ${b}\n  E", true), "<<-E\n  …${b}\n  E");
+    assert_eq!(
+        excerpt(r#"{ password = lower("x"), token = var.t, user = "letmein", port = 1 }"#, false),
+        r#"{ password = lower("…"), token = var.t, user = "(sensitive value)", port = 1 }"#
+    );
+    assert_eq!(
+        excerpt(r#"{ name = "A_TOKEN", value = "x" }"#, false),
+        r#"{ name = "A_TOKEN", value = "…" }"#
+    );
+    assert_eq!(excerpt(r#"resource "a" "b" {"#, true), r#"resource "a" "b" {"#);
+}
+
+#[test]
+fn messages_lose_the_values_of_telling_names() {
+    let message = |text| redactor(true).message(text).replace("(sensitive value)", "#");
+    assert_eq!(
+        message("var.token is \"ab\", var.size is \"c\""),
+        "var.token is #, var.size is \"c\""
+    );
+    let shown =
+        message("value: .password: was cty.StringVal(\"ab\"), but now cty.StringVal(\"cd\").");
+    assert!(!shown.contains("ab") && !shown.contains("cd"), "{shown}");
+}
