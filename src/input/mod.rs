@@ -1,10 +1,30 @@
 //! Recognises bytes by their content, and reads them into plans. It sees no files and no DOM.
 
+mod archive;
+mod content;
+mod documents;
+mod folder;
 pub mod json;
+mod log;
+mod merge;
+mod names;
+mod refusal;
+mod run;
 pub mod sources;
+mod stream;
+mod text;
+
+use rustc_hash::FxHashSet;
+
+pub use archive::{MAX_BYTES, is_saved_plan};
+pub use folder::{is_worth_entering, is_worth_keeping, is_worth_reading};
 
 use crate::plan::Plan;
 use crate::prose::Sentence;
+use archive::Allowance;
+use content::Content;
+use merge::Found;
+use refusal::Refusal;
 use sources::SourceFile;
 
 pub struct InputFile {
@@ -31,28 +51,90 @@ pub struct Inputs {
 impl Inputs {
     /// Joins newly read input to this. Sources without a plan are kept, but are an error.
     pub fn absorb(&mut self, other: Inputs) -> Result<(), InputError> {
-        self.plans.extend(other.plans);
+        let batches = [std::mem::take(&mut self.plans), other.plans].into_iter().enumerate();
+        let found = batches
+            .flat_map(|(origin, plans)| plans.into_iter().map(move |plan| Found { origin, plan }));
+        self.plans = merge::join_runs(found.collect()).into_iter().map(|one| one.plan).collect();
+        names::make_distinct(&mut self.plans);
+
+        let given_again: FxHashSet<_> = other.sources.iter().map(|file| &file.path).collect();
+        self.sources.retain(|file| !given_again.contains(&file.path));
         self.sources.extend(other.sources);
         self.notices.extend(other.notices);
+        if self.plans.is_empty() {
+            return Err(refusal::plan_missing(&self.sources));
+        }
         sources::attach(&mut self.plans, &self.sources);
         Ok(())
     }
 }
 
+/// Refuses a file that is too large, without the cost of reading it.
+pub fn check_size(path: &str, bytes: u64) -> Result<(), InputError> {
+    if bytes > MAX_BYTES { Err(Refusal::TooLarge.about(path)) } else { Ok(()) }
+}
+
+/// A damaged plan is an error, so that no gate passes without it. A file that was never a plan is
+/// only a notice, as long as something else is of use.
 pub fn read(files: Vec<InputFile>) -> Result<Inputs, InputError> {
-    let mut inputs = Inputs::default();
-    for InputFile { path, bytes } in files {
-        let text = encoding_rs::UTF_8.decode(&bytes).0;
-        if sources::is_source_path(&path) {
-            inputs.sources.push(SourceFile { path, text: text.into() });
-            continue;
-        }
-        let mut reader = serde_json::Deserializer::from_str(&text);
-        let document = json::Document::read(&mut reader).map_err(|error| InputError {
-            problem: Sentence::new(error.to_string()),
-            remedy: Sentence::default(),
-        })?;
-        inputs.plans.push(Plan { name: path, ..document.into_plan() });
+    let mut reading = Reading::default();
+    for file in &files {
+        let spent = reading.allowance.spend(file.bytes.len());
+        spent.map_err(|refusal| refusal.about(&file.path))?;
     }
-    Ok(inputs)
+    files.into_iter().try_for_each(|file| reading.add(file, 0))?;
+    reading.finish()
+}
+
+/// Enough for a saved plan in a zipped CI artifact that was gzipped again.
+const MAX_ARCHIVE_DEPTH: usize = 3;
+
+#[derive(Default)]
+struct Reading {
+    allowance: Allowance,
+    found: Vec<Found>,
+    /// The path of each [`Found::origin`].
+    origins: Vec<String>,
+    sources: Vec<SourceFile>,
+    unused: Vec<(String, Refusal)>,
+}
+
+impl Reading {
+    fn add(&mut self, file: InputFile, depth: usize) -> Result<(), InputError> {
+        let path = file.path.clone();
+        let content = match content::recognise(file, &mut self.allowance) {
+            Ok(Content::Files(_)) if depth == MAX_ARCHIVE_DEPTH => Err(Refusal::Binary),
+            other => other,
+        };
+        match content {
+            Ok(Content::Files(files)) => {
+                return files.into_iter().try_for_each(|file| self.add(file, depth + 1));
+            }
+            Ok(Content::Sources(files)) => self.sources.extend(files),
+            Ok(Content::Plans(forms)) => {
+                for plans in forms {
+                    let origin = self.origins.len();
+                    self.origins.push(path.clone());
+                    self.found.extend(plans.into_iter().map(|plan| Found { origin, plan }));
+                }
+            }
+            Err(refusal) if refusal.stands_for_a_plan(&path) => return Err(refusal.about(&path)),
+            Err(refusal) => self.unused.push((path, refusal)),
+        }
+        Ok(())
+    }
+
+    fn finish(self) -> Result<Inputs, InputError> {
+        if self.found.is_empty() && self.sources.is_empty() {
+            return Err(match self.unused.first() {
+                Some((path, refusal)) => refusal.about(path),
+                None => refusal::plan_missing(&[]),
+            });
+        }
+        Ok(Inputs {
+            plans: names::name_plans(merge::join_runs(self.found), &self.origins),
+            sources: self.sources,
+            notices: refusal::unused_notices(&self.unused),
+        })
+    }
 }

@@ -15,4 +15,6 @@ pub use model::*;
 pub use query::ChainStep;
 pub use workspace::{Options, Workspace};
 
-pub use crate::input::{InputError, InputFile};
+pub use crate::input::{
+    InputError, InputFile, check_size, is_worth_entering, is_worth_keeping, is_worth_reading,
+};

@@ -1,0 +1,134 @@
+//! Tells what one file holds, and hands it to the reader of that format.
+
+use std::borrow::Cow;
+use std::hash::BuildHasher;
+
+use rustc_hash::FxBuildHasher;
+
+use super::archive::{self, Allowance};
+use super::refusal::Refusal;
+use super::sources::{SourceFile, is_source_path};
+use super::{InputFile, documents, folder, stream, text};
+use crate::plan::Plan;
+
+pub enum Content {
+    /// The plans in each format that the file has. A CI log may hold one run as text and as JSON.
+    Plans(Vec<Vec<Plan>>),
+    Sources(Vec<SourceFile>),
+    /// What an archive held.
+    Files(Vec<InputFile>),
+}
+
+/// Borrows the bytes, unless they are UTF-16 or broken.
+pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    encoding_rs::UTF_8.decode(bytes).0
+}
+
+pub fn recognise(file: InputFile, allowance: &mut Allowance) -> Result<Content, Refusal> {
+    if archive::is_gzip(&file.bytes) {
+        let bytes = archive::gunzip(&file.bytes, allowance)?;
+        let path = file.path.strip_suffix(".gz").unwrap_or(&file.path).into();
+        Ok(Content::Files(vec![InputFile { path, bytes }]))
+    } else if archive::is_saved_plan(&file.bytes) {
+        let members = archive::unzip(&file, |name| name.starts_with("tfconfig/"), allowance)?;
+        let sources = members.into_iter().map(|member| source(member.path, &decode(&member.bytes)));
+        Ok(Content::Sources(sources.collect()))
+    } else if archive::is_zip(&file.bytes) {
+        let mut members = archive::unzip(&file, folder::is_worth_reading, allowance)?;
+        members.retain(folder::is_worth_keeping);
+        if members.is_empty() { Err(Refusal::OtherArchive) } else { Ok(Content::Files(members)) }
+    } else {
+        recognise_text(&file.path, &decode(&file.bytes))
+    }
+}
+
+fn recognise_text(path: &str, text: &str) -> Result<Content, Refusal> {
+    let as_source = |path| Ok(Content::Sources(vec![source(path, text)]));
+    // `-out plan.tf` and `> plan.tf.json` are common enough for the content to decide.
+    if is_source_path(path) && (starts_as_hcl(text) || !mentions_a_plan(text)) {
+        return as_source(path.into());
+    }
+    if starts_as_hcl(text) && !path.ends_with(".hcl") && !mentions_a_plan(text) {
+        return as_source(source_name(path, text, "tf"));
+    }
+    let (json, rest) = match documents::read(text) {
+        Err(Refusal::JsonConfiguration) => return as_source(source_name(path, text, "tf.json")),
+        other => other?,
+    };
+    let mut forms = vec![json, stream::read(&rest)];
+    match text::read(&rest) {
+        Ok(plans) => forms.push(plans),
+        Err(refusal) if forms.iter().all(Vec::is_empty) => return Err(refusal),
+        Err(_) => {}
+    }
+    if forms.iter().any(|plans| !plans.is_empty()) {
+        Ok(Content::Plans(forms))
+    } else if is_source_path(path) {
+        as_source(path.into())
+    } else {
+        Err(what_else(text))
+    }
+}
+
+fn source(path: String, text: &str) -> SourceFile {
+    SourceFile { path, text: text.into() }
+}
+
+/// Pastes all have one name, so their content keeps them from taking each other's place.
+fn source_name(path: &str, text: &str, extension: &str) -> String {
+    format!("{path} {:04x}.{extension}", FxBuildHasher.hash_one(text) as u16)
+}
+
+/// A quick test for words that only a plan has. The readers have the last word.
+pub fn mentions_a_plan(text: &str) -> bool {
+    const MARKS: [&str; 11] = [
+        "\"resource_changes\"",
+        "\"planned_values\"",
+        "\"terraform.ui\"",
+        "\"tofu.ui\"",
+        " will perform the following actions",
+        " planned the following actions",
+        "Planning failed.",
+        "Your infrastructure matches the configuration",
+        "Changes to Outputs:",
+        " to change, ",
+        "-/+ resource \"",
+    ];
+    MARKS.iter().any(|mark| text.contains(mark))
+}
+
+/// Whether the first thing after any comments is a block of Terraform's language.
+fn starts_as_hcl(text: &str) -> bool {
+    let mut rest = text.trim_start();
+    while let Some((_, end)) = [("#", "\n"), ("//", "\n"), ("/*", "*/")]
+        .into_iter()
+        .find(|(start, _)| rest.starts_with(start))
+    {
+        rest = rest.split_once(end).map_or("", |(_, after)| after.trim_start());
+    }
+    let (keyword, rest) = rest.split_at(rest.find(|c: char| !c.is_ascii_lowercase()).unwrap_or(0));
+    let next = rest.trim_start_matches(' ').chars().next();
+    match keyword {
+        "resource" | "data" | "ephemeral" | "module" | "variable" | "output" | "provider"
+        | "check" => next == Some('"'),
+        "terraform" | "locals" | "moved" | "import" | "removed" => next == Some('{'),
+        _ => false,
+    }
+}
+
+fn what_else(text: &str) -> Refusal {
+    let start = text.trim_start().chars().take(500).collect::<String>().to_ascii_lowercase();
+    if start.is_empty() {
+        Refusal::Empty
+    } else if start.starts_with("version https://git-lfs") {
+        Refusal::LfsPointer
+    } else if start.starts_with('<') && (start.contains("<html") || start.contains("<!doctype")) {
+        Refusal::WebPage
+    } else if start.starts_with("pk\u{3}\u{4}") {
+        Refusal::DamagedArchive
+    } else if start.contains('\0') {
+        Refusal::Binary
+    } else {
+        Refusal::Unrecognised
+    }
+}

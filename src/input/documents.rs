@@ -1,0 +1,154 @@
+//! Finds the plan JSON in a text: one document, several in a row, or some among a log's lines.
+
+use std::borrow::Cow;
+
+use itertools::Itertools;
+use memchr::memmem;
+use serde_json::error::Category;
+
+use super::json::Document;
+use super::log::{self, Margin};
+use super::refusal::{Position, Refusal};
+use super::stream;
+use crate::plan::Plan;
+
+const FIRST_KEY: &str = "\"format_version\"";
+
+/// The plans, named by their Terragrunt unit if any, and the text around them.
+pub fn read(text: &str) -> Result<(Vec<Plan>, Cow<'_, str>), Refusal> {
+    let refusal = match scan(text) {
+        Err(refusal @ Refusal::BrokenJson(_)) => refusal,
+        other => return other,
+    };
+    // Pretty-printed JSON in a log has the log's prefix on each line.
+    let prefix = next_in_log(text, 0).map_or("", |start| log::line_before(text, start));
+    let margin = Margin::new(prefix);
+    let plain = text.lines().map(|line| margin.strip(line).unwrap_or(line)).join("\n");
+    scan(&plain).map(|(plans, rest)| (plans, rest.into_owned().into())).map_err(|_| refusal)
+}
+
+fn scan(text: &str) -> Result<(Vec<Plan>, Cow<'_, str>), Refusal> {
+    let (mut plans, mut around, mut other) = (Vec::new(), String::new(), None);
+    let mut end = 0;
+    while let Some(start) = adjacent(text, end).or_else(|| next_in_log(text, end)) {
+        let json = &text[start..];
+        check_version(json)?;
+        let mut documents = serde_json::Deserializer::from_str(json).into_iter::<Document>();
+        match documents.next() {
+            Some(Ok(document)) if document.is_plan() => {
+                check_major(document.format_version.as_deref().unwrap_or_default())?;
+                let unit = log::unit_before(text, start);
+                plans.push(Plan { name: unit, ..document.into_plan() });
+            }
+            Some(Ok(document)) => other = other.or(Some(what_else(&document))),
+            Some(Err(error)) if !plans.is_empty() && !json.contains(FIRST_KEY) => {
+                // What follows the last plan is only a plan if it breaks off like one.
+                if error.is_eof() {
+                    return Err(refusal(&error, text, start));
+                }
+                break;
+            }
+            Some(Err(error)) => return Err(refusal(&error, text, start)),
+            None => break,
+        }
+        around.push_str(&text[end..start]);
+        end = start + documents.byte_offset();
+    }
+    let rest = if end == 0 { text.into() } else { Cow::from(around + &text[end..]) };
+    match other {
+        Some(refusal) if plans.is_empty() && !super::content::mentions_a_plan(&rest) => {
+            Err(refusal)
+        }
+        _ => Ok((plans, rest)),
+    }
+}
+
+/// An object that follows at once, as at the start of a file or in the array that `jq -s` makes.
+fn adjacent(text: &str, from: usize) -> Option<usize> {
+    let rest =
+        text[from..].trim_start_matches(|c: char| c.is_whitespace() || "[,\u{feff}".contains(c));
+    let inside = rest.strip_prefix('{')?.trim_start();
+    let is_json = inside.is_empty() || inside.starts_with(['"', '}']);
+    (is_json && !stream::starts_message(inside)).then_some(text.len() - rest.len())
+}
+
+fn next_in_log(text: &str, from: usize) -> Option<usize> {
+    memmem::find_iter(&text.as_bytes()[from..], FIRST_KEY).find_map(|offset| {
+        let start = from + text[from..from + offset].trim_end().strip_suffix('{')?.len();
+        let prefix = log::line_before(text, start);
+        // setup-terraform's wrapper repeats the output in its workflow commands.
+        let is_echo = ["::debug::", "::set-output", "##[debug]"].iter().any(|m| prefix.contains(m));
+        let is_member = prefix.trim_end().ends_with("\":");
+        (!is_echo && !is_member).then_some(start)
+    })
+}
+
+fn start_of(json: &str) -> &str {
+    json.char_indices().nth(200).map_or(json, |(end, _)| &json[..end])
+}
+
+/// Comes before parsing, because a new major version may not parse as a plan.
+fn check_version(json: &str) -> Result<(), Refusal> {
+    let value = json[1..]
+        .trim_start()
+        .strip_prefix(FIRST_KEY)
+        .and_then(|rest| rest.trim_start().strip_prefix(':').map(str::trim_start));
+    match value.map(|value| value.strip_prefix('"')) {
+        Some(Some(version)) => check_major(version),
+        Some(None) if start_of(json).contains("\"plans\"") => Err(Refusal::Report),
+        _ => Ok(()),
+    }
+}
+
+fn check_major(version: &str) -> Result<(), Refusal> {
+    match version.split(['.', '"']).next().and_then(|major| major.parse().ok()) {
+        Some(major @ 2..) => Err(Refusal::MajorVersion(major)),
+        _ => Ok(()),
+    }
+}
+
+fn what_else(document: &Document) -> Refusal {
+    let has =
+        |names: &[&str]| document.unfamiliar.iter().any(|name| names.contains(&name.as_str()));
+    if has(&["encrypted_data"]) {
+        Refusal::Encrypted
+    } else if has(&["remote_plan_format"]) {
+        Refusal::Remote
+    } else if has(&["lineage", "serial"])
+        // What `show -json` prints when it is given no plan file.
+        || document.format_version.is_some() && (has(&["values"]) || document.unfamiliar.is_empty())
+    {
+        Refusal::State
+    } else if has(&["resource", "variable", "locals"]) {
+        Refusal::JsonConfiguration
+    } else {
+        Refusal::OtherJson
+    }
+}
+
+/// The parser's own message may quote a value, so only its position is passed on.
+fn refusal(error: &serde_json::Error, text: &str, start: usize) -> Refusal {
+    let before = &text[..start];
+    let indent = before.len() - before.rfind('\n').map_or(0, |newline| newline + 1);
+    let position = Position {
+        line: before.matches('\n').count() + error.line(),
+        column: error.column() + if error.line() == 1 { indent } else { 0 },
+    };
+    let json = &text[start..];
+    let is_plan = json.contains(FIRST_KEY) || super::content::mentions_a_plan(json);
+    match error.classify() {
+        _ if error.to_string().starts_with("recursion limit") => Refusal::TooDeep,
+        Category::Eof => Refusal::CutOff(position),
+        // A pasted or echoed fragment has a line break where it was cut.
+        Category::Syntax if json.trim_end().lines().count() < error.line() => {
+            Refusal::CutOff(Position { line: position.line - 1, column: last_width(text) })
+        }
+        _ if !is_plan => Refusal::OtherJson,
+        Category::Data => Refusal::MisshapenJson(position),
+        _ => Refusal::BrokenJson(position),
+    }
+}
+
+fn last_width(text: &str) -> usize {
+    text.trim_end().lines().next_back().map_or(0, str::len)
+}

@@ -1,0 +1,129 @@
+//! Joins the JSON, the text and the stream of one run into one plan.
+
+use std::mem::{discriminant, take};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::plan::{Action, Detail, Instance, Plan, Value};
+
+pub struct Found {
+    /// Plans of one origin are different runs, however alike they look.
+    pub origin: usize,
+    pub plan: Plan,
+}
+
+/// The fullest form of a run stays, and gains the errors and the apply log of the others.
+pub fn join_runs(mut found: Vec<Found>) -> Vec<Found> {
+    let mut is_joined = vec![false; found.len()];
+    for detail in [Detail::Full, Detail::ChangesOnly] {
+        for fuller in 0..found.len() {
+            if is_joined[fuller] || found[fuller].plan.detail != detail {
+                continue;
+            }
+            for lesser in other_forms(&found, &is_joined, fuller) {
+                is_joined[lesser] = true;
+                let lesser = take(&mut found[lesser].plan);
+                add_outcome(&mut found[fuller].plan, lesser);
+            }
+        }
+    }
+    found.into_iter().zip(is_joined).filter(|(_, joined)| !joined).map(|(one, _)| one).collect()
+}
+
+/// At most one from each origin: the last, since a plan is often printed again to be applied.
+fn other_forms(found: &[Found], is_joined: &[bool], fuller: usize) -> Vec<usize> {
+    let Found { origin, plan } = &found[fuller];
+    let is_lesser = |other: &Plan| other.detail as u8 > plan.detail as u8;
+    let mut candidates = (0..found.len())
+        .rev()
+        .filter(|&at| !is_joined[at] && found[at].origin != *origin && is_lesser(&found[at].plan))
+        .peekable();
+    if candidates.peek().is_none() {
+        return Vec::new();
+    }
+    let run = Run::new(plan);
+    let mut origins = FxHashSet::default();
+    candidates
+        .filter(|&at| run.is_also(&found[at].plan) && origins.insert(found[at].origin))
+        .collect()
+}
+
+fn add_outcome(plan: &mut Plan, lesser: Plan) {
+    if plan.diagnostics.len() < lesser.diagnostics.len() {
+        plan.diagnostics = lesser.diagnostics;
+    }
+    if plan.apply_log.len() < lesser.apply_log.len() {
+        plan.apply_log = lesser.apply_log;
+    }
+    plan.errored |= lesser.errored;
+    plan.incomplete |= lesser.incomplete;
+    plan.tool_version = plan.tool_version.take().or(lesser.tool_version);
+}
+
+struct Run<'a> {
+    instances: FxHashMap<(&'a str, Option<&'a str>), &'a Instance>,
+    changes: usize,
+}
+
+impl<'a> Run<'a> {
+    fn new(plan: &'a Plan) -> Self {
+        let instances = plan.instances.iter().map(|instance| (key(instance), instance));
+        Self { instances: instances.collect(), changes: count_changes(plan) }
+    }
+
+    fn is_also(&self, other: &Plan) -> bool {
+        let changes = count_changes(other);
+        if changes != self.changes && !other.excerpt {
+            return false;
+        }
+        let agrees = |instance: &Instance| match self.instances.get(&key(instance)) {
+            Some(own) => is_same_change(own, instance),
+            // Not every form lists what is unchanged.
+            None => !is_change(instance) && changes > 0,
+        };
+        let is_known = |address: &str| self.instances.contains_key(&(address, None));
+        let mut blamed = other.diagnostics.iter().filter_map(|error| error.address.as_deref());
+        let has_evidence = !other.excerpt || changes > 0 || blamed.any(is_known);
+        has_evidence && other.instances.iter().all(agrees)
+    }
+}
+
+fn key(instance: &Instance) -> (&str, Option<&str>) {
+    (instance.address.as_str(), instance.deposed.as_deref())
+}
+
+fn is_change(instance: &Instance) -> bool {
+    !matches!(instance.action(), Action::NoOp | Action::Open | Action::Read)
+}
+
+fn count_changes(plan: &Plan) -> usize {
+    plan.instances.iter().filter(|instance| is_change(instance)).count()
+}
+
+fn is_same_change(full: &Instance, partial: &Instance) -> bool {
+    if !is_change(full) && !is_change(partial) {
+        // A data source's id may differ each time that it is read.
+        return full.address.mode != crate::plan::Mode::Managed
+            || may_be_equal(full.before(), partial.before());
+    }
+    discriminant(full.action()) == discriminant(partial.action())
+        && may_be_equal(full.before(), partial.before())
+        && may_be_equal(full.after(), partial.after())
+}
+
+/// Compares only what text shows exactly: attributes that are plain values.
+fn may_be_equal(full: &Value, partial: &Value) -> bool {
+    let is_exact = |text: &&str| !text.contains('\n') && !text.trim_start().starts_with(['{', '[']);
+    let mut members = partial.as_object().into_iter().flat_map(|members| members.iter());
+    members.all(|(name, shown)| match (full.attribute(name).unmarked(), shown) {
+        (Value::String(own), Value::String(shown)) if is_exact(&own.as_str()) => {
+            own.trim() == shown.trim()
+        }
+        (Value::Bool(own), Value::Bool(shown)) => own == shown,
+        (Value::Number(own), Value::Number(shown)) => {
+            own.parse::<i64>().ok().zip(shown.parse::<i64>().ok()).is_none_or(|(a, b)| a == b)
+        }
+        (Value::Object(_), Value::Object(_)) => may_be_equal(full.attribute(name), shown),
+        _ => true,
+    })
+}

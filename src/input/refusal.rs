@@ -1,0 +1,171 @@
+//! Names what is wrong with a file, and the command that makes the right one. It never quotes the
+//! file, which may hold secrets.
+
+use super::json::MAX_DEPTH;
+use super::sources::SourceFile;
+use super::{InputError, MAX_BYTES, folder};
+use crate::prose::{Sentence, counted};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Position {
+    pub line: usize,
+    pub column: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Refusal {
+    Empty,
+    TooLarge,
+    TooDeep,
+    CutOff(Position),
+    BrokenJson(Position),
+    MisshapenJson(Position),
+    MajorVersion(u32),
+    Encrypted,
+    Remote,
+    OldText,
+    SummaryOnly,
+    DamagedArchive,
+    LfsPointer,
+    WebPage,
+    State,
+    Report,
+    JsonConfiguration,
+    OtherJson,
+    OtherArchive,
+    Binary,
+    Unrecognised,
+}
+
+const MAKE_JSON: &str = "Run `terraform plan -out=tfplan`, then `terraform show -json tfplan > \
+    plan.json` (or the same with `tofu`), and open `plan.json`.";
+
+impl Refusal {
+    /// Whether a plan was meant to be here, so that going on without it would mislead.
+    pub fn stands_for_a_plan(self, path: &str) -> bool {
+        use Refusal::*;
+        match self {
+            State | Report | JsonConfiguration | OtherJson | OtherArchive | Binary
+            | Unrecognised => false,
+            Empty | LfsPointer | WebPage => folder::is_plan_name(path),
+            _ => true,
+        }
+    }
+
+    pub fn about(self, path: &str) -> InputError {
+        let problem = Sentence::default().code(path).words(" ").then(self.problem());
+        InputError { problem, remedy: Sentence::marked(self.remedy()) }
+    }
+
+    fn problem(self) -> Sentence {
+        let at = |what: &str, Position { line, column }| {
+            format!("{what} at line {line}, column {column}.")
+        };
+        Sentence::new(match self {
+            Refusal::Empty => "is empty.".into(),
+            Refusal::TooLarge => format!(
+                "takes the input past the limit of {} MB, which also counts what is inflated.",
+                MAX_BYTES / 1_000_000
+            ),
+            Refusal::TooDeep => format!("nests values past the limit of {MAX_DEPTH} levels."),
+            Refusal::CutOff(position) => at("is cut off: its JSON ends early,", position),
+            Refusal::BrokenJson(position) => at("is not valid JSON: it breaks", position),
+            Refusal::MisshapenJson(position) => at("has a value of the wrong type", position),
+            Refusal::MajorVersion(major) => {
+                format!("is plan JSON of format version {major}, and whyplan knows 0 and 1.")
+            }
+            Refusal::Encrypted => "is encrypted by OpenTofu.".into(),
+            Refusal::Remote => "only points to a plan that is kept in HCP Terraform.".into(),
+            Refusal::OldText => "is a plan from Terraform 0.11 or earlier.".into(),
+            Refusal::SummaryOnly => "has a plan's summary, but none of its changes.".into(),
+            Refusal::DamagedArchive => "is a zip or gzip file that is cut off or damaged.".into(),
+            Refusal::LfsPointer => "is a Git LFS pointer, not the file itself.".into(),
+            Refusal::WebPage => "is a web page, perhaps a sign-in page, not a plan.".into(),
+            Refusal::State => "is a state file, which says what exists, not what changes.".into(),
+            Refusal::Report => "is whyplan's own output, not a plan.".into(),
+            Refusal::JsonConfiguration | Refusal::OtherJson => "is JSON, but not a plan.".into(),
+            Refusal::OtherArchive => "is a zip file with no plan or configuration in it.".into(),
+            Refusal::Binary => "is binary, or UTF-16 without a byte-order mark.".into(),
+            Refusal::Unrecognised => "is not a Terraform or OpenTofu plan.".into(),
+        })
+    }
+
+    fn remedy(self) -> &'static str {
+        match self {
+            Refusal::Empty => {
+                "The command that wrote it may have failed. Run `terraform show -json tfplan > \
+                 plan.json` again, and check for errors."
+            }
+            Refusal::TooLarge => {
+                "Open fewer plans at once, or use the text from `terraform show -no-color tfplan`, \
+                 which is far smaller."
+            }
+            Refusal::CutOff(_) | Refusal::BrokenJson(_) | Refusal::MisshapenJson(_) => {
+                "Terminals and logs cut and wrap long lines, so write it straight to a file: \
+                 `terraform show -json tfplan > plan.json`."
+            }
+            Refusal::MajorVersion(_) => {
+                "Update whyplan, or use the text from `terraform show -no-color tfplan`."
+            }
+            Refusal::Encrypted => {
+                "Where its key is configured, run `tofu show -json tfplan > plan.json`, and open \
+                 `plan.json`."
+            }
+            Refusal::Remote => {
+                "After `terraform login`, run `terraform show -json tfplan > plan.json`, and open \
+                 `plan.json`."
+            }
+            Refusal::OldText => "Run `terraform plan` with 0.12 or later, or `tofu plan`.",
+            Refusal::SummaryOnly => "Copy all that `terraform plan` printed above that line too.",
+            Refusal::DamagedArchive => {
+                "Copy it again as a binary file, or run `terraform show -json tfplan > plan.json` \
+                 where it was made."
+            }
+            Refusal::LfsPointer => "Run `git lfs pull`, and open it again.",
+            Refusal::WebPage => {
+                "Sign in and download the raw file, or run `terraform show -json tfplan > \
+                 plan.json`."
+            }
+            _ => MAKE_JSON,
+        }
+    }
+}
+
+pub fn plan_missing(sources: &[SourceFile]) -> InputError {
+    let saved = sources.iter().rev().find_map(|file| file.path.split_once("/tfconfig/"));
+    let Some((path, _)) = saved else {
+        let problem = match sources.len() {
+            0 => "There is no plan and no configuration among these files.".into(),
+            count => format!("Found {}, but no plan.", counted(count, "configuration file")),
+        };
+        return InputError {
+            problem: Sentence::new(problem),
+            remedy: Sentence::marked(MAKE_JSON).words(" Give it together with the configuration."),
+        };
+    };
+    let name = path.rsplit('/').next().unwrap_or(path);
+    let is_plain = name.chars().all(|c| c.is_ascii_alphanumeric() || "._-".contains(c));
+    // The command is there to be copied, so a name that a shell would interpret stays out of it.
+    let name = if is_plain { name } else { "FILE" };
+    InputError {
+        problem: Sentence::default().code(path).words(
+            " is a saved plan. It holds the sources, but its changes are in a private format.",
+        ),
+        remedy: Sentence::new("Run ")
+            .code(format!("terraform show -json {name} > plan.json"))
+            .then(Sentence::marked(" (or `tofu show`), and give `plan.json` together with it.")),
+    }
+}
+
+pub fn unused_notices(unused: &[(String, Refusal)]) -> Vec<Sentence> {
+    const NAMED: usize = 5;
+    let named = unused.iter().take(NAMED);
+    let mut notices: Vec<_> = named
+        .map(|(path, refusal)| refusal.about(path).problem.words(" It is left out."))
+        .collect();
+    if unused.len() > NAMED {
+        let others = counted(unused.len() - NAMED, "other file");
+        notices.push(Sentence::new(format!("Also left out: {others} without a plan.")));
+    }
+    notices
+}

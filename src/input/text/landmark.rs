@@ -1,0 +1,180 @@
+//! The lines that give a transcript its structure.
+
+use super::header::{self, Header};
+use super::line::{Line, Sign};
+use crate::input::log::MAX_PREFIX;
+use crate::input::run::{Refreshed, Tally};
+use crate::plan::{Address, ApplyEvent};
+
+pub enum Landmark<'a> {
+    /// Planning has begun, and perhaps refreshed this.
+    Refresh(Option<Refreshed>),
+    /// Happens both while planning and while applying.
+    DataRead(Refreshed),
+    DriftSection,
+    ChangesSection {
+        failed: bool,
+    },
+    Header(Header<'a>),
+    /// A block whose header was left out of the paste.
+    Block,
+    Summary(Tally),
+    /// Nothing is to be done to any resource.
+    NoChanges,
+    /// The same, said after the drift or the outputs that are all that the plan has.
+    NothingElse,
+    Outputs,
+    Deferrals,
+    PlanningFailed,
+    Diagnostic,
+    Apply(Option<ApplyEvent>),
+    /// Atlantis's name for the plan that follows.
+    Project(&'a str),
+    /// A change as Terraform 0.11 printed it.
+    OldChange,
+}
+
+pub fn landmark(text: &str) -> Option<Landmark<'_>> {
+    let line = Line::new(text);
+    if header::block_address(line.content).is_some() {
+        // Without a sign, this is configuration or state.
+        return (line.sign != Sign::None).then_some(Landmark::Block);
+    }
+    if line.sign != Sign::None {
+        return is_old_change(line).then_some(Landmark::OldChange);
+    }
+    let text = line.content;
+    (Header::parse(text).filter(Header::is_familiar).map(Landmark::Header))
+        .or_else(|| statement(text))
+        .or_else(|| summary(text).map(Landmark::Summary))
+        .or_else(|| progress(text))
+        .or_else(|| project(text).map(Landmark::Project))
+}
+
+/// Where a landmark starts in a line that has something unknown before it.
+pub fn margin_width(line: &str) -> Option<usize> {
+    const HINTS: [&str; 7] =
+        ["# ", "Terraform ", "OpenTofu ", "... [id=", "No changes. ", "Error: ", "Planning "];
+    if !HINTS.iter().any(|hint| line.contains(hint)) {
+        return None;
+    }
+    let breaks = line.match_indices([' ', '\t', '>', '|']).map(|(at, _)| at + 1);
+    breaks.take_while(|&start| start <= MAX_PREFIX).find(|&start| {
+        let rest = &line[start..];
+        match landmark(rest) {
+            _ if rest.starts_with(' ') => false,
+            // `Error:` is in all kinds of sentences, but not after a box's edge or a quotation mark.
+            Some(Landmark::Diagnostic) => {
+                rest.starts_with('│') || !line[..start].contains(char::is_alphanumeric)
+            }
+            Some(Landmark::Header(_)) => rest.starts_with('#'),
+            Some(Landmark::Summary(_) | Landmark::Project(_) | Landmark::OldChange) | None => false,
+            Some(_) => true,
+        }
+    })
+}
+
+fn statement(text: &str) -> Option<Landmark<'static>> {
+    let starts = |openings: &[&str]| openings.iter().any(|opening| text.starts_with(opening));
+    if let Some(rest) = text.strip_prefix("Terraform ").or(text.strip_prefix("OpenTofu ")) {
+        let says = |words| rest.starts_with(words);
+        return if says("will perform the following") || says("used the selected providers") {
+            Some(Landmark::ChangesSection { failed: false })
+        } else if says("planned the following actions") {
+            Some(Landmark::ChangesSection { failed: true })
+        } else {
+            says("detected the following changes").then_some(Landmark::DriftSection)
+        };
+    }
+    Some(if starts(&["An execution plan has been generated"]) {
+        Landmark::ChangesSection { failed: false }
+    } else if starts(&["Note: Objects have changed outside"]) {
+        Landmark::DriftSection
+    } else if starts(&["Refreshing Terraform state in-memory"]) {
+        Landmark::Refresh(None)
+    } else if starts(&[
+        "No changes. Your infra",
+        "No changes. Infra",
+        "No changes. No objects",
+        "No current changes. ",
+    ]) {
+        Landmark::NoChanges
+    } else if starts(&["This is a refresh-only plan", "You can apply this plan to save"]) {
+        Landmark::NothingElse
+    } else if text == "Changes to Outputs:" {
+        Landmark::Outputs
+    } else if starts(&["Note: This is a partial plan"]) {
+        Landmark::Deferrals
+    } else if starts(&["Planning failed."]) {
+        Landmark::PlanningFailed
+    } else if starts(&["Error: ", "Warning: ", "│ Error: ", "│ Warning: "]) {
+        Landmark::Diagnostic
+    } else if starts(&["Apply complete!", "Destroy complete!"]) {
+        Landmark::Apply(Some(ApplyEvent::Complete))
+    } else if text == "Enter a value: yes" {
+        Landmark::Apply(None)
+    } else {
+        return None;
+    })
+}
+
+fn summary(text: &str) -> Option<Tally> {
+    let parts = text.strip_prefix("Plan: ")?;
+    let count = |verb| {
+        let (before, _) = parts.split_once(verb)?;
+        before.rsplit(' ').next()?.parse().ok()
+    };
+    Some(Tally {
+        add: count(" to add")?,
+        change: count(" to change")?,
+        destroy: count(" to destroy")?,
+    })
+}
+
+fn progress(text: &str) -> Option<Landmark<'static>> {
+    let (address, rest) = Address::parse_prefix(text)?;
+    let (deposed, rest) = header::split_deposed(rest);
+    let news = rest.strip_prefix(": ")?;
+    let says = |words| news.starts_with(words);
+    let applied = |event: fn(String) -> ApplyEvent| {
+        Landmark::Apply(deposed.is_none().then(|| event(address.to_string())))
+    };
+    let refreshed = || {
+        let id = news.split_once(" [id=").and_then(|(_, id)| id.strip_suffix(']'));
+        Refreshed { address: address.clone(), id: id.map(Into::into) }
+    };
+    Some(if says("Refreshing state...") {
+        Landmark::Refresh(deposed.is_none().then(refreshed))
+    } else if says("Read complete") {
+        Landmark::DataRead(refreshed())
+    } else if says("Creating...") {
+        applied(ApplyEvent::Creating)
+    } else if says("Creation complete") {
+        applied(ApplyEvent::Created)
+    } else if says("Modifications complete") {
+        applied(ApplyEvent::Modified)
+    } else if says("Destruction complete") {
+        applied(ApplyEvent::Destroyed)
+    } else if says("Destroying...") || says("Modifying...") || says("Still ") && !says("Still read")
+    {
+        Landmark::Apply(None)
+    } else {
+        return None;
+    })
+}
+
+/// ``### 1. project: `app` dir: `.` workspace: `default` ``, with or without its Markdown.
+fn project(text: &str) -> Option<&str> {
+    let heading = text.trim_start_matches(|c: char| c.is_ascii_digit() || "#. ".contains(c));
+    let fields = heading.strip_prefix("Ran Plan for ").unwrap_or(heading);
+    let named = fields.strip_prefix("project: ").or(fields.strip_prefix("dir: "))?;
+    let (name, _) = named.split_once(" dir: ").or(named.split_once(" workspace: "))?;
+    Some(name.trim_matches('`'))
+}
+
+fn is_old_change(line: Line) -> bool {
+    Address::parse_prefix(line.content).is_some_and(|(address, rest)| {
+        address.resource_type().contains('_')
+            && (rest.is_empty() || rest.ends_with("(new resource required)"))
+    })
+}
