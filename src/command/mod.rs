@@ -1,37 +1,98 @@
 //! The `whyplan` command.
 
+mod arguments;
 mod files;
+mod gate;
+mod lookup;
+mod output;
+mod saved_plan;
+mod viewer;
 
+use std::fmt::Display;
+use std::io::Write;
+use std::mem::ManuallyDrop;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use anstyle::{AnsiColor, Style};
 use clap::Parser;
 
-use crate::render;
-use crate::review::{Options, Workspace};
+use crate::render::{escape, html};
+use crate::review::{InputError, Options, Workspace};
+use arguments::{Arguments, Destination};
 
-#[derive(Parser)]
-struct Arguments {
-    #[arg(required = true)]
-    inputs: Vec<PathBuf>,
-    #[arg(long, value_parser = ["json"])]
-    format: Option<String>,
+enum Failure {
+    Unusable(String),
+    Usage(String),
+    Gate(String),
 }
 
-pub fn main() -> ExitCode {
-    match run(&Arguments::parse()) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            eprintln!("error: {error}");
-            ExitCode::FAILURE
-        }
+impl From<InputError> for Failure {
+    fn from(error: InputError) -> Self {
+        Failure::Unusable(format!("{}\n{}", error.problem, error.remedy))
     }
 }
 
-fn run(arguments: &Arguments) -> Result<(), Box<dyn std::error::Error>> {
+pub fn main() -> ExitCode {
+    let (status, label, message) = match run(&Arguments::parse()) {
+        Ok(()) => return ExitCode::SUCCESS,
+        Err(Failure::Unusable(message)) => (1, "error", message),
+        Err(Failure::Usage(message)) => (2, "error", message),
+        Err(Failure::Gate(message)) => (3, "--fail-on matched", message),
+    };
+    tell(AnsiColor::Red.on_default(), label, &message);
+    status.into()
+}
+
+fn run(arguments: &Arguments) -> Result<(), Failure> {
+    let destinations = arguments.destinations()?;
+    if arguments.offline_page {
+        return write_offline_page(&destinations);
+    }
+    // Freeing a large plan piece by piece takes time, and the process is about to end.
+    let workspace = ManuallyDrop::new(open(&arguments.inputs)?);
+    let review = workspace.review(Options { show_values: !arguments.no_values });
+    let review = review.ok_or_else(|| Failure::Unusable("The input holds no plan.".into()))?;
+    let review = ManuallyDrop::new(review);
+    for destination in &destinations {
+        output::deliver(&review, destination, arguments)?;
+    }
+    gate::matches(&review, &arguments.fail_on).map_or(Ok(()), |it| Err(Failure::Gate(it)))
+}
+
+fn write_offline_page(destinations: &[Destination]) -> Result<(), Failure> {
+    let viewer = viewer::embedded().ok_or_else(|| Failure::Unusable(viewer::MISSING.into()))?;
+    let page = html::offline_page(&viewer);
+    destinations.iter().try_for_each(|destination| output::write(destination.file, &page))
+}
+
+fn open(inputs: &[PathBuf]) -> Result<Workspace, Failure> {
     let mut workspace = Workspace::default();
-    workspace.open(files::read(&arguments.inputs)?)?;
-    let review = workspace.review(Options::default()).ok_or("The input holds no plan.")?;
-    print!("{}", render::json::document(&review));
-    Ok(())
+    let files = files::read(inputs)?;
+    let saved = files.iter().filter(|file| file.bytes.starts_with(b"PK"));
+    let saved: Vec<_> = saved.map(|file| file.path.clone()).collect();
+    let Err(error) = workspace.open(files) else { return Ok(workspace) };
+    if saved.is_empty() || inputs.iter().any(|input| arguments::not_dash(input).is_none()) {
+        return Err(error.into());
+    }
+    let mut files = files::read(inputs)?;
+    for plan in &saved {
+        files.push(saved_plan::show(plan).map_err(|complaints| {
+            Failure::Unusable(format!("{}\n{}\n\n{complaints}", error.problem, error.remedy))
+        })?);
+    }
+    let mut workspace = Workspace::default();
+    workspace.open(files)?;
+    Ok(workspace)
+}
+
+fn warn(message: impl Display) {
+    tell(AnsiColor::Yellow.on_default(), "note", &message.to_string());
+}
+
+/// Messages may quote the input, so they are escaped like any output.
+fn tell(colour: Style, label: &str, message: &str) {
+    let lines: Vec<_> = message.trim_end().lines().map(escape::visible).collect();
+    let style = colour.bold();
+    let _ = writeln!(anstream::stderr(), "{style}{label}:{style:#} {}", lines.join("\n"));
 }

@@ -12,13 +12,14 @@ use crate::review::{
 
 const FORMAT_VERSION: u32 = 1;
 
-pub fn document(review: &Review) -> String {
+pub fn document(review: &Review, link: Option<&str>) -> String {
     let document = Document {
         format_version: FORMAT_VERSION,
         plans: review.plans.iter().map(|plan| Converter(plan).plan()).collect(),
         comparisons: review.comparisons.iter().map(comparison).collect(),
         notices: review.notices.iter().map(Sentence::to_string).collect(),
         values_shown: review.values_shown,
+        link,
     };
     let json = serde_json::to_string_pretty(&document).expect("every key is a string");
     // JSON allows some terminal controls unescaped.
@@ -32,6 +33,7 @@ struct Document<'a> {
     comparisons: Vec<Comparison<'a>>,
     notices: Vec<String>,
     values_shown: bool,
+    link: Option<&'a str>,
 }
 
 #[derive(Serialize)]

@@ -1,0 +1,52 @@
+//! Finds the instances that `--explain` names.
+
+use itertools::Itertools;
+
+use super::Failure;
+use crate::review::{Instance, InstanceId, PlanReview, Review};
+
+const MOST_SHOWN: usize = 10;
+
+/// Closest first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Fit {
+    Whole,
+    End,
+    Part,
+}
+
+pub fn instances<'a>(
+    review: &'a Review,
+    wanted: &str,
+) -> Result<Vec<(&'a PlanReview, InstanceId)>, Failure> {
+    let all =
+        review.plans.iter().flat_map(|plan| (0..plan.instances.len()).map(move |id| (plan, id)));
+    let closest = all
+        .filter_map(|(plan, id)| {
+            let instance = &plan.instances[id];
+            let fit = fit(instance, wanted)?;
+            Some(((fit, !instance.is_changed()), (plan, id)))
+        })
+        .min_set_by_key(|&(closeness, _)| closeness);
+    let found = closest.into_iter().map(|(_, instance)| instance).collect_vec();
+    let addresses = found.iter().map(|&(plan, id)| &plan.instances[id].address).unique();
+    match addresses.clone().count() {
+        0 => Err(Failure::Usage(format!("No address in the plan contains `{wanted}`."))),
+        1..=MOST_SHOWN => Ok(found),
+        count => Err(Failure::Usage(format!(
+            "`{wanted}` fits {count} instances. Name one, such as:\n  {}",
+            addresses.take(MOST_SHOWN).format("\n  ")
+        ))),
+    }
+}
+
+fn fit(instance: &Instance, wanted: &str) -> Option<Fit> {
+    let address = instance.address.as_str();
+    let resource = address.strip_suffix(instance.key.as_str()).unwrap_or(address);
+    let before = [address, resource].map(|name| name.strip_suffix(wanted));
+    let fits = before.into_iter().flatten().filter_map(|before| match before {
+        "" => Some(Fit::Whole),
+        _ => before.ends_with('.').then_some(Fit::End),
+    });
+    fits.min().or_else(|| address.contains(wanted).then_some(Fit::Part))
+}

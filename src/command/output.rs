@@ -1,0 +1,88 @@
+//! Renders a review for a destination, and writes it there.
+
+use std::io::{self, ErrorKind, Write};
+use std::path::Path;
+
+use anstream::AutoStream;
+use clap::ColorChoice;
+
+use super::arguments::{Arguments, Destination, Format};
+use super::{Failure, lookup, viewer, warn};
+use crate::render::outline::Limits;
+use crate::render::{html, json, markdown, share, terminal};
+use crate::review::Review;
+
+pub fn deliver(review: &Review, to: &Destination, arguments: &Arguments) -> Result<(), Failure> {
+    let link = || arguments.viewer_url.as_ref().map(|url| share::link(url, review));
+    let optional_link = || link()?.inspect_err(|error| warn(error)).ok();
+    let rendered = match to.format {
+        Format::Text => text(review, to, arguments, optional_link())?,
+        Format::Json => json::document(review, optional_link().as_deref()),
+        Format::Markdown => markdown::comment(review, optional_link().as_deref()),
+        Format::Html => report(review),
+        Format::Link => {
+            let link = link().expect("--format link requires --viewer-url");
+            let link = link.map_err(|error| Failure::Unusable(error.to_string()))?;
+            warn(share::PRIVACY_NOTE);
+            link + "\n"
+        }
+    };
+    write(to.file, &rendered)
+}
+
+fn text(
+    review: &Review,
+    to: &Destination,
+    arguments: &Arguments,
+    link: Option<String>,
+) -> Result<String, Failure> {
+    let width = to.file.map_or_else(terminal_width, |_| None);
+    let mut text = match &arguments.explain {
+        Some(address) => terminal::explanations(&lookup::instances(review, address)?, width),
+        None if arguments.all => terminal::summary(review, Limits::NONE, width),
+        None => terminal::summary(review, Limits::BRIEF, width),
+    };
+    if let Some(link) = link {
+        text += &format!("\n{}\n{link}\n", share::PRIVACY_NOTE);
+    }
+    let coloured = match arguments.color {
+        ColorChoice::Auto => {
+            to.file.is_none() && AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never
+        }
+        choice => choice == ColorChoice::Always,
+    };
+    Ok(if coloured { text } else { anstream::adapter::strip_str(&text).to_string() })
+}
+
+fn terminal_width() -> Option<usize> {
+    let asked = std::env::var("COLUMNS").ok().and_then(|columns| columns.parse().ok());
+    let measured =
+        || terminal_size::terminal_size_of(io::stdout()).map(|(width, _)| width.0.into());
+    asked.filter(|&columns| columns > 0).or_else(measured)
+}
+
+fn report(review: &Review) -> String {
+    let viewer = viewer::embedded();
+    if viewer.is_none() {
+        warn(format!("The report holds only a summary. {}", viewer::MISSING));
+    }
+    html::report(review, viewer.as_ref())
+}
+
+/// A reader that stops early, such as `head`, is no error.
+pub fn write(file: Option<&Path>, text: &str) -> Result<(), Failure> {
+    let written = match file {
+        Some(file) => std::fs::write(file, text),
+        None => {
+            let mut stdout = AutoStream::always(io::stdout().lock());
+            stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush())
+        }
+    };
+    match written {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            let name = file.unwrap_or(Path::new("standard output")).display();
+            Err(Failure::Unusable(format!("Cannot write to {name}: {error}.")))
+        }
+        _ => Ok(()),
+    }
+}
