@@ -1,11 +1,12 @@
 //! The outputs of a review.
 
-mod diff_text;
+pub mod diff_text;
 pub mod escape;
 pub mod html;
 pub mod json;
 pub mod markdown;
 pub mod outline;
 pub mod share;
+pub mod svg;
 #[cfg(not(target_arch = "wasm32"))]
 pub mod terminal;

@@ -1,0 +1,258 @@
+//! The words on a node, and the room they need.
+
+use itertools::Itertools;
+
+use super::grouping::{Group, Likeness};
+use super::index::step_text;
+use super::outline::Item;
+use super::{Index, Key, Size, Tally};
+use crate::prose::counted;
+use crate::review::{Action, Instance, InstanceId, PlanReview, ResourceId, Role};
+
+/// Measurements that the layout and the drawing must agree on.
+pub mod metrics {
+    use unicode_width::UnicodeWidthChar;
+
+    pub const PADDING: i32 = 9;
+    pub const CARD_HEIGHT: i32 = 40;
+    pub const LINE_HEIGHT: i32 = 14;
+    pub const SMALL: Font = Font(110);
+    /// 12.5 px, and wider for being bold.
+    pub const NAME: Font = Font(139);
+
+    /// A proportional font, by its size in tenths of a pixel.
+    #[derive(Clone, Copy)]
+    pub struct Font(i32);
+
+    impl Font {
+        /// A little more than common system fonts need: there is no font here to ask.
+        pub fn width(self, text: &str) -> i32 {
+            text.chars().map(hundredths_of_em).sum::<i32>() * self.0 / 1000
+        }
+
+        /// Cuts the middle out of text that is too wide, since names differ most at their ends.
+        pub fn fit(self, text: &str, width: i32) -> String {
+            if self.width(text) <= width {
+                return text.into();
+            }
+            let half = (width * 1000 / self.0 - hundredths_of_em('…')) / 2;
+            let fitting = |characters: &mut dyn Iterator<Item = char>| {
+                let mut used = 0;
+                let fits = |character: &char| {
+                    used += hundredths_of_em(*character);
+                    used <= half
+                };
+                characters.take_while(fits).map(char::len_utf8).sum::<usize>()
+            };
+            let (head, tail) = (fitting(&mut text.chars()), fitting(&mut text.chars().rev()));
+            format!("{}…{}", &text[..head], &text[text.len() - tail..])
+        }
+    }
+
+    fn hundredths_of_em(character: char) -> i32 {
+        match character {
+            'i' | 'j' | 'l' | 'I' | '.' | ',' | ':' | ' ' | '\'' => 27,
+            'f' | 'r' | 't' | '-' | '[' | ']' | '/' | '"' | '(' | ')' => 38,
+            'c' | 's' | 'z' | '_' => 50,
+            'm' | 'w' | 'M' | 'W' | '…' | '@' | '%' => 88,
+            'A'..='Z' | '+' | '~' | '<' | '=' | '>' | '×' => 70,
+            _ => 58 * character.width().unwrap_or(1) as i32,
+        }
+    }
+
+    /// The room for an action's symbol, which is monospaced, and the gap after it.
+    pub fn symbol_width(symbol: &str) -> i32 {
+        if symbol.is_empty() { 0 } else { symbol.len() as i32 * 7 + 4 }
+    }
+
+    /// The room for the button that unfolds a node.
+    pub fn toggle_width(count: &str) -> i32 {
+        SMALL.width(count) + if count.is_empty() { 18 } else { 24 }
+    }
+}
+
+use metrics::{CARD_HEIGHT, LINE_HEIGHT, NAME, PADDING, SMALL, symbol_width, toggle_width};
+
+const WIDEST_TEXT: i32 = 250;
+/// A name and its key share a line up to this width.
+const WIDEST_KEYED_NAME: i32 = 160;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Label {
+    pub symbol: &'static str,
+    /// The small first line: a resource type, "module".
+    pub kind: String,
+    pub name: String,
+    /// Small lines beneath the name.
+    pub notes: Vec<String>,
+    /// The text of the button that unfolds the node, if it has one.
+    pub toggle: Option<String>,
+    /// The whole address, or what a group holds.
+    pub title: String,
+}
+
+impl Label {
+    pub(super) fn new(plan: &PlanReview, index: &Index, item: &Item, parent: Key) -> Self {
+        let tally = &item.unit.tally;
+        let mut label = match (item.unit.key, &item.group) {
+            (_, Some(group)) => group_label(plan, index, group, tally),
+            (Key::Module(id), _) => module_label(plan, id, tally),
+            (Key::Resource(id), _) => resource_label(plan, id, tally),
+            _ => instance_label(plan, tally.lead, matches!(parent, Key::Resource(_))),
+        };
+        if !matches!(item.unit.key, Key::Module(_) | Key::Group(_)) {
+            label.notes.extend(remark(&plan.instances[tally.lead], tally));
+        }
+        label.kind = SMALL.fit(&label.kind, WIDEST_TEXT);
+        label.name = NAME.fit(&label.name, WIDEST_TEXT);
+        label.notes.iter_mut().for_each(|note| *note = SMALL.fit(note, WIDEST_TEXT));
+        label
+    }
+
+    pub(super) fn card_size(&self) -> Size {
+        let toggle = self.toggle.as_deref().map_or(0, |count| toggle_width(count) + 2);
+        let lines =
+            [symbol_width(self.symbol) + SMALL.width(&self.kind), NAME.width(&self.name) + toggle];
+        let widest = self.notes.iter().map(|note| SMALL.width(note)).chain(lines).max();
+        Size {
+            width: widest.unwrap_or(0).max(76) + 2 * PADDING,
+            height: CARD_HEIGHT + LINE_HEIGHT * self.notes.len() as i32,
+        }
+    }
+
+    /// The width of the single line that heads an open box.
+    pub(super) fn heading_width(&self) -> i32 {
+        toggle_width("") + SMALL.width(&self.kind) + NAME.width(&self.name) + PADDING
+    }
+}
+
+fn type_text(plan: &PlanReview, id: ResourceId) -> String {
+    let resource = &plan.resources[id];
+    format!("{}{}", if resource.is_data { "data." } else { "" }, resource.resource_type)
+}
+
+fn instance_label(plan: &PlanReview, id: InstanceId, within_resource: bool) -> Label {
+    let instance = &plan.instances[id];
+    let name = &plan.resources[instance.resource].name;
+    let keyed = format!("{name}{}", instance.key);
+    let (name, key) = match instance.key.as_str() {
+        "" => (keyed, None),
+        key if within_resource => (key.into(), None),
+        _ if NAME.width(&keyed) <= WIDEST_KEYED_NAME => (keyed, None),
+        key => (name.to_string(), Some(key.to_owned())),
+    };
+    Label {
+        symbol: instance.symbol(),
+        kind: type_text(plan, instance.resource),
+        name,
+        notes: key.into_iter().collect(),
+        toggle: None,
+        title: instance.address.clone(),
+    }
+}
+
+fn resource_label(plan: &PlanReview, id: ResourceId, tally: &Tally) -> Label {
+    let lead = &plan.instances[tally.lead];
+    Label {
+        symbol: lead.symbol(),
+        kind: type_text(plan, id),
+        name: plan.resources[id].name.to_string(),
+        notes: mixed_actions(tally).into_iter().collect(),
+        toggle: Some(format!("×{}", tally.total())),
+        title: lead.address.strip_suffix(lead.key.as_str()).unwrap_or(&lead.address).into(),
+    }
+}
+
+fn module_label(plan: &PlanReview, id: usize, tally: &Tally) -> Label {
+    let module = &plan.modules[id];
+    let lead = &plan.instances[tally.lead];
+    let root = lead.roots.first().filter(|root| root.certain);
+    let root = root
+        .map(|root| format!("from {}", block_text(plan, plan.instances[root.instance].resource)));
+    Label {
+        symbol: tally.worst().symbol(),
+        kind: "module".into(),
+        name: format!("{}{}", module.name, module.key),
+        notes: [actions_text(tally)].into_iter().chain(root).collect(),
+        toggle: Some(String::new()),
+        title: module.address.clone(),
+    }
+}
+
+fn block_text(plan: &PlanReview, id: ResourceId) -> String {
+    format!("{}.{}", type_text(plan, id), plan.resources[id].name)
+}
+
+fn group_label(plan: &PlanReview, index: &Index, group: &Group, tally: &Tally) -> Label {
+    let resources = || group.members.iter().map(|unit| plan.instances[unit.tally.lead].resource);
+    let type_of = |id: ResourceId| &plan.resources[id].resource_type;
+    let (noun, kind) = match group.members[0].key {
+        Key::Module(_) if group.likeness == Likeness::Story => ("similar module", "group".into()),
+        Key::Module(_) => ("module", "group".into()),
+        _ if resources().all_equal() => {
+            ("instance", type_text(plan, plan.instances[tally.lead].resource))
+        }
+        _ if resources().map(type_of).all_equal() => {
+            ("resource", type_text(plan, plan.instances[tally.lead].resource))
+        }
+        _ => ("resource", "several types".into()),
+    };
+    let name = counted(group.members.len(), noun);
+    let actions = match group.members[0].key {
+        Key::Module(_) => Some(actions_text(tally)),
+        _ => mixed_actions(tally),
+    };
+    let notes: Vec<_> = actions.into_iter().chain(likeness_text(plan, index, group)).collect();
+    let title = [&name, &kind].into_iter().chain(&notes).join(", ");
+    Label { symbol: tally.worst().symbol(), title, toggle: Some(String::new()), kind, name, notes }
+}
+
+fn likeness_text(plan: &PlanReview, index: &Index, group: &Group) -> Option<String> {
+    let (first, last) = (group.members.first()?, group.members.last()?);
+    let name = |key, lead: InstanceId| match key {
+        Key::Module(id) => format!("{}{}", plan.modules[id].name, plan.modules[id].key),
+        _ => {
+            let instance = &plan.instances[lead];
+            format!("{}{}", plan.resources[instance.resource].name, instance.key)
+        }
+    };
+    let landmark = group.landmark.map(|id| &plan.resources[id].name);
+    Some(match (group.likeness, landmark, index.marks[first.tally.lead].step) {
+        (Likeness::Story, Some(landmark), 0) => format!("that depend on {landmark}"),
+        (Likeness::Story, Some(landmark), step) => format!("{} from {landmark}", step_text(step)),
+        (Likeness::Rest, ..) => "all the others".into(),
+        _ => format!("{} … {}", name(first.key, first.tally.lead), name(last.key, last.tally.lead)),
+    })
+}
+
+fn mixed_actions(tally: &Tally) -> Option<String> {
+    (tally.actions().count() > 1).then(|| actions_text(tally))
+}
+
+fn actions_text(tally: &Tally) -> String {
+    let part = |(action, count): (Action, u32)| match action {
+        Action::NoOp => format!("{count} unchanged"),
+        _ => format!("{} {count}", action.symbol()),
+    };
+    tally.actions().map(part).join(" · ")
+}
+
+/// What the symbol leaves unsaid.
+fn remark(instance: &Instance, tally: &Tally) -> Option<String> {
+    if tally.has_root {
+        let role = if instance.action == Action::Replace { Role::Forces } else { Role::Edit };
+        let lines = instance.diff.0.iter().filter(|line| line.role == role && !line.key.is_empty());
+        let outermost = lines.min_set_by_key(|line| line.depth);
+        let keys = outermost.iter().take(2).map(|line| &line.key).join(", ");
+        let more = if outermost.len() > 2 { ", …" } else { "" };
+        let edited = instance.action != Action::Create && !keys.is_empty();
+        return edited.then(|| format!("changed: {keys}{more}"));
+    }
+    let remarks = [
+        (tally.left_behind, "left behind"),
+        (instance.deposed.is_some(), "deposed object"),
+        (instance.imported, "imported"),
+        (instance.moved_from.is_some(), "moved"),
+    ];
+    remarks.into_iter().find(|(applies, _)| *applies).map(|(_, text)| text.into())
+}

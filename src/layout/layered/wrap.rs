@@ -1,0 +1,125 @@
+//! Moves parts that no link ties down to where there is room, so that they fill a page and not one
+//! tall column.
+
+use petgraph::unionfind::UnionFind;
+use rustc_hash::FxHashMap;
+
+use super::{Block, HEADING_HEIGHT, Link, Span};
+
+/// A typical column and its gap, for judging proportions before any width is known.
+const COLUMN_WIDTH: usize = 210;
+const ROW_GAP: i32 = 12;
+
+/// Siblings that links join, and which therefore move together.
+struct Cluster {
+    members: Vec<usize>,
+    span: Span,
+    /// A link leads out of the box that they are in.
+    tied: bool,
+}
+
+struct Extents {
+    spans: Vec<Span>,
+    heights: Vec<i32>,
+    /// How far each block moves, with all that is in it.
+    shifts: Vec<isize>,
+}
+
+pub(super) fn spans(blocks: &[Block], links: &[Link], columns: &[usize]) -> Vec<Span> {
+    let mut extents = Extents {
+        spans: columns.iter().map(|&column| Span::single(column)).collect(),
+        heights: blocks.iter().map(|block| block.size.height + ROW_GAP).collect(),
+        shifts: vec![0; blocks.len()],
+    };
+    for (container, clusters) in clusters(blocks, links).into_iter().enumerate().rev() {
+        if !clusters.is_empty() {
+            extents.fill(container, clusters);
+        }
+    }
+    let Extents { mut spans, mut shifts, .. } = extents;
+    let mut inherited = vec![0; blocks.len()];
+    shifts[0] = -(spans[0].first as isize);
+    for (at, block) in blocks.iter().enumerate() {
+        inherited[at] = inherited[block.parent] + shifts[at];
+        spans[at] = shifted(spans[at], inherited[at]);
+    }
+    spans
+}
+
+fn shifted(span: Span, by: isize) -> Span {
+    Span { first: span.first.wrapping_add_signed(by), last: span.last.wrapping_add_signed(by) }
+}
+
+/// The clusters within each block.
+fn clusters(blocks: &[Block], links: &[Link]) -> Vec<Vec<Cluster>> {
+    let mut joined = UnionFind::new(blocks.len());
+    let mut tied = vec![false; blocks.len()];
+    for link in links {
+        let (mut a, mut b) = (link.from, link.to);
+        // Parents come first, so the later parent is never an ancestor of the other end.
+        while blocks[a].parent != blocks[b].parent {
+            let inner = if blocks[a].parent > blocks[b].parent { &mut a } else { &mut b };
+            tied[*inner] = true;
+            *inner = blocks[*inner].parent;
+        }
+        joined.union(a, b);
+    }
+    let mut clusters: Vec<Vec<Cluster>> = blocks.iter().map(|_| Vec::new()).collect();
+    let mut positions = FxHashMap::default();
+    for (at, block) in blocks.iter().enumerate().skip(1) {
+        let siblings = &mut clusters[block.parent];
+        let position = *positions.entry(joined.find_mut(at)).or_insert_with(|| {
+            siblings.push(Cluster { members: Vec::new(), span: Span::EMPTY, tied: false });
+            siblings.len() - 1
+        });
+        siblings[position].members.push(at);
+        siblings[position].tied |= tied[at];
+    }
+    clusters
+}
+
+impl Extents {
+    fn fill(&mut self, container: usize, mut clusters: Vec<Cluster>) {
+        for cluster in &mut clusters {
+            cluster.span =
+                cluster.members.iter().fold(Span::EMPTY, |all, &at| all.join(self.spans[at]));
+        }
+        let (tied, free): (Vec<_>, Vec<_>) = clusters.iter().partition(|cluster| cluster.tied);
+        let mut whole = tied.iter().fold(Span::EMPTY, |all, cluster| all.join(cluster.span));
+        let left = if tied.is_empty() { 0 } else { whole.first };
+        let width = self.width_for(&clusters).max(whole.columns().count());
+        let mut skyline = vec![0; width];
+        for cluster in tied {
+            self.stack(cluster, &mut skyline[cluster.span.first - left..]);
+        }
+        for cluster in free {
+            let windows = skyline.windows(cluster.span.columns().count()).enumerate();
+            let lowest =
+                windows.min_by_key(|(_, window)| window.iter().max()).map_or(0, |(at, _)| at);
+            self.stack(cluster, &mut skyline[lowest..]);
+            let shift = (left + lowest) as isize - cluster.span.first as isize;
+            cluster.members.iter().for_each(|&at| self.shifts[at] = shift);
+            whole = whole.join(shifted(cluster.span, shift));
+        }
+        self.spans[container] = whole;
+        self.heights[container] = skyline.iter().max().unwrap_or(&0) + HEADING_HEIGHT + ROW_GAP;
+    }
+
+    /// How many columns make the clusters about square.
+    fn width_for(&self, clusters: &[Cluster]) -> usize {
+        let members = clusters.iter().flat_map(|cluster| &cluster.members);
+        let area: usize =
+            members.map(|&at| self.spans[at].columns().count() * self.heights[at] as usize).sum();
+        let widest = clusters.iter().map(|cluster| cluster.span.columns().count()).max();
+        (area / COLUMN_WIDTH).isqrt().max(widest.unwrap_or(1))
+    }
+
+    /// `skyline` starts at the cluster's first column.
+    fn stack(&self, cluster: &Cluster, skyline: &mut [i32]) {
+        for &at in &cluster.members {
+            let span = shifted(self.spans[at], -(cluster.span.first as isize));
+            let covered = &mut skyline[span.columns()];
+            covered.fill(covered.iter().max().unwrap_or(&0) + self.heights[at]);
+        }
+    }
+}

@@ -1,0 +1,235 @@
+//! The tree of what is visible: open boxes, and the nodes within them.
+
+use std::cmp::Reverse;
+use std::collections::VecDeque;
+
+use rustc_hash::FxHashSet;
+
+use super::grouping::{Group, Grouper, Part};
+use super::index::lineage;
+use super::view::modules_around;
+use super::{Index, Tally, Unfolding, View, ViewState};
+use crate::review::{InstanceId, ModuleId, PlanReview, ResourceId};
+
+/// More sibling modules than this open together or not at all.
+const FEW_MODULES: usize = 8;
+/// How much of a chain is kept out of groups.
+const PINNED_STEPS: usize = 5;
+
+/// Names a node or box from one scene to the next.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Key {
+    Module(ModuleId),
+    /// A resource with several instances in view.
+    Resource(ResourceId),
+    Instance(InstanceId),
+    /// Siblings that are too many to draw.
+    Group(u64),
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Unit {
+    pub key: Key,
+    pub tally: Tally,
+}
+
+pub(super) struct Item {
+    pub unit: Unit,
+    /// The root is its own parent.
+    pub parent: usize,
+    pub open: bool,
+    pub group: Option<Group>,
+}
+
+pub(super) struct Outline {
+    /// Parents first. The first is the root module.
+    pub items: Vec<Item>,
+    /// For each instance in view, the closed item that stands for it.
+    pub homes: Vec<Option<usize>>,
+    /// For each resource in view, the item that stands for it, which may be open.
+    pub resource_homes: Vec<Option<usize>>,
+}
+
+impl Outline {
+    pub fn new(plan: &PlanReview, index: &Index, state: &ViewState) -> Self {
+        let (budget, limit) = match (state.unfolding, state.view) {
+            (Unfolding::Least, _) => (0, 40),
+            (Unfolding::Legible, View::Everything) => (110, 100),
+            (Unfolding::Legible, _) => (56, 40),
+            (Unfolding::Most, _) => (2000, 1000),
+        };
+        let shown = state.shown(plan, index);
+        let contents = Contents::new(plan, index, &shown, limit);
+        let chains = [plan.focus, state.revealed].into_iter().flatten();
+        let pinned = keys_around(plan, chains.flat_map(|id| lineage(plan, id).take(PINNED_STEPS)));
+        let revealed =
+            state.revealed.into_iter().flat_map(|id| lineage(plan, id).take(PINNED_STEPS));
+        let builder = Builder {
+            grouper: Grouper { plan, index, pinned, limit },
+            revealed: keys_around(plan, revealed),
+            shown: &shown,
+            contents,
+            state,
+            budget,
+        };
+        Self::with_homes(builder.items(), plan, &shown)
+    }
+
+    fn with_homes(items: Vec<Item>, plan: &PlanReview, shown: &[bool]) -> Self {
+        let mut modules = vec![None; plan.modules.len()];
+        let mut resource_homes = vec![None; plan.resources.len()];
+        let mut homes = vec![None; plan.instances.len()];
+        for (at, item) in items.iter().enumerate() {
+            let members = item.group.iter().filter(|_| !item.open).flat_map(|group| &group.members);
+            for unit in members.chain([&item.unit]) {
+                match unit.key {
+                    Key::Module(id) if !item.open => modules[id] = Some(at),
+                    Key::Resource(id) => resource_homes[id] = Some(at),
+                    Key::Instance(id) => {
+                        homes[id] = Some(at);
+                        resource_homes[plan.instances[id].resource].get_or_insert(at);
+                    }
+                    Key::Module(_) | Key::Group(_) => {}
+                }
+            }
+        }
+        for (id, module) in plan.modules.iter().enumerate() {
+            modules[id] = modules[id].or(module.parent.and_then(|parent| modules[parent]));
+        }
+        for (id, instance) in plan.instances.iter().enumerate().filter(|(id, _)| shown[*id]) {
+            let resource = &mut resource_homes[instance.resource];
+            *resource = resource.or(modules[plan.resources[instance.resource].module]);
+            homes[id] = homes[id].or(*resource);
+        }
+        Self { items, homes, resource_homes }
+    }
+}
+
+/// The keys of the instances and of all that contains them.
+fn keys_around(plan: &PlanReview, instances: impl Iterator<Item = InstanceId>) -> FxHashSet<Key> {
+    let mut keys = FxHashSet::default();
+    for id in instances {
+        keys.extend([Key::Instance(id), Key::Resource(plan.instances[id].resource)]);
+        keys.extend(modules_around(plan, id).map(Key::Module));
+    }
+    keys
+}
+
+/// What each module has in view.
+struct Contents {
+    modules: Vec<Vec<Unit>>,
+    resources: Vec<Vec<Unit>>,
+    /// About how many nodes it takes to show all of a module.
+    weights: Vec<usize>,
+}
+
+impl Contents {
+    fn new(plan: &PlanReview, index: &Index, shown: &[bool], limit: usize) -> Self {
+        let count = plan.modules.len();
+        let (mut modules, mut resources) = (vec![Vec::new(); count], vec![Vec::new(); count]);
+        for (id, resource) in plan.resources.iter().enumerate() {
+            let mut tally = Tally::default();
+            for &instance in resource.instances.iter().filter(|&&instance| shown[instance]) {
+                tally.add(&Tally::of(plan, index, instance));
+            }
+            let key = match tally.total() {
+                0 => continue,
+                1 => Key::Instance(tally.lead),
+                _ => Key::Resource(id),
+            };
+            resources[resource.module].push(Unit { key, tally });
+        }
+        let mut weights = vec![0; count];
+        for (id, module) in plan.modules.iter().enumerate().rev() {
+            modules[id].reverse();
+            let tally = total(resources[id].iter().chain(&modules[id]));
+            weights[id] += resources[id].len().min(limit) + modules[id].len();
+            if let Some(parent) = module.parent.filter(|_| tally.total() > 0) {
+                weights[parent] += weights[id];
+                modules[parent].push(Unit { key: Key::Module(id), tally });
+            }
+        }
+        Self { modules, resources, weights }
+    }
+}
+
+pub(super) fn total<'a>(units: impl IntoIterator<Item = &'a Unit>) -> Tally {
+    let mut sum = Tally::default();
+    units.into_iter().for_each(|unit| sum.add(&unit.tally));
+    sum
+}
+
+struct Builder<'a> {
+    grouper: Grouper<'a>,
+    state: &'a ViewState,
+    shown: &'a [bool],
+    contents: Contents,
+    revealed: FxHashSet<Key>,
+    /// How many nodes to aim for, in the whole scene and again in whatever the user opens.
+    budget: usize,
+}
+
+impl Builder<'_> {
+    fn items(&self) -> Vec<Item> {
+        let unit = Unit { key: Key::Module(0), tally: Tally::default() };
+        let mut items = vec![Item { unit, parent: 0, open: true, group: None }];
+        let mut pending =
+            VecDeque::from_iter(self.contents.weights.first().map(|_| (0, self.budget)));
+        while let Some((parent, budget)) = pending.pop_front() {
+            let mut parts = self.children(&items[parent]);
+            parts.sort_by_key(|part| Reverse(part.unit.tally.rank));
+            let shares = self.share(budget, &parts);
+            for (Part { unit, group }, share) in parts.into_iter().zip(shares) {
+                let reveals =
+                    matches!(unit.key, Key::Module(_)) && self.revealed.contains(&unit.key);
+                let asked = self.state.toggled.get(&unit.key).copied();
+                let open = asked.unwrap_or(reveals || share.is_some());
+                if open {
+                    pending.push_back((items.len(), share.unwrap_or(self.budget)));
+                }
+                items.push(Item { unit, parent, open, group });
+            }
+        }
+        items
+    }
+
+    fn children(&self, item: &Item) -> Vec<Part> {
+        let Grouper { plan, index, .. } = self.grouper;
+        match (item.unit.key, &item.group) {
+            (key, Some(group)) => self.grouper.open(key, group),
+            (key @ Key::Module(id), _) => {
+                let mut parts = self.grouper.arrange(key, &self.contents.resources[id]);
+                parts.extend(self.grouper.arrange(key, &self.contents.modules[id]));
+                parts
+            }
+            (key @ Key::Resource(id), _) => {
+                let shown = plan.resources[id].instances.iter().filter(|&&id| self.shown[id]);
+                let unit = |&id| Unit { key: Key::Instance(id), tally: Tally::of(plan, index, id) };
+                self.grouper.arrange(key, &shown.map(unit).collect::<Vec<_>>())
+            }
+            (Key::Instance(_) | Key::Group(_), _) => Vec::new(),
+        }
+    }
+
+    /// The budget of each part that opens unasked. It does not depend on what the user has
+    /// toggled, so that opening one module never closes another.
+    fn share(&self, budget: usize, parts: &[Part]) -> Vec<Option<usize>> {
+        let weight = |part: &Part| match part.unit.key {
+            Key::Module(id) => Some(self.contents.weights[id]),
+            _ => None,
+        };
+        let mut left = budget.saturating_sub(parts.len());
+        let weights = || parts.iter().filter_map(weight);
+        if weights().count() > FEW_MODULES && weights().sum::<usize>() > left {
+            return vec![None; parts.len()];
+        }
+        let share = |part| {
+            let weight = weight(part)?;
+            let opens = weight <= left || left * 2 > budget || parts.len() == 1;
+            let share = opens.then_some(weight.min(left))?;
+            left -= share;
+            Some(share)
+        };
+        parts.iter().map(share).collect()
+    }
+}

@@ -1,0 +1,126 @@
+//! What the user has asked to see, and which instances that is.
+
+use rustc_hash::FxHashMap;
+
+use super::{Index, Key};
+use crate::review::{Action, InstanceId, ModuleId, PlanReview};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum View {
+    /// What is destroyed, all that leads to it, and what goes with it.
+    #[default]
+    Causes,
+    Changes,
+    Everything,
+    /// The revealed instance and its neighbours.
+    Nearby,
+}
+
+impl View {
+    /// The view that answers the reviewer's question soonest.
+    pub fn opening(plan: &PlanReview) -> Self {
+        if plan.summary.replace > 0 {
+            View::Causes
+        } else if plan.instances.iter().any(|instance| instance.is_changed()) {
+            View::Changes
+        } else {
+            View::Everything
+        }
+    }
+}
+
+/// How much is open before the user opens or closes anything.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Unfolding {
+    Least,
+    /// About a screenful.
+    #[default]
+    Legible,
+    Most,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct ViewState {
+    pub view: View,
+    /// The actions to show. Empty for all.
+    pub actions: Vec<Action>,
+    pub unfolding: Unfolding,
+    /// What the user has opened (true) or closed.
+    pub toggled: FxHashMap<Key, bool>,
+    /// An instance to keep in sight, whatever it takes to open.
+    pub revealed: Option<InstanceId>,
+}
+
+impl ViewState {
+    pub fn opening(plan: &PlanReview) -> Self {
+        Self { view: View::opening(plan), ..Self::default() }
+    }
+
+    /// Changes as little as it takes to give `id` a node of its own, or its resource one.
+    pub fn reveal(&mut self, plan: &PlanReview, index: &Index, id: InstanceId) {
+        let instance = &plan.instances[id];
+        self.revealed = Some(id);
+        for module in modules_around(plan, id) {
+            self.toggled.remove(&Key::Module(module));
+        }
+        if !self.allows(instance.action) {
+            self.actions.clear();
+        }
+        if !self.shown(plan, index)[id] {
+            self.view = if instance.is_changed() { View::Changes } else { View::Everything };
+        }
+    }
+
+    pub fn allows(&self, action: Action) -> bool {
+        self.actions.is_empty() || self.actions.contains(&action)
+    }
+
+    /// Whether each instance is in the view, in a node of its own or not.
+    pub(super) fn shown(&self, plan: &PlanReview, index: &Index) -> Vec<bool> {
+        let mut shown = match (self.view, self.revealed) {
+            (View::Causes, _) => destroyed_and_causes(plan, index),
+            (View::Changes, _) => plan.instances.iter().map(|one| one.is_changed()).collect(),
+            (View::Nearby, Some(centre)) => neighbourhood(plan, index, centre),
+            (View::Everything | View::Nearby, _) => vec![true; plan.instances.len()],
+        };
+        if !self.actions.is_empty() {
+            for (shown, instance) in shown.iter_mut().zip(&plan.instances) {
+                *shown &= self.allows(instance.action);
+            }
+        }
+        shown
+    }
+}
+
+/// Innermost first.
+pub(super) fn modules_around(plan: &PlanReview, id: InstanceId) -> impl Iterator<Item = ModuleId> {
+    let innermost = plan.resources[plan.instances[id].resource].module;
+    std::iter::successors(Some(innermost), |&module| plan.modules[module].parent)
+}
+
+fn destroyed_and_causes(plan: &PlanReview, index: &Index) -> Vec<bool> {
+    let mut shown = vec![false; plan.instances.len()];
+    let destroyed = |&id: &usize| plan.instances[id].action >= Action::Delete;
+    let mut pending: Vec<_> = (0..shown.len()).filter(destroyed).collect();
+    pending.extend(plan.roots.iter().map(|root| root.instance));
+    while let Some(id) = pending.pop() {
+        if !std::mem::replace(&mut shown[id], true) {
+            pending.extend(plan.instances[id].causes.iter().map(|cause| cause.instance));
+        }
+    }
+    index.attachments.iter().for_each(|&(_, child)| shown[child] = true);
+    shown
+}
+
+fn neighbourhood(plan: &PlanReview, index: &Index, centre: InstanceId) -> Vec<bool> {
+    let mut shown = vec![false; plan.instances.len()];
+    let instance = &plan.instances[centre];
+    let dependencies = plan.resources[instance.resource].depends_on.iter();
+    let resources = dependencies.chain(&index.dependants[instance.resource]);
+    let instances = resources.flat_map(|&resource| &plan.resources[resource].instances);
+    let causes = instance.causes.iter().map(|cause| &cause.instance);
+    for &id in instances.chain(causes).chain(&index.effects[centre]).chain([&centre]) {
+        shown[id] = true;
+    }
+    shown
+}

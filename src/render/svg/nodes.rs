@@ -1,0 +1,157 @@
+//! Boxes, their headings, and cards. Each is drawn about its own top left corner.
+
+use std::fmt::Write;
+
+use super::{Painter, speech};
+use crate::layout::layered::HEADING_HEIGHT;
+use crate::layout::metrics::{CARD_HEIGHT, LINE_HEIGHT, PADDING, symbol_width, toggle_width};
+use crate::layout::{Key, Node, action_name};
+use crate::render::escape::markup;
+use crate::review::Severity;
+
+/// The cursor's node is always there, for a screen reader to find.
+fn in_sight<'a>(painter: &'a Painter) -> impl Iterator<Item = (usize, &'a Node)> {
+    let nodes = painter.scene.nodes.iter().enumerate().skip(1);
+    nodes.filter(|(at, node)| node.frame.overlaps(painter.window) || painter.cursor == Some(*at))
+}
+
+pub(super) fn boxes(out: &mut String, painter: &Painter) {
+    for (_, Node { frame, key, depth, .. }) in in_sight(painter).filter(|(_, node)| node.open) {
+        let kind = if matches!(key, Key::Module(_)) { "module" } else { "unfolded" };
+        let shade = if depth % 2 == 0 { " inner" } else { "" };
+        let _ = write!(
+            out,
+            r#"<rect class="box {kind}{shade}" x="{}" y="{}" width="{}" height="{}" rx="9"/>"#,
+            frame.left,
+            frame.top,
+            frame.width(),
+            frame.height(),
+        );
+    }
+}
+
+/// Every card, and the heading of every box.
+pub(super) fn labelled(out: &mut String, painter: &Painter) {
+    let speeches = speech::Speeches::new(painter.plan, painter.scene);
+    for (at, node) in in_sight(painter) {
+        let selected = painter.highlight.is_some_and(|highlight| highlight.selected == at);
+        let title = markup(&node.label.title);
+        let _ = write!(
+            out,
+            r#"<g id="node-{at}" class="{}" role="option" aria-selected="{selected}" aria-label="{}" data-node="{at}" data-address="{title}" transform="translate({} {})"><title>{title}</title>"#,
+            classes(painter, at),
+            markup(&speeches.of(at)),
+            node.frame.left,
+            node.frame.top,
+        );
+        if node.open {
+            heading(out, node);
+        } else {
+            card(out, node, selected || painter.cursor == Some(at) || is_found(painter, at));
+        }
+        if painter.with_text && !node.open {
+            words(out, node);
+            badges(out, node);
+        }
+        out.push_str("</g>\n");
+    }
+}
+
+fn is_found(painter: &Painter, at: usize) -> bool {
+    painter.found.get(at).is_some_and(|found| *found)
+}
+
+fn classes(painter: &Painter, at: usize) -> String {
+    let node = &painter.scene.nodes[at];
+    let dim = painter.highlight.is_some_and(|highlight| !highlight.lit[at]);
+    let flags = [
+        (true, if node.open { "heading" } else { "node" }),
+        (!node.open, action_name(node.tally.worst())),
+        (
+            node.tally.left_behind && matches!(node.key, Key::Instance(_) | Key::Resource(_)),
+            "left-behind",
+        ),
+        (dim && !node.open && !is_found(painter, at), "dim"),
+        (is_found(painter, at), "found"),
+        (painter.cursor == Some(at), "cursor"),
+    ];
+    flags.iter().filter(|(holds, _)| *holds).map(|(_, class)| *class).collect::<Vec<_>>().join(" ")
+}
+
+fn heading(out: &mut String, node: &Node) {
+    let _ = write!(
+        out,
+        r#"<rect class="grip" x="3" y="3" width="{}" height="{}" rx="6"/><path class="chevron" d="M9 12l3.5 3.5l3.5 -3.5"/><text x="22" y="18"><tspan class="small">{} </tspan><tspan class="name">{}</tspan></text>"#,
+        node.frame.width() - 6,
+        HEADING_HEIGHT - 5,
+        markup(&node.label.kind),
+        markup(&node.label.name),
+    );
+}
+
+fn card(out: &mut String, node: &Node, ringed: bool) {
+    let (width, height) = (node.frame.width(), node.frame.height());
+    if node.label.toggle.is_some() {
+        let _ = write!(
+            out,
+            r#"<rect class="pile" x="4" y="4" width="{}" height="{}" rx="6"/>"#,
+            width - 8,
+            height - 1
+        );
+    }
+    let _ = write!(out, r#"<rect class="card" width="{width}" height="{height}" rx="6"/>"#);
+    if ringed {
+        let _ = write!(
+            out,
+            r#"<rect class="ring" x="-2.5" y="-2.5" width="{}" height="{}" rx="8.5"/>"#,
+            width + 5,
+            height + 5
+        );
+    }
+}
+
+fn words(out: &mut String, Node { label, frame, .. }: &Node) {
+    let mut text = |class: &str, x: i32, y: i32, text: &str| {
+        if !text.is_empty() {
+            let _ = write!(out, r#"<text class="{class}" x="{x}" y="{y}">{}</text>"#, markup(text));
+        }
+    };
+    text("symbol", PADDING, 16, label.symbol);
+    text("small", PADDING + symbol_width(label.symbol), 16, &label.kind);
+    text("name", PADDING, 32, &label.name);
+    for (line, note) in (0..).zip(&label.notes) {
+        text("small note", PADDING, CARD_HEIGHT + 6 + line * LINE_HEIGHT, note);
+    }
+    if let Some(count) = &label.toggle {
+        let width = toggle_width(count) - 3;
+        let _ = write!(
+            out,
+            r#"<g class="toggle" data-toggle="" transform="translate({} 20)"><rect width="{width}" height="16" rx="4"/><text class="small" x="4" y="12">{count}</text><path class="chevron" d="M{} 4.5l3.5 3.5l-3.5 3.5"/></g>"#,
+            frame.width() - width - 5,
+            width - 9,
+        );
+    }
+}
+
+fn badges(out: &mut String, node: &Node) {
+    let mut right = node.frame.width() - 5;
+    if let Some(severity) = node.tally.severity.filter(|severity| *severity > Severity::Note) {
+        right -= 16;
+        let (class, shape) = match severity {
+            Severity::Danger => ("danger", "M4.5 0h6l4.5 4.5v6l-4.5 4.5h-6l-4.5 -4.5v-6z"),
+            _ => ("warning", "M7.5 -0.5l8.5 14.5h-17z"),
+        };
+        let _ = write!(
+            out,
+            r#"<g class="alert {class}" transform="translate({right} -8)"><path class="sign" d="{shape}"/><path class="mark" d="M7.5 4.5v3.5m0 3v0.1"/></g>"#
+        );
+        right -= 3;
+    }
+    if node.tally.has_root && matches!(node.key, Key::Instance(_) | Key::Resource(_)) {
+        let _ = write!(
+            out,
+            r#"<g class="root" transform="translate({} -7)"><rect width="38" height="13" rx="6.5"/><text x="19" y="9.7">ROOT</text></g>"#,
+            right - 38
+        );
+    }
+}

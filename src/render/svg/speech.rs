@@ -1,0 +1,56 @@
+//! What a screen reader says of each node: all that the picture shows of it.
+
+use super::edges::meaning;
+use crate::layout::{Edge, Key, Scene, action_name};
+use crate::review::{PlanReview, Severity};
+
+/// How many of the edges that enter a node are read out.
+const MOST_EDGES: usize = 4;
+
+pub(super) struct Speeches<'a> {
+    plan: &'a PlanReview,
+    scene: &'a Scene,
+    entering: Vec<Vec<&'a Edge>>,
+}
+
+impl<'a> Speeches<'a> {
+    pub fn new(plan: &'a PlanReview, scene: &'a Scene) -> Self {
+        let mut entering = vec![Vec::new(); scene.nodes.len()];
+        scene.edges.iter().for_each(|edge| entering[edge.to].push(edge));
+        Self { plan, scene, entering }
+    }
+
+    pub fn of(&self, at: usize) -> String {
+        let node = &self.scene.nodes[at];
+        let (title, tally) = (&node.label.title, &node.tally);
+        let mut parts = vec![match node.key {
+            Key::Instance(id) => format!("{title} {}", self.plan.instances[id].fate()),
+            _ => {
+                let count = |(action, count)| format!("{count} {}", action_name(action));
+                let counts: Vec<_> = tally.actions().map(count).collect();
+                let state = if node.open { "open" } else { "closed" };
+                format!("{title}, {state}: {}", counts.join(", "))
+            }
+        }];
+        let remarks = [
+            (tally.has_root, "Root cause"),
+            (tally.left_behind, "Left behind"),
+            (tally.severity > Some(Severity::Note), "Has a warning"),
+        ];
+        parts.extend(
+            remarks
+                .iter()
+                .filter(|(holds, _)| *holds && !node.open)
+                .map(|(_, text)| text.to_string()),
+        );
+        let edges = &self.entering[at];
+        parts.extend(edges.iter().take(MOST_EDGES).map(|edge| {
+            let from = if edge.certain { "From" } else { "Possibly from" };
+            format!("{from} {}: {}", self.scene.nodes[edge.from].label.title, meaning(edge.kind))
+        }));
+        if edges.len() > MOST_EDGES {
+            parts.push(format!("And from {} more", edges.len() - MOST_EDGES));
+        }
+        parts.join(". ")
+    }
+}
