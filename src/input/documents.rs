@@ -1,9 +1,10 @@
 //! Finds the plan JSON in a text: one document, several in a row, or some among a log's lines.
 
 use std::borrow::Cow;
+use std::iter::once;
 
 use itertools::Itertools;
-use memchr::memmem;
+
 use serde_json::error::Category;
 
 use super::json::Document;
@@ -13,6 +14,9 @@ use super::stream;
 use crate::plan::Plan;
 
 const FIRST_KEY: &str = "\"format_version\"";
+
+/// What comes first once a tool has sorted the keys.
+const SORTED_FIRST_KEYS: [&str; 3] = ["\"applyable\"", "\"checks\"", "\"configuration\""];
 
 /// The plans, named by their Terragrunt unit if any, and the text around them.
 pub fn read(text: &str) -> Result<(Vec<Plan>, Cow<'_, str>), Refusal> {
@@ -73,14 +77,24 @@ fn adjacent(text: &str, from: usize) -> Option<usize> {
 }
 
 fn next_in_log(text: &str, from: usize) -> Option<usize> {
-    memmem::find_iter(&text.as_bytes()[from..], FIRST_KEY).find_map(|offset| {
-        let start = from + text[from..from + offset].trim_end().strip_suffix('{')?.len();
-        let prefix = log::line_before(text, start);
-        // setup-terraform's wrapper repeats the output in its workflow commands.
-        let is_echo = ["::debug::", "::set-output", "##[debug]"].iter().any(|m| prefix.contains(m));
-        let is_member = prefix.trim_end().ends_with("\":");
-        (!is_echo && !is_member).then_some(start)
+    let rest = &text.as_bytes()[from..];
+    let mut line_starts = once(0).chain(memchr::memchr_iter(b'\n', rest).map(|end| end + 1));
+    line_starts.find_map(|line| {
+        let window = &rest[line..rest.len().min(line + log::MAX_PREFIX)];
+        let start = from + line + memchr::memchr2(b'{', b'\n', window)?;
+        let inside = text[start..].strip_prefix('{')?.trim_start();
+        let prefix = &text[from + line..start];
+        let inside = Margin::new(prefix).strip(inside).map_or(inside, str::trim_start);
+        let is_sorted = SORTED_FIRST_KEYS.iter().any(|key| inside.starts_with(key));
+        let is_plan = inside.starts_with(FIRST_KEY) || is_sorted && prefix.is_empty();
+        (is_plan && !quotes_what_follows(prefix)).then_some(start)
     })
+}
+
+/// setup-terraform's wrapper repeats its output, and JSON and heredocs hold documents of their own.
+fn quotes_what_follows(prefix: &str) -> bool {
+    const MARKS: [&str; 5] = ["::debug::", "::set-output", "##[debug]", "\":", "          "];
+    MARKS.iter().any(|mark| prefix.contains(mark))
 }
 
 fn start_of(json: &str) -> &str {

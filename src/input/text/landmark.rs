@@ -59,11 +59,13 @@ pub fn margin_width(line: &str) -> Option<usize> {
         return None;
     }
     let breaks = line.match_indices([' ', '\t', '>', '|']).map(|(at, _)| at + 1);
-    breaks.take_while(|&start| start <= MAX_PREFIX).find(|&start| {
+    // What follows a quotation mark is someone's value.
+    let limit = line.find('"').unwrap_or(MAX_PREFIX).min(MAX_PREFIX);
+    breaks.take_while(|&start| start <= limit).find(|&start| {
         let rest = &line[start..];
         match landmark(rest) {
             _ if rest.starts_with(' ') => false,
-            // `Error:` is in all kinds of sentences, but not after a box's edge or a quotation mark.
+            // `Error:` is in all kinds of sentences, but not after a box's edge or a bare `>`.
             Some(Landmark::Diagnostic) => {
                 rest.starts_with('│') || !line[..start].contains(char::is_alphanumeric)
             }

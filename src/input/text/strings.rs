@@ -20,7 +20,7 @@ impl<'a> Heredoc<'a> {
     }
 
     pub fn push(&mut self, line: &'a str) {
-        let indent = |text: &str| text.len() - text.trim_start_matches(' ').len();
+        let indent = |text: &str| text.len() - text.trim_start_matches([' ', '\t']).len();
         let first = indent(line);
         let sign = match line.as_bytes()[first..] {
             [sign @ (b'+' | b'-')] | [sign @ (b'+' | b'-'), b' ', ..] if first < self.column => {
