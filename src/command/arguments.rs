@@ -81,6 +81,7 @@ pub enum Format {
     #[value(alias = "md")]
     Markdown,
     Html,
+    Svg,
     Link,
 }
 
@@ -100,10 +101,6 @@ impl Arguments {
     }
 
     fn destination<'a>(&self, file: Option<&'a Path>) -> Result<Destination<'a>, Failure> {
-        if let Some(file) = file.filter(|file| self.is_input(file)) {
-            let file = file.display();
-            return Err(Failure::Usage(format!("Writing to {file} would overwrite an input.")));
-        }
         let format = match (self.format, file) {
             (Some(format), _) => format,
             (None, Some(file)) => implied_format(file)?,
@@ -113,11 +110,6 @@ impl Arguments {
             return Err(Failure::Usage("--explain writes text only.".into()));
         }
         Ok(Destination { file, format })
-    }
-
-    fn is_input(&self, file: &Path) -> bool {
-        let mut inputs = self.inputs.iter().filter_map(|input| input.canonicalize().ok());
-        file.canonicalize().is_ok_and(|file| file.is_file() && inputs.any(|input| input == file))
     }
 }
 
@@ -132,6 +124,7 @@ fn implied_format(file: &Path) -> Result<Format, Failure> {
         "json" => Ok(Format::Json),
         "md" | "markdown" => Ok(Format::Markdown),
         "html" | "htm" => Ok(Format::Html),
+        "svg" => Ok(Format::Svg),
         other => Err(Failure::Usage(format!(
             "The extension .{other} implies no format. Use .txt, .json, .md, .html or .svg, or add \
              --format."

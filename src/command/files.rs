@@ -5,48 +5,38 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
 use super::arguments::not_dash;
 use super::{Failure, warn};
-use crate::review::InputFile;
-
-const LIMIT: u64 = 500_000_000;
+use crate::input::{self, InputFile};
 
 pub fn read(inputs: &[PathBuf]) -> Result<Vec<InputFile>, Failure> {
-    let mut paths = Vec::new();
-    for input in inputs {
-        match not_dash(input) {
-            Some(folder) if folder.is_dir() => paths.extend(walk(folder)),
-            _ => paths.push(input.clone()),
+    let (folders, named): (Vec<_>, Vec<_>) =
+        inputs.iter().partition(|input| not_dash(input).is_some_and(Path::is_dir));
+    let named = named.into_iter().map(|path| (path.clone(), true));
+    let found = folders.into_iter().flat_map(|folder| walk(folder)).map(|path| (path, false));
+    let mut files = Vec::new();
+    // `whyplan plan.json .` reaches one plan twice.
+    for (path, is_named) in named.chain(found).unique_by(|(it, _)| std::path::absolute(it).ok()) {
+        let file = read_one(&path)?;
+        if is_named || input::is_worth_keeping(&file) {
+            files.push(file);
         }
     }
-    // `whyplan plan.json .` names one plan twice.
-    let distinct = paths.iter().unique_by(|path| std::path::absolute(path).ok());
-    distinct.map(|path| read_one(path)).collect()
+    Ok(files)
 }
 
-fn walk(folder: &Path) -> Vec<PathBuf> {
-    let entries = WalkDir::new(folder).sort_by_file_name().into_iter();
-    entries
-        .filter_entry(|entry| {
-            !entry.path().ends_with(".git") && !entry.path().ends_with(".terraform/providers")
-        })
+fn walk(folder: &Path) -> impl Iterator<Item = PathBuf> {
+    let within =
+        move |entry: &DirEntry| portable(entry.path().strip_prefix(folder).unwrap_or(folder));
+    WalkDir::new(folder)
+        .sort_by_file_name()
+        .into_iter()
+        .filter_entry(move |entry| input::is_worth_entering(&within(entry)))
         .filter_map(|entry| entry.inspect_err(|error| warn(format!("Skipped: {error}."))).ok())
-        .map(walkdir::DirEntry::into_path)
-        .filter(|path| path.is_file())
-        .collect()
-}
-
-fn read_one(path: &Path) -> Result<InputFile, Failure> {
-    let (name, bytes) = match not_dash(path) {
-        Some(file) => (portable(file), read_file(file)),
-        None => ("standard input".into(), read_within_limit(io::stdin(), 0)),
-    };
-    match bytes {
-        Ok(bytes) => Ok(InputFile { path: name, bytes }),
-        Err(error) => Err(Failure::Unusable(format!("Cannot read {name}: {error}."))),
-    }
+        .filter(move |entry| input::is_worth_reading(&within(entry)) && entry.path().is_file())
+        .map(DirEntry::into_path)
 }
 
 fn portable(path: &Path) -> String {
@@ -54,18 +44,21 @@ fn portable(path: &Path) -> String {
     path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }
 
-fn read_file(path: &Path) -> io::Result<Vec<u8>> {
-    let file = File::open(path)?;
-    read_within_limit(&file, file.metadata()?.len())
-}
-
-/// A pipe has no `known_size`, and may never end.
-fn read_within_limit(source: impl Read, known_size: u64) -> io::Result<Vec<u8>> {
-    if known_size <= LIMIT {
-        let mut bytes = Vec::with_capacity(known_size as usize);
-        if source.take(LIMIT + 1).read_to_end(&mut bytes)? as u64 <= LIMIT {
-            return Ok(bytes);
+fn read_one(path: &Path) -> Result<InputFile, Failure> {
+    let name = not_dash(path).map_or("standard input".into(), portable);
+    let unreadable = |error| Failure::Unusable(format!("Cannot read `{name}`: {error}."));
+    let mut bytes = Vec::new();
+    let source: Box<dyn Read> = match not_dash(path) {
+        None => Box::new(io::stdin()),
+        Some(path) => {
+            let size = path.metadata().map_err(unreadable)?.len();
+            input::check_size(&name, size)?;
+            bytes.reserve_exact(size as usize);
+            Box::new(File::open(path).map_err(unreadable)?)
         }
-    }
-    Err(io::Error::other(format!("it is larger than the limit of {} MB", LIMIT / 1_000_000)))
+    };
+    // A pipe has no size to check beforehand, and may never end.
+    source.take(input::MAX_BYTES + 1).read_to_end(&mut bytes).map_err(unreadable)?;
+    input::check_size(&name, bytes.len() as u64)?;
+    Ok(InputFile { path: name, bytes })
 }

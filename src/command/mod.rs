@@ -17,8 +17,9 @@ use std::process::ExitCode;
 use anstyle::{AnsiColor, Style};
 use clap::Parser;
 
+use crate::input;
 use crate::render::{escape, html};
-use crate::review::{InputError, Options, Workspace};
+use crate::review::{InputError, InputFile, Options, Workspace};
 use arguments::{Arguments, Destination};
 
 enum Failure {
@@ -49,8 +50,10 @@ fn run(arguments: &Arguments) -> Result<(), Failure> {
     if arguments.offline_page {
         return write_offline_page(&destinations);
     }
+    let files = files::read(&arguments.inputs)?;
+    output::refuse_overwriting(&files, &destinations)?;
     // Freeing a large plan piece by piece takes time, and the process is about to end.
-    let workspace = ManuallyDrop::new(open(&arguments.inputs)?);
+    let workspace = ManuallyDrop::new(open(files, &arguments.inputs)?);
     let review = workspace.review(Options { show_values: !arguments.no_values });
     let review = review.ok_or_else(|| Failure::Unusable("The input holds no plan.".into()))?;
     let review = ManuallyDrop::new(review);
@@ -66,15 +69,16 @@ fn write_offline_page(destinations: &[Destination]) -> Result<(), Failure> {
     destinations.iter().try_for_each(|destination| output::write(destination.file, &page))
 }
 
-fn open(inputs: &[PathBuf]) -> Result<Workspace, Failure> {
+/// Other programs are run only if saved plans are all that there is.
+fn open(files: Vec<InputFile>, inputs: &[PathBuf]) -> Result<Workspace, Failure> {
     let mut workspace = Workspace::default();
-    let files = files::read(inputs)?;
-    let saved = files.iter().filter(|file| file.bytes.starts_with(b"PK"));
+    let saved = files.iter().filter(|file| input::is_saved_plan(&file.bytes));
     let saved: Vec<_> = saved.map(|file| file.path.clone()).collect();
     let Err(error) = workspace.open(files) else { return Ok(workspace) };
     if saved.is_empty() || inputs.iter().any(|input| arguments::not_dash(input).is_none()) {
         return Err(error.into());
     }
+    // Reading again costs little here, where keeping a copy would double the memory of every run.
     let mut files = files::read(inputs)?;
     for plan in &saved {
         files.push(saved_plan::show(plan).map_err(|complaints| {

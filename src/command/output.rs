@@ -9,8 +9,8 @@ use clap::ColorChoice;
 use super::arguments::{Arguments, Destination, Format};
 use super::{Failure, lookup, viewer, warn};
 use crate::render::outline::Limits;
-use crate::render::{html, json, markdown, share, terminal};
-use crate::review::Review;
+use crate::render::{html, json, markdown, share, svg, terminal};
+use crate::review::{InputFile, Review};
 
 pub fn deliver(review: &Review, to: &Destination, arguments: &Arguments) -> Result<(), Failure> {
     let link = || arguments.viewer_url.as_ref().map(|url| share::link(url, review));
@@ -20,6 +20,7 @@ pub fn deliver(review: &Review, to: &Destination, arguments: &Arguments) -> Resu
         Format::Json => json::document(review, optional_link().as_deref()),
         Format::Markdown => markdown::comment(review, optional_link().as_deref()),
         Format::Html => report(review),
+        Format::Svg => picture(review),
         Format::Link => {
             let link = link().expect("--format link requires --viewer-url");
             let link = link.map_err(|error| Failure::Unusable(error.to_string()))?;
@@ -67,6 +68,27 @@ fn report(review: &Review) -> String {
         warn(format!("The report holds only a summary. {}", viewer::MISSING));
     }
     html::report(review, viewer.as_ref())
+}
+
+fn picture(review: &Review) -> String {
+    let plan = &review.plans[review.opening_plan];
+    if review.plans.len() > 1 {
+        warn(format!("The picture shows one plan only: `{}`.", plan.name));
+    }
+    svg::render(plan)
+}
+
+/// Guards against a slip such as `whyplan . -o plan.json`.
+pub fn refuse_overwriting(inputs: &[InputFile], outputs: &[Destination]) -> Result<(), Failure> {
+    let existing = outputs.iter().filter_map(|output| output.file?.canonicalize().ok());
+    for output in existing.filter(|output| output.is_file()) {
+        let is_output =
+            |path: &&String| Path::new(path).canonicalize().is_ok_and(|it| it == output);
+        if let Some(path) = inputs.iter().map(|input| &input.path).find(is_output) {
+            return Err(Failure::Usage(format!("Writing to `{path}` would overwrite an input.")));
+        }
+    }
+    Ok(())
 }
 
 /// A reader that stops early, such as `head`, is no error.

@@ -38,6 +38,7 @@ fn run(tool: &str, file: &Path, folders: &[&Path]) -> Result<Vec<u8>, String> {
             Err(error) => return Err(format!("`{tool}` did not start: {error}.")),
         }
     }
-    let lines = said.lines().filter(|line| !line.trim().is_empty()).take(8);
+    let from_the_error = &said[said.find("Error: ").unwrap_or(0)..];
+    let lines = from_the_error.lines().filter(|line| !line.trim().is_empty()).take(8);
     Err(format!("`{tool} show -json` failed:\n  {}", lines.format("\n  ")))
 }
