@@ -6,10 +6,7 @@ use flate2::bufread::{DeflateDecoder, MultiGzDecoder};
 use rawzip::{CompressionMethod, ZipArchive};
 
 use super::InputFile;
-use super::refusal::Refusal;
-
-/// How much input is read at once, counting what is inflated.
-pub const MAX_BYTES: u64 = 500_000_000;
+use super::refusal::{MAX_BYTES, Refusal};
 
 /// What has been used of [`MAX_BYTES`].
 #[derive(Default)]

@@ -55,11 +55,11 @@ fn recognise_text(path: &str, text: &str) -> Result<Content, Refusal> {
         Err(Refusal::JsonConfiguration) => return as_source(source_name(path, text, "tf.json")),
         other => other?,
     };
-    let mut forms = vec![json, stream::read(&rest)];
+    let mut forms = vec![json, stream::read(&rest)?];
     match text::read(&rest) {
         Ok(plans) => forms.push(plans),
-        Err(refusal) if forms.iter().all(Vec::is_empty) => return Err(refusal),
-        Err(_) => {}
+        Err(Refusal::SummaryOnly) if forms.iter().any(|plans| !plans.is_empty()) => {}
+        Err(refusal) => return Err(refusal),
     }
     if forms.iter().any(|plans| !plans.is_empty()) {
         Ok(Content::Plans(forms))

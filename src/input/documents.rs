@@ -9,7 +9,7 @@ use serde_json::error::Category;
 
 use super::json::Document;
 use super::log::{self, Margin};
-use super::refusal::{Position, Refusal};
+use super::refusal::{Position, Refusal, check_plan_count};
 use super::stream;
 use crate::plan::Plan;
 
@@ -43,6 +43,7 @@ fn scan(text: &str) -> Result<(Vec<Plan>, Cow<'_, str>), Refusal> {
                 check_major(document.format_version.as_deref().unwrap_or_default())?;
                 let unit = log::unit_before(text, start);
                 plans.push(Plan { name: unit, ..document.into_plan() });
+                check_plan_count(plans.len())?;
             }
             Some(Ok(document)) => other = other.or(Some(what_else(&document))),
             Some(Err(error)) if !plans.is_empty() && !json.contains(FIRST_KEY) => {

@@ -16,8 +16,9 @@ mod text;
 
 use rustc_hash::FxHashSet;
 
-pub use archive::{MAX_BYTES, is_saved_plan};
+pub use archive::is_saved_plan;
 pub use folder::{is_worth_entering, is_worth_keeping, is_worth_reading};
+pub use refusal::MAX_BYTES;
 
 use crate::plan::Plan;
 use crate::prose::Sentence;
@@ -117,6 +118,7 @@ impl Reading {
                     self.origins.push(path.clone());
                     self.found.extend(plans.into_iter().map(|plan| Found { origin, plan }));
                 }
+                refusal::check_plan_count(self.found.len()).map_err(|many| many.about(&path))?;
             }
             Err(refusal) if refusal.stands_for_a_plan(&path) => return Err(refusal.about(&path)),
             Err(refusal) => self.unused.push((path, refusal)),

@@ -3,8 +3,17 @@
 
 use super::json::MAX_DEPTH;
 use super::sources::SourceFile;
-use super::{InputError, MAX_BYTES, folder};
+use super::{InputError, folder};
 use crate::prose::{Sentence, counted};
+
+/// How much input is read at once, counting what is inflated.
+pub const MAX_BYTES: u64 = 500_000_000;
+pub const MAX_LINES: usize = 20_000_000;
+const MAX_PLANS: usize = 5000;
+
+pub fn check_plan_count(count: usize) -> Result<(), Refusal> {
+    if count > MAX_PLANS { Err(Refusal::TooManyPlans) } else { Ok(()) }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Position {
@@ -17,6 +26,8 @@ pub enum Refusal {
     Empty,
     TooLarge,
     TooDeep,
+    TooManyLines,
+    TooManyPlans,
     CutOff(Position),
     BrokenJson(Position),
     MisshapenJson(Position),
@@ -68,6 +79,12 @@ impl Refusal {
                 MAX_BYTES / 1_000_000
             ),
             Refusal::TooDeep => format!("nests values past the limit of {MAX_DEPTH} levels."),
+            Refusal::TooManyLines => {
+                format!("is past the limit of {} million lines.", MAX_LINES / 1_000_000)
+            }
+            Refusal::TooManyPlans => {
+                format!("takes the input past the limit of {MAX_PLANS} plans.")
+            }
             Refusal::CutOff(position) => at("is cut off: its JSON ends early,", position),
             Refusal::BrokenJson(position) => at("is not valid JSON: it breaks", position),
             Refusal::MisshapenJson(position) => at("has a value of the wrong type", position),
@@ -100,6 +117,7 @@ impl Refusal {
                 "Open fewer plans at once, or use the text from `terraform show -no-color tfplan`, \
                  which is far smaller."
             }
+            Refusal::TooManyLines | Refusal::TooManyPlans => "Open one part of it at a time.",
             Refusal::CutOff(_) | Refusal::BrokenJson(_) | Refusal::MisshapenJson(_) => {
                 "Terminals and logs cut and wrap long lines, so write it straight to a file: \
                  `terraform show -json tfplan > plan.json`."

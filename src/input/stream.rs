@@ -3,6 +3,7 @@
 use memchr::memmem;
 use rustc_hash::FxHashMap;
 
+use super::refusal::{Refusal, check_plan_count};
 use super::run::{Refreshed, Run, Tally, unseen_change};
 use super::{json, log};
 use crate::plan::{
@@ -17,7 +18,7 @@ pub fn starts_message(inside: &str) -> bool {
     inside.starts_with(FIRST_KEY)
 }
 
-pub fn read(text: &str) -> Vec<Plan> {
+pub fn read(text: &str) -> Result<Vec<Plan>, Refusal> {
     let mut runs = Vec::<Run>::new();
     let mut current = FxHashMap::default();
     for (unit, message) in messages(text) {
@@ -30,11 +31,13 @@ pub fn read(text: &str) -> Vec<Plan> {
             runs.len() - 1
         });
         record(&mut runs[position], &message);
+        check_plan_count(runs.len())?;
     }
     let says_something = |run: &Run| {
         run.stated.is_some() || !run.plan.instances.is_empty() || !run.plan.diagnostics.is_empty()
     };
-    runs.into_iter().filter(says_something).map(|run| run.into_plan(Detail::ActionsOnly)).collect()
+    runs.retain(says_something);
+    Ok(runs.into_iter().map(|run| run.into_plan(Detail::ActionsOnly)).collect())
 }
 
 /// Each message with its unit. One that is cut off is skipped, and the summary then tells.

@@ -70,3 +70,11 @@ fn the_size_limit_counts_what_is_inflated() {
     assert!(error(file("plan.gz", gzip(vec![b' '; 200_000]))).starts_with("`plan.gz` takes"));
     assert!(error(file("plan", vec![b' '; 200_000])).contains("limit of 500 MB"));
 }
+
+#[test]
+fn too_many_plans_are_refused() {
+    let no_changes = "No changes. Your infrastructure matches the configuration.\n";
+    for one in [r#"{"resource_changes":[]}"#, r#"{"@level":"info","type":"version"}"#, no_changes] {
+        check(one.repeat(5001), &["limit of 5000 plans"]);
+    }
+}

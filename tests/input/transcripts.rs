@@ -142,3 +142,15 @@ fn a_bots_comment_names_its_projects_and_may_repeat_the_summary() {
     assert_eq!(names(&projects), ["db", "apps/web"]);
     assert!(projects.iter().all(|project| !project.excerpt));
 }
+
+#[test]
+fn a_header_without_its_hash_needs_its_block() {
+    let read = plan(format!(
+        "main.tf has changed\na.c must be replaced\n{}",
+        PLAN.replace("  # a.b", "a.b")
+    ));
+    assert_eq!(
+        (addresses(&read), read.drift.len(), read.excerpt),
+        (vec!["a.b", "a.kept"], 0, false)
+    );
+}

@@ -44,7 +44,9 @@ pub fn landmark(text: &str) -> Option<Landmark<'_>> {
         return is_old_change(line).then_some(Landmark::OldChange);
     }
     let text = line.content;
-    (Header::parse(text).filter(Header::is_familiar).map(Landmark::Header))
+    // Without its `#`, a header is only known by the block that follows it.
+    let header = text.starts_with('#').then(|| Header::parse(text)).flatten();
+    (header.filter(Header::is_familiar).map(Landmark::Header))
         .or_else(|| statement(text))
         .or_else(|| summary(text).map(Landmark::Summary))
         .or_else(|| progress(text))
@@ -67,9 +69,10 @@ pub fn margin_width(line: &str) -> Option<usize> {
             _ if rest.starts_with(' ') => false,
             // `Error:` is in all kinds of sentences, but not after a box's edge or a bare `>`.
             Some(Landmark::Diagnostic) => {
-                rest.starts_with('│') || !line[..start].contains(char::is_alphanumeric)
+                rest.starts_with('│')
+                    || !line[..start].contains(|c: char| c.is_ascii_alphanumeric())
             }
-            Some(Landmark::Header(_)) => rest.starts_with('#'),
+
             Some(Landmark::Summary(_) | Landmark::Project(_) | Landmark::OldChange) | None => false,
             Some(_) => true,
         }

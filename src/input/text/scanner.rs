@@ -10,7 +10,7 @@ use super::landmark::{Landmark, landmark, margin_width};
 use super::line::{Cursor, Line, Sign};
 use super::{diagnostic, resource};
 use crate::input::log::{Margin, Unit};
-use crate::input::refusal::Refusal;
+use crate::input::refusal::{Refusal, check_plan_count};
 use crate::input::run::{Refreshed, Run, Tally, change_between};
 use crate::plan::{Action, Drift, Output};
 
@@ -72,6 +72,7 @@ impl<'a> Scanner<'a> {
                 Some(landmark) => self.follow(landmark)?,
                 None => self.cursor.advance(),
             }
+            check_plan_count(self.scanned.runs.len())?;
         }
         self.end_run();
         Ok(self.scanned)
