@@ -37,6 +37,8 @@ pub struct Plan {
     pub name: String,
     pub detail: Detail,
     pub tool_version: Option<String>,
+    /// True from OpenTofu 1.12. `None` if the input does not say what made the plan.
+    pub creation_fires_triggers: Option<bool>,
     pub timestamp: Option<String>,
     /// Includes unchanged instances, and data sources read while planning, where the input has them.
     pub instances: Vec<Instance>,
@@ -86,6 +88,8 @@ pub struct Instance {
     /// Why Terraform put this change off until a later plan.
     pub deferred: Option<String>,
     pub tainted: bool,
+    /// The state has it, but the plan did not consider it: after `-target`, an error or a deferral.
+    pub unplanned: bool,
     /// What the prior state says this depends on, transitively, as addresses without any keys.
     /// `None` where the input has no state for it.
     pub prior_dependencies: Option<Rc<[Rc<str>]>>,
@@ -105,6 +109,7 @@ impl Instance {
             importing: None,
             deferred: None,
             tainted: false,
+            unplanned: false,
             prior_dependencies: None,
             unfamiliar_fields: Vec::new(),
         }

@@ -8,8 +8,6 @@ mod wire;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use serde::Deserialize;
-
 pub use resources::action_reason;
 pub use values::{MAX_DEPTH, parse_value};
 pub use wire::Document;
@@ -17,14 +15,7 @@ pub use wire::Document;
 use crate::plan::{Drift, FailedCheck, Output, Plan, Value};
 use crate::prose::Sentence;
 
-impl<'a> Document<'a> {
-    /// Reads one JSON object, which need not be a plan: see [`Document::is_plan`].
-    pub fn read(
-        reader: &mut serde_json::Deserializer<serde_json::de::StrRead<'a>>,
-    ) -> serde_json::Result<Self> {
-        Self::deserialize(reader)
-    }
-
+impl Document<'_> {
     pub fn is_plan(&self) -> bool {
         self.resource_changes.is_some()
             || self.has_planned_values
@@ -65,6 +56,10 @@ impl<'a> Document<'a> {
             );
         }
         Plan {
+            creation_fires_triggers: self
+                .terraform_version
+                .as_deref()
+                .map(|version| is_opentofu_since_1_12(version, self.complete)),
             tool_version: self.terraform_version,
             timestamp: self.timestamp,
             errored: self.errored == Some(true),
@@ -96,6 +91,12 @@ impl<'a> Document<'a> {
             ..Plan::default()
         }
     }
+}
+
+/// No field names the tool, but only Terraform writes `complete`, and has since 1.8.
+fn is_opentofu_since_1_12(version: &str, complete: Option<bool>) -> bool {
+    let mut numbers = version.split('.').map(|number| number.parse::<u32>().unwrap_or(0));
+    complete.is_none() && (numbers.next(), numbers.next()) >= (Some(1), Some(12))
 }
 
 /// Terraform 1.2 lists results flat, and later versions by instance.

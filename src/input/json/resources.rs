@@ -23,6 +23,7 @@ pub fn instances(
         // This plan does nothing to it.
         instance.change.action = Action::NoOp;
         instance.change.after = None;
+        instance.unplanned = true;
         instance
     }));
     if let Some(root) = state.and_then(|state| state.values?.root_module) {
@@ -140,10 +141,11 @@ fn add_state(instances: &mut Vec<Instance>, root: wire::StateModule) {
                     let is_new = resource.deposed_key.is_none() && !moved.contains(text.as_str());
                     let Some(address) = Address::parse(&text).filter(|_| is_new) else { continue };
                     let before = lazy_value(resource.values, None, resource.sensitive_values);
-                    unplanned.push(Instance::new(
-                        address,
-                        Change { action: Action::NoOp, before, after: None },
-                    ));
+                    let change = Change { action: Action::NoOp, before, after: None };
+                    unplanned.push(Instance {
+                        unplanned: address.mode == Mode::Managed,
+                        ..Instance::new(address, change)
+                    });
                     instances.len() + unplanned.len() - 1
                 }
             };

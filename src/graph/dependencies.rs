@@ -1,0 +1,180 @@
+//! Which resources each resource depends on directly: by its references, its `depends_on`, the
+//! prior state and, where there is nothing else, the ids that it holds.
+
+use std::cmp::Reverse;
+use std::rc::Rc;
+
+use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::trace::{Tracer, reference};
+use super::{Index, ModuleId, ResourceId};
+use crate::plan::config::Argument;
+use crate::plan::{Detail, Value};
+
+/// `depends_on` between two modules would otherwise make an edge for every pair of resources.
+const MOST_EDGES_PER_ENTRY: usize = 50;
+/// Bounds the search in [`Dependencies::reaches`].
+const MOST_VISITS: usize = 500;
+
+pub struct Dependencies {
+    direct: Vec<Vec<ResourceId>>,
+    /// Where the dependencies that only the state shows begin in each list.
+    first_unexplained: Vec<usize>,
+}
+
+impl Dependencies {
+    pub(super) fn new<'p>(index: &Index<'p>, tracer: &mut Tracer<'_, 'p>) -> Self {
+        let mut direct: Vec<_> =
+            (0..index.resources.len()).map(|id| declared(index, tracer, id)).collect();
+        if index.plan.detail == Detail::ChangesOnly && index.plan.config().is_none() {
+            add_held_ids(index, &mut direct);
+        }
+        let first_unexplained = direct.iter().map(Vec::len).collect();
+        add_from_state(index, &mut direct);
+        Self { direct, first_unexplained }
+    }
+
+    pub fn of(&self, resource: ResourceId) -> &[ResourceId] {
+        &self.direct[resource]
+    }
+
+    /// Direct dependencies that no visible reference accounts for. They come through a local, a
+    /// `dynamic` block or a trigger, or they are stale.
+    pub fn unexplained(&self, resource: ResourceId) -> &[ResourceId] {
+        &self.direct[resource][self.first_unexplained[resource]..]
+    }
+
+    /// Whether `from` is known to depend on `to`. False may also mean that the search gave up.
+    pub fn reaches(&self, from: ResourceId, to: ResourceId) -> bool {
+        let (mut seen, mut pending) = (FxHashSet::default(), vec![from]);
+        while let Some(next) = pending.pop().filter(|_| seen.len() < MOST_VISITS) {
+            if self.direct[next].contains(&to) {
+                return true;
+            }
+            pending.extend(self.direct[next].iter().filter(|&&other| seen.insert(other)));
+        }
+        false
+    }
+}
+
+impl<'p> Index<'p> {
+    /// The resources that an entry of `depends_on` in `module` names.
+    pub fn named_by(&self, module: ModuleId, entry: &Argument) -> Vec<ResourceId> {
+        match reference(&entry.expr).as_slice() {
+            ["module", name, ..] => {
+                let children = self.modules[module].children.iter();
+                let called = children.filter(|&&child| self.modules[child].name == *name);
+                called.flat_map(|&child| self.resources_within(child)).collect()
+            }
+            ["data", kind, name, ..] => {
+                Vec::from_iter(self.resource_in(module, &format!("data.{kind}.{name}")))
+            }
+            [kind, name, ..] => Vec::from_iter(self.resource_in(module, &format!("{kind}.{name}"))),
+            _ => Vec::new(),
+        }
+    }
+
+    /// The `depends_on` entries of the module calls around `module`, each with the module called.
+    pub fn inherited_depends_on(
+        &self,
+        module: ModuleId,
+    ) -> impl Iterator<Item = (ModuleId, &'p Argument)> {
+        self.enclosing(module).flat_map(|called| {
+            let entries =
+                self.modules[called].call.into_iter().flat_map(|call| &call.meta.depends_on);
+            entries.map(move |entry| (called, entry))
+        })
+    }
+}
+
+fn declared<'p>(index: &Index<'p>, tracer: &mut Tracer<'_, 'p>, id: ResourceId) -> Vec<ResourceId> {
+    let resource = &index.resources[id];
+    let Some(config) = resource.config else { return Vec::new() };
+    let named =
+        |module, entry| index.named_by(module, entry).into_iter().take(MOST_EDGES_PER_ENTRY);
+    let mut found = tracer.resources_read_by(id);
+    found.extend(config.meta.depends_on.iter().flat_map(|entry| named(resource.module, entry)));
+    let triggers = config.lifecycle.iter().flat_map(|lifecycle| &lifecycle.triggers);
+    found.extend(
+        triggers.filter_map(|trigger| index.resource_in(resource.module, &trigger.resource)),
+    );
+    // The others in the module inherit its `depends_on` through these.
+    if found.iter().all(|&other| index.resources[other].module != resource.module) {
+        for (called, entry) in index.inherited_depends_on(resource.module) {
+            found.extend(named(index.modules[called].parent.unwrap_or(0), entry));
+        }
+    }
+    found.sort_unstable();
+    found.dedup();
+    found.retain(|&other| other != id);
+    found
+}
+
+/// The state's lists are transitive, so this adds only the entries that no other entry implies.
+fn add_from_state(index: &Index, direct: &mut [Vec<ResourceId>]) {
+    let listed = |id: ResourceId| {
+        let resource = &index.resources[id];
+        let lists = resource
+            .instances
+            .iter()
+            .filter_map(|&id| index.instance(id).prior_dependencies.as_ref());
+        let mut found = Vec::new();
+        for name in lists.dedup_by(|a, b| Rc::ptr_eq(a, b)).flat_map(|list| list.iter()) {
+            found.extend(
+                index.state_dependency(resource.module, name).iter().take(MOST_EDGES_PER_ENTRY),
+            );
+        }
+        found.extend(&direct[id]);
+        found
+    };
+    let listed: Vec<Vec<ResourceId>> = (0..direct.len()).map(listed).collect();
+    let mut implied_for = vec![usize::MAX; direct.len()];
+    for (id, edges) in
+        direct.iter_mut().enumerate().filter(|(id, edges)| listed[*id].len() > edges.len())
+    {
+        let declared_count = edges.len();
+        let widest_first = listed[id].iter().sorted_by_key(|&&other| Reverse(listed[other].len()));
+        implied_for[id] = id;
+        for (position, other) in edges.clone().into_iter().chain(widest_first.copied()).enumerate()
+        {
+            let is_declared = position < declared_count;
+            if is_declared || implied_for[other] != id {
+                edges.extend((!is_declared).then_some(other));
+                listed[other].iter().chain([&other]).for_each(|&implied| implied_for[implied] = id);
+            }
+        }
+    }
+}
+
+/// An object that holds another's id depends on it, unless several have that id.
+fn add_held_ids(index: &Index, direct: &mut [Vec<ResourceId>]) {
+    let mut owners = FxHashMap::default();
+    for (id, instance) in index.plan.instances.iter().enumerate() {
+        let text = instance.before().attribute("id").as_str();
+        // A plain word is as likely a shared name as an id.
+        if let Some(text) =
+            text.filter(|text| text.len() >= 8 && text.contains(|c: char| c.is_ascii_digit()))
+        {
+            owners
+                .entry(text)
+                .and_modify(|owner| *owner = None)
+                .or_insert(Some(index.resource_id(id)));
+        }
+    }
+    for (id, instance) in index.plan.instances.iter().enumerate() {
+        let (holder, after) = (index.resource_id(id), instance.after());
+        instance.before().for_each_leaf(&mut Vec::new(), &mut |path, leaf: &Value| {
+            let owner = leaf.as_str().and_then(|text| *owners.get(text)?);
+            // Providers fill collections with the ids of dependants too, such as a gateway's routes.
+            let is_argument =
+                instance.replace_paths.iter().any(|forcing| path.starts_with(forcing))
+                    || !after.at(path).is_unknown() && !after.at(path).is_null();
+            direct[holder].extend(owner.filter(|&owner| owner != holder && is_argument));
+        });
+    }
+    for edges in direct {
+        edges.sort_unstable();
+        edges.dedup();
+    }
+}
