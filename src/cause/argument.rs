@@ -1,0 +1,343 @@
+//! Why the configuration gives an attribute a new value: what its expression reads that changes.
+
+use itertools::Itertools;
+
+use super::inquiry::Inquiry;
+use super::replay::{Replay, replay};
+use super::shift::{Shift, shifts};
+use super::suspects::{Source, Suspects, Verdict};
+use super::{Certainty, Edit, Fact, Feed, Group, Link, Why};
+use crate::graph::trace::{Grip, Read, Reads, Route, Traced};
+use crate::plan::{Action, Detail, InstanceId, Key, Mode, Path, Value};
+
+/// Bounds the parts of one value that are traced one by one.
+const MAX_PARTS: usize = 5_000;
+const MAX_FEEDS: usize = 4;
+
+impl<'p> Inquiry<'_, 'p> {
+    pub fn why_argument(&mut self, id: InstanceId, path: Path) -> Vec<Group<'p>> {
+        let instance = self.index.instance(id);
+        let mut groups = Vec::new();
+        let mut pending = vec![path.clone()];
+        while let Some(part) = pending.pop() {
+            let traced = self.after.argument(id, &part);
+            match members(&traced, instance.before().at(&part), instance.after().at(&part)) {
+                Some(keys) => {
+                    pending.extend(keys.into_iter().rev().map(|key| [&part[..], &[key]].concat()))
+                }
+                // The provider computes this member anew, which is an effect.
+                None if traced.is_missing()
+                    && part != path
+                    && instance.after().at(&part).is_unknown() => {}
+                None => groups.extend(self.why_value(id, part, traced)),
+            }
+        }
+        if groups.is_empty() {
+            let is_effect = !self.forces(id, &path)
+                && instance.after().at(&path).has_unknown()
+                && instance.action().is_replace();
+            let link = if is_effect {
+                self.within(Fact::Replaced(id))
+            } else {
+                Why::Edited { path, edit: Edit::Whole, feeds: Vec::new() }.into()
+            };
+            groups.push(Group::one_of(vec![link]));
+        }
+        groups
+    }
+
+    fn why_value(&mut self, id: InstanceId, path: Path, traced: Traced<'p>) -> Vec<Group<'p>> {
+        let instance = self.index.instance(id);
+        let planned = [instance.before().at(&path), instance.after().at(&path)];
+        let parts = shifts(planned[0], planned[1], &path);
+        let mut reads = Reads::of(&traced);
+        reads.hidden |= self.may_be_dynamic(id, &traced, planned);
+        let mut sources = self.changing(&reads.attributes, planned[0]);
+        let replayed = self.replayed(id, &path, &traced, planned, &mut sources);
+        let feeds = self.feeds(&reads, &mut sources);
+        let (sure, doubtful) = sort_out(sources, &parts, replayed);
+
+        let reading =
+            |inquiry: &mut Self, source: &Source<'p>| inquiry.link_to_source(&path, source);
+        let distinct = sure.iter().unique_by(|source| (source.instance, &source.read));
+        let mut groups: Vec<_> =
+            distinct.map(|source| Group::stated(reading(self, source))).collect();
+        let volatile = reads
+            .volatile
+            .clone()
+            .filter(|_| parts.iter().any(|part| part.is_unknown() || part.is_withheld()));
+        let is_volatile = matches!(volatile, Some((_, Grip::Lossy | Grip::Exact, _)));
+        if let Some((function, _, route)) = volatile {
+            let link = Why::Volatile { path: path.clone(), function: Some(function), route }.into();
+            groups.push(if is_volatile { Group::stated(link) } else { Group::maybe(vec![link]) });
+        }
+
+        let suspects = Suspects::new(
+            self,
+            id,
+            &reads,
+            sure,
+            doubtful,
+            is_volatile,
+            replayed == Replay::Accounted,
+        );
+        let mut own = match replayed {
+            Replay::Irrelevant => Some(Certainty::Stated),
+            Replay::Exceeded if !suspects.any_drifted(self) => Some(Certainty::Deduced),
+            Replay::Exceeded | Replay::PerhapsExceeded => Some(Certainty::Possible),
+            Replay::Accounted | Replay::Inconclusive => None,
+        };
+        let mut open = Vec::new();
+        for part in parts.iter().take(MAX_PARTS).filter(|_| replayed != Replay::Irrelevant) {
+            for Verdict { links, or_own, holds } in suspects.judge(self, &path, part, &parts) {
+                if links.is_empty() && or_own {
+                    own = own.max(Some(holds));
+                } else {
+                    open.push(Verdict { links, or_own, holds });
+                }
+            }
+        }
+        if parts.is_empty() {
+            own = Some(Certainty::Stated);
+        }
+
+        let edit = if groups.is_empty() && open.iter().all(|verdict| verdict.or_own) {
+            Edit::Whole
+        } else {
+            Edit::Beyond
+        };
+        let own_links = self.own_links(id, path, &traced, edit, feeds);
+        let mut signatures = rustc_hash::FxHashSet::default();
+        for Verdict { mut links, or_own, holds } in open {
+            if signatures.insert((links.iter().map(|link| link.to).collect_vec(), or_own, holds)) {
+                // Once the edit is certain, the others can only be further causes.
+                let is_settled = or_own && own > Some(Certainty::Possible);
+                links.extend(own_links.iter().filter(|_| or_own && !is_settled).cloned());
+                groups.push(Group {
+                    links,
+                    holds: if is_settled { Certainty::Possible } else { holds },
+                });
+            }
+        }
+        groups.extend(own.map(|holds| Group { links: own_links, holds }));
+        groups
+    }
+
+    /// Plan JSON leaves out `dynamic` blocks, so blocks that it does not list may read anything.
+    fn may_be_dynamic(&self, id: InstanceId, traced: &Traced<'p>, planned: [&Value; 2]) -> bool {
+        let is_outline =
+            self.index.resource_of(id).config.is_some_and(|config| config.lifecycle.is_none());
+        let blocks = planned[1]
+            .as_list()
+            .map_or(0, |items| items.iter().filter(|item| item.as_object().is_some()).count());
+        let is_unlisted = traced.is_missing()
+            && (planned[1].has_unknown() || planned.iter().any(|side| side.as_list().is_some()));
+        let is_nested = traced.is_missing() && !planned[1].is_empty();
+        is_outline
+            && (is_unlisted || is_nested || traced.length().is_some_and(|listed| listed < blocks))
+    }
+
+    /// The parts of what is read that change. `old` is the old value of the reader.
+    fn changing(&self, reads: &[Read<'p>], old: &Value) -> Vec<Source<'p>> {
+        let mut sources = Vec::new();
+        for read in reads {
+            let instance = self.index.instance(read.instance);
+            let counts = |shift: &Shift| match instance.action() {
+                Action::Read => shift.is_unknown() || shift.is_withheld(),
+                // A renamed resource gives its readers the values that they already had.
+                Action::Create => {
+                    shift.new_text().is_empty()
+                        || !old.any(&|part| {
+                            part.scalar_text().is_some_and(|text| text.contains(shift.new_text()))
+                        })
+                }
+                _ => true,
+            };
+            if *instance.action() != Action::NoOp {
+                let parts = shifts(
+                    instance.before().at(&read.path),
+                    instance.after().at(&read.path),
+                    &read.path,
+                );
+                sources.extend(
+                    parts.into_iter().filter(counts).map(|shift| Source::read(read, shift)),
+                );
+            }
+        }
+        sources
+    }
+
+    /// Also adds what only the old values lead to, such as an instance that is deleted.
+    fn replayed(
+        &mut self,
+        id: InstanceId,
+        path: &[Key],
+        traced: &Traced<'p>,
+        planned: [&Value; 2],
+        sources: &mut Vec<Source<'p>>,
+    ) -> Replay {
+        if self.index.resource_of(id).config.is_none_or(|config| config.lifecycle.is_none()) {
+            return Replay::Inconclusive;
+        }
+        let old = self.before.argument(id, path);
+        let mut lost = Reads::of(&old).attributes;
+        let still_read: rustc_hash::FxHashSet<_> =
+            sources.iter().map(|source| source.instance).collect();
+        lost.retain(|read| !still_read.contains(&read.instance));
+        for read in lost
+            .iter_mut()
+            .filter(|read| *self.index.instance(read.instance).action() != Action::Delete)
+        {
+            read.grip = Grip::Maybe;
+        }
+        sources.extend(self.changing(&lost, planned[0]));
+        // A data source or a new instance has no old values to replay.
+        if sources.is_empty()
+            || planned[0].is_null() && *self.index.instance(id).action() == Action::Read
+        {
+            return Replay::Inconclusive;
+        }
+        replay(
+            [&self.before.value(&old), &self.after.value(traced)],
+            planned,
+            self.index.plan.detail != Detail::Full,
+        )
+    }
+
+    /// A data source that was read while planning passes on changes of its own arguments, so this
+    /// also adds those to `sources`.
+    fn feeds(&mut self, reads: &Reads<'p>, sources: &mut Vec<Source<'p>>) -> Vec<Feed<'p>> {
+        let index = self.index;
+        let mut feeds = Vec::new();
+        let whole =
+            reads.resources.iter().flat_map(|&resource| index.current_instances(resource).take(1));
+        let whole = whole.map(|instance| Read {
+            instance,
+            path: Vec::new(),
+            grip: Grip::Maybe,
+            route: Route::default(),
+        });
+        for read in reads.attributes.iter().cloned().chain(whole).unique_by(|read| read.instance) {
+            let instance = index.instance(read.instance);
+            let has_drifted = |drift: &crate::plan::Drift| {
+                !read.path.is_empty()
+                    && !drift
+                        .change
+                        .before
+                        .get()
+                        .at(&read.path)
+                        .same_as(drift.change.after().at(&read.path))
+            };
+            if *instance.action() == Action::NoOp && instance.address.mode == Mode::Data {
+                let names = index
+                    .resource_of(read.instance)
+                    .config
+                    .into_iter()
+                    .flat_map(|config| config.arguments.keys());
+                for name in names {
+                    let inner =
+                        Reads::of(&self.after.argument(read.instance, &[Key::Name(name.clone())]));
+                    let passed_on = self.changing(&inner.attributes, &Value::Null).into_iter();
+                    sources.extend(passed_on.map(|source| Source {
+                        grip: Grip::Maybe,
+                        route: Route::default(),
+                        ..source
+                    }));
+                }
+                feeds.push(Feed::Data(read.instance, read.route));
+            } else if *instance.action() == Action::NoOp
+                && index.drift_of(read.instance).is_some_and(has_drifted)
+            {
+                feeds.push(Feed::Drifted(read.instance, read.path));
+            }
+        }
+        feeds.extend(
+            reads
+                .variables
+                .iter()
+                .unique_by(|(name, _)| name)
+                .map(|(name, route)| Feed::Variable(name, route.clone())),
+        );
+        if feeds.is_empty() {
+            let first_hop =
+                |route: &&Route<'p>| route.hops().next().map(|hop| (hop.name, hop.module.clone()));
+            feeds.extend(reads.literals.iter().unique_by(first_hop).cloned().map(Feed::Literal));
+        }
+        feeds.truncate(MAX_FEEDS);
+        feeds
+    }
+
+    /// The ways in which a change that no other instance accounts for can begin in this one.
+    fn own_links(
+        &mut self,
+        id: InstanceId,
+        path: Path,
+        traced: &Traced<'p>,
+        edit: Edit,
+        feeds: Vec<Feed<'p>>,
+    ) -> Vec<Link<'p>> {
+        let instance = self.index.instance(id);
+        let is_unknown = edit == Edit::Whole && instance.after().at(&path).has_unknown();
+        let is_computed = is_unknown && (traced.is_missing() || self.after.value(traced).is_null());
+        let mut links = Vec::new();
+        if instance.action().is_replace()
+            && !self.forces(id, &path)
+            && (is_unknown || self.is_ignored(id, &path).is_none() && self.may_ignore(id))
+        {
+            links.push(self.within(Fact::Replaced(id)));
+            if is_computed {
+                return links;
+            }
+        } else if is_computed {
+            // A provider may compute an attribute anew because of another.
+            let others = self.edits(id).into_iter().filter(|other| !path.starts_with(other));
+            links.extend(others.map(|other| self.within(Fact::Argument(id, other))));
+        }
+        let own = if is_unknown && !is_computed {
+            Why::Volatile { path, function: None, route: Route::default() }
+        } else {
+            Why::Edited { path, edit, feeds }
+        };
+        links.insert(0, own.into());
+        links.extend(
+            (self.index.plan.excerpt && self.index.resource_of(id).config.is_none() && is_unknown)
+                .then(|| Why::Unseen.into()),
+        );
+        links
+    }
+
+    fn may_ignore(&self, _id: InstanceId) -> bool {
+        true
+    }
+}
+
+/// The members that change, if the expression gives each apart from the others.
+fn members(traced: &Traced, before: &Value, after: &Value) -> Option<Vec<Key>> {
+    if let (Some(1), Some([_]), Some([_])) = (traced.length(), before.as_list(), after.as_list()) {
+        return Some(vec![Key::Index(0)]);
+    }
+    let members = before.as_object()?.zip(after.as_object()?);
+    let changed = members.filter(|(_, old, new)| !shifts(old, new, &[]).is_empty());
+    (traced.is_object() || traced.length() == Some(1))
+        .then(|| changed.map(|(name, ..)| name.into()).collect())
+}
+
+/// Splits the sources into those whose change surely shows in the result, and the others.
+fn sort_out<'p>(
+    sources: Vec<Source<'p>>,
+    parts: &[Shift],
+    replayed: Replay,
+) -> (Vec<Source<'p>>, Vec<Source<'p>>) {
+    if replayed == Replay::Irrelevant {
+        return Default::default();
+    }
+    let has_unknown = parts.iter().any(|part| part.is_unknown() || part.is_withheld());
+    let is_alone =
+        replayed == Replay::Accounted && sources.iter().map(|source| source.instance).all_equal();
+    sources.into_iter().partition(|source| match source.grip {
+        _ if source.shift.after.is_unknown() && !has_unknown => false,
+        Grip::Exact => true,
+        Grip::Lossy => source.shift.is_unknown() || is_alone,
+        Grip::Mentioned | Grip::Maybe => false,
+    })
+}

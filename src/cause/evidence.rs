@@ -1,0 +1,183 @@
+//! What old and new values say about which change follows from which.
+
+use std::cell::OnceCell;
+
+use aho_corasick::AhoCorasick;
+use rustc_hash::FxHashMap;
+
+use super::shift::{Shift, shifts};
+use crate::plan::{Action, InstanceId, Plan};
+
+/// Shorter values turn up within others by chance, and longer ones are no names.
+const PART_LENGTHS: std::ops::RangeInclusive<usize> = 3..=256;
+
+/// Weakest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Evidence {
+    /// The same words change in both: `10.20.0.0/16` to `10.40.0.0/16`, and a subnet of each.
+    SameEdit,
+    /// The source's value is a part of it.
+    Within,
+    Equal,
+}
+
+/// What suggests that `effect` is made from `source`.
+pub fn evidence(effect: &Shift, source: &Shift) -> Option<Evidence> {
+    let (old, source_old) = (effect.old_text(), source.old_text());
+    if !effect.could_follow_from(source) || effect.is_withheld() {
+        return None;
+    }
+    if effect.is_unknown() {
+        let is_equal = old == source_old && !old.is_empty();
+        return if is_equal {
+            Some(Evidence::Equal)
+        } else {
+            has_part(old, source_old).then_some(Evidence::Within)
+        };
+    }
+    let (new, source_new) = (effect.new_text(), source.new_text());
+    let has_only = |whole, other, part| has_part(whole, part) && !has_part(other, part);
+    match (source_old, source_new) {
+        ("", "") => (effect.before.same_as(source.before) && effect.after.same_as(source.after))
+            .then_some(Evidence::Equal),
+        _ if (old, new) == (source_old, source_new) => Some(Evidence::Equal),
+        (gone, "") => has_only(old, new, gone).then_some(Evidence::Within),
+        ("", come) => has_only(new, old, come).then_some(Evidence::Within),
+        _ if has_part(old, source_old) && has_part(new, source_new) => Some(Evidence::Within),
+        _ => (edit(effect) == edit(source)).then_some(Evidence::SameEdit),
+    }
+}
+
+/// Whether a value is unlikely to stand in two places by chance.
+pub fn is_distinctive(text: &str) -> bool {
+    text.len() >= 5 && text != "false" && text.parse::<u16>().is_err()
+}
+
+/// Whether a value looks like a hash, which shows nothing of what it was made from.
+pub fn is_digest(text: &str) -> bool {
+    text.len() >= 32 && text.bytes().all(|byte| byte.is_ascii_hexdigit())
+        || text.len() == 44 && text.ends_with('=')
+}
+
+/// Whether a value looks like the result of `timestamp()` or `uuid()`.
+pub fn looks_generated(text: &str) -> bool {
+    let shape: Vec<u8> =
+        text.bytes().map(|byte| if byte.is_ascii_hexdigit() { b'0' } else { byte }).collect();
+    memchr::memmem::find(&shape, b"0000-00-00").is_some()
+        || memchr::memmem::find(&shape, b"00000000-0000-0000").is_some()
+}
+
+fn has_part(whole: &str, part: &str) -> bool {
+    let is_word = |character: Option<char>| character.is_some_and(char::is_alphanumeric);
+    let stands_apart = |(start, _): (usize, &str)| {
+        !is_word(whole[..start].chars().next_back())
+            && !is_word(whole[start + part.len()..].chars().next())
+    };
+    part.len() >= *PART_LENGTHS.start() && whole.match_indices(part).any(stands_apart)
+}
+
+/// The words that differ between the old text and the new.
+fn edit<'p>(shift: &Shift<'p>) -> (&'p str, &'p str) {
+    let is_break = |character: char| !character.is_alphanumeric();
+    let (old, new) = (shift.old_text(), shift.new_text());
+    let heads = old.split_inclusive(is_break).zip(new.split_inclusive(is_break));
+    let head: usize = heads.take_while(|(a, b)| a == b).map(|(word, _)| word.len()).sum();
+    let (old, new) = (&old[head..], &new[head..]);
+    let tails = old.chars().rev().zip(new.chars().rev()).take_while(|(a, b)| a == b);
+    let shared: usize = tails.map(|(character, _)| character.len_utf8()).sum();
+    let tail = old[old.len() - shared..].trim_start_matches(char::is_alphanumeric).len();
+    (&old[..old.len() - tail], &new[..new.len() - tail])
+}
+
+/// Every change of a value in the plan, to be found by what it changes from.
+pub struct OldValues<'p> {
+    shifts: Vec<(InstanceId, Shift<'p>)>,
+    by_old_text: FxHashMap<&'p str, Vec<usize>>,
+    by_edit: FxHashMap<(&'p str, &'p str), Vec<usize>>,
+    parts: OnceCell<Option<AhoCorasick>>,
+}
+
+impl<'p> OldValues<'p> {
+    pub fn new(plan: &'p Plan) -> Self {
+        let mut index = Self {
+            shifts: Vec::new(),
+            by_old_text: FxHashMap::default(),
+            by_edit: FxHashMap::default(),
+            parts: OnceCell::new(),
+        };
+        let instances = plan.instances.iter().enumerate().filter(|(_, instance)| {
+            instance.deposed.is_none()
+                && matches!(instance.action(), Action::Update | Action::Replace(_) | Action::Delete)
+        });
+        for (id, instance) in instances {
+            for shift in shifts(instance.before(), instance.after(), &[]) {
+                let position = index.shifts.len();
+                index.by_old_text.entry(shift.old_text()).or_default().push(position);
+                if !shift.is_unknown() {
+                    index.by_edit.entry(edit(&shift)).or_default().push(position);
+                }
+                index.shifts.push((id, shift));
+            }
+        }
+        index
+    }
+
+    /// Changes with the same old value, or the same edit.
+    pub fn alike(&self, effect: &Shift<'p>) -> impl Iterator<Item = &(InstanceId, Shift<'p>)> {
+        let by_old_text =
+            self.by_old_text.get(effect.old_text()).filter(|_| !effect.old_text().is_empty());
+        let by_edit = self.by_edit.get(&edit(effect)).filter(|_| !effect.is_unknown());
+        by_old_text.into_iter().chain(by_edit).flatten().map(|&position| &self.shifts[position])
+    }
+
+    /// Changes whose old value stands within that of `effect`.
+    pub fn within(&self, effect: &Shift<'p>) -> impl Iterator<Item = &(InstanceId, Shift<'p>)> {
+        let parts = self.parts.get_or_init(|| {
+            AhoCorasick::new(
+                self.by_old_text.keys().filter(|text| PART_LENGTHS.contains(&text.len())),
+            )
+            .ok()
+        });
+        let whole = effect.old_text();
+        let found = parts.iter().flat_map(move |parts| parts.find_overlapping_iter(whole));
+        let lists = found
+            .filter(move |part| part.len() < whole.len())
+            .map(move |part| &self.by_old_text[&whole[part.range()]]);
+        lists.flatten().map(|&position| &self.shifts[position])
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::plan::Value;
+
+    fn check(effect: [&str; 2], source: [&str; 2]) -> Option<Evidence> {
+        let [effect, source] = [effect, source]
+            .map(|sides| sides.map(|text| if text == "?" { Value::Unknown } else { text.into() }));
+        let shift = |sides| {
+            let [before, after]: &[Value; 2] = sides;
+            Shift { path: Vec::new(), before, after, resizes: false }
+        };
+        evidence(&shift(&effect), &shift(&source))
+    }
+
+    #[test]
+    fn a_part_must_be_whole_words() {
+        assert_eq!(check(["logs/i-12/out", "?"], ["i-12", "?"]), Some(Evidence::Within));
+        assert_eq!(check(["logs/i-123/out", "?"], ["i-12", "?"]), None);
+    }
+
+    #[test]
+    fn a_known_value_does_not_follow_from_an_unknown_one_nor_the_reverse() {
+        assert_eq!(check(["a-1", "a-2"], ["a-1", "?"]), None);
+        assert_eq!(check(["a-1", "?"], ["a-1", "a-2"]), None);
+    }
+
+    #[test]
+    fn the_same_words_may_change_in_different_values() {
+        let network = ["10.20.0.0/16", "10.40.0.0/16"];
+        assert_eq!(check(["10.20.3.0/24", "10.40.3.0/24"], network), Some(Evidence::SameEdit));
+        assert_eq!(check(["10.120.3.0/24", "10.140.3.0/24"], network), None);
+    }
+}

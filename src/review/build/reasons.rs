@@ -1,0 +1,168 @@
+//! Turns the links between facts into the review's reasons and causes.
+
+use std::cmp::Reverse;
+use std::ptr;
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use super::Case;
+use crate::cause::{self, FactId, Link, Why};
+use crate::plan::InstanceId;
+use crate::review::{Cause, CauseKind, Certainty, PlanReview, Reason, ReasonId};
+
+/// Reasons are shared: the one that explains a replacement also stands behind its consequences.
+#[derive(Default)]
+struct Collected<'p> {
+    reasons: Vec<Reason>,
+    by_link: FxHashMap<(*const Link<'p>, cause::Certainty), ReasonId>,
+    by_facts: FxHashMap<Vec<FactId>, Vec<ReasonId>>,
+    /// For each reason, the facts one of which it follows from.
+    behind: Vec<Vec<FactId>>,
+}
+
+impl<'p> Case<'_, 'p> {
+    pub(super) fn add_reasons(&self, review: &mut PlanReview) {
+        let mut collected = Collected::default();
+        for (id, instance) in review.instances.iter_mut().enumerate() {
+            if let Some(fact) = self.causes.fact_of(id) {
+                instance.reasons = self.reasons_for(vec![fact], &mut collected);
+            } else if let Some(text) = self.plain_reason(id) {
+                instance.reasons.push(collected.reasons.len());
+                collected.behind.push(Vec::new());
+                collected.reasons.push(Reason {
+                    instance: id,
+                    text,
+                    certainty: Certainty::Stated,
+                    place: None,
+                    route: Vec::new(),
+                    cause: None,
+                    after: Vec::new(),
+                    is_root: false,
+                });
+            }
+        }
+        let mut next = 0;
+        while let Some(facts) = collected.behind.get_mut(next).map(std::mem::take) {
+            collected.reasons[next].after = self.reasons_for(facts, &mut collected);
+            next += 1;
+        }
+        review.reasons = collected.reasons;
+        add_causes(review);
+    }
+
+    fn reasons_for(&self, facts: Vec<FactId>, collected: &mut Collected<'p>) -> Vec<ReasonId> {
+        let Some(subject) = facts.first().and_then(|&fact| self.causes.facts[fact].0.instance())
+        else {
+            return Vec::new();
+        };
+        if let Some(known) = collected.by_facts.get(&facts) {
+            return known.clone();
+        }
+        let mut links = self.causes.links_of(&facts);
+        links.sort_by_key(|(link, certainty)| {
+            (
+                *certainty == cause::Certainty::Possible,
+                matches!(link.why, Why::Edited { edit: cause::Edit::Beyond, .. }),
+            )
+        });
+        // Candidates that differ only in the attribute that they read are one reason to a reader.
+        let alike = |link: &Link<'p>| {
+            (link.why.source(), link.why.path().cloned(), std::mem::discriminant(&link.why))
+        };
+        let mut kinds = Vec::<Vec<(&Link<'p>, cause::Certainty)>>::new();
+        let mut positions = FxHashMap::default();
+        for (link, certainty) in links {
+            let entry = if let Why::Triggered { entry: Some(entry), .. } = link.why {
+                Some(ptr::from_ref(entry))
+            } else {
+                None
+            };
+            let position = *positions.entry((alike(link), entry)).or_insert(kinds.len());
+            kinds.resize_with(kinds.len().max(position + 1), Vec::new);
+            kinds[position].push((link, certainty));
+        }
+        let ids = kinds
+            .into_iter()
+            .map(|kind| self.shared_reason(subject, &kind, collected))
+            .collect_vec();
+        collected.by_facts.insert(facts, ids.clone());
+        ids
+    }
+
+    fn shared_reason(
+        &self,
+        subject: InstanceId,
+        alike: &[(&Link<'p>, cause::Certainty)],
+        collected: &mut Collected<'p>,
+    ) -> ReasonId {
+        let (link, certainty) = alike[0];
+        *collected.by_link.entry((ptr::from_ref(link), certainty)).or_insert_with(|| {
+            let equals = alike.iter().filter(|(_, other)| *other == certainty);
+            collected.behind.push(equals.filter_map(|(link, _)| link.to).collect());
+            collected.reasons.push(self.reason(subject, &link.why, certainty));
+            collected.reasons.len() - 1
+        })
+    }
+
+    fn reason(&self, subject: InstanceId, why: &Why<'p>, certainty: cause::Certainty) -> Reason {
+        let certainty = match certainty {
+            cause::Certainty::Possible => Certainty::Possible,
+            cause::Certainty::Deduced => Certainty::Deduced,
+            cause::Certainty::Stated => Certainty::Stated,
+        };
+        let kind = match why {
+            Why::Triggered { .. } => CauseKind::Trigger,
+            Why::Deferred { .. } => CauseKind::Deferral,
+            _ => CauseKind::Value,
+        };
+        let (text, place, route) = self.words_for(subject, why, certainty);
+        let cause = why.source().map(|instance| Cause { instance, kind, certainty });
+        Reason {
+            instance: subject,
+            text,
+            certainty,
+            place,
+            route,
+            cause,
+            after: Vec::new(),
+            is_root: why.is_root(),
+        }
+    }
+}
+
+/// An instance that is only updated has causes too, where a chain passes through it.
+fn add_causes(review: &mut PlanReview) {
+    let PlanReview { instances, reasons, resources, .. } = review;
+    let is_explained = instances
+        .iter()
+        .map(|instance| {
+            !instance.roots.is_empty() || instance.action == crate::review::Action::Replace
+        })
+        .collect_vec();
+    for (id, reason) in
+        reasons.iter().enumerate().filter(|(_, reason)| !is_explained[reason.instance])
+    {
+        let own = &mut instances[reason.instance].reasons;
+        if !own.iter().take(16).any(|&other| reasons[other].text == reason.text) {
+            own.push(id);
+        }
+    }
+    for id in 0..instances.len() {
+        let causes = instances[id].reasons.iter().filter_map(|&reason| reasons[reason].cause);
+        let causes = causes
+            .sorted_by_key(|cause| Reverse(cause.certainty.is_certain()))
+            .unique_by(|cause| cause.instance)
+            .collect_vec();
+        // Text shows no dependencies but these.
+        let own = instances[id].resource;
+        for cause in causes.iter().filter(|cause| cause.certainty.is_certain()) {
+            let (other, edges) =
+                (instances[cause.instance].resource, &mut resources[own].depends_on);
+            if other != own && !edges.iter().rev().take(1000).contains(&other) {
+                edges.push(other);
+            }
+        }
+        instances[id].causes = causes;
+    }
+}

@@ -1,0 +1,171 @@
+//! Groups a plan by the changes that start its replacements.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, VecDeque};
+
+use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Case;
+use crate::cause::{Feed, Why};
+use crate::prose::{Sentence, counted};
+use crate::review::{Action, Consequence, InstanceId, PlanReview, ReasonId, Root};
+
+/// The replacements that list one root, each with whether it is certain of it.
+type Members = BTreeMap<InstanceId, bool>;
+
+impl Case<'_, '_> {
+    pub(super) fn add_roots(&self, review: &mut PlanReview) {
+        let mut members = BTreeMap::<InstanceId, Members>::new();
+        for (id, instance) in review
+            .instances
+            .iter()
+            .enumerate()
+            .filter(|(_, instance)| instance.action == Action::Replace)
+        {
+            instance.roots.iter().for_each(|root| {
+                _ = members.entry(root.instance).or_default().insert(id, root.certain)
+            });
+        }
+        let mut followers = vec![Vec::new(); review.reasons.len()];
+        for (id, reason) in review.reasons.iter().enumerate() {
+            reason.after.iter().for_each(|&cause| followers[cause].push(id));
+        }
+        let starts = review.reasons.iter().enumerate().filter(|(_, reason)| reason.is_root);
+        let starts = starts.map(|(id, reason)| (reason.instance, id)).into_group_map();
+        let feeds = self.feeds_of_roots();
+        let sharers = members.keys().filter_map(|root| feeds.get(root)).counts();
+        let roots = members.iter().map(|(&root, members)| {
+            let starts = starts.get(&root).map_or(&[][..], Vec::as_slice);
+            let first = starts
+                .iter()
+                .map(|&id| &review.reasons[id])
+                .min_by_key(|reason| !reason.certainty.is_certain());
+            let shared = feeds.get(&root).filter(|feed| sharers[feed] > 1).map(|feed| {
+                let others = counted(sharers[feed] - 1, "other root");
+                Sentence::new(" ").then(feed.clone()).words(format!(" also feeds {others}."))
+            });
+            Root {
+                instance: root,
+                certain: members.values().any(|&certain| certain),
+                change: first
+                    .map_or_else(|| Sentence::new("It changes."), |reason| reason.text.clone()),
+                impact: impact(review, root, members).then(shared.unwrap_or_default()),
+                replacements: members.values().filter(|&&certain| certain).count(),
+                consequences: consequences(review, &followers, starts, root, members),
+            }
+        });
+        review.roots = roots
+            .sorted_by_key(|root| (Reverse(root.replacements), Reverse(root.consequences.len())))
+            .collect();
+    }
+
+    /// The first variable, local or data source that feeds each root.
+    fn feeds_of_roots(&self) -> FxHashMap<InstanceId, Sentence> {
+        let mut feeds = FxHashMap::default();
+        for (fact, groups) in &self.causes.facts {
+            for link in groups.iter().flat_map(|group| &group.links) {
+                let Why::Edited { feeds: own, .. } = &link.why else { continue };
+                // Locals and inputs of different modules may have one name.
+                let is_global = |feed: &&Feed| match feed {
+                    Feed::Literal(route) => route.hops().next().is_some_and(|hop| {
+                        crate::plan::module_steps(&hop.module).nth(1).is_none()
+                            && (hop.module.is_empty()
+                                || hop.kind == crate::graph::trace::HopKind::Input)
+                    }),
+                    _ => true,
+                };
+                if let Some((id, feed)) =
+                    fact.instance().zip(own.iter().find(is_global).and_then(|feed| self.feed(feed)))
+                {
+                    feeds.entry(id).or_insert(feed);
+                }
+            }
+        }
+        feeds
+    }
+}
+
+fn impact(review: &PlanReview, root: InstanceId, members: &Members) -> Sentence {
+    let certain = members.iter().filter(|(_, certain)| **certain).map(|(&id, _)| id).collect_vec();
+    let alone = certain.iter().filter(|&&id| review.instances[id].roots.len() == 1).count();
+    let possible = members.len() - certain.len();
+    let mut text = match certain[..] {
+        [] if members.keys().eq([&root]) => return Sentence::new("May be what replaces it."),
+        [] => return Sentence::new(format!("May cause {}.", counted(possible, "replacement"))),
+        [only] if only == root => "Replaces only itself".into(),
+        _ => format!("Causes {}", counted(certain.len(), "replacement")),
+    };
+    text += &match alone {
+        _ if alone == certain.len() => String::new(),
+        0 if certain.len() == 1 => ", but not alone".into(),
+        0 => ", none of them only through it".into(),
+        _ => format!(", {alone} of them only through it"),
+    };
+    if possible > 0 {
+        text += &format!("; may cause {possible} more");
+    }
+    Sentence::new(text + ".")
+}
+
+/// Walks forward from the root's own reasons, along certain links before possible ones.
+fn consequences(
+    review: &PlanReview,
+    followers: &[Vec<ReasonId>],
+    starts: &[ReasonId],
+    root: InstanceId,
+    members: &Members,
+) -> Vec<Consequence> {
+    let mut children = FxHashMap::<InstanceId, Vec<(InstanceId, bool)>>::default();
+    let (mut placed, mut seen) = (FxHashSet::from_iter([root]), FxHashSet::default());
+    let mut queues: [VecDeque<(ReasonId, InstanceId)>; 2] = Default::default();
+    let queue_for = |id: ReasonId, is_certain: bool| {
+        usize::from(!(is_certain && review.reasons[id].certainty.is_certain()))
+    };
+    starts.iter().for_each(|&id| queues[queue_for(id, true)].push_back((id, root)));
+    for (queue, is_certain) in [(0, true), (1, false)] {
+        while let Some((id, parent)) = queues[queue].pop_front() {
+            let instance = review.reasons[id].instance;
+            // A replacement with other roots may still pass this one's change on, through an argument.
+            let is_bystander = review.instances[instance].action == Action::Replace
+                && !members.contains_key(&instance);
+            if !seen.insert(id)
+                || is_bystander && review.instances[instance].roots.len() >= crate::cause::MAX_ROOTS
+            {
+                continue;
+            }
+            if !is_bystander && placed.insert(instance) {
+                children
+                    .entry(parent)
+                    .or_default()
+                    .push((instance, members.get(&instance).copied().unwrap_or(is_certain)));
+            }
+            let parent = if is_bystander { parent } else { instance };
+            followers[id]
+                .iter()
+                .for_each(|&next| queues[queue_for(next, is_certain)].push_back((next, parent)));
+        }
+    }
+    let unreached = members.iter().filter(|(id, _)| !placed.contains(id));
+    children.entry(root).or_default().extend(unreached.map(|(&id, &certain)| (id, certain)));
+    in_reading_order(root, children)
+}
+
+fn in_reading_order(
+    root: InstanceId,
+    mut children: FxHashMap<InstanceId, Vec<(InstanceId, bool)>>,
+) -> Vec<Consequence> {
+    let mut tree = Vec::new();
+    let mut pending = vec![Consequence { instance: root, depth: 0, certain: true }];
+    while let Some(next) = pending.pop() {
+        let below = children.remove(&next.instance).unwrap_or_default().into_iter();
+        let below = below.sorted_by_key(|&(instance, certain)| Reverse((!certain, instance)));
+        pending.extend(below.map(|(instance, certain)| Consequence {
+            instance,
+            depth: next.depth + 1,
+            certain,
+        }));
+        tree.extend((next.depth > 0).then_some(next));
+    }
+    tree
+}

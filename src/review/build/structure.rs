@@ -1,0 +1,90 @@
+//! The modules, resources and instances of a review.
+
+use super::Case;
+use crate::cause::forcing_paths;
+use crate::plan::{self, InstanceId, Mode};
+use crate::review::{Action, Diff, Instance, Module, Order, Resource, RootRef};
+
+pub fn action(action: &plan::Action) -> Action {
+    match action {
+        plan::Action::NoOp | plan::Action::Open => Action::NoOp,
+        plan::Action::Create => Action::Create,
+        plan::Action::Read => Action::Read,
+        plan::Action::Update => Action::Update,
+        plan::Action::Replace(_) => Action::Replace,
+        plan::Action::Delete => Action::Delete,
+        plan::Action::Forget => Action::Forget,
+        plan::Action::Unfamiliar(_) => Action::Unfamiliar,
+    }
+}
+
+fn order(action: &plan::Action) -> Option<Order> {
+    match action {
+        plan::Action::Replace(plan::Order::DestroyFirst) => Some(Order::DestroyFirst),
+        plan::Action::Replace(plan::Order::CreateFirst) => Some(Order::CreateFirst),
+        plan::Action::Replace(plan::Order::KeepOld) => Some(Order::KeepOld),
+        _ => None,
+    }
+}
+
+impl Case<'_, '_> {
+    pub(super) fn modules(&self) -> Vec<Module> {
+        let modules = self.index.modules.iter().map(|module| Module {
+            address: self.name(module.address).into(),
+            name: self.name(module.name),
+            key: module.key.as_ref().map(|key| self.name(&key.to_string())).unwrap_or_default(),
+            parent: module.parent,
+        });
+        modules.collect()
+    }
+
+    pub(super) fn resources(&self) -> Vec<Resource> {
+        let resources = self.index.resources.iter().enumerate().map(|(id, resource)| {
+            let address = &self.index.instance(resource.instances[0]).address;
+            Resource {
+                module: resource.module,
+                is_data: resource.mode == Mode::Data,
+                resource_type: self.name(address.resource_type()),
+                name: self.name(address.name()),
+                instances: resource.instances.clone(),
+                depends_on: self.graph.dependencies.of(id).to_vec(),
+            }
+        });
+        resources.collect()
+    }
+
+    /// Without its reasons and causes, which refer to other instances' reasons.
+    pub(super) fn instance(&self, id: InstanceId) -> Instance {
+        let instance = self.index.instance(id);
+        let values = (action(instance.action()) != Action::NoOp).then(|| self.values(id));
+        let diff = values.as_ref().map(|values| {
+            Diff::between(
+                &values.before,
+                &values.after,
+                &forcing_paths(instance),
+                instance.action().is_replace(),
+            )
+        });
+        let declaration =
+            self.index.resource_of(id).config.and_then(|config| config.meta.source.as_ref());
+        let roots = self.causes.roots(id).into_iter();
+        Instance {
+            address: self.redactor.text(instance.address.as_str()).into(),
+            resource: self.index.resource_id(id),
+            key: self.name(instance.address.key_text()),
+            deposed: instance.deposed.as_ref().map(|key| self.name(key).into()),
+            action: action(instance.action()),
+            order: order(instance.action()),
+            moved_from: instance.moved_from.as_ref().map(|address| self.name(address).into()),
+            imported: instance.importing.is_some(),
+            reasons: Vec::new(),
+            causes: Vec::new(),
+            roots: roots
+                .map(|root| RootRef { instance: root.instance, certain: root.certain })
+                .collect(),
+            notes: self.notes(id, values.as_ref()),
+            diff: diff.unwrap_or_default(),
+            place: declaration.map(|source| self.position(source)),
+        }
+    }
+}

@@ -1,0 +1,102 @@
+//! Sums a review up: its counts, its one line, and where a reader should look first.
+
+use std::cmp::Reverse;
+
+use crate::plan::{Detail, Plan};
+use crate::prose::counted;
+use crate::review::{Action, Instance, InstanceId, PlanReview, Summary};
+
+pub fn conclude(review: &mut PlanReview, plan: &Plan) {
+    review.summary = summary(&review.instances);
+    review.verdict = verdict(review);
+    review.focus = focus(review);
+    let is_in_doubt = |instance: &Instance| {
+        instance.action == Action::Replace
+            && (instance.roots.is_empty()
+                || instance.roots.iter().any(|root| !root.certain)
+                || instance.causes.iter().any(|cause| !cause.certainty.is_certain()))
+    };
+    review.wants_sources = plan.sources.is_none()
+        && plan.detail != Detail::ActionsOnly
+        && review.instances.iter().any(is_in_doubt);
+}
+
+/// The plan that matters most. Of equals, the last: in a transcript, that is the latest.
+pub fn weightiest(plans: &[PlanReview]) -> usize {
+    let weight = |plan: &PlanReview| {
+        let Summary { create, update, replace, delete, .. } = plan.summary;
+        let severity = plan.findings.iter().map(|finding| finding.severity).max();
+        (plan.errored, severity, replace + delete, plan.problems.len(), create + update)
+    };
+    (0..plans.len()).max_by_key(|&position| weight(&plans[position])).unwrap_or(0)
+}
+
+fn summary(instances: &[Instance]) -> Summary {
+    let mut summary = Summary::default();
+    for instance in instances {
+        *match instance.action {
+            Action::NoOp => &mut summary.unchanged,
+            Action::Read => &mut summary.read,
+            Action::Create => &mut summary.create,
+            Action::Update => &mut summary.update,
+            Action::Forget => &mut summary.forget,
+            Action::Unfamiliar => &mut summary.unfamiliar,
+            Action::Delete => &mut summary.delete,
+            Action::Replace => &mut summary.replace,
+        } += 1;
+        summary.moved += usize::from(instance.moved_from.is_some());
+        summary.imported += usize::from(instance.imported);
+    }
+    summary
+}
+
+fn verdict(review: &PlanReview) -> String {
+    let Summary { replace, delete, .. } = review.summary;
+    let certain = review.roots.iter().filter(|root| root.certain).count();
+    let from = match certain {
+        0 => String::new(),
+        _ if certain < review.roots.len() => {
+            format!(" from at least {}", counted(certain, "change"))
+        }
+        _ => format!(" from {}", counted(certain, "change")),
+    };
+    let changes = review.instances.iter().filter(|instance| instance.is_changed()).count();
+    let verdict = match (replace, delete) {
+        (0, 0) if review.errored => return "Planning failed".into(),
+        (0, 0) if changes > 0 => format!("{}, nothing destroyed", counted(changes, "change")),
+        (0, 0) if !review.outputs.is_empty() => "Only outputs change".into(),
+        (0, 0) => "No changes".into(),
+        (0, _) => format!("{}, no replacements", counted(delete, "deletion")),
+        (_, 0) => format!("{}{from}", counted(replace, "replacement")),
+        _ => format!(
+            "{}{from}, and {}",
+            counted(replace, "replacement"),
+            counted(delete, "deletion")
+        ),
+    };
+    if review.errored { format!("Planning failed, after {verdict}") } else { verdict }
+}
+
+/// By action, then the findings about it, then the length of its chain.
+fn focus(review: &PlanReview) -> Option<InstanceId> {
+    let mut weights = vec![(None, 0, 0); review.instances.len()];
+    for finding in &review.findings {
+        for &id in finding.instances.iter().chain(&finding.related) {
+            weights[id].0 = weights[id].0.max(Some(finding.severity));
+            weights[id].1 += 1;
+        }
+    }
+    for consequence in review
+        .roots
+        .iter()
+        .flat_map(|root| &root.consequences)
+        .filter(|consequence| consequence.certain)
+    {
+        let depth = &mut weights[consequence.instance].2;
+        *depth = consequence.depth.max(*depth);
+    }
+    let changed = review.instances.iter().enumerate().filter(|(_, instance)| instance.is_changed());
+    changed
+        .max_by_key(|&(id, instance)| (instance.action, weights[id], Reverse(id)))
+        .map(|(id, _)| id)
+}
