@@ -1,0 +1,54 @@
+// How the action gets its command, with stand-ins for gh, rustup and cargo.
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { appendFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { startGitHub } from "./github.mjs";
+import { COMMAND, runAction, scratch } from "./runner.mjs";
+
+const ARCHIVE = "whyplan-Linux-X64.tar.gz";
+
+function tools(t) {
+  const folder = scratch(t);
+  const program = (name, body) =>
+    writeFileSync(join(folder, name), `#!/bin/sh\n${body}\n`, { mode: 0o755 });
+  program("whyplan", `exec '${COMMAND}' "$@"`);
+  program("gh", `echo "gh $*"; [ "$3" = v1.2.3 ] && cp '${folder}/${ARCHIVE}' '${folder}/SHA256SUMS' .`);
+  program("rustup", "true");
+  program("cargo", `echo "cargo $*"; mkdir -p "$6/bin"; cp '${folder}/whyplan' "$6/bin"`);
+  const pack = `tar -czf ${ARCHIVE} whyplan && shasum -a 256 ${ARCHIVE} >SHA256SUMS`;
+  execFileSync("sh", ["-c", pack], { cwd: folder });
+  return folder;
+}
+
+async function install(t, folder, ref) {
+  const inputs = { plan: "tests/command/fixtures/before.json", command: "" };
+  return runAction(t, await startGitHub(t), inputs, {
+    github: { action_repository: "acme/whyplan", action_ref: ref },
+    env: { PATH: `${folder}:${process.env.PATH}` },
+  });
+}
+
+test("a release's tag downloads that release", async (t) => {
+  const run = await install(t, tools(t), "v1.2.3");
+  assert.equal(run.status, 0, run.log);
+  assert.match(run.log, /gh release download v1.2.3 --repo acme\/whyplan/);
+  assert.doesNotMatch(run.log, /cargo/);
+});
+
+test("a download that does not match its checksum is not run", async (t) => {
+  const folder = tools(t);
+  appendFileSync(join(folder, ARCHIVE), "altered");
+  const run = await install(t, folder, "v1.2.3");
+  assert.deepEqual([run.status, run.summary], [1, ""]);
+  assert.match(run.log, /does not match its checksum/);
+});
+
+test("a branch, or a tag without a release, is compiled", async (t) => {
+  for (const ref of ["main", "v9.9.9"]) {
+    const run = await install(t, tools(t), ref);
+    assert.equal(run.status, 0, run.log);
+    assert.match(run.log, /cargo install --locked/);
+  }
+});

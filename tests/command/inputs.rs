@@ -1,0 +1,96 @@
+//! Files, folders, standard input and saved plans.
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use crate::run::{JUJU, command, finish, read, whyplan, whyplan_in};
+
+fn write(folder: &Path, path: &str, content: impl AsRef<[u8]>) {
+    let path = folder.join(path);
+    fs::create_dir_all(path.parent().unwrap()).unwrap();
+    fs::write(path, content).unwrap();
+}
+
+fn juju_plan() -> Vec<u8> {
+    read(&format!("{JUJU}/plan.json"))
+}
+
+#[test]
+fn a_folder_its_parts_in_any_order_and_standard_input_agree() {
+    let (plan, sources) = (format!("{JUJU}/plan.json"), format!("{JUJU}/src"));
+    let replacements = |arguments: &[&str], stdin: &[u8]| {
+        let json = finish(command(arguments).arg("--format=json"), stdin).json();
+        assert_eq!(json["plans"].as_array().unwrap().len(), 1, "{arguments:?}");
+        json["plans"][0]["replacements"].clone()
+    };
+    let expected = replacements(&[JUJU], b"");
+    assert_eq!(expected.as_array().unwrap().len(), 6);
+    assert_eq!(replacements(&[&sources, &plan], b""), expected);
+    assert_eq!(replacements(&[&plan, JUJU], b""), expected);
+    assert_eq!(replacements(&["-", &sources], &juju_plan()), expected);
+}
+
+#[test]
+fn a_working_folder_yields_only_its_plan() {
+    let folder = tempfile::tempdir().unwrap();
+    write(folder.path(), "plan.json", juju_plan());
+    write(folder.path(), "package.json", "{}");
+    for ignored in [".git/plan.json", ".terraform/providers/x/plan.json"] {
+        write(folder.path(), ignored, read("tests/cases/tofu-triggers/plan.json"));
+    }
+    let outputs = [".", "-o", "review.json", "-o", "review.txt", "-o", "review.md"];
+    whyplan_in(folder.path(), &outputs).success();
+    let json = whyplan_in(folder.path(), &[".", "--format", "json"]).json();
+    assert_eq!(json["plans"].as_array().unwrap().len(), 1);
+    assert_eq!(json["notices"], serde_json::json!([]));
+}
+
+#[test]
+fn unusable_input_is_named_and_writes_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    write(folder.path(), "cut.json", &juju_plan()[..5000]);
+    fs::File::create(folder.path().join("huge.json")).unwrap().set_len(600_000_000).unwrap();
+    for (input, saying) in
+        [("absent.json", "absent.json"), ("cut.json", "cut.json"), ("huge.json", "500 MB")]
+    {
+        whyplan_in(folder.path(), &[input, "-o", "out.md"]).assert_fails(1, saying);
+    }
+    assert!(!folder.path().join("out.md").exists());
+    whyplan(&["-"]).assert_fails(1, "standard input");
+    whyplan(&[&format!("{JUJU}/src")]).assert_fails(1, "show -json");
+}
+
+#[test]
+fn a_saved_plan_alone_is_shown_by_the_tool_that_can() {
+    let folder = tempfile::tempdir().unwrap();
+    let tofu = |arguments: &[&str]| {
+        let output = Command::new("tofu").args(arguments).current_dir(folder.path()).output();
+        let output = output.expect("tofu is on the PATH, as under ./dev test");
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    };
+    let configuration = r#"
+        variable "size" {}
+        resource "terraform_data" "size" { input = var.size }
+        resource "terraform_data" "disk" {
+          lifecycle { replace_triggered_by = [terraform_data.size] }
+        }"#;
+    write(folder.path(), "main.tf", configuration);
+    tofu(&["apply", "-auto-approve", "-var=size=1"]);
+    tofu(&["plan", "-out=saved", "-var=size=2"]);
+
+    let json = whyplan(&[folder.path().join("saved").to_str().unwrap(), "-f", "json"]).json();
+    let disk = &json["plans"][0]["replacements"][0];
+    assert_eq!(disk["causes"][0]["address"], "terraform_data.size");
+    assert_eq!(disk["causes"][0]["certainty"], "stated");
+    assert_eq!(disk["reasons"][0]["place"]["line"], 5);
+}
+
+#[test]
+fn a_saved_plan_without_a_tool_says_what_to_run() {
+    let nothing = tempfile::tempdir().unwrap();
+    let mut command = command(&["tests/cases/tofu-triggers/plan.tfplan"]);
+    let outcome = finish(command.env("PATH", nothing.path()), b"");
+    outcome.assert_fails(1, "show -json");
+    outcome.assert_fails(1, "`tofu` is not on the PATH");
+}

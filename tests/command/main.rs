@@ -1,0 +1,13 @@
+//! The command, and the outputs that it shares with the page.
+#![cfg(not(target_arch = "wasm32"))]
+
+#[path = "../core/support.rs"]
+pub mod support;
+
+mod hostile;
+mod inputs;
+mod large;
+mod options;
+mod run;
+mod share;
+mod snapshots;
