@@ -37,7 +37,7 @@ fn push_words(out: &mut String, text: &str) {
 
 fn is_inert(word: &str) -> bool {
     let plain =
-        |character: char| character.is_alphanumeric() || ",.;'\"()-/?!%…’".contains(character);
+        |character: char| character.is_alphanumeric() || ",.;'\"()-/?!%…’→".contains(character);
     word.strip_suffix(':').unwrap_or(word).chars().all(plain)
         && !word.starts_with(['-', '/'])
         && !word.to_ascii_lowercase().contains("www.")

@@ -6,19 +6,32 @@ use itertools::Itertools;
 
 use super::{Limits, Marker, Row, Section, Topic, fold};
 use crate::prose::Sentence;
-use crate::review::{Action, Diff, Instance, InstanceId, Mark, PlanReview, Reason, Role};
+use crate::review::{
+    Action, Certainty, Diff, Instance, InstanceId, Mark, PlanReview, Reason, Role,
+};
 
 pub fn section(plan: &PlanReview, topic: Topic, limits: Limits) -> Section<'_> {
-    let ids = (0..plan.instances.len()).filter(|&id| topic_of(&plan.instances[id]) == Some(topic));
-    let groups = most_serious_groups(plan, ids, limits);
+    let in_a_tree = instances_in_trees(plan);
+    let belongs = |&id: &InstanceId| topic_of(&plan.instances[id], in_a_tree[id]) == Some(topic);
+    let groups = most_serious_groups(plan, (0..plan.instances.len()).filter(belongs), limits);
     Section::grouping(topic, &groups, limits, |members| rows(plan, members, limits))
 }
 
-fn topic_of(instance: &Instance) -> Option<Topic> {
+fn instances_in_trees(plan: &PlanReview) -> Vec<bool> {
+    let mut found = vec![false; plan.instances.len()];
+    for root in &plan.roots {
+        found[root.instance] = true;
+        root.consequences.iter().for_each(|consequence| found[consequence.instance] = true);
+    }
+    found
+}
+
+fn topic_of(instance: &Instance, in_a_tree: bool) -> Option<Topic> {
     match instance.action {
-        Action::Replace => instance.roots.is_empty().then_some(Topic::Unexplained),
+        Action::Replace if instance.roots.is_empty() => Some(Topic::Unexplained),
+        Action::Replace => None,
         Action::Delete => Some(Topic::Deletes),
-        Action::Read => Some(Topic::Reads),
+        Action::Read => (!in_a_tree).then_some(Topic::Reads),
         _ => instance.is_changed().then_some(Topic::Others),
     }
 }
@@ -61,10 +74,13 @@ fn rows<'a>(plan: &'a PlanReview, members: &[InstanceId], limits: Limits) -> Vec
 
 /// What the symbol of its action does not say.
 pub fn circumstances(instance: &Instance) -> impl Iterator<Item = Sentence> {
-    let moved = instance.moved_from.as_ref().map(|from| Sentence::new("Moves from ").code(from));
-    let imported = instance.imported.then(|| Sentence::new("Is imported"));
+    let moved = instance
+        .moved_from
+        .as_ref()
+        .map(|from| Sentence::new("It moves from ").code(from).words("."));
+    let imported = instance.imported.then(|| Sentence::new("It is imported."));
     let rare = matches!(instance.action, Action::Forget | Action::Unfamiliar)
-        .then(|| Sentence::new("It ").words(instance.fate()));
+        .then(|| Sentence::new("It ").words(instance.fate()).words("."));
     [moved, imported, rare].into_iter().flatten()
 }
 
@@ -75,7 +91,7 @@ pub fn reason_rows<'a>(depth: usize, reasons: &[&'a Reason], limits: Limits) -> 
 
 pub fn reason_row(depth: usize, reason: &Reason) -> Row<'_> {
     let mut text = reason.text.clone();
-    if reason.certainty != crate::review::Certainty::Stated {
+    if reason.certainty != Certainty::Stated {
         text = text.words(format!(" ({})", reason.certainty.label()));
     }
     Row::text(depth, text).at(&reason.place)

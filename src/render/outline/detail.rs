@@ -40,7 +40,10 @@ fn step_rows<'a>(plan: &'a PlanReview, step: &ChainStep) -> Vec<Row<'a>> {
 }
 
 fn routed_reason_rows(reason: &Reason) -> impl Iterator<Item = Row<'_>> {
-    let route = reason.route.iter().map(|hop| Row::aside(0, hop.text.clone()).at(&hop.place));
+    let route = reason
+        .route
+        .iter()
+        .map(|hop| Row::aside(0, Sentence::new("→ ").then(hop.text.clone())).at(&hop.place));
     [reason_row(0, reason)].into_iter().chain(route)
 }
 

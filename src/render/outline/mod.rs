@@ -6,6 +6,7 @@ mod detail;
 mod fold;
 mod overview;
 mod roots;
+mod tree;
 mod warnings;
 
 pub use detail::{details, explanation};
@@ -16,7 +17,7 @@ use crate::review::{Action, DiffLine, Instance, Place, PlanReview, Review, Sever
 
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
-    /// Entries in a section, and rows in the tree beneath a root.
+    /// Entries in a section. The tree beneath a root may have twice as many rows.
     pub entries: usize,
     /// Sentences or names about one entry.
     pub details: usize,
