@@ -99,7 +99,7 @@ fn a_closed_pipe_is_quiet_and_keeps_the_gate() {
 
 #[test]
 fn no_values_reaches_every_format() {
-    const VALUE: &str = "10.0.0.0/16";
+    const VALUE: &str = "10.20.0.0/16";
     for format in ["text", "json", "markdown", "html"] {
         assert!(whyplan(&[VPC, "-f", format]).success().contains(VALUE), "{format}");
         let bare = whyplan(&[VPC, "-f", format, "--no-values"]).success();

@@ -61,12 +61,16 @@ pub fn reasons<'a>(
 fn rows<'a>(plan: &'a PlanReview, members: &[InstanceId], limits: Limits) -> Vec<Row<'a>> {
     let instance = &plan.instances[members[0]];
     let mut headline = fold::headline(plan, members, limits);
-    if instance.action == Action::Update {
-        headline = headline.then(changed_attributes(&instance.diff, limits));
+    match instance.action {
+        Action::Update => headline = headline.then(changed_attributes(&instance.diff, limits)),
+        Action::Forget | Action::Unfamiliar => {
+            headline = headline.words(" ").words(instance.fate())
+        }
+        _ => {}
     }
     let mut rows = vec![Row::item(0, Marker::of(instance), headline)];
     rows.extend(circumstances(instance).map(|text| Row::text(0, text)));
-    if instance.action != Action::Update {
+    if !matches!(instance.action, Action::Update | Action::Create) {
         rows.extend(reason_rows(0, &reasons(plan, instance).collect_vec(), limits));
     }
     rows
@@ -79,9 +83,7 @@ pub fn circumstances(instance: &Instance) -> impl Iterator<Item = Sentence> {
         .as_ref()
         .map(|from| Sentence::new("It moves from ").code(from).words("."));
     let imported = instance.imported.then(|| Sentence::new("It is imported."));
-    let rare = matches!(instance.action, Action::Forget | Action::Unfamiliar)
-        .then(|| Sentence::new("It ").words(instance.fate()).words("."));
-    [moved, imported, rare].into_iter().flatten()
+    [moved, imported].into_iter().flatten()
 }
 
 pub fn reason_rows<'a>(depth: usize, reasons: &[&'a Reason], limits: Limits) -> Vec<Row<'a>> {

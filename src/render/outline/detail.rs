@@ -4,7 +4,7 @@ use super::changes::{circumstances, most_serious_groups, reason_row, reasons};
 use super::warnings::{code_rows, finding_rows, problem_rows};
 use super::{Entry, Limits, Line, Marker, Row, fold};
 use crate::prose::Sentence;
-use crate::review::{ChainStep, Instance, InstanceId, Note, PlanReview, Reason};
+use crate::review::{Action, ChainStep, Instance, InstanceId, Note, PlanReview, Reason};
 
 /// Everything that the review knows of one instance, as titled runs of rows.
 pub fn explanation(plan: &PlanReview, id: InstanceId) -> Vec<(&'static str, Vec<Row<'_>>)> {
@@ -66,10 +66,12 @@ pub fn details(plan: &PlanReview, limits: Limits) -> impl Iterator<Item = Entry<
     let changed = (0..plan.instances.len()).filter(|&id| plan.instances[id].is_changed());
     most_serious_groups(plan, changed, limits).into_iter().map(move |members| {
         let instance = &plan.instances[members[0]];
-        let mut rows = vec![
-            Row::item(0, Marker::of(instance), fold::headline(plan, &members, limits)),
-            Row::text(0, Sentence::new(format!("It {}.", instance.fate()))).at(&instance.place),
-        ];
+        let headline = fold::headline(plan, &members, limits);
+        let mut rows = vec![Row::item(0, Marker::of(instance), headline)];
+        if instance.action != Action::NoOp {
+            let fate = Sentence::new(format!("It {}.", instance.fate()));
+            rows.push(Row::text(0, fate).at(&instance.place));
+        }
         let mut said =
             reasons(plan, instance).flat_map(routed_reason_rows).chain(remarks(instance));
         rows.extend(said.by_ref().take(limits.entries));

@@ -63,10 +63,11 @@ fn tree_rows<'a>(plan: &'a PlanReview, tree: &Tree<'a>, limits: Limits) -> Vec<R
 
 fn node_rows<'a>(plan: &PlanReview, node: &Node<'a>, terse: bool, limits: Limits) -> Vec<Row<'a>> {
     let (depth, instance) = (node.depth.min(DEEPEST), &plan.instances[node.members[0]]);
-    let headline = headline(plan, &node.members, node.certain, limits);
     if terse && node.depth <= DEEPEST {
+        let headline = headline(plan, &node.members, node.certain, Limits { details: 0, ..limits });
         return vec![Row::item(depth, Marker::of(instance), headline.then(channel(node, limits)))];
     }
+    let headline = headline(plan, &node.members, node.certain, limits);
     let mut rows = vec![Row::item(depth, Marker::of(instance), headline)];
     rows.extend(reason_rows(depth, &node.reasons, limits));
     rows.extend(circumstances(instance).map(|text| Row::text(depth, text)));

@@ -6,7 +6,7 @@ mod palette;
 use anstyle::Style;
 
 use super::diff_text;
-use super::outline::{self, Limits, Line, Marker, Part, Row, and_more};
+use super::outline::{self, Limits, Line, Marker, Part, Row, Topic, and_more};
 use crate::prose::{Sentence, Span};
 use crate::review::{Action, DiffLine, InstanceId, PlanReview, Review, Role};
 use flow::Flow;
@@ -72,7 +72,7 @@ impl<'a> Printer<'a> {
                 Some(title) => self.heading(title),
                 None => self.flow.blank_line(),
             }
-            let spaced = section.entries.iter().any(|entry| entry.rows.len() > 2);
+            let spaced = matches!(section.topic, Topic::Problems | Topic::Findings | Topic::Roots);
             for entry in &section.entries {
                 entry.rows.iter().for_each(|row| self.row(part.plan, row));
                 if spaced {
