@@ -1,13 +1,20 @@
 //! What differs between two plans of one stack.
 
+use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
+
+use super::{Action, PlanReview};
+use crate::finding::earlier_plan;
+use crate::plan::Plan;
+use crate::prose::counted;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Comparison {
     /// Positions in `Review::plans`.
     pub earlier: usize,
     pub later: usize,
-    /// "10 new replacements; 9 findings gone".
+    /// "10 replacements new, 6 unchanged; 9 findings gone".
     pub verdict: String,
     pub replacements: Vec<Compared>,
     /// One entry per instance that a finding concerns.
@@ -28,4 +35,85 @@ pub enum Status {
     New,
     Gone,
     Unchanged,
+}
+
+/// An address, and the kind and label of a finding on it.
+type Entry<'a> = (&'a str, Option<(&'a str, &'a str)>);
+
+/// Compares each plan with the one before it of the same stack. `reviews` are those of `plans`.
+pub(super) fn between(plans: &[Plan], reviews: &[PlanReview]) -> Vec<Comparison> {
+    let pairs = (0..plans.len()).filter_map(|later| Some((earlier_plan(plans, later)?, later)));
+    let comparisons = pairs.map(|(earlier, later)| compare(reviews, earlier, later));
+    // Units that are yet to be created look alike, and have nothing to compare.
+    comparisons
+        .filter(|one| plans.len() == 2 || !one.replacements.is_empty() || !one.findings.is_empty())
+        .collect()
+}
+
+fn compare(reviews: &[PlanReview], earlier: usize, later: usize) -> Comparison {
+    let (old, new) = (&reviews[earlier], &reviews[later]);
+    let moves = moves(old, new);
+    let replacements = compared(replaced(old), replaced(new), &moves);
+    let findings = compared(flagged(old), flagged(new), &moves);
+    let parts = [tally(&replacements, "replacement"), tally(&findings, "finding")];
+    let verdict = Some(parts.into_iter().flatten().join("; ")).filter(|text| !text.is_empty());
+    let verdict = verdict.unwrap_or_else(|| "no replacements or findings in either".into());
+    Comparison { earlier, later, verdict, replacements, findings }
+}
+
+/// From the earlier plan's addresses to the later one's, where only the later moves an instance.
+fn moves<'a>(old: &'a PlanReview, new: &'a PlanReview) -> FxHashMap<&'a str, &'a str> {
+    let done: FxHashSet<_> =
+        old.instances.iter().filter_map(|one| one.moved_from.as_deref()).collect();
+    let moved = new
+        .instances
+        .iter()
+        .filter_map(|one| Some((one.moved_from.as_deref()?, one.address.as_str())));
+    moved.filter(|(from, _)| !done.contains(from)).collect()
+}
+
+fn replaced(plan: &PlanReview) -> Vec<Entry<'_>> {
+    let replaced = plan.instances.iter().filter(|one| one.action == Action::Replace);
+    replaced.map(|one| (one.address.as_str(), None)).collect()
+}
+
+fn flagged(plan: &PlanReview) -> Vec<Entry<'_>> {
+    let entries = plan.findings.iter().flat_map(|finding| {
+        let kind = Some((finding.kind.as_str(), finding.label.as_str()));
+        finding.instances.iter().map(move |&id| (plan.instances[id].address.as_str(), kind))
+    });
+    entries.unique().collect()
+}
+
+fn compared<'a>(
+    old: Vec<Entry<'a>>,
+    new: Vec<Entry<'a>>,
+    moves: &FxHashMap<&str, &'a str>,
+) -> Vec<Compared> {
+    let renamed =
+        |&(address, kind): &Entry<'a>| (moves.get(address).copied().unwrap_or(address), kind);
+    let before: FxHashSet<_> = old.iter().map(renamed).collect();
+    let after: FxHashSet<_> = new.iter().copied().collect();
+    let gone = old
+        .iter()
+        .filter(|entry| !after.contains(&renamed(entry)))
+        .map(|entry| (Status::Gone, entry));
+    let present = new
+        .iter()
+        .map(|entry| (if before.contains(entry) { Status::Unchanged } else { Status::New }, entry));
+    let owned = |(status, &(address, kind)): (Status, &Entry)| Compared {
+        status,
+        address: address.into(),
+        kind: kind.map(|(kind, label)| (kind.into(), label.into())),
+    };
+    present.chain(gone).map(owned).sorted_by_key(|one| one.status).collect()
+}
+
+/// "10 replacements new, 6 unchanged".
+fn tally(entries: &[Compared], noun: &str) -> Option<String> {
+    let runs = entries.chunk_by(|a, b| a.status == b.status).enumerate().map(|(position, run)| {
+        let count = if position == 0 { counted(run.len(), noun) } else { run.len().to_string() };
+        format!("{count} {}", ["new", "gone", "unchanged"][run[0].status as usize])
+    });
+    (!entries.is_empty()).then(|| runs.into_iter().join(", "))
 }

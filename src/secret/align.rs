@@ -136,3 +136,13 @@ fn likeness(old: &Value, new: &Value) -> Option<usize> {
         _ => (2 * equal >= compared).then_some(equal),
     }
 }
+
+/// Whether `whole` has each of `parts`, as often as they occur, in any order.
+pub fn contains_all(whole: &[Value], parts: &[Value]) -> bool {
+    let mut counts = FxHashMap::<_, usize>::default();
+    whole.iter().for_each(|item| *counts.entry(item.unmarked()).or_default() += 1);
+    parts.iter().all(|part| {
+        let count = counts.entry(part.unmarked()).or_default();
+        count.checked_sub(1).map(|left| *count = left).is_some()
+    })
+}

@@ -41,6 +41,12 @@ pub fn blobs(text: &[u8]) -> impl Iterator<Item = (Range<usize>, String)> {
     })
 }
 
+/// The content of a string that is base64 from start to end.
+pub fn decoded_text(text: &str) -> Option<String> {
+    let (blob, content) = blobs(text.as_bytes()).next()?;
+    (blob.len() + 2 >= text.trim().len()).then_some(content)
+}
+
 /// A blob goes on after a line of one of the two customary widths.
 fn blob_end(text: &[u8], mut line: usize) -> usize {
     let run = |from: usize, test: fn(&u8) -> bool| {

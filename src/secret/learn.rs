@@ -144,9 +144,7 @@ impl Learner<'_> {
                 self.secrets.known.add(part);
             }
         });
-        if let Some((blob, content)) = encodings::blobs(text.as_bytes()).next()
-            && blob.len() + 2 >= text.trim().len()
-        {
+        if let Some(content) = encodings::decoded_text(text) {
             self.with_random_lines(&content);
             self.announced_in(&content);
         }

@@ -18,6 +18,7 @@ mod values;
 
 use std::borrow::Cow;
 
+pub use encodings::decoded_text;
 pub use json::embedded_json;
 pub use show::{brief_change, brief_value, contrast, cut, key_text, value_within};
 
@@ -64,9 +65,14 @@ impl Redactor {
         spans::hide(text, &self.secrets.known)
     }
 
+    /// Code of our own making, in which `password = …` announces nothing.
+    pub fn code(&self, code: &str) -> String {
+        spans::hide_copies(code, &self.secrets.known)
+    }
+
     /// A tool's error message, which may quote values and source lines.
     pub fn message(&self, text: &str) -> String {
-        let text = spans::hide_copies(text, &self.secrets.known);
+        let text = self.code(text);
         let hide = if self.show_values {
             messages::without_named_values
         } else {

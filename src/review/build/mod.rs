@@ -10,8 +10,9 @@ mod wording;
 
 use compact_str::CompactString;
 
-use super::{FORMAT_VERSION, Options, Place, PlanReview, Review};
+use super::{FORMAT_VERSION, Options, Place, PlanReview, Review, comparison};
 use crate::cause::Causes;
+use crate::finding;
 use crate::graph::{Graph, Index};
 use crate::input::Inputs;
 use crate::plan::config::Source;
@@ -21,18 +22,20 @@ use crate::secret::{Redacted, Redactor};
 
 pub fn review(inputs: &Inputs, options: Options) -> Review {
     let redactor = Redactor::new(&inputs.plans, options.show_values);
-    let plans: Vec<_> = inputs.plans.iter().map(|plan| plan_review(plan, &redactor)).collect();
+    let review_of = |position| plan_review(&inputs.plans, position, &redactor);
+    let plans: Vec<_> = (0..inputs.plans.len()).map(review_of).collect();
     Review {
         format_version: FORMAT_VERSION,
         opening_plan: verdict::weightiest(&plans),
-        comparisons: Vec::new(),
+        comparisons: comparison::between(&inputs.plans, &plans),
         plans,
         notices: inputs.notices.iter().map(|notice| redacted_sentence(notice, &redactor)).collect(),
         values_shown: options.show_values,
     }
 }
 
-fn plan_review(plan: &Plan, redactor: &Redactor) -> PlanReview {
+fn plan_review(plans: &[Plan], position: usize, redactor: &Redactor) -> PlanReview {
+    let plan = &plans[position];
     let graph = Graph::new(plan);
     let causes = Causes::new(&graph);
     let case = Case { plan, graph: &graph, index: &graph.index, causes: &causes, redactor };
@@ -51,6 +54,7 @@ fn plan_review(plan: &Plan, redactor: &Redactor) -> PlanReview {
     };
     case.add_reasons(&mut review);
     case.add_roots(&mut review);
+    review.add_findings(finding::of(plans, position, &graph, &causes, redactor));
     verdict::conclude(&mut review, plan);
     review
 }

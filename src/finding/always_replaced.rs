@@ -1,0 +1,78 @@
+//! A replacement that comes back in every plan, because a function such as `timestamp()` feeds it.
+
+use itertools::Itertools;
+
+use super::fallout::{self, Fallout};
+use super::scene::Scene;
+use super::wording::{agree, first_few, grouped, instance, subject};
+use super::{Finding, Severity};
+use crate::cause::Why;
+use crate::plan::{Detail, path_text};
+use crate::prose::Sentence;
+
+pub fn check(scene: &Scene) -> Vec<Finding> {
+    let found = fallout::of(scene, |_, link| matches!(link.why, Why::Volatile { .. })).into_iter();
+    // Only a whole plan shows that nothing else makes a value unknown.
+    let is_whole =
+        scene.plan.detail != Detail::ActionsOnly && !scene.plan.excerpt && !scene.plan.errored;
+    let found = found.filter(|one| one.is_certain && (is_whole || function(one).is_some()));
+    let groups = grouped(found.map(|one| (function(&one), one)));
+    groups.into_iter().map(|(function, fallout)| finding(scene, function, &fallout)).collect()
+}
+
+fn function<'a>(fallout: &Fallout<'a>) -> Option<&'a str> {
+    if let Why::Volatile { function, .. } = fallout.link.why { function } else { None }
+}
+
+fn finding(scene: &Scene, function: Option<&str>, fallout: &[Fallout]) -> Finding {
+    let ids = fallout.iter().map(|one| one.replaced).collect_vec();
+    let title = match function {
+        Some(name) => subject(&ids)
+            .words(agree(&ids, " is", " are"))
+            .words(" replaced in every plan, because of ")
+            .code(format!("{name}()")),
+        None => subject(&ids).words(" may be replaced in every plan"),
+    };
+    let origins = fallout
+        .iter()
+        .filter_map(|one| Some((one.origin, one.link.why.path()?)))
+        .unique()
+        .collect_vec();
+    let lines = first_few(&origins, |&(origin, path)| {
+        let line = Sentence::new("In ")
+            .then(instance(origin))
+            .words(", ")
+            .code(scene.text(&path_text(path)));
+        match function {
+            Some(name) => line.words(" is made from ").code(format!("{name}()")).words(", which gives a new result each time."),
+            None => line.then(Sentence::marked(
+                " is unknown until apply, although nothing that it reads changes. That is what `timestamp()` \
+                 and `uuid()` do; the `.tf` files would tell.",
+            )),
+        }
+    });
+    let steady = match function {
+        Some("uuid") => {
+            "Unless that is meant, take the value from a `random_uuid` resource, which keeps it."
+        }
+        Some("bcrypt") => {
+            "Unless that is meant, use the `bcrypt_hash` of a `random_password`, which keeps its salt."
+        }
+        _ => {
+            "Unless that is meant, take the value from a resource that keeps it, such as `time_static`, `time_rotating` or `random_uuid`."
+        }
+    };
+    let ignore =
+        Sentence::new("Or keep the first value, with this in ").instance(origins[0].0).words(".");
+    let paths = origins
+        .iter()
+        .filter(|(origin, _)| *origin == origins[0].0)
+        .map(|(_, path)| path[..path.len().min(1)].to_vec())
+        .collect_vec();
+    let severity = if function.is_some() { Severity::Warning } else { Severity::Note };
+    Finding::new(severity, title, ids)
+        .because(lines)
+        .related(origins.iter().map(|&(origin, _)| origin))
+        .fix(Sentence::marked(steady), None)
+        .fix(ignore, scene.ignore_changes(&paths))
+}

@@ -1,0 +1,193 @@
+//! What goes with a Juju application: its storage, and the machines that it leaves without units.
+
+use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{fate, with_fixes};
+use crate::finding::scene::{Scene, shown};
+use crate::finding::tables::{text_at, values_at};
+use crate::finding::wording::{agree, code, first_few, instance, some_of, subject};
+use crate::finding::{Finding, Severity};
+use crate::plan::{Action, Instance, InstanceId, Mode, Value};
+use crate::prose::Sentence;
+
+/// A model, and a machine's id in it.
+type Machine<'a> = (&'a str, &'a str);
+
+pub fn check(scene: &Scene, destroyed: &[InstanceId]) -> Vec<Finding> {
+    let machines = Machines::new(scene);
+    let (with_storage, others): (Vec<_>, Vec<_>) =
+        destroyed.iter().partition(|&&id| !storage(scene.instance(id).before()).is_empty());
+    let on_machines =
+        others.into_iter().filter(|&id| !machines.emptied(scene.instance(id)).is_empty()).collect();
+    let finding = |ids: Vec<InstanceId>, severity, one, several| {
+        let title = subject(&ids)
+            .words(agree(&ids, " is ", " are "))
+            .words(fate(scene, &ids))
+            .words(agree(&ids, one, several));
+        let lines = first_few(&ids, |&id| {
+            let parts =
+                [storage_loss(scene, id), machines.loss(scene, id), machines.wrong_base(scene, id)];
+            parts
+                .into_iter()
+                .flatten()
+                .reduce(|all, next| all.words(" ").then(next))
+                .unwrap_or_default()
+        });
+        (!ids.is_empty())
+            .then(|| with_fixes(scene, Finding::new(severity, title, ids).because(lines)))
+    };
+    let findings = [
+        finding(
+            with_storage,
+            Severity::Danger,
+            ", and its storage is destroyed",
+            ", and their storage is destroyed",
+        ),
+        finding(
+            on_machines,
+            Severity::Warning,
+            ", and its machines may go with it",
+            ", and their machines may go with them",
+        ),
+    ];
+    findings.into_iter().flatten().collect()
+}
+
+/// Each store's label, and its size or directive.
+fn storage(application: &Value) -> Vec<(Value, &Value)> {
+    let stores = application.attribute("storage").as_list().unwrap_or_default();
+    if !stores.is_empty() {
+        return stores
+            .iter()
+            .map(|store| (store.attribute("label").clone(), store.attribute("size")))
+            .collect();
+    }
+    let directives = application
+        .attribute("storage_directives")
+        .as_object()
+        .into_iter()
+        .flat_map(|all| all.iter());
+    directives.map(|(label, directive)| (label.into(), directive)).collect()
+}
+
+fn storage_loss(scene: &Scene, id: InstanceId) -> Option<Sentence> {
+    let values = scene.redacted(id);
+    let stores = storage(&values.before);
+    let named = some_of(&stores, |(label, size)| match (shown(label), shown(size)) {
+        (Some(label), Some(size)) => code(label).words(" (").code(size).words(")"),
+        (Some(label), None) => code(label),
+        (None, _) => Sentence::new("a store"),
+    });
+    let line =
+        Sentence::new("The provider destroys the storage of ").instance(id).words(" with it");
+    (!storage(scene.instance(id).before()).is_empty()).then(|| {
+        if stores.is_empty() { line.words(".") } else { line.words(": ").then(named).words(".") }
+    })
+}
+
+struct Machines<'a> {
+    /// Those that host an application that stays.
+    in_use: FxHashSet<Machine<'a>>,
+    /// Those that the plan manages.
+    declared: FxHashMap<Machine<'a>, InstanceId>,
+}
+
+impl<'a> Machines<'a> {
+    fn new(scene: &Scene<'a>) -> Self {
+        let mut machines = Self { in_use: FxHashSet::default(), declared: FxHashMap::default() };
+        for (id, one) in scene
+            .plan
+            .instances
+            .iter()
+            .enumerate()
+            .filter(|(_, one)| one.address.mode == Mode::Managed)
+        {
+            match one.address.resource_type() {
+                "juju_application" if !one.action().destroys() => {
+                    machines.in_use.extend(hosts(one.before()))
+                }
+                "juju_machine" => {
+                    machines.declared.extend(
+                        text_at(one.before(), "machine_id")
+                            .map(|name| ((model(one.before()), name), id)),
+                    );
+                }
+                _ => {}
+            }
+        }
+        machines
+    }
+
+    fn emptied(&self, application: &'a Instance) -> Vec<Machine<'a>> {
+        hosts(application.before())
+            .into_iter()
+            .filter(|machine| !self.in_use.contains(machine))
+            .collect()
+    }
+
+    fn loss(&self, scene: &Scene<'a>, id: InstanceId) -> Option<Sentence> {
+        let emptied = self.emptied(scene.instance(id));
+        let values = scene.redacted(id);
+        let may_name = !values.hides(&["placement".into()]) && !values.hides(&["machines".into()]);
+        let named = if may_name {
+            Sentence::new(agree(&emptied, "machine ", "machines "))
+                .then(some_of(&emptied, |machine| code(machine.1.escape_debug().to_string())))
+        } else {
+            Sentence::new("its machines")
+        };
+        let line =
+            Sentence::new("Juju removes a machine that is left without units, with its disks. ")
+                .then(instance(id))
+                .words(" runs on ")
+                .then(named)
+                .words(", where this plan shows no application that stays.");
+        let unchanged = emptied.iter().filter_map(|machine| self.declared.get(machine));
+        let unchanged = unchanged
+            .copied()
+            .filter(|&machine| *scene.instance(machine).action() == Action::NoOp)
+            .collect_vec();
+        let line = if unchanged.is_empty() {
+            line
+        } else {
+            line.words(" Yet ")
+                .then(some_of(&unchanged, |&machine| instance(machine)))
+                .words(agree(&unchanged, " plans", " plan"))
+                .words(" no change.")
+        };
+        (!emptied.is_empty()).then_some(line)
+    }
+
+    /// A machine that does survive cannot take units of another base.
+    fn wrong_base(&self, scene: &Scene<'a>, id: InstanceId) -> Option<Sentence> {
+        let after = scene.instance(id).after();
+        let wanted = text_at(after, "charm.base")?;
+        let mut declared =
+            hosts(after).into_iter().filter_map(|machine| self.declared.get(&machine).copied());
+        let machine = declared.find(|&machine| {
+            text_at(scene.instance(machine).after(), "base").is_some_and(|base| base != wanted)
+        })?;
+        let base = scene.old_value(machine, "base").map_or(Sentence::new("another base"), code);
+        Some(Sentence::new("Even if it survives, ").instance(machine).words(" stays on ").then(base).words(
+            ", which is not the charm's new base, so the application cannot be created there again.",
+        ))
+    }
+}
+
+/// Plan text may show only the id, which starts with the model.
+fn model(object: &Value) -> &str {
+    let from_id = || text_at(object, "id")?.split(':').next();
+    text_at(object, "model_uuid").or(text_at(object, "model")).or_else(from_id).unwrap_or_default()
+}
+
+fn hosts(application: &Value) -> Vec<Machine<'_>> {
+    if text_at(application, "model_type") == Some("caas")
+        || text_at(application, "units") == Some("0")
+    {
+        return Vec::new();
+    }
+    let listed = values_at(application, "machines").into_iter().filter_map(Value::as_str);
+    let placed = text_at(application, "placement").into_iter().flat_map(|list| list.split(','));
+    let names = listed.chain(placed).map(str::trim).filter(|name| !name.is_empty());
+    names.unique().map(|name| (model(application), name)).collect()
+}

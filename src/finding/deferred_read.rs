@@ -1,0 +1,99 @@
+//! Replacements that only follow from a data source being read late.
+
+use itertools::Itertools;
+
+use super::fallout::{self, Fallout};
+use super::scene::Scene;
+use super::wording::{agree, grouped, instances, subject};
+use super::{Finding, Severity};
+use crate::cause::{Certainty, Deferrer, Why};
+use crate::plan::config::Source;
+use crate::plan::{ActionReason, InstanceId, without_keys};
+use crate::prose::Sentence;
+
+pub fn check(scene: &Scene) -> Vec<Finding> {
+    let waits = |id| scene.instance(id).reason != Some(ActionReason::ConfigUnknown);
+    let found =
+        fallout::of(scene, |id, link| matches!(link.why, Why::Deferred { .. }) && waits(id));
+    let is_replaced_anyway = |id| {
+        scene
+            .causes
+            .links(id)
+            .iter()
+            .any(|(link, certainty)| link.why.is_root() && *certainty > Certainty::Possible)
+    };
+    let needless = found.into_iter().filter(|one| !is_replaced_anyway(one.replaced));
+    let groups = grouped(needless.map(|one| (culprit(scene, &one), one)));
+    groups.into_iter().map(|(culprit, fallout)| finding(scene, culprit, &fallout)).collect()
+}
+
+/// The `depends_on`, or whatever else makes the data source wait.
+fn culprit(scene: &Scene, fallout: &Fallout) -> Option<Sentence> {
+    let Why::Deferred { by, .. } = fallout.link.why else { return None };
+    let (owner, source): (_, Option<&Source>) = match by {
+        Deferrer::DependsOn(source) => (scene.instance(fallout.origin).address.resource(), source),
+        Deferrer::ModuleDependsOn(module, source) => (scene.index.modules[module].address, source),
+        Deferrer::Reference | Deferrer::Unstated => return None,
+    };
+    let name = Sentence::marked("the `depends_on` of ").code(without_keys(owner));
+    Some(match source {
+        Some(source) => name
+            .words(" (")
+            .code(format!("{}:{}", scene.text(&source.file), source.line))
+            .words(")"),
+        None => name,
+    })
+}
+
+fn finding(scene: &Scene, culprit: Option<Sentence>, fallout: &[Fallout]) -> Finding {
+    let ids = fallout.iter().map(|one| one.replaced).collect_vec();
+    let reads = fallout.iter().map(|one| one.origin).unique().collect_vec();
+    let pending = pending(scene, &reads);
+    let title = subject(&ids)
+        .words(" may be replaced needlessly, because ")
+        .words(agree(&reads, "a data source is", "data sources are"))
+        .words(" read only during apply");
+    let mut wait = instances(&reads).words(agree(&reads, " waits", " wait")).words(" for ");
+    wait = match &pending[..] {
+        [] => wait.words("a pending change"),
+        _ => wait
+            .words(agree(&pending, "the change to ", "the changes to "))
+            .then(instances(&pending)),
+    };
+    if let Some(culprit) = &culprit {
+        wait = wait.words(", because of ").then(culprit.clone());
+    }
+    let is_certain = fallout.iter().all(|one| one.is_certain);
+    let effect = Sentence::new(agree(
+        &reads,
+        "Until then its results are unknown, ",
+        "Until then their results are unknown, ",
+    ))
+    .words(if is_certain { "which replaces " } else { "which is most likely what replaces " })
+    .then(instances(&ids))
+    .words(", even if they turn out the same.");
+    let narrow = match culprit {
+        Some(culprit) => Sentence::new("Remove ").then(culprit).words(", or move it to the resources that need it. A reference to an attribute also orders them."),
+        None => Sentence::marked(
+            "Look for a `depends_on` on the data source or a module around it, and narrow it. If the data source refers \
+             to the changing resource, pass that value through a local.",
+        ),
+    };
+    let mut finding = Finding::new(Severity::Warning, title, ids)
+        .because([wait.words("."), effect])
+        .fix(narrow, None);
+    if !pending.is_empty() {
+        let advice = Sentence::new("Or apply only what they wait for, then plan again.");
+        finding = finding.fix(advice, scene.command_with("apply", "-target", &pending));
+    }
+    finding.related(reads).related(pending)
+}
+
+/// The changes that the data sources are known to wait for.
+fn pending(scene: &Scene, reads: &[InstanceId]) -> Vec<InstanceId> {
+    let links = reads.iter().flat_map(|&id| scene.causes.links(id));
+    let certain = links.filter(|(link, certainty)| {
+        matches!(link.why, Why::Deferred { .. }) && *certainty > Certainty::Possible
+    });
+    certain.filter_map(|(link, _)| link.why.source()).unique().collect()
+}

@@ -1,0 +1,142 @@
+//! Changes made outside Terraform that cause replacements, and those that are only refresh noise.
+
+use itertools::Itertools;
+
+use super::fallout::{self, Fallout};
+use super::scene::Scene;
+use super::wording::{agree, first_few, grouped, instance, instances, subject};
+use super::{Finding, Severity, edits};
+use crate::cause::{Feed, Link, Why};
+use crate::plan::{Action, Drift, InstanceId, Key, Path, Side, Value};
+use crate::prose::Sentence;
+
+/// The instance that drifted, and the attribute. Without one, it was deleted.
+type Outside = (InstanceId, Option<Path>);
+
+pub fn check(scene: &Scene) -> Vec<Finding> {
+    if scene.plan.drift.is_empty() {
+        return Vec::new();
+    }
+    let found = fallout::of(scene, |id, link| outside(scene, id, link).is_some()).into_iter();
+    let drifted = |one: Fallout| {
+        Some((outside(scene, one.origin, one.link).filter(|_| one.is_certain)?, one.replaced))
+    };
+    let groups = grouped(found.filter_map(drifted));
+    let (deleted, edited): (Vec<_>, Vec<_>) =
+        groups.into_iter().partition(|((_, path), _)| path.is_none());
+    [deleted, edited]
+        .iter()
+        .filter(|groups| !groups.is_empty())
+        .map(|groups| finding(scene, groups))
+        .collect()
+}
+
+/// The change outside Terraform, if that is all there is to this link.
+fn outside(scene: &Scene, id: InstanceId, link: &Link) -> Option<Outside> {
+    if let Why::Edited { feeds, .. } = &link.why
+        && let [Feed::Drifted(other, path)] = &feeds[..]
+    {
+        return Some((*other, Some(path.clone())));
+    }
+    let (drift, one) =
+        (scene.index.drift_of(id).filter(|_| link.why.is_root())?, scene.instance(id));
+    let is_undone = |path: &[Key]| {
+        let recorded = drift.change.before.get().at(path);
+        edits::between(one.before().at(path), one.after().at(path))
+            .iter()
+            .all(|edit| recorded.at(&edit.path).same_as(edit.after))
+            && !edits::between(recorded, drift.change.after().at(path)).is_empty()
+            && !one.after().at(path).is_unknown()
+    };
+    match &link.why {
+        _ if drift.change.action == Action::Delete => {
+            (*one.action() == Action::Create).then_some((id, None))
+        }
+        Why::Edited { path, .. } => is_undone(path).then(|| (id, Some(path.clone()))),
+        Why::Acts if is_undone(&[]) => Some((id, Some(edits::of(one).into_iter().next()?.path))),
+        _ => None,
+    }
+}
+
+fn finding(scene: &Scene, groups: &[(Outside, Vec<InstanceId>)]) -> Finding {
+    let ids = groups.iter().flat_map(|(_, ids)| ids).copied().collect_vec();
+    let drifted = groups.iter().map(|((id, _), _)| *id).unique().collect_vec();
+    let (first, path) = &groups[0].0;
+    let who =
+        if drifted == ids { Sentence::new(agree(&ids, "it", "they")) } else { subject(&drifted) };
+    let title = subject(&ids)
+        .words(agree(&ids, " is replaced because ", " are replaced because "))
+        .then(who)
+        .words(agree(&drifted, " was ", " were "))
+        .words(if path.is_some() {
+            "changed outside Terraform"
+        } else {
+            "deleted outside Terraform"
+        });
+    let finding = Finding::new(Severity::Warning, title, ids)
+        .because(first_few(groups, |(outside, ids)| line(scene, outside, ids)))
+        .related(drifted);
+    let Some(path) = path else {
+        let advice = "If it can be restored, restore it and plan again: the state has it until this plan is applied.";
+        return finding.fix(Sentence::new(advice), None);
+    };
+    let keep = "To avoid the replacement, undo the outside change by hand, or write it into the configuration.";
+    let finding = finding.fix(Sentence::new(keep), None);
+    if *scene.instance(*first).action() == Action::NoOp {
+        return finding;
+    }
+    let ignore = Sentence::new("If something else is meant to manage the value, add this to ")
+        .instance(*first)
+        .words(".");
+    finding.fix(ignore, scene.ignore_changes(std::slice::from_ref(path)))
+}
+
+fn line(scene: &Scene, (id, path): &Outside, replaced: &[InstanceId]) -> Sentence {
+    let Some((path, drift)) = path.as_ref().zip(scene.index.drift_of(*id)) else {
+        return instance(*id)
+            .words(" was found deleted and is created again, which replaces ")
+            .then(instances(replaced))
+            .words(".");
+    };
+    let values = scene.redactor.change(scene.resource_type(*id), &drift.change);
+    let line = Sentence::new("The refresh found that in ")
+        .instance(*id)
+        .words(", ")
+        .then(scene.change_in(&values, path, " changed"));
+    let is_undone = *scene.instance(*id).action() != Action::NoOp;
+    let line =
+        line.words(if is_undone { ". Putting that back replaces " } else { ". That replaces " });
+    if replaced == [*id] { line.words("it.") } else { line.then(instances(replaced)).words(".") }
+}
+
+/// For each entry of the plan's drift, whether it is of no consequence.
+pub fn noise(scene: &Scene, findings: &[Finding]) -> Vec<bool> {
+    let mut is_blamed = vec![false; scene.plan.instances.len()];
+    findings
+        .iter()
+        .filter(|one| one.kind == "drift")
+        .flat_map(|one| &one.related)
+        .for_each(|&id| is_blamed[id] = true);
+    let is_refresh_only = scene.changed().next().is_none();
+    let is_noise = |drift: &Drift| {
+        let id = scene.index.instance_at(drift.address.as_str());
+        let (before, after) = (drift.change.before.get(), drift.change.after());
+        let members = before.as_object().zip(after.as_object());
+        let Some((recorded, found)) = members else { return drift.change.action == Action::NoOp };
+        let matters = |(name, recorded, found): (&str, &Value, &Value)| {
+            let is_undone = id.map(|id| scene.instance(id)).is_some_and(|one| {
+                !one.after().is_null()
+                    && differ(one.before().attribute(name), one.after().attribute(name))
+            });
+            differ(recorded, found) && (is_undone || is_refresh_only && !recorded.is_empty())
+        };
+        !id.is_some_and(|id| is_blamed[id]) && !recorded.zip(found).any(matters)
+    };
+    scene.plan.drift.iter().map(is_noise).collect()
+}
+
+/// Hidden values count, and those that only become unknown do not.
+fn differ(before: &Value, after: &Value) -> bool {
+    after.any(&|part| *part == Value::Withheld(Side::After))
+        || !edits::between(before, after).is_empty()
+}

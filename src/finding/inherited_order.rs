@@ -1,0 +1,68 @@
+//! A replacement that creates first only because something that depends on it asks for that.
+
+use std::collections::VecDeque;
+
+use super::scene::Scene;
+use super::wording::{agree, grouped, instances, subject};
+use super::{Finding, Severity};
+use crate::graph::ResourceId;
+use crate::plan::{Action, Order, without_keys};
+use crate::prose::Sentence;
+
+pub fn check(scene: &Scene) -> Vec<Finding> {
+    let mut inheriting = (scene.replaced())
+        .filter(|(_, one)| *one.action() == Action::Replace(Order::CreateFirst))
+        .filter(|&(id, _)| sets_it(scene, scene.index.resource_id(id)) == Some(false))
+        .peekable();
+    if inheriting.peek().is_none() {
+        return Vec::new();
+    }
+    let origins = origins(scene);
+    let by_origin = inheriting.filter_map(|(id, _)| {
+        let origin = scene.index.resources[origins[scene.index.resource_id(id)]?].instances[0];
+        Some((without_keys(scene.instance(origin).address.resource()), (id, origin)))
+    });
+    let finding = |(name, members): (std::borrow::Cow<str>, Vec<_>)| {
+        let (ids, related): (Vec<_>, Vec<_>) = members.into_iter().unzip();
+        let title = subject(&ids)
+            .words(agree(
+                &ids,
+                " is created before it is destroyed",
+                " are created before they are destroyed",
+            ))
+            .words(" only because of ")
+            .code(&name);
+        let line = Sentence::default()
+            .code(&name)
+            .then(Sentence::marked(" sets `create_before_destroy`, and Terraform passes that on to all that it depends on, including "))
+            .then(instances(&ids))
+            .words(".");
+        let advice = "Check that old and new can exist side by side. Setting `create_before_destroy = false` here has no effect.";
+        Finding::new(Severity::Note, title, ids)
+            .because([line])
+            .related(related)
+            .fix(Sentence::marked(advice), None)
+    };
+    grouped(by_origin).into_iter().map(finding).collect()
+}
+
+/// `None` without the block's source.
+fn sets_it(scene: &Scene, resource: ResourceId) -> Option<bool> {
+    Some(scene.index.resources[resource].config?.lifecycle.as_ref()?.create_before_destroy)
+}
+
+/// For each resource, the nearest dependant that sets `create_before_destroy`.
+fn origins(scene: &Scene) -> Vec<Option<ResourceId>> {
+    let own = |resource| (sets_it(scene, resource) == Some(true)).then_some(resource);
+    let mut origins: Vec<_> = (0..scene.index.resources.len()).map(own).collect();
+    let mut pending: VecDeque<_> = origins.iter().flatten().copied().collect();
+    while let Some(resource) = pending.pop_front() {
+        for &dependency in scene.graph.dependencies.of(resource) {
+            if origins[dependency].is_none() {
+                origins[dependency] = origins[resource];
+                pending.push_back(dependency);
+            }
+        }
+    }
+    origins
+}

@@ -1,0 +1,224 @@
+//! Writes the `replace_triggered_by` that ties children to their parents.
+//!
+//! A trigger may only name a resource of its own module, and no key but its own. For anything else
+//! the parent's id is passed to a `terraform_data` beside the child.
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use super::attachments::Attachment;
+use crate::finding::Snippet;
+use crate::finding::scene::Scene;
+use crate::finding::snippets::{MAX_ENTRIES, hcl_string, index};
+use crate::finding::wording::grouped;
+use crate::graph::{ModuleId, ResourceId};
+use crate::plan::{Action, InstanceId, Key, without_keys};
+use crate::prose::Sentence;
+
+const MAX_BLOCKS: usize = 20;
+
+pub fn suggest(scene: &Scene, attachments: &[Attachment]) -> (Sentence, Option<Snippet>) {
+    let mut writer = Writer { scene, sections: Vec::new(), has_marker: false };
+    let resources =
+        grouped(attachments.iter().map(|one| (scene.index.resource_id(one.child), one)));
+    // The instances of a module share its source.
+    let blocks = resources
+        .iter()
+        .unique_by(|(_, all)| without_keys(scene.instance(all[0].child).address.resource()))
+        .collect_vec();
+    let is_written =
+        blocks.iter().take(MAX_BLOCKS).all(|(resource, all)| writer.tie(*resource, all).is_some());
+    let advice = Sentence::marked(if writer.has_marker {
+        "For good, tie them together with `replace_triggered_by`. A new `terraform_data` triggers nothing, \
+         so apply this by itself, before the change that replaces the parent."
+    } else {
+        "For good, tie them together with `replace_triggered_by`."
+    });
+    let sections = grouped(writer.sections.into_iter().unique());
+    let mut text = sections
+        .iter()
+        .map(|(place, blocks)| format!("# {place}:\n{}", blocks.join("\n\n")))
+        .join("\n\n");
+    if blocks.len() > MAX_BLOCKS {
+        text += &format!("\n\n# Likewise for {} more resources.", blocks.len() - MAX_BLOCKS);
+    }
+    (advice, is_written.then_some(Snippet::Hcl(text)))
+}
+
+struct Writer<'a> {
+    scene: &'a Scene<'a>,
+    /// Where to put it, and what.
+    sections: Vec<(String, String)>,
+    has_marker: bool,
+}
+
+impl Writer<'_> {
+    /// `None` if an address cannot be written.
+    fn tie(&mut self, resource: ResourceId, attachments: &[&Attachment]) -> Option<()> {
+        let (scene, module) = (self.scene, self.scene.index.resources[resource].module);
+        let all = scene
+            .index
+            .current_instances(resource)
+            .filter(|&id| *scene.instance(id).action() != Action::Delete)
+            .collect_vec();
+        let parents: FxHashMap<_, _> =
+            grouped(attachments.iter().map(|one| (one.child, one.parent))).into_iter().collect();
+        let first = &parents[&attachments[0].child];
+        let mut named = all.iter().chain(attachments.iter().map(|one| &one.parent));
+        named.try_for_each(|&id| scene.hcl_address(&scene.instance(id).address).map(drop))?;
+        let triggers = if all.iter().all(|id| parents.get(id) == Some(first)) {
+            first.iter().map(|&parent| self.whole_trigger(parent, module)).join(", ")
+        } else if let Some(parent) = self.keyed_alike(&all, attachments) {
+            format!("{}[{}].id", scene.index.resources[parent].block, self.own_key(all[0]))
+        } else {
+            self.keyed_marker(&all, &parents, module)?
+        };
+        let address = &scene.instance(all[0]).address;
+        let place = format!(
+            "{}, inside resource \"{}\" \"{}\"",
+            self.place(module),
+            address.resource_type(),
+            address.name()
+        );
+        self.sections
+            .push((place, format!("lifecycle {{\n  replace_triggered_by = [{triggers}]\n}}")));
+        Some(())
+    }
+
+    /// The parents' resource, if it is in the children's module and each child has its parent's key.
+    fn keyed_alike(
+        &self,
+        children: &[InstanceId],
+        attachments: &[&Attachment],
+    ) -> Option<ResourceId> {
+        let index = self.scene.index;
+        let resource = index.resource_id(attachments[0].parent);
+        let namesake =
+            |child| index.instance_of(resource, index.instance(child).address.key.as_ref());
+        (index.resources[resource].module == index.resource_of(children[0]).module
+            && attachments.iter().all(|one| namesake(one.child) == Some(one.parent))
+            && children.iter().all(|&child| namesake(child).is_some()))
+        .then_some(resource)
+    }
+
+    fn whole_trigger(&mut self, parent: InstanceId, module: ModuleId) -> String {
+        let id = self.id_in(parent, module);
+        if self.scene.index.resource_of(parent).module == module {
+            return id;
+        }
+        let name = format!("{}_instance", self.name(parent, module));
+        self.marker(module, &name, &format!("triggers_replace = {id}"))
+    }
+
+    /// One marker per child, so that only those attached to a replaced parent are replaced.
+    fn keyed_marker(
+        &mut self,
+        children: &[InstanceId],
+        parents: &FxHashMap<InstanceId, Vec<InstanceId>>,
+        module: ModuleId,
+    ) -> Option<String> {
+        let scene = self.scene;
+        let mut entries = Vec::new();
+        for &child in children.iter().sorted_by_key(|&&child| &scene.instance(child).address.key) {
+            let ids = parents
+                .get(&child)
+                .into_iter()
+                .flatten()
+                .map(|&parent| self.id_in(parent, module))
+                .join(", ");
+            let key = scene
+                .instance(child)
+                .address
+                .key
+                .as_ref()
+                .filter(|_| children.len() <= MAX_ENTRIES)?;
+            entries.push(key.name().map_or(format!("    [{ids}],"), |name| {
+                format!("    {} = [{ids}]", hcl_string(name))
+            }));
+        }
+        let (entries, own_key) = (entries.join("\n"), self.own_key(children[0]));
+        let address = &scene.instance(children[0]).address;
+        let body = if own_key == "each.key" {
+            format!("for_each = {{\n{entries}\n  }}\n\n  triggers_replace = each.value")
+        } else {
+            format!(
+                "count = {}\n\n  triggers_replace = [\n{entries}\n  ][count.index]",
+                children.len()
+            )
+        };
+        let body = format!("# One entry for each instance of {}.\n  {body}", address.block());
+        Some(format!(
+            "{}[{own_key}]",
+            self.marker(module, &format!("{}_parents", address.name()), &body)
+        ))
+    }
+
+    fn marker(&mut self, module: ModuleId, name: &str, body: &str) -> String {
+        self.has_marker = true;
+        self.sections.push((
+            self.place(module),
+            format!("resource \"terraform_data\" \"{name}\" {{\n  {body}\n}}"),
+        ));
+        format!("terraform_data.{name}")
+    }
+
+    /// An expression for the parent's id in `module`: out through outputs, and in through variables.
+    fn id_in(&mut self, parent: InstanceId, module: ModuleId) -> String {
+        let (plan, address) = (self.scene.index, &self.scene.instance(parent).address);
+        let name = format!("{}_id", self.name(parent, module));
+        let around_child = plan.enclosing(module).collect_vec();
+        let mut value = format!("{}{}.id", address.block(), index(&address.key));
+        let mut at = plan.resource_of(parent).module;
+        while let Some(outer) = plan.modules[at].parent.filter(|_| !around_child.contains(&at)) {
+            self.sections
+                .push((self.place(at), format!("output \"{name}\" {{\n  value = {value}\n}}")));
+            value =
+                format!("module.{}{}.{name}", plan.modules[at].name, index(&plan.modules[at].key));
+            at = outer;
+        }
+        let inward = around_child.into_iter().take_while(|&inner| inner != at).collect_vec();
+        for inner in inward.into_iter().rev() {
+            let call =
+                format!("{}, inside module \"{}\"", self.place(at), plan.modules[inner].name);
+            self.sections.push((call, format!("{name} = {value}")));
+            self.sections
+                .push((self.place(inner), format!("variable \"{name}\" {{\n  type = string\n}}")));
+            (value, at) = (format!("var.{name}"), inner);
+        }
+        value
+    }
+
+    /// An identifier for the parent, from the part of its address that `module` does not share.
+    fn name(&self, parent: InstanceId, module: ModuleId) -> String {
+        let (index, address) = (self.scene.index, &self.scene.instance(parent).address);
+        let around_child = index.enclosing(module).collect_vec();
+        let own = index
+            .enclosing(index.resource_of(parent).module)
+            .take_while(|own| !around_child.contains(own))
+            .collect_vec();
+        let steps = own.iter().rev().map(|&own| (index.modules[own].name, &index.modules[own].key));
+        let key_text = |key: &Key| {
+            key.to_string()
+                .replace(|other: char| !other.is_ascii_alphanumeric() && other != '-', "")
+        };
+        let words = steps
+            .chain([(address.name(), &address.key)])
+            .flat_map(|(name, key)| [Some(name.to_owned()), key.as_ref().map(key_text)]);
+        words.flatten().dedup().join("_")
+    }
+
+    fn own_key(&self, child: InstanceId) -> &'static str {
+        if matches!(self.scene.instance(child).address.key, Some(Key::Index(_))) {
+            "count.index"
+        } else {
+            "each.key"
+        }
+    }
+
+    fn place(&self, module: ModuleId) -> String {
+        match self.scene.index.modules[module].address {
+            "" => "In the root module".into(),
+            address => format!("In {}", without_keys(address)),
+        }
+    }
+}

@@ -1,0 +1,72 @@
+//! A replacement for a value that only gained elements, so that scaling out destroys what exists.
+
+use super::scene::Scene;
+use super::tables::{IN_PLACE, is_logical};
+use super::wording::{agree, code, first_few, grouped, instance, subject};
+use super::{Finding, Severity};
+use crate::plan::{Instance, InstanceId, Path, Value, path_text};
+use crate::prose::{Sentence, counted};
+use crate::secret::align;
+
+pub fn check(scene: &Scene) -> Vec<Finding> {
+    let growing = scene
+        .forced()
+        .filter(|(_, one, paths)| paths.iter().all(|path| growth(one, path).is_some()));
+    let groups = grouped(
+        growing.map(|(id, _, mut paths)| ((scene.resource_type(id), paths.swap_remove(0)), id)),
+    );
+    groups
+        .into_iter()
+        .map(|((resource_type, path), ids)| finding(scene, resource_type, &path, ids))
+        .collect()
+}
+
+fn finding(scene: &Scene, resource_type: &str, path: &Path, ids: Vec<InstanceId>) -> Finding {
+    let title = subject(&ids)
+        .words(agree(&ids, " is", " are"))
+        .words(" replaced only to add to ")
+        .then(code(scene.text(&path_text(path))));
+    let lines = first_few(&ids, |&id| {
+        let (kept, added) = growth(scene.instance(id), path).unwrap_or_default();
+        let counts = format!(": it keeps its {} and gains {added}.", counted(kept, "element"));
+        Sentence::new("In ")
+            .then(instance(id))
+            .words(", ")
+            .then(scene.change_at(id, path))
+            .words(counts)
+    });
+    let units = scene
+        .old_value(ids[0], "units")
+        .filter(|_| resource_type == "juju_application" && ids.len() == 1);
+    let loss = match units.and_then(|units| units.parse().ok()) {
+        Some(1) => "Its existing unit is destroyed with it.".into(),
+        Some(count @ 2_usize..) => format!("All {count} existing units are destroyed with it."),
+        _ => {
+            "Nothing is taken out of the value, yet what exists is destroyed and made again.".into()
+        }
+    };
+    let known = IN_PLACE.of_type(resource_type).find(|row| path[0].name() == Some(row.column(1)));
+    let advice = known.map_or(
+        "If only an addition is meant, put the new elements in a second resource.",
+        |row| row.column(2),
+    );
+    let severity = if is_logical(resource_type) { Severity::Note } else { Severity::Warning };
+    Finding::new(severity, title, ids)
+        .because(lines)
+        .because([Sentence::new(loss)])
+        .fix(Sentence::marked(advice), None)
+}
+
+/// How many elements the value had, and how many it gains, if that is all that happens to it.
+fn growth(instance: &Instance, path: &Path) -> Option<(usize, usize)> {
+    let (old, new) = (elements(instance.before().at(path))?, elements(instance.after().at(path))?);
+    (!old.is_empty() && new.len() > old.len() && align::contains_all(&new, &old))
+        .then(|| (old.len(), new.len() - old.len()))
+}
+
+/// A list, or a string of words between commas.
+fn elements(value: &Value) -> Option<Vec<Value>> {
+    let Some(text) = value.as_str() else { return value.as_list().map(<[Value]>::to_vec) };
+    let is_word = |part: &str| !part.is_empty() && !part.contains([' ', '\n', '"']);
+    text.split(',').map(|part| is_word(part).then(|| part.into())).collect()
+}

@@ -1,0 +1,108 @@
+//! A plan that fails because it would destroy something that has `prevent_destroy`.
+
+use itertools::Itertools;
+
+use super::scene::Scene;
+use super::wording::{agree, code, first_few, instance, some_of, subject};
+use super::{Finding, Severity};
+use crate::cause::{Certainty, Feed, Link, Why};
+use crate::plan::InstanceId;
+use crate::prose::Sentence;
+
+const MAX_STEPS: usize = 12;
+
+pub fn check(scene: &Scene) -> Vec<Finding> {
+    let errors =
+        scene.plan.diagnostics.iter().filter(|error| error.summary.contains("cannot be destroyed"));
+    let named = errors.filter_map(|error| error.address.as_deref()).unique().collect_vec();
+    let is_guarded = |id| {
+        let lifecycle =
+            scene.index.resource_of(id).config.and_then(|config| config.lifecycle.as_ref());
+        lifecycle.is_some_and(|lifecycle| lifecycle.prevent_destroy)
+    };
+    // A plan that succeeded was made from other sources than these.
+    let may_have_failed = scene.plan.errored || scene.plan.excerpt;
+    let guarded = scene.changed().filter(|&(id, one)| {
+        may_have_failed && one.action().destroys() && one.deposed.is_none() && is_guarded(id)
+    });
+    let ids = named
+        .iter()
+        .filter_map(|address| scene.index.instance_at(address))
+        .chain(guarded.map(|(id, _)| id))
+        .unique()
+        .collect_vec();
+    let who = match (&ids[..], &named[..]) {
+        ([], []) => return Vec::new(),
+        ([], _) => some_of(&named, |address| code(scene.text(address))),
+        _ => subject(&ids),
+    };
+    let title = Sentence::new("The plan fails: it would destroy ")
+        .then(who)
+        .then(Sentence::marked(", under `prevent_destroy`"));
+    let partial =
+        "Planning stopped there, so changes further downstream may be missing from this plan.";
+    let roots = ids
+        .iter()
+        .flat_map(|&id| scene.causes.roots(id))
+        .filter(|root| root.certain)
+        .map(|root| root.instance)
+        .collect_vec();
+    let avoid = Sentence::new(agree(&ids, "If it must stay", "If they must stay"))
+        .words(", undo the change that begins the chain.");
+    let allow =
+        "If the loss is meant, remove `prevent_destroy` from the `lifecycle` block and plan again.";
+    let lines = first_few(&ids, |&id| chain(scene, id));
+    let finding = Finding::new(Severity::Danger, title, ids)
+        .because(lines)
+        .because([Sentence::new(partial)])
+        .related(roots);
+    vec![finding.fix(avoid, None).fix(Sentence::marked(allow), None)]
+}
+
+/// "a would be replaced because of b, which changes because of c. There, `x` changes…".
+fn chain(scene: &Scene, id: InstanceId) -> Sentence {
+    let Some(mut fact) = scene.causes.fact_of(id) else {
+        return instance(id).words(" would be deleted.");
+    };
+    let (mut line, mut at) = (instance(id).words(" would be replaced"), id);
+    for _ in 0..MAX_STEPS {
+        let links = scene.causes.links_of(&[fact]);
+        let Some(&(link, certainty)) = links.iter().rev().max_by_key(|(_, certainty)| certainty)
+        else {
+            break;
+        };
+        let because =
+            if certainty == Certainty::Possible { " possibly because" } else { " because" };
+        let joint = if at == id { "" } else { ", which changes" };
+        match (link.why.source(), link.to) {
+            (Some(source), Some(next)) => {
+                line = line.words(joint).words(because).words(" of ").instance(source);
+                (fact, at) = (next, source);
+            }
+            _ => {
+                line = beginning(scene, at, link)
+                    .into_iter()
+                    .fold(line, |line, why| line.words(joint).words(because).then(why));
+                break;
+            }
+        }
+    }
+    line.words(".")
+}
+
+fn beginning(scene: &Scene, id: InstanceId, link: &Link) -> Option<Sentence> {
+    match &link.why {
+        Why::Tainted => Some(Sentence::new(" it is tainted")),
+        Why::Requested => Some(Sentence::marked(" of `-replace`")),
+        Why::Edited { path, feeds, .. } => {
+            let change = Sentence::new(" its ").then(scene.change_at(id, path));
+            Some(match &feeds[..] {
+                [Feed::Variable(name, _)] => {
+                    change.words(" (from ").code(format!("var.{name}")).words(")")
+                }
+                _ => change,
+            })
+        }
+        _ => None,
+    }
+}

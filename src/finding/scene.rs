@@ -1,0 +1,113 @@
+//! What every check may look at, and the only way by which values reach a finding.
+
+use std::borrow::Cow;
+
+use compact_str::CompactString;
+use itertools::Itertools;
+
+use super::tables::value_at;
+use crate::cause::{Causes, forcing_paths};
+use crate::graph::{Graph, Index};
+use crate::plan::{
+    Action, ActionReason, Instance, InstanceId, Key, Mode, Path, Plan, Value, path_text,
+};
+use crate::prose::Sentence;
+use crate::secret::{Redacted, Redactor, brief_change, brief_value, cut};
+
+const MAX_QUOTATION: usize = 300;
+
+pub struct Scene<'a> {
+    pub plan: &'a Plan,
+    /// The plan of the same stack that came before.
+    pub earlier: Option<&'a Plan>,
+    pub graph: &'a Graph<'a>,
+    pub index: &'a Index<'a>,
+    pub causes: &'a Causes<'a>,
+    pub redactor: &'a Redactor,
+    changed: Vec<InstanceId>,
+}
+
+impl<'a> Scene<'a> {
+    pub fn new(
+        plan: &'a Plan,
+        earlier: Option<&'a Plan>,
+        graph: &'a Graph<'a>,
+        causes: &'a Causes<'a>,
+        redactor: &'a Redactor,
+    ) -> Self {
+        let is_changed =
+            |one: &Instance| one.address.mode == Mode::Managed && *one.action() != Action::NoOp;
+        let changed =
+            (0..plan.instances.len()).filter(|&id| is_changed(&plan.instances[id])).collect();
+        Self { plan, earlier, graph, index: &graph.index, causes, redactor, changed }
+    }
+
+    pub fn instance(&self, id: InstanceId) -> &'a Instance {
+        &self.plan.instances[id]
+    }
+
+    pub fn resource_type(&self, id: InstanceId) -> &'a str {
+        self.instance(id).address.resource_type()
+    }
+
+    /// The managed instances that the plan acts on.
+    pub fn changed(&self) -> impl Iterator<Item = (InstanceId, &'a Instance)> {
+        self.changed.iter().map(|&id| (id, self.instance(id)))
+    }
+
+    pub fn replaced(&self) -> impl Iterator<Item = (InstanceId, &'a Instance)> {
+        self.changed().filter(|(_, instance)| instance.action().is_replace())
+    }
+
+    /// The instances that only their forcing attributes replace, each with those.
+    pub fn forced(&self) -> impl Iterator<Item = (InstanceId, &'a Instance, Vec<Path>)> {
+        let has_no_other_reason = |one: &Instance| {
+            !one.tainted && matches!(one.reason, None | Some(ActionReason::CannotUpdate))
+        };
+        let candidates = self.replaced().filter(move |(_, one)| has_no_other_reason(one));
+        candidates
+            .map(|(id, one)| (id, one, forcing_paths(one)))
+            .filter(|(.., paths)| !paths.is_empty())
+    }
+
+    pub fn redacted(&self, id: InstanceId) -> Redacted<'a> {
+        self.redactor.change(self.resource_type(id), &self.instance(id).change)
+    }
+
+    pub fn text<'t>(&self, text: &'t str) -> Cow<'t, str> {
+        self.redactor.text(text)
+    }
+
+    /// A tool's message on one line.
+    pub fn quotation(&self, message: &str) -> Sentence {
+        let line = self.redactor.message(message).split_whitespace().join(" ");
+        let start = cut(&line, MAX_QUOTATION);
+        Sentence::new(format!("“{start}{}”", if start.len() < line.len() { "…" } else { "" }))
+    }
+
+    /// An attribute's old value, by a table's dotted path, unless it is hidden or empty.
+    pub fn old_value(&self, id: InstanceId, path: &str) -> Option<CompactString> {
+        shown(value_at(&self.redacted(id).before, path))
+    }
+
+    /// "`size` changes from `1` to `2`", or without the values if they are hidden.
+    pub fn change_at(&self, id: InstanceId, path: &[Key]) -> Sentence {
+        self.change_in(&self.redacted(id), path, " changes")
+    }
+
+    pub fn change_in(&self, values: &Redacted, path: &[Key], verb: &str) -> Sentence {
+        let sentence = Sentence::default().code(self.text(&path_text(path))).words(verb);
+        let (before, after) = brief_change(values.before.at(path), values.after.at(path));
+        if before == after || values.hides(path) {
+            return sentence;
+        }
+        sentence.words(" from ").code(before).words(" to ").code(after)
+    }
+}
+
+/// A redacted string or number without quotes, unless it is hidden or empty.
+pub fn shown(value: &Value) -> Option<CompactString> {
+    value.scalar_text().filter(|text| !text.is_empty())?;
+    let text = brief_value(value);
+    Some(text.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(&text).into())
+}

@@ -1,0 +1,136 @@
+//! Objects that a failed create has marked for replacement, or is about to.
+
+use rustc_hash::FxHashMap;
+
+use super::scene::Scene;
+use super::wording::{agree, first_few, instance, some_of, subject};
+use super::{Finding, Severity, Snippet, edits};
+use crate::plan::{Action, Diagnostic, InstanceId, Key, Plan, Value};
+use crate::prose::Sentence;
+use crate::secret::brief_value;
+
+const MEANING: &str = "Terraform taints an object when creating it fails part-way, or on \
+    `terraform taint`, and then replaces it whatever the configuration says.";
+const UNTAINT: &str = "If the object is healthy, untaint it and plan again.";
+const ASK_FOR_THE_RESULT: &str = "Set that attribute to what the platform gave, or report the \
+    provider's bug. Otherwise each new object is likely to be tainted in turn.";
+
+pub fn check(scene: &Scene) -> Vec<Finding> {
+    [marked(scene), predicted(scene)].into_iter().flatten().collect()
+}
+
+fn marked(scene: &Scene) -> Option<Finding> {
+    let ids: Vec<_> = scene.replaced().filter(|(_, one)| one.tainted).map(|(id, _)| id).collect();
+    let errors = scene.earlier.map(inconsistent_results).unwrap_or_default();
+    let error_of = |id: InstanceId| errors.get(scene.instance(id).address.as_str());
+    let title = subject(&ids).words(agree(
+        &ids,
+        " is replaced because it is tainted",
+        " are replaced because they are tainted",
+    ));
+    let explained: Vec<_> = (ids.iter())
+        .filter(|&&id| error_of(id).is_some() || !edits::of(scene.instance(id)).is_empty())
+        .collect();
+    let lines = first_few(&explained, |&&id| match error_of(id) {
+        Some(error) => failure(scene, id, error),
+        None => difference(scene, id),
+    });
+    let is_inconsistent = ids.iter().any(|&id| error_of(id).is_some());
+    let mut finding = Finding::new(Severity::Warning, title, ids)
+        .because([Sentence::marked(MEANING)])
+        .because(lines);
+    if is_inconsistent {
+        finding = finding.fix(Sentence::new(ASK_FOR_THE_RESULT), None);
+    }
+    with_untaint(scene, finding)
+}
+
+fn predicted(scene: &Scene) -> Option<Finding> {
+    let errors = inconsistent_results(scene.plan);
+    let failed: Vec<_> = (scene.changed())
+        .filter(|(_, one)| {
+            !one.tainted && (*one.action() == Action::Create || one.action().is_replace())
+        })
+        .filter_map(|(id, one)| Some((id, *errors.get(one.address.as_str())?)))
+        .collect();
+    let ids: Vec<_> = failed.iter().map(|&(id, _)| id).collect();
+    let title = subject(&ids).words(agree(
+        &ids,
+        " is now tainted, so the next plan will replace it",
+        " are now tainted, so the next plan will replace them",
+    ));
+    let finding = Finding::new(Severity::Warning, title, ids)
+        .because(first_few(&failed, |&(id, error)| failure(scene, id, error)))
+        .because([Sentence::marked(MEANING)])
+        .fix(Sentence::new(ASK_FOR_THE_RESULT), None);
+    with_untaint(scene, finding)
+}
+
+/// `None` if the finding concerns nothing.
+fn with_untaint(scene: &Scene, finding: Finding) -> Option<Finding> {
+    let commands = scene.shell_addresses(&finding.instances).map(|addresses| {
+        let lines: Vec<_> =
+            addresses.iter().map(|address| format!("terraform untaint {address}")).collect();
+        Snippet::Shell(lines.join("\n"))
+    });
+    (!finding.instances.is_empty()).then(|| finding.fix(Sentence::new(UNTAINT), commands))
+}
+
+fn inconsistent_results(plan: &Plan) -> FxHashMap<&str, &Diagnostic> {
+    let errors = plan
+        .diagnostics
+        .iter()
+        .filter(|error| error.summary.contains("inconsistent result after apply"));
+    errors.filter_map(|error| Some((error.address.as_deref()?, error))).collect()
+}
+
+fn failure(scene: &Scene, id: InstanceId, error: &Diagnostic) -> Sentence {
+    let line = Sentence::new("Creating ")
+        .instance(id)
+        .words(" failed with “Provider produced inconsistent result after apply”");
+    let words: Vec<_> = error.detail.split_whitespace().collect();
+    let detail = words.join(" ");
+    let Some((_, complaint)) = detail.split_once("unexpected new value: ") else {
+        return line.words(".");
+    };
+    let complaint = complaint.split(" This is a bug").next().unwrap_or_default();
+    let Some((path, values)) = complaint.strip_prefix('.').and_then(|rest| rest.split_once(": "))
+    else {
+        return line.words(": ").then(scene.quotation(complaint));
+    };
+    let line = line.words(", over ").code(scene.text(path));
+    match asked_and_given(scene, id, path, values) {
+        Some((asked, given)) => {
+            line.words(": it asked for ").code(asked).words(" and got ").code(given).words(".")
+        }
+        None => line.words("."),
+    }
+}
+
+/// Reads `was cty.StringVal("a"), but now cty.StringVal("b")`.
+fn asked_and_given(
+    scene: &Scene,
+    id: InstanceId,
+    path: &str,
+    values: &str,
+) -> Option<(String, String)> {
+    let string = |text: &str| {
+        Some(Value::String(Key::parse_quoted(text.split_once("cty.StringVal(")?.1)?.0))
+    };
+    let (asked, given) = values.split_once(", but now ")?;
+    let (asked, given) = (string(asked)?, string(given)?);
+    let attribute = path.split(['.', '[']).next()?;
+    let values = scene.redactor.named(path, &asked, &given);
+    let brief = |value| brief_value(value).into();
+    (!values.hides(&[]) && !scene.redacted(id).hides(&[attribute.into()]))
+        .then(|| (brief(&values.before), brief(&values.after)))
+}
+
+/// A tainted object's plan lists no forcing attributes, so what its differences would do is open.
+fn difference(scene: &Scene, id: InstanceId) -> Sentence {
+    let changes = some_of(&edits::of(scene.instance(id)), |edit| scene.change_at(id, &edit.path));
+    Sentence::new("In ").then(instance(id)).words(", ").then(changes).words(
+        ". That is not the reason given. If nobody edited it, the platform may have given something \
+         other than was asked for, and the new object may fail and be tainted in the same way.",
+    )
+}
