@@ -6,7 +6,6 @@ use super::inquiry::Inquiry;
 use super::pool::{Extent, MAX_LISTED, Pool, Wanted};
 use super::{Deferrer, Fact, Group, Why};
 use crate::graph::ResourceId;
-use crate::graph::trace::reference;
 use crate::plan::config::Resource;
 use crate::plan::{ActionReason, InstanceId, Key};
 
@@ -64,7 +63,7 @@ impl<'p> Inquiry<'_, 'p> {
         if index.instance(id).reason == Some(ActionReason::DependencyPending) {
             for argument in config.arguments.values() {
                 argument.expr.walk(&mut |expr| {
-                    if let [kind, name, ..] = reference(expr)[..] {
+                    if let [kind, name, ..] = expr.reference()[..] {
                         awaited.extend(
                             index
                                 .resource_in(module, &format!("{kind}.{name}"))

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::trace::{Tracer, reference};
+use super::trace::Tracer;
 use super::{Index, ModuleId, ResourceId};
 use crate::plan::config::Argument;
 use crate::plan::{Detail, Value};
@@ -61,7 +61,7 @@ impl Dependencies {
 impl<'p> Index<'p> {
     /// The resources that an entry of `depends_on` in `module` names.
     pub fn named_by(&self, module: ModuleId, entry: &Argument) -> Vec<ResourceId> {
-        match reference(&entry.expr).as_slice() {
+        match entry.expr.reference().as_slice() {
             ["module", name, ..] => {
                 let children = self.modules[module].children.iter();
                 let called = children.filter(|&&child| self.modules[child].name == *name);

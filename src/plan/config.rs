@@ -74,8 +74,6 @@ pub struct Lifecycle {
     pub ignored: Vec<Path>,
     pub create_before_destroy: bool,
     pub prevent_destroy: bool,
-    /// Pre- and postconditions make a data source wait for its indirect dependencies too.
-    pub has_conditions: bool,
 }
 
 /// One entry of `replace_triggered_by`.

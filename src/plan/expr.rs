@@ -58,6 +58,21 @@ pub enum Block {
 }
 
 impl Expr {
+    /// The leading names of a plain reference: `["data", "aws_vpc", "this"]`.
+    pub fn reference(&self) -> Vec<&str> {
+        match self {
+            Expr::Name(name) => vec![name],
+            Expr::Traversal(start, steps) => {
+                let names = steps.iter().map_while(|step| match step {
+                    Step::Attribute(name) => Some(name.as_str()),
+                    _ => None,
+                });
+                start.reference().into_iter().chain(names).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
     /// Visits this expression and all those within it.
     pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Expr)) {
         visit(self);

@@ -14,7 +14,6 @@ mod traced;
 
 use rustc_hash::FxHashMap;
 
-pub use names::reference;
 pub use reads::{Read, Reads, Route};
 pub use traced::{Grip, Hop, HopKind, Traced};
 

@@ -10,7 +10,7 @@ use super::traced::{Grip, Hop, HopKind, Node, Traced, UNCOMPUTED};
 use super::{Tracer, World};
 use crate::graph::{Index, ModuleId, ResourceId};
 use crate::plan::config::{self, Argument, Call, Meta};
-use crate::plan::expr::{Expr, Step};
+use crate::plan::expr::Step;
 use crate::plan::{Action, Detail, Key};
 
 /// Above any real `count`, so that a wild index in the input cannot exhaust memory.
@@ -42,21 +42,6 @@ pub(super) enum Memo<'p> {
     Resource(ResourceId),
     /// By its place in memory.
     Expression(usize),
-}
-
-/// The leading names of a plain reference: `["data", "aws_vpc", "this"]`.
-pub fn reference(expr: &Expr) -> Vec<&str> {
-    match expr {
-        Expr::Name(name) => vec![name],
-        Expr::Traversal(start, steps) => {
-            let names = steps.iter().map_while(|step| match step {
-                Step::Attribute(name) => Some(name.as_str()),
-                _ => None,
-            });
-            reference(start).into_iter().chain(names).collect()
-        }
-        _ => Vec::new(),
-    }
 }
 
 impl<'p> Tracer<'_, 'p> {

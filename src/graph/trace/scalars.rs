@@ -19,6 +19,7 @@ pub fn shows_every_change(function: &str) -> bool {
     matches!(
         function,
         "template"
+            | "stripped"
             | "join"
             | "format"
             | "formatlist"

@@ -1,6 +1,20 @@
 //! Reads the configuration's source files, and matches them to plans.
 
+mod assemble;
+mod declarations;
+mod expression;
+mod folders;
+mod json_syntax;
+mod mismatch;
+mod native_syntax;
+mod nesting;
+mod syntax;
+
+use std::rc::Rc;
+
 use crate::plan::Plan;
+use assemble::Assembly;
+use folders::Folders;
 
 /// A configuration file or a `modules.json`. The members of a saved plan keep their paths, beneath
 /// that file's own: `plan.tfplan/tfconfig/m-/main.tf`.
@@ -17,4 +31,14 @@ pub fn is_source_path(path: &str) -> bool {
 }
 
 /// Gives each plan the sources that belong to it, with notices for whatever does not fit.
-pub fn attach(_plans: &mut [Plan], _files: &[SourceFile]) {}
+pub fn attach(plans: &mut [Plan], files: &[SourceFile]) {
+    if files.is_empty() {
+        return;
+    }
+    let folders = Folders::new(files);
+    for plan in plans {
+        let (module, notices) = Assembly::run(&folders, plan);
+        plan.sources = module.map(Rc::new);
+        plan.source_notices = notices;
+    }
+}

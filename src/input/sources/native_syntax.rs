@@ -1,0 +1,49 @@
+//! Parses `.tf` and `.tofu` files.
+
+use hcl_edit::Span;
+use hcl_edit::expr::Expression;
+use hcl_edit::structure::{self, Body};
+
+use super::expression::translate;
+use super::nesting::is_too_deep;
+use super::syntax::{Block, Excerpts, SyntaxError};
+use crate::plan::config::Argument;
+
+pub fn parse(excerpts: &Excerpts) -> Result<Vec<Block>, SyntaxError> {
+    if is_too_deep(excerpts.text(), false) {
+        return Err(SyntaxError::TooDeep);
+    }
+    let body = hcl_edit::parser::parse_body(excerpts.text())
+        .map_err(|error| SyntaxError::AtLine(error.location().line()))?;
+    Ok(blocks(&body, excerpts))
+}
+
+fn blocks(body: &Body, excerpts: &Excerpts) -> Vec<Block> {
+    body.blocks().map(|nested| block(nested, excerpts)).collect()
+}
+
+fn block(parsed: &structure::Block, excerpts: &Excerpts) -> Block {
+    let mut block = Block {
+        kind: parsed.ident.as_str().into(),
+        labels: parsed.labels.iter().map(|label| label.as_str().into()).collect(),
+        source: excerpts.at(parsed.span().unwrap_or_default()),
+        arguments: Default::default(),
+        blocks: blocks(&parsed.body, excerpts),
+        entries: Vec::new(),
+    };
+    let argument = |value, span: Option<_>| Argument {
+        expr: translate(value),
+        source: Some(excerpts.at(span.unwrap_or_default())),
+    };
+    for attribute in parsed.body.attributes() {
+        block
+            .arguments
+            .insert(attribute.key.as_str().into(), argument(&attribute.value, attribute.span()));
+        if let ("replace_triggered_by", Expression::Array(entries)) =
+            (attribute.key.as_str(), &attribute.value)
+        {
+            block.entries = entries.iter().map(|entry| argument(entry, entry.span())).collect();
+        }
+    }
+    block
+}

@@ -1,0 +1,95 @@
+//! The blocks of a source file, the same whichever syntax it is written in.
+
+use std::rc::Rc;
+
+use compact_str::CompactString;
+
+use crate::plan::config::{Argument, Body, Source};
+
+#[derive(Clone)]
+pub struct Block {
+    pub kind: CompactString,
+    pub labels: Vec<CompactString>,
+    /// The whole block.
+    pub source: Rc<Source>,
+    pub arguments: Body,
+    pub blocks: Vec<Block>,
+    /// The entries of `replace_triggered_by`, each with its own source.
+    pub entries: Vec<Argument>,
+}
+
+/// Why a file does not parse. It quotes nothing, since the line may hold a secret.
+#[derive(Debug)]
+pub enum SyntaxError {
+    AtLine(usize),
+    TooDeep,
+}
+
+/// Cuts pieces out of one file.
+pub struct Excerpts<'a> {
+    file: Rc<str>,
+    text: &'a str,
+    line_ends: Vec<usize>,
+}
+
+impl<'a> Excerpts<'a> {
+    pub fn new(file: &str, text: &'a str) -> Self {
+        Self {
+            file: file.into(),
+            text,
+            line_ends: memchr::memchr_iter(b'\n', text.as_bytes()).collect(),
+        }
+    }
+
+    pub fn text(&self) -> &'a str {
+        self.text
+    }
+
+    pub fn at(&self, span: std::ops::Range<usize>) -> Rc<Source> {
+        let line = self.line_ends.partition_point(|&end| end < span.start);
+        let start = line.checked_sub(1).map_or(0, |previous| self.line_ends[previous] + 1);
+        let margin =
+            self.text[start..].bytes().take_while(|byte| matches!(byte, b' ' | b'\t')).count();
+        let margin = &self.text[start..start + margin];
+        let lines = self
+            .text
+            .get(span)
+            .unwrap_or_default()
+            .lines()
+            .map(|line| line.strip_prefix(margin).unwrap_or(line));
+        Rc::new(Source {
+            file: self.file.clone(),
+            line: line + 1,
+            text: lines.collect::<Vec<_>>().join("\n"),
+        })
+    }
+}
+
+impl Block {
+    /// Merges in a block of an override file: arguments one by one, nested blocks type by type.
+    pub fn override_with(&mut self, other: Block) {
+        if !other.entries.is_empty() {
+            self.entries = other.entries;
+        }
+        self.arguments.extend(other.arguments);
+        for block in &other.blocks {
+            self.blocks
+                .retain(|own| own.kind == "lifecycle" || own.nested_type() != block.nested_type());
+        }
+        for block in other.blocks {
+            match self
+                .blocks
+                .iter_mut()
+                .find(|own| own.kind == "lifecycle" && block.kind == "lifecycle")
+            {
+                Some(lifecycle) => lifecycle.override_with(block),
+                None => self.blocks.push(block),
+            }
+        }
+    }
+
+    /// The type of block that this makes, which for a `dynamic` one is its label.
+    pub fn nested_type(&self) -> &CompactString {
+        self.labels.first().filter(|_| self.kind == "dynamic").unwrap_or(&self.kind)
+    }
+}
