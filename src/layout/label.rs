@@ -100,7 +100,7 @@ impl Label {
             (Key::Resource(id), _) => resource_label(plan, id, tally),
             _ => instance_label(plan, tally.lead, matches!(parent, Key::Resource(_))),
         };
-        if !matches!(item.unit.key, Key::Module(_) | Key::Group(_)) {
+        if item.unit.key.is_resource() {
             label.notes.extend(remark(&plan.instances[tally.lead], tally));
         }
         label.kind = SMALL.fit(&label.kind, WIDEST_TEXT);

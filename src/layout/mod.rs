@@ -21,5 +21,5 @@ pub use label::{Label, metrics};
 pub use links::EdgeKind;
 pub use outline::Key;
 pub use scene::{Edge, Highlight, Node, Scene};
-pub use tally::{Tally, action_name};
+pub use tally::{ACTIONS, Tally, action_name};
 pub use view::{Unfolding, View, ViewState};

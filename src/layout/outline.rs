@@ -27,6 +27,13 @@ pub enum Key {
     Group(u64),
 }
 
+impl Key {
+    /// Whether it stands for one resource, or an instance of one.
+    pub fn is_resource(self) -> bool {
+        matches!(self, Key::Resource(_) | Key::Instance(_))
+    }
+}
+
 #[derive(Clone, Copy)]
 pub(super) struct Unit {
     pub key: Key,

@@ -15,6 +15,8 @@ pub struct Node {
     /// A box with other nodes inside it.
     pub open: bool,
     pub frame: Rect,
+    /// The first that it lies in.
+    pub column: usize,
     pub label: Label,
     pub tally: Tally,
 }
@@ -60,7 +62,9 @@ impl Scene {
         });
         let blocks: Vec<_> = nodes.iter().map(block).collect();
         let drawing = layered::arrange(&blocks, &routed.collect::<Vec<_>>());
-        nodes.iter_mut().zip(drawing.frames).for_each(|(node, frame)| node.frame = frame);
+        for ((node, frame), column) in nodes.iter_mut().zip(drawing.frames).zip(drawing.columns) {
+            (node.frame, node.column) = (frame, column);
+        }
         let mut routes = drawing.routes.into_iter();
         let edge = |Link { from, to, kind, certain, waits }| {
             let mut route = if waits { Vec::new() } else { routes.next().unwrap_or_default() };
@@ -149,6 +153,7 @@ fn unplaced_nodes(plan: &PlanReview, index: &Index, outline: &Outline) -> Vec<No
             depth: parent.map_or(0, |parent| parent.depth + 1),
             open: item.open,
             frame: Rect::default(),
+            column: 0,
             label: parent
                 .map(|parent| Label::new(plan, index, item, parent.key))
                 .unwrap_or_default(),

@@ -4,7 +4,7 @@ use super::Index;
 use crate::review::{Action, InstanceId, PlanReview, Severity};
 
 /// Most serious first.
-const ACTIONS: [Action; 8] = [
+pub const ACTIONS: [Action; 8] = [
     Action::Replace,
     Action::Delete,
     Action::Unfamiliar,

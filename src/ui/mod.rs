@@ -1,1 +1,34 @@
-//! The viewer.
+//! The page. It sees reviews, scenes and rendered outputs, and never the raw plan.
+
+mod app;
+mod browser;
+mod canvas;
+mod detail;
+mod export;
+mod header;
+mod intake;
+mod list;
+mod location;
+mod search;
+mod session;
+mod shell;
+mod shortcuts;
+mod text;
+mod welcome;
+mod widgets;
+mod workbench;
+
+use leptos::prelude::document;
+
+use crate::render::html::SUMMARY_ID;
+
+pub fn start() {
+    std::panic::set_hook(Box::new(|panic| {
+        console_error_panic_hook::hook(panic);
+        browser::announce_failure(&panic.to_string());
+    }));
+    if let Some(summary) = document().get_element_by_id(SUMMARY_ID) {
+        summary.remove();
+    }
+    leptos::mount::mount_to_body(shell::shell);
+}

@@ -34,6 +34,8 @@ pub struct Link {
 
 pub struct Drawing {
     pub frames: Vec<Rect>,
+    /// The first column of each block.
+    pub columns: Vec<usize>,
     /// For each link, its corners from start to end.
     pub routes: Vec<Vec<Point>>,
 }

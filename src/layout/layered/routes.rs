@@ -65,7 +65,9 @@ pub(super) fn draw(blocks: &[Block], links: &[Link], grid: &Grid) -> Drawing {
         corners.push(Point { x: frames[link.to].left, y: at.y });
         corners
     };
-    Drawing { routes: links.iter().zip(&grid.paths).map(route).collect(), frames }
+    let routes = links.iter().zip(&grid.paths).map(route).collect();
+    let columns = grid.cells[..blocks.len()].iter().map(|cell| cell.span.first).collect();
+    Drawing { routes, frames, columns }
 }
 
 /// The height at which each trunk enters each of its targets. Trunks enter a node apart from each

@@ -9,6 +9,7 @@ mod roots;
 mod tree;
 mod warnings;
 
+pub use changes::circumstances;
 pub use detail::{details, explanation};
 pub use fold::{Block, block};
 

@@ -67,10 +67,7 @@ fn classes(painter: &Painter, at: usize) -> String {
     let flags = [
         (true, if node.open { "heading" } else { "node" }),
         (!node.open, action_name(node.tally.worst())),
-        (
-            node.tally.left_behind && matches!(node.key, Key::Instance(_) | Key::Resource(_)),
-            "left-behind",
-        ),
+        (node.tally.left_behind && node.key.is_resource(), "left-behind"),
         (dim && !node.open && !is_found(painter, at), "dim"),
         (is_found(painter, at), "found"),
         (painter.cursor == Some(at), "cursor"),
@@ -147,7 +144,7 @@ fn badges(out: &mut String, node: &Node) {
         );
         right -= 3;
     }
-    if node.tally.has_root && matches!(node.key, Key::Instance(_) | Key::Resource(_)) {
+    if node.tally.has_root && node.key.is_resource() {
         let _ = write!(
             out,
             r#"<g class="root" transform="translate({} -7)"><rect width="38" height="13" rx="6.5"/><text x="19" y="9.7">ROOT</text></g>"#,

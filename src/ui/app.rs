@@ -1,0 +1,168 @@
+//! What outlives any one plan: the review that is open, and how it is replaced.
+
+use std::sync::Arc;
+
+use gloo::timers::callback::Timeout;
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+
+use super::browser;
+use super::location::{Location, Origin};
+use crate::prose::Sentence;
+use crate::render::share;
+use crate::review::{InputError, InputFile, Options, Review, Workspace};
+
+/// Input of this size takes long enough that its stages are worth a frame each.
+const SLOW_BYTES: usize = 16 << 20;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Intent {
+    /// Plans take the place of what is open.
+    Open,
+    Add,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Dialog {
+    Open,
+    Export,
+    Help,
+}
+
+#[derive(Clone)]
+pub struct Shown {
+    pub review: Arc<Review>,
+    pub plan: usize,
+}
+
+#[derive(Clone, Copy)]
+pub struct App {
+    /// Holds no plan while the review comes from a link or a report.
+    workspace: StoredValue<Workspace, LocalStorage>,
+    pub has_files: RwSignal<bool>,
+    pub origin: StoredValue<Origin>,
+    pub shown: RwSignal<Option<Shown>>,
+    pub error: RwSignal<Option<Arc<InputError>>>,
+    pub progress: RwSignal<Option<&'static str>>,
+    pub dialog: RwSignal<Option<Dialog>>,
+    pub toast: RwSignal<Option<String>>,
+    toast_timer: StoredValue<Option<Timeout>, LocalStorage>,
+}
+
+impl App {
+    pub fn new() -> Self {
+        Self {
+            workspace: StoredValue::new_local(Workspace::default()),
+            has_files: RwSignal::new(false),
+            origin: StoredValue::default(),
+            shown: RwSignal::new(None),
+            error: RwSignal::new(None),
+            progress: RwSignal::new(None),
+            dialog: RwSignal::new(None),
+            toast: RwSignal::new(None),
+            toast_timer: StoredValue::new_local(None),
+        }
+    }
+
+    /// `location` is where the URL is to stand if the files hold a new plan.
+    pub async fn take(self, files: Vec<InputFile>, intent: Intent, location: Location) {
+        let slow = files.iter().map(|file| file.bytes.len()).sum::<usize>() > SLOW_BYTES;
+        self.stage("Reading the plan", slow).await;
+        let read = match intent {
+            Intent::Open => self.workspace.write_value().open(files),
+            Intent::Add => self.workspace.write_value().add(files),
+        };
+        if let Err(error) = read {
+            return self.fail(error);
+        }
+        self.stage("Tracing causes", slow).await;
+        let Some(review) = self.review(Options::default()) else { return self.progress.set(None) };
+        let known = self.shown.read_untracked().as_ref().map(|shown| shown.review.plans.len());
+        let location = match (intent, review.comparisons.len()) {
+            (Intent::Add, comparisons @ 1..) if known != Some(review.plans.len()) => Location {
+                plan: Some(review.comparisons[comparisons - 1].later + 1),
+                select: Some(format!("comparison:{comparisons}")),
+                ..location
+            },
+            (Intent::Add, _) => Location { origin: location.origin, ..Location::current() },
+            (Intent::Open, _) => location,
+        };
+        location.visit();
+        self.has_files.set(true);
+        self.show(review, location).await;
+    }
+
+    /// Opens the review of a link or a report.
+    pub async fn unpack(self, packed: &str, location: Location) {
+        match share::unpack(packed) {
+            Ok(review) => {
+                self.workspace.set_value(Workspace::default());
+                self.has_files.set(false);
+                self.show(review, location).await;
+            }
+            Err(error) => self.fail_with(&error.to_string(), ""),
+        }
+    }
+
+    async fn show(self, review: Review, location: Location) {
+        let plan = plan_at(&review, &location);
+        self.origin.set_value(location.origin);
+        self.shown.set(Some(Shown { review: Arc::new(review), plan }));
+        self.error.set(None);
+        self.dialog.set(None);
+        self.progress.set(None);
+        browser::painted().await;
+        if let Some(performance) = window().performance() {
+            let _ = performance.mark("plan-shown");
+        }
+    }
+
+    /// Shows the plan that `location` names, if that is not the one showing.
+    pub fn turn_to(self, location: &Location) {
+        let Some(Shown { review, plan: showing }) = self.shown.get_untracked() else { return };
+        let plan = plan_at(&review, location);
+        if plan != showing {
+            self.shown.set(Some(Shown { review, plan }));
+        }
+    }
+
+    pub fn review(self, options: Options) -> Option<Review> {
+        self.workspace.read_value().review(options)
+    }
+
+    pub async fn stage(self, name: &'static str, slow: bool) {
+        self.progress.set(Some(name));
+        if slow {
+            browser::painted().await;
+        }
+    }
+
+    pub fn fail(self, error: InputError) {
+        self.progress.set(None);
+        self.dialog.set(None);
+        self.error.set(Some(Arc::new(error)));
+    }
+
+    pub fn fail_with(self, problem: &str, remedy: &'static str) {
+        self.fail(InputError { problem: Sentence::new(problem), remedy: Sentence::marked(remedy) });
+    }
+
+    pub fn say(self, message: impl Into<String>) {
+        self.toast.set(Some(message.into()));
+        self.toast_timer.set_value(Some(Timeout::new(2500, move || self.toast.set(None))));
+    }
+
+    pub fn copy(self, text: String, what: &'static str) {
+        spawn_local(async move {
+            self.say(match browser::write_clipboard(&text).await {
+                Ok(()) => format!("Copied {what}"),
+                Err(_) => "The browser does not let this page use the clipboard".into(),
+            });
+        });
+    }
+}
+
+pub fn plan_at(review: &Review, location: &Location) -> usize {
+    let asked = location.plan.and_then(|number| number.checked_sub(1));
+    asked.filter(|&plan| plan < review.plans.len()).unwrap_or(review.opening_plan)
+}

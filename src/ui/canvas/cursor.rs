@@ -1,0 +1,91 @@
+//! Acting on nodes, by pointer or by key.
+
+use leptos::prelude::*;
+use web_sys::{KeyboardEvent, MouseEvent};
+
+use super::Camera;
+use crate::layout::{Key, Node, Point, Scene};
+use crate::ui::browser::target_within;
+use crate::ui::session::{Selection, Session};
+
+const PAN_STEP: f64 = 80.0;
+
+/// The node that the cursor is on or, failing that, the selected one.
+pub fn current(session: Session, scene: &Scene) -> Option<usize> {
+    let cursor = session.cursor.get().and_then(|key| scene.find(key));
+    cursor.or_else(|| scene.home(session.selected.get()?))
+}
+
+pub fn click(session: Session, event: &MouseEvent) {
+    let scene = session.scene.get_untracked();
+    let number =
+        target_within(event, "[data-node]").and_then(|node| node.get_attribute("data-node"));
+    match number.and_then(|number| scene.nodes.get(number.parse::<usize>().ok()?)) {
+        None => session.selection.set(None),
+        Some(node) if is_selectable(node) && target_within(event, "[data-toggle]").is_none() => {
+            session.explain(Selection::Instance(node.tally.lead));
+        }
+        Some(node) => toggle(session, node),
+    }
+}
+
+pub fn key(session: Session, camera: Camera, event: &KeyboardEvent) {
+    let scene = session.scene.get_untracked();
+    let at = untrack(|| current(session, &scene));
+    let (x, y) = match event.key().as_str() {
+        "ArrowLeft" => (-1, 0),
+        "ArrowRight" => (1, 0),
+        "ArrowUp" => (0, -1),
+        "ArrowDown" => (0, 1),
+        "Enter" | " " => {
+            event.prevent_default();
+            return at.into_iter().for_each(|at| toggle(session, &scene.nodes[at]));
+        }
+        _ => return,
+    };
+    if event.alt_key() || event.meta_key() {
+        return;
+    }
+    event.prevent_default();
+    if event.shift_key() {
+        return camera.pan(-PAN_STEP * f64::from(x), -PAN_STEP * f64::from(y));
+    }
+    let next = at.map_or(scene.nodes.get(1), |at| neighbour(&scene, at, Point { x, y }));
+    match next {
+        Some(node) if is_selectable(node) => session.select(Selection::Instance(node.tally.lead)),
+        Some(node) => session.cursor.set(Some(node.key)),
+        None => {}
+    }
+}
+
+fn is_selectable(node: &Node) -> bool {
+    node.key.is_resource() && !node.open
+}
+
+fn toggle(session: Session, node: &Node) {
+    if !matches!(node.key, Key::Instance(_)) {
+        session.cursor.set(Some(node.key));
+        session.state.write().toggled.insert(node.key, !node.open);
+    }
+}
+
+/// Up and down go through every node in the order of the picture, so that none is out of reach.
+/// Left and right go to the nearest node on that side.
+fn neighbour(scene: &Scene, from: usize, direction: Point) -> Option<&Node> {
+    let here = &scene.nodes[from];
+    let others = scene.nodes.iter().skip(1);
+    let order = |node: &Node| (node.column, node.frame.top);
+    match direction.y {
+        1 => others.filter(|node| order(node) > order(here)).min_by_key(|node| order(node)),
+        -1 => others.filter(|node| order(node) < order(here)).max_by_key(|node| order(node)),
+        _ => {
+            let beyond = |node: &&Node| {
+                !node.open && (node.column as i32 - here.column as i32) * direction.x > 0
+            };
+            let gap = |node: &&Node| {
+                (node.column.abs_diff(here.column), node.frame.top.abs_diff(here.frame.top))
+            };
+            others.filter(beyond).min_by_key(gap)
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! One instance: what happens to it, why, what to beware of, and what it is tied to.
+
+use leptos::prelude::*;
+
+use super::{chain, diff, heading, warnings};
+use crate::layout::View;
+use crate::prose::Sentence;
+use crate::review::{Instance, InstanceId, Note, PlanReview, ResourceId};
+use crate::ui::browser;
+use crate::ui::session::{Opened, Pane, Selection, Session};
+use crate::ui::text::{address, instance_row, module_of, plain};
+use crate::ui::widgets::{
+    Button, block, copy_button, first_few, icons, instance_symbol, nothing, section, severity_icon,
+    span,
+};
+
+pub fn instance(session: Session, opened: &Opened, id: InstanceId) -> Vec<AnyView> {
+    let plan = opened.plan();
+    let (instance, module) = (&plan.instances[id], module_of(plan, id));
+    let concerns = |&at: &usize| {
+        plan.findings[at].instances.contains(&id) || plan.findings[at].related.contains(&id)
+    };
+    let findings: Vec<_> = (0..plan.findings.len()).filter(concerns).collect();
+    let problems = plan.problems.iter().filter(|problem| problem.instance == Some(id));
+    let notes = circumstances(instance).chain(instance.notes.iter().cloned()).collect();
+    let lead = |&resource: &ResourceId| {
+        let instances = plan.resources[resource].instances.iter().rev();
+        instances.copied().max_by_key(|&id| plan.instances[id].action)
+    };
+    let related = |title, ids: Vec<InstanceId>| {
+        let count = ids.len();
+        let row = move |at: usize| instance_row(session, session.opened().plan(), ids[at], module);
+        listing(title, count, first_few(count, 6, row))
+    };
+    let cards = findings.clone();
+    let card = move |at: usize| {
+        warnings::finding_card(session, session.opened().plan(), cards[at], module)
+    };
+    vec![
+        top(session, plan, id, &findings),
+        problems.map(warnings::problem_card).collect::<Vec<_>>().into_any(),
+        chain::chain(session, plan, id),
+        chain::notes(session, notes, module),
+        listing("Findings", findings.len(), first_few(findings.len(), 4, card)),
+        diff::diff("Attributes", &instance.diff),
+        related("Causes changes to", opened.index.effects[id].clone()),
+        related(
+            "Depends on",
+            plan.resources[instance.resource].depends_on.iter().filter_map(lead).collect(),
+        ),
+        related(
+            "Needed by",
+            opened.index.dependants[instance.resource].iter().filter_map(lead).collect(),
+        ),
+    ]
+}
+
+fn listing(title: &str, count: usize, content: AnyView) -> AnyView {
+    if count == 0 { nothing() } else { section(title, vec![content]) }
+}
+
+fn top(session: Session, plan: &PlanReview, id: InstanceId, findings: &[usize]) -> AnyView {
+    let instance = &plan.instances[id];
+    let fate = instance.fate().strip_prefix("is ").unwrap_or(instance.fate());
+    let nearby = Button::text("button small", "Show nearby", move || {
+        session.set_view(View::Nearby);
+        session.pane.set(Pane::Graph);
+    });
+    let kind = vec![
+        instance_symbol(instance),
+        span("fate", fate),
+        copy_button(session.app, "the address", &instance.address),
+    ];
+    let alert = |&at: &usize| {
+        let content =
+            vec![severity_icon(plan.findings[at].severity), plain("", &plan.findings[at].label)];
+        Button::new("button small", content, move || browser::focus(&format!("#finding-{at}")))
+            .view()
+    };
+    let mut actions: Vec<_> = findings.iter().take(4).map(alert).collect();
+    actions.extend([nearby.view(), siblings(session, plan, id)]);
+    heading(
+        kind,
+        address(plan, id),
+        vec![chain::place(&instance.place, false), block("buttons", actions)],
+    )
+}
+
+/// Steps through the other instances of the resource.
+fn siblings(session: Session, plan: &PlanReview, id: InstanceId) -> AnyView {
+    let all = &plan.resources[plan.instances[id].resource].instances;
+    let Some(at) = all.iter().position(|&other| other == id).filter(|_| all.len() > 1) else {
+        return nothing();
+    };
+    let step = |outline, label, to: usize| {
+        let selection = Selection::Instance(all[to % all.len()]);
+        Button::icon(outline, label, move || session.select(selection)).view()
+    };
+    block(
+        "siblings",
+        vec![
+            step(icons::PREVIOUS, "Previous instance", at + all.len() - 1),
+            span("", format!("{} of {}", at + 1, all.len())),
+            step(icons::NEXT, "Next instance", at + 1),
+        ],
+    )
+}
+
+fn circumstances(instance: &Instance) -> impl Iterator<Item = Note> {
+    let deposed =
+        instance.deposed.as_ref().map(|key| Sentence::new("This is the deposed object ").code(key));
+    let all = deposed.into_iter().chain(crate::render::outline::circumstances(instance));
+    all.map(|text| Note { text, place: None })
+}

@@ -1,0 +1,194 @@
+//! The Export dialog. Every export is made from the review, and so holds no more than the page shows.
+
+mod files;
+
+use std::sync::Arc;
+
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use wasm_bindgen::JsValue;
+
+use super::app::Dialog;
+use super::browser::{self, blob_url, download};
+use super::location::page_url;
+use super::session::Session;
+use super::widgets::{self, Button, block, icon, icons, live, nothing, span};
+use crate::render::{html, markdown, share, svg};
+use crate::review::{Options, Review};
+
+#[derive(Clone, Copy)]
+enum Format {
+    Report,
+    Markdown,
+    Link,
+    Svg,
+    Png,
+}
+
+#[derive(Clone, Copy)]
+struct Export {
+    session: Session,
+    hide_values: RwSignal<bool>,
+    viewer_url: RwSignal<String>,
+    outcome: RwSignal<Option<Result<&'static str, String>>>,
+}
+
+pub fn dialog(session: Session) -> AnyView {
+    let export = Export {
+        session,
+        hide_values: RwSignal::new(!session.opened().review.values_shown),
+        viewer_url: RwSignal::new(page_url()),
+        outcome: RwSignal::new(None),
+    };
+    widgets::dialog(session.app, Dialog::Export, "Export", move || export.content())
+}
+
+impl Export {
+    fn content(self) -> Vec<AnyView> {
+        self.outcome.set(None);
+        let button = |outline, text, format| {
+            Button::new("button", vec![icon(outline), span("", text)], move || {
+                spawn_local(self.run(format))
+            })
+            .view()
+        };
+        let choice = |title, about, controls| {
+            block(
+                "choice",
+                vec![
+                    block("words", vec![span("title", title), span("hint", about)]),
+                    block("buttons", controls),
+                ],
+            )
+        };
+        let outcome = live(move || match self.outcome.get() {
+            Some(Ok(message)) => span("done", message),
+            Some(Err(message)) => span("refused", message),
+            None => nothing(),
+        });
+        vec![
+            choice(
+                "HTML report",
+                "One file with this viewer and the review. It works offline.",
+                vec![button(icons::DOWNLOAD, "Save report", Format::Report)],
+            ),
+            choice(
+                "Markdown",
+                "A comment for the pull request.",
+                vec![button(icons::COPY, "Copy Markdown", Format::Markdown)],
+            ),
+            choice(
+                "Picture",
+                "The graph as it is unfolded now.",
+                vec![
+                    button(icons::DOWNLOAD, "SVG", Format::Svg),
+                    button(icons::DOWNLOAD, "PNG", Format::Png),
+                ],
+            ),
+            choice(
+                "Share link",
+                share::PRIVACY_NOTE,
+                vec![button(icons::COPY, "Copy link", Format::Link)],
+            ),
+            self.settings(),
+            view! { <div class="outcome" role="status">{outcome}</div> }.into_any(),
+        ]
+    }
+
+    fn settings(self) -> AnyView {
+        let has_files = self.session.app.has_files.get_untracked();
+        let about_values = match has_files {
+            true => "Secrets are always hidden. This leaves only the structure and the causes.",
+            false => "This can be chosen only where the plan itself is open.",
+        };
+        let about_viewer = move || match self.viewer_url.read().starts_with("file:") {
+            true => {
+                "This is a file on your machine. For others to open the link, give a hosted copy of whyplan."
+            }
+            false => "Any hosted copy of whyplan will do.",
+        };
+        view! {
+            <label class="field">
+                "The link opens in"
+                <input
+                    type="url"
+                    prop:value=self.viewer_url.get_untracked()
+                    on:input=move |event| self.viewer_url.set(event_target_value(&event))
+                />
+                <span class="hint">{about_viewer}</span>
+            </label>
+            <label class="switch">
+                <input
+                    type="checkbox"
+                    disabled=!has_files
+                    prop:checked=self.hide_values.get_untracked()
+                    on:change=move |event| self.hide_values.set(event_target_checked(&event))
+                />
+                {block("words", vec![span("title", "Leave out all values"), span("hint", about_values)])}
+            </label>
+        }
+        .into_any()
+    }
+
+    fn review(self) -> Arc<Review> {
+        let bare = self
+            .hide_values
+            .get_untracked()
+            .then(|| self.session.app.review(Options { show_values: false }));
+        bare.flatten().map_or(self.session.opened().review.clone(), Arc::new)
+    }
+
+    async fn run(self, format: Format) {
+        self.outcome.set(Some(Ok("Working…")));
+        if self.session.opened().plan().instances.len() > 2000 {
+            browser::painted().await;
+        }
+        if !self.outcome.is_disposed() {
+            let outcome = self.make(format).await;
+            self.outcome.try_set(Some(outcome));
+        }
+    }
+
+    async fn make(self, format: Format) -> Result<&'static str, String> {
+        let (session, opened) = (self.session, self.session.opened());
+        let picture = || svg::picture(opened.plan(), &session.scene.read_untracked());
+        match format {
+            Format::Report => {
+                let review = self.review();
+                let viewer = files::viewer()
+                    .await
+                    .map_err(|_| "The page could not load its own files for the report.")?;
+                save(
+                    "whyplan-report.html",
+                    blob_url(&html::report(&review, Some(&viewer)), "text/html"),
+                )
+            }
+            Format::Markdown => {
+                copy(&markdown::comment(&self.review(), None), "The Markdown is on the clipboard.")
+                    .await
+            }
+            Format::Link => {
+                let link = share::link(self.viewer_url.read_untracked().trim(), &self.review());
+                let link = link.map_err(|error| error.to_string())?
+                    + &untrack(|| session.location()).place();
+                copy(&link, "The link is on the clipboard.").await
+            }
+            Format::Svg => save("whyplan.svg", blob_url(&picture().svg, "image/svg+xml")),
+            Format::Png => save("whyplan.png", files::png_url(&picture()).await),
+        }
+    }
+}
+
+fn save(name: &str, url: Result<String, JsValue>) -> Result<&'static str, String> {
+    let saved = url.and_then(|url| download(name, url));
+    saved
+        .map(|()| "Saved to your downloads.")
+        .map_err(|_| format!("The browser could not make {name}."))
+}
+
+async fn copy(text: &str, done: &'static str) -> Result<&'static str, String> {
+    let copied = browser::write_clipboard(text).await;
+    copied
+        .map(|()| done)
+        .map_err(|_| "The browser does not let this page use the clipboard.".into())
+}

@@ -1,0 +1,48 @@
+//! Real plans with their sources, compiled in so that the offline file has them too.
+
+use include_dir::{Dir, DirEntry, include_dir};
+
+use crate::review::InputFile;
+
+static FOLDERS: Dir = include_dir!("$CARGO_MANIFEST_DIR/public/examples");
+
+pub struct Example {
+    pub name: &'static str,
+    pub title: &'static str,
+    pub story: &'static str,
+}
+
+pub const EXAMPLES: [Example; 3] = [
+    Example {
+        name: "juju-cos-upgrade",
+        title: "A hidden trigger",
+        story: "An upgrade destroys Grafana through replace_triggered_by, two modules away.",
+    },
+    Example {
+        name: "aws-vpc-cascade",
+        title: "One edit, 39 replacements",
+        story: "A new CIDR block replaces a VPC, and nearly everything in it.",
+    },
+    Example {
+        name: "aws-deferred-data",
+        title: "A tag that destroys a table",
+        story: "A module's depends_on delays its data sources, and six resources go.",
+    },
+];
+
+pub fn files(name: &str) -> Option<Vec<InputFile>> {
+    let example = EXAMPLES.iter().find(|example| example.name == name)?;
+    let mut pending: Vec<_> = FOLDERS.get_dir(example.name)?.entries().iter().collect();
+    let mut files = Vec::new();
+    while let Some(entry) = pending.pop() {
+        match entry {
+            DirEntry::Dir(folder) => pending.extend(folder.entries()),
+            DirEntry::File(file) => files.push(InputFile {
+                path: file.path().to_string_lossy().into(),
+                bytes: file.contents().into(),
+            }),
+        }
+    }
+    files.retain(|file| crate::review::is_worth_reading(&file.path));
+    Some(files)
+}

@@ -1,0 +1,158 @@
+//! Every way in: paste, drop, the pickers, examples, links and reports.
+
+pub mod examples;
+mod files;
+
+use gloo::events::EventListener;
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use wasm_bindgen::JsCast;
+use web_sys::{ClipboardEvent, DataTransfer, DragEvent, Event, HtmlInputElement};
+
+use super::app::{App, Intent};
+use super::browser::{self, listen};
+use super::location::{Location, Origin};
+use crate::render::html::REVIEW_ID;
+use crate::review::InputFile;
+use files::Offered;
+
+/// Opens what the URL or the report holds, and follows the URL from then on.
+pub fn follow_location(app: App) {
+    let location = Location::current();
+    match browser::element_text(REVIEW_ID).filter(|_| location.origin == Origin::Elsewhere) {
+        Some(packed) => spawn_local(async move { app.unpack(&packed, location).await }),
+        None => go_to(app, location),
+    }
+    listen("popstate", move |_: &Event| {
+        let location = Location::current();
+        if location.origin == *app.origin.read_value() {
+            app.turn_to(&location);
+        } else {
+            go_to(app, location);
+        }
+    });
+}
+
+pub fn go_to(app: App, location: Location) {
+    spawn_local(async move {
+        match location.origin.clone() {
+            Origin::Elsewhere => {}
+            Origin::Packed(packed) => app.unpack(&packed, location).await,
+            Origin::Example(name) => match examples::files(&name) {
+                Some(files) => app.take(files, Intent::Open, location).await,
+                None => app.fail_with("This link names an example that is not here.", ""),
+            },
+        }
+    });
+}
+
+/// Takes pastes and drops anywhere on the page. The result says whether something is being dragged over it.
+pub fn accept_transfers(app: App) -> ReadSignal<bool> {
+    let (hovering, set_hovering) = signal(false);
+    let from_within = StoredValue::new(false);
+    listen("dragstart", move |_: &Event| from_within.set_value(true));
+    listen("dragend", move |_: &Event| from_within.set_value(false));
+    listen("dragover", move |event: &DragEvent| {
+        if !from_within.get_value() {
+            event.prevent_default();
+            set_hovering.set(true);
+        }
+    });
+    listen("dragleave", move |event: &DragEvent| {
+        if event.related_target().is_none() {
+            set_hovering.set(false);
+        }
+    });
+    listen("drop", move |event: &DragEvent| {
+        set_hovering.set(false);
+        if let Some(transfer) = event.data_transfer().filter(|_| !from_within.get_value()) {
+            event.prevent_default();
+            take_transfer(
+                app,
+                &transfer,
+                if event.shift_key() { Intent::Add } else { Intent::Open },
+            );
+        }
+    });
+    listen("paste", move |event: &ClipboardEvent| {
+        let Some(transfer) = event.clipboard_data() else { return };
+        let typing = browser::target_within(event, "input").is_some();
+        if !typing || looks_like_a_plan(&transfer.get_data("text/plain").unwrap_or_default()) {
+            event.prevent_default();
+            take_transfer(app, &transfer, Intent::Open);
+        }
+    });
+    hovering
+}
+
+fn looks_like_a_plan(text: &str) -> bool {
+    text.trim().contains('\n') || text.trim_start().starts_with('{')
+}
+
+fn take_transfer(app: App, transfer: &DataTransfer, intent: Intent) {
+    match files::in_transfer(transfer) {
+        none if none.is_empty() => {
+            take_text(app, transfer.get_data("text/plain").unwrap_or_default(), intent);
+        }
+        offered => take_files(app, offered, intent),
+    }
+}
+
+fn take_text(app: App, text: String, intent: Intent) {
+    let file = InputFile { path: "pasted text".into(), bytes: text.into_bytes() };
+    spawn_local(app.take(vec![file], intent, Location::default()));
+}
+
+fn take_files(app: App, offered: Vec<Offered>, intent: Intent) {
+    spawn_local(async move {
+        app.stage("Loading files", false).await;
+        match files::read(offered).await {
+            Ok(files) => app.take(files, intent, Location::default()).await,
+            Err(error) => app.fail(error),
+        }
+    });
+}
+
+pub fn paste_from_clipboard(app: App, intent: Intent) {
+    spawn_local(async move {
+        match browser::read_clipboard().await {
+            Ok(text) => take_text(app, text, intent),
+            Err(_) => app.fail_with(
+                "The browser does not let this page read the clipboard.",
+                "Press `Ctrl+V` or `⌘V` anywhere on the page instead.",
+            ),
+        }
+    });
+}
+
+/// The file input that is always there, for scripts that drive the page.
+pub fn file_input(app: App) -> AnyView {
+    let take = move |event: Event| take_picked(app, &event_target(&event), Intent::Open);
+    view! { <input type="file" multiple hidden on:change=take /> }.into_any()
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Pick {
+    Files,
+    Folder,
+}
+
+pub fn pick(app: App, what: Pick, intent: Intent) {
+    let Ok(input) = document().create_element("input") else { return };
+    let input: HtmlInputElement = input.unchecked_into();
+    input.set_type("file");
+    input.set_multiple(true);
+    input.set_webkitdirectory(what == Pick::Folder);
+    let picker = input.clone();
+    EventListener::once(&input, "change", move |_| take_picked(app, &picker, intent)).forget();
+    input.click();
+}
+
+fn take_picked(app: App, input: &HtmlInputElement, intent: Intent) {
+    let offered = files::in_input(input);
+    // Otherwise picking the same file again, after a new plan, would be no change.
+    input.set_value("");
+    if !offered.is_empty() {
+        take_files(app, offered, intent);
+    }
+}

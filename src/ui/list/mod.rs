@@ -1,0 +1,209 @@
+//! The side list: findings, each root cause with what follows from it, then the rest.
+
+mod rows;
+mod window;
+
+use leptos::prelude::*;
+use rustc_hash::FxHashSet;
+
+use super::detail::{problem_heading, problem_severity};
+use super::session::{Opened, Selection, Session};
+use super::text::{breakable, brief_sentence, plain, split_address, stacked_address};
+use super::widgets::{
+    Button, action_symbol, block, icon, icons, inline, instance_symbol, nothing, severity_icon,
+    span,
+};
+use crate::layout::ViewState;
+use crate::review::{Action, PlanReview};
+use rows::{Branch, Fold, Row};
+
+/// Deeper branches are indented no further.
+const DEEPEST: usize = 6;
+
+#[derive(Clone, Copy)]
+struct List {
+    session: Session,
+    flipped: RwSignal<FxHashSet<Fold>>,
+}
+
+pub fn list(session: Session) -> AnyView {
+    let list = List { session, flipped: RwSignal::default() };
+    let filter = Memo::new(move |_| ViewState {
+        actions: session.state.read().actions.clone(),
+        ..ViewState::default()
+    });
+    let rows = Memo::new(move |_| {
+        rows::rows(
+            &session.opened(),
+            &filter.read(),
+            session.results.read().as_deref(),
+            &list.flipped.read(),
+        )
+    });
+    let rewind = move || {
+        session.query.track();
+        filter.with(|_| ());
+    };
+    window::windowed(rows, rewind, move |row| list.row(row))
+}
+
+impl List {
+    fn row(self, row: Row) -> AnyView {
+        let opened = self.session.opened();
+        match row {
+            Row::Heading { title, count, open } => {
+                let content =
+                    vec![icon(icons::NEXT), span("", title), span("count", count.to_string())];
+                let button = self.folder("disclosure", content, Fold::Section(title), open);
+                view! { <h2>{button.view()}</h2> }.into_any()
+            }
+            Row::Plan(position) => self.plan(&opened, position),
+            Row::Root { position, open } => self.root(opened.plan(), position, open),
+            Row::Branch(branch) => self.branch(opened.plan(), branch),
+            Row::Item(selection) => self.selector(selection, item(&opened, selection)).view(),
+            Row::Remark(text) => block("remark", vec![span("hint", text)]),
+        }
+    }
+
+    fn folder(self, class: &'static str, content: Vec<AnyView>, fold: Fold, open: bool) -> Button {
+        let flip = move || {
+            let mut flipped = self.flipped.write();
+            if !flipped.remove(&fold) {
+                flipped.insert(fold);
+            }
+        };
+        Button::new(class, content, flip).state("aria-expanded", move || open)
+    }
+
+    fn selector(self, selection: Selection, content: Vec<AnyView>) -> Button {
+        let session = self.session;
+        Button::new("row", content, move || session.explain(selection))
+            .state("aria-current", move || session.selection.get() == Some(selection))
+    }
+
+    fn plan(self, opened: &Opened, position: usize) -> AnyView {
+        let (plan, current) = (&opened.review.plans[position], position == opened.position);
+        let worst = plan.focus.map_or(Action::NoOp, |id| plan.instances[id].action);
+        let lines = vec![breakable("title", &plan.name), plain("where", &plan.verdict)];
+        let alert =
+            plan.findings.first().map_or_else(nothing, |finding| severity_icon(finding.severity));
+        let content = vec![action_symbol(worst, worst.symbol()), inline("stacked", lines), alert];
+        Button::new("row", content, move || self.session.switch_plan(position))
+            .state("aria-current", move || current)
+            .view()
+    }
+
+    fn root(self, plan: &PlanReview, position: usize, open: bool) -> AnyView {
+        let root = &plan.roots[position];
+        let lines = vec![
+            stacked_address(plan, root.instance, split_address(plan, root.instance).1, 0),
+            inline("change", vec![brief_sentence(plan, &root.change)]),
+            inline("impact", vec![brief_sentence(plan, &root.impact), doubt(root.certain)]),
+        ];
+        let content =
+            vec![instance_symbol(&plan.instances[root.instance]), inline("stacked", lines)];
+        let fold = match root.consequences.is_empty() {
+            true => nothing(),
+            false => self
+                .folder(
+                    "icon-button disclosure",
+                    vec![icon(icons::NEXT)],
+                    Fold::Root(position),
+                    open,
+                )
+                .labelled("What follows from it")
+                .view(),
+        };
+        block(
+            "root-cause",
+            vec![self.selector(Selection::Instance(root.instance), content).view(), fold],
+        )
+    }
+
+    fn branch(
+        self,
+        plan: &PlanReview,
+        Branch { first, count, depth, certain, context }: Branch,
+    ) -> AnyView {
+        let (session, instance) = (self.session, &plan.instances[first]);
+        let local = split_address(plan, first).1;
+        let (name, count) = match count {
+            1 => (local, nothing()),
+            _ => (
+                local.strip_suffix(instance.key.as_str()).unwrap_or(local),
+                span("count", format!("×{count}")),
+            ),
+        };
+        let folded = (name != local).then_some(instance.resource);
+        let is_current = move || match session.selection.get() {
+            Some(Selection::Instance(id)) => {
+                id == first || folded == Some(session.opened().plan().instances[id].resource)
+            }
+            _ => false,
+        };
+        let name =
+            inline("stacked", vec![stacked_address(plan, first, name, context), doubt(certain)]);
+        let button =
+            self.selector(Selection::Instance(first), vec![instance_symbol(instance), name, count]);
+        let depth = format!("--depth: {}", depth.min(DEEPEST));
+        view! { <div class="branch" style=depth>{button.state("aria-current", is_current).view()}</div> }.into_any()
+    }
+}
+
+fn doubt(certain: bool) -> AnyView {
+    if certain { nothing() } else { span("tag possible", "possible") }
+}
+
+/// What a row shows of a thing that can be selected.
+fn item(opened: &Opened, selection: Selection) -> Vec<AnyView> {
+    let plan = opened.plan();
+    let (mark, lines) = match selection {
+        Selection::Instance(id) => {
+            let instance = &plan.instances[id];
+            let remarks = [
+                (instance.moved_from.is_some(), "moved"),
+                (instance.imported, "imported"),
+                (instance.deposed.is_some(), "deposed"),
+            ];
+            let mut lines = vec![stacked_address(plan, id, split_address(plan, id).1, 0)];
+            lines.extend(
+                remarks.iter().filter(|(holds, _)| *holds).map(|(_, text)| span("tag", *text)),
+            );
+            (instance_symbol(instance), lines)
+        }
+        Selection::Finding(at) => {
+            let finding = &plan.findings[at];
+            let title = inline("change", vec![brief_sentence(plan, &finding.title)]);
+            (severity_icon(finding.severity), vec![plain("title", &finding.label), title])
+        }
+        Selection::Problem(at) => {
+            let problem = &plan.problems[at];
+            let lines = vec![
+                span("title", problem_heading(problem.kind)),
+                plain("change", &problem.summary),
+            ];
+            (severity_icon(problem_severity(problem.kind)), lines)
+        }
+        Selection::Output(at) => {
+            let output = &plan.outputs[at];
+            (
+                action_symbol(output.action, output.action.symbol()),
+                vec![breakable("local", &output.name)],
+            )
+        }
+        Selection::Drift(at) => {
+            let action = if plan.drift[at].deleted { Action::Delete } else { Action::Update };
+            (
+                action_symbol(action, action.symbol()),
+                vec![breakable("local", &plan.drift[at].address)],
+            )
+        }
+        Selection::Comparison(at) => {
+            let (comparison, plans) = (&opened.review.comparisons[at], &opened.review.plans);
+            let names =
+                format!("{} → {}", plans[comparison.earlier].name, plans[comparison.later].name);
+            (nothing(), vec![plain("title", &comparison.verdict), breakable("where", &names)])
+        }
+    };
+    vec![mark, inline("stacked", lines)]
+}

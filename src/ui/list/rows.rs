@@ -1,0 +1,196 @@
+//! What the side list holds, in order, as plain data.
+
+use std::cmp::Reverse;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::layout::ViewState;
+use crate::review::{Action, InstanceId, ModuleId, PlanReview, Root};
+use crate::ui::session::{Opened, Selection};
+use crate::ui::text::module_of;
+
+/// Root causes start unfolded until they have this many consequences between them.
+const OPEN_CONSEQUENCES: usize = 60;
+
+/// Something that folds.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Fold {
+    Section(&'static str),
+    Root(usize),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Row {
+    Heading { title: &'static str, count: usize, open: bool },
+    Plan(usize),
+    Root { position: usize, open: bool },
+    Branch(Branch),
+    Item(Selection),
+    Remark(&'static str),
+}
+
+/// The instances of one resource that follow from a root.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Branch {
+    pub first: InstanceId,
+    pub count: usize,
+    pub depth: usize,
+    pub certain: bool,
+    /// The module of the row that it hangs from.
+    pub context: ModuleId,
+}
+
+struct Rows<'a> {
+    rows: Vec<Row>,
+    flipped: &'a FxHashSet<Fold>,
+}
+
+impl Rows<'_> {
+    fn is_open(&self, fold: Fold, at_first: bool) -> bool {
+        at_first != self.flipped.contains(&fold)
+    }
+
+    /// Returns whether the section's rows are to follow.
+    fn heading(&mut self, title: &'static str, count: usize, at_first: bool) -> bool {
+        let open = self.is_open(Fold::Section(title), at_first);
+        self.rows.extend((count > 0).then_some(Row::Heading { title, count, open }));
+        open
+    }
+
+    fn section(&mut self, title: &'static str, at_first: bool, rows: Vec<Row>) {
+        if self.heading(title, rows.len(), at_first) {
+            self.rows.extend(rows);
+        }
+    }
+
+    fn roots(&mut self, plan: &PlanReview) {
+        let mut shown = 0;
+        for (position, root) in plan.roots.iter().enumerate() {
+            let open = self.is_open(Fold::Root(position), shown < OPEN_CONSEQUENCES);
+            shown += root.consequences.len();
+            self.rows.push(Row::Root { position, open });
+            if open {
+                self.rows.extend(branches(plan, root).into_iter().map(Row::Branch));
+            }
+        }
+    }
+}
+
+fn items(positions: impl Iterator<Item = usize>, selection: fn(usize) -> Selection) -> Vec<Row> {
+    positions.map(selection).map(Row::Item).collect()
+}
+
+/// `flipped` holds what the user has folded or unfolded against its default.
+pub fn rows(
+    opened: &Opened,
+    filter: &ViewState,
+    results: Option<&[InstanceId]>,
+    flipped: &FxHashSet<Fold>,
+) -> Vec<Row> {
+    let (review, plan) = (&opened.review, opened.plan());
+    let mut list = Rows { rows: Vec::new(), flipped };
+    let allowed = |id: &usize| filter.allows(plan.instances[*id].action);
+    if let Some(results) = results {
+        list.section(
+            "Search results",
+            true,
+            items(results.iter().copied().filter(allowed), Selection::Instance),
+        );
+        list.rows.extend(list.rows.is_empty().then_some(Row::Remark("No address matches.")));
+        return list.rows;
+    }
+    if !filter.actions.is_empty() {
+        list.section(
+            "Matching the filter",
+            true,
+            items((0..plan.instances.len()).filter(allowed), Selection::Instance),
+        );
+        return list.rows;
+    }
+    if review.plans.len() > 1 {
+        list.section(
+            "Plans",
+            review.plans.len() <= 8,
+            (0..review.plans.len()).map(Row::Plan).collect(),
+        );
+    }
+    list.section("Comparisons", true, items(0..review.comparisons.len(), Selection::Comparison));
+    list.section("Errors and warnings", true, items(0..plan.problems.len(), Selection::Problem));
+    list.section("Findings", true, items(0..plan.findings.len(), Selection::Finding));
+    if list.heading("Root causes", plan.roots.len(), true) {
+        list.roots(plan);
+    }
+    let [unexplained, deleted, mut others] = changes_without_a_root(plan);
+    others.sort_by_key(|&id| Reverse(plan.instances[id].action));
+    let others_title =
+        if plan.summary.replace + plan.summary.delete > 0 { "Other changes" } else { "Changes" };
+    for (title, ids) in
+        [("Replaced, cause not shown", unexplained), ("Destroyed", deleted), (others_title, others)]
+    {
+        list.section(title, true, items(ids.into_iter(), Selection::Instance));
+    }
+    let drift = |noise| {
+        items(
+            (0..plan.drift.len()).filter(|&at| plan.drift[at].is_noise == noise),
+            Selection::Drift,
+        )
+    };
+    list.section("Changed outside Terraform", true, drift(false));
+    list.section("Outputs", true, items(0..plan.outputs.len(), Selection::Output));
+    list.section("Refresh noise", false, drift(true));
+    list.rows.extend(list.rows.is_empty().then_some(Row::Remark("This plan changes nothing.")));
+    list.rows
+}
+
+/// The replacements, the deletes and the other changes that no root's tree holds.
+fn changes_without_a_root(plan: &PlanReview) -> [Vec<InstanceId>; 3] {
+    let mut listed = vec![false; plan.instances.len()];
+    for root in &plan.roots {
+        listed[root.instance] = true;
+        root.consequences.iter().for_each(|consequence| listed[consequence.instance] = true);
+    }
+    let mut lists = [const { Vec::new() }; 3];
+    for (id, instance) in plan.instances.iter().enumerate() {
+        match instance.action {
+            Action::Delete => lists[1].push(id),
+            _ if listed[id] || !instance.is_changed() => {}
+            Action::Replace => lists[0].push(id),
+            _ => lists[2].push(id),
+        }
+    }
+    lists
+}
+
+/// A root's tree of instances, with those of one resource folded into the first to appear.
+fn branches(plan: &PlanReview, root: &Root) -> Vec<Branch> {
+    let top = Branch { first: root.instance, count: 1, depth: 0, certain: true, context: 0 };
+    let (mut branches, mut children) = (vec![top], vec![Vec::new()]);
+    let (mut known, mut trail) = (FxHashMap::default(), vec![0]);
+    for consequence in &root.consequences {
+        trail.truncate(consequence.depth.max(1));
+        let (parent, instance) = (trail[trail.len() - 1], &plan.instances[consequence.instance]);
+        let at = *known
+            .entry((instance.resource, instance.action, consequence.certain))
+            .or_insert_with(|| {
+                let Branch { first, depth, .. } = branches[parent];
+                children[parent].push(branches.len());
+                children.push(Vec::new());
+                branches.push(Branch {
+                    first: consequence.instance,
+                    count: 0,
+                    depth: depth + 1,
+                    certain: consequence.certain,
+                    context: module_of(plan, first),
+                });
+                branches.len() - 1
+            });
+        branches[at].count += 1;
+        trail.push(at);
+    }
+    let (mut ordered, mut pending) = (Vec::new(), vec![0]);
+    while let Some(at) = pending.pop() {
+        ordered.extend((at > 0).then_some(branches[at]));
+        pending.extend(children[at].iter().rev());
+    }
+    ordered
+}

@@ -1,0 +1,289 @@
+//! The state of looking at one plan. It is made anew for each, so no position outlives its plan.
+
+use std::sync::{Arc, OnceLock};
+
+use leptos::prelude::*;
+
+use super::app::{App, Shown, plan_at};
+use super::browser::listen;
+use super::location::Location;
+use super::search::Addresses;
+use crate::layout::{ACTIONS, Index, Key, Scene, View, ViewState, action_name};
+use crate::review::{Action, Instance, InstanceId, PlanReview, Review};
+
+pub const VIEWS: [(View, &str); 4] = [
+    (View::Causes, "Causes"),
+    (View::Changes, "Changes"),
+    (View::Everything, "Everything"),
+    (View::Nearby, "Nearby"),
+];
+
+/// What the detail panel shows, by its position in the review.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Selection {
+    Instance(InstanceId),
+    Finding(usize),
+    Problem(usize),
+    Output(usize),
+    Drift(usize),
+    Comparison(usize),
+}
+
+/// The one panel that a phone has room for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Pane {
+    List,
+    Graph,
+    Detail,
+}
+
+pub struct Opened {
+    pub review: Arc<Review>,
+    pub position: usize,
+    pub index: Index,
+    addresses: OnceLock<Addresses>,
+}
+
+impl Opened {
+    pub fn plan(&self) -> &PlanReview {
+        &self.review.plans[self.position]
+    }
+
+    fn opening_selection(&self) -> Option<Selection> {
+        let plan = self.plan();
+        let error = (plan.errored && !plan.problems.is_empty()).then_some(Selection::Problem(0));
+        error.or(plan.focus.map(Selection::Instance))
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Session {
+    pub app: App,
+    opened: StoredValue<Arc<Opened>>,
+    pub state: RwSignal<ViewState>,
+    pub scene: Memo<Arc<Scene>>,
+    pub selection: RwSignal<Option<Selection>>,
+    /// The instance that stands for the selection in the graph.
+    pub selected: Memo<Option<InstanceId>>,
+    /// The node that the keyboard is on, and that stays in place when the scene changes.
+    pub cursor: RwSignal<Option<Key>>,
+    pub query: RwSignal<String>,
+    /// `None` while there is no query.
+    pub results: Memo<Option<Vec<InstanceId>>>,
+    pub pane: RwSignal<Pane>,
+}
+
+impl Session {
+    pub fn new(app: App, Shown { review, plan: position }: Shown) -> Self {
+        let index = Index::new(&review.plans[position]);
+        let opened = StoredValue::new(Arc::new(Opened {
+            review,
+            position,
+            index,
+            addresses: OnceLock::new(),
+        }));
+        let (state, selection) = (RwSignal::new(ViewState::default()), RwSignal::new(None));
+        let query = RwSignal::new(String::new());
+        let scene = move |_| {
+            let opened = opened.read_value();
+            (Arc::new(Scene::new(opened.plan(), &opened.index, &state.read())), true)
+        };
+        let results = move |_: Option<&_>| {
+            let (opened, query) = (opened.read_value(), query.read());
+            let addresses = || opened.addresses.get_or_init(|| Addresses::new(opened.plan()));
+            (!query.trim().is_empty()).then(|| addresses().matching(opened.plan(), &query))
+        };
+        let session = Self {
+            app,
+            opened,
+            state,
+            scene: Memo::new_owning(scene),
+            selection,
+            selected: Memo::new(move |_| subject(opened.read_value().plan(), selection.get()?)),
+            cursor: RwSignal::new(None),
+            query,
+            results: Memo::new(results),
+            pane: RwSignal::new(Pane::List),
+        };
+        session.keep_in_location();
+        session
+    }
+
+    pub fn opened(self) -> Arc<Opened> {
+        self.opened.get_value()
+    }
+
+    /// Selects, and opens whatever hides the selection in the graph.
+    pub fn select(self, selection: Selection) {
+        let opened = self.opened();
+        self.selection.set(Some(selection));
+        self.cursor.set(None);
+        let Some(id) = subject(opened.plan(), selection) else { return };
+        let scene = self.scene.get_untracked();
+        if !scene.home(id).is_some_and(|home| scene.nodes[home].key.is_resource()) {
+            self.state.update(|state| state.reveal(opened.plan(), &opened.index, id));
+        }
+    }
+
+    /// Selects, and on a phone turns to the details.
+    pub fn explain(self, selection: Selection) {
+        self.select(selection);
+        self.pane.set(Pane::Detail);
+    }
+
+    pub fn set_view(self, view: View) {
+        let selected = self.selected.get_untracked();
+        if view != View::Nearby || selected.is_some() {
+            self.cursor.set(None);
+            self.state.update(|state| {
+                state.view = view;
+                state.revealed =
+                    selected.filter(|_| view == View::Nearby || state.revealed.is_some());
+            });
+        }
+    }
+
+    pub fn toggle_filter(self, action: Action) {
+        self.state.update(|state| match state.actions.iter().position(|&shown| shown == action) {
+            Some(at) => drop(state.actions.remove(at)),
+            None => {
+                state.actions.push(action);
+                if action < Action::Delete && state.view == View::Causes {
+                    state.view = View::Changes;
+                }
+            }
+        });
+    }
+
+    pub fn switch_plan(self, position: usize) {
+        let location = Location {
+            origin: self.app.origin.get_value(),
+            plan: (position != self.opened().review.opening_plan).then_some(position + 1),
+            ..Location::default()
+        };
+        location.visit();
+        self.app.turn_to(&location);
+    }
+
+    pub fn location(self) -> Location {
+        let (opened, state) = (self.opened(), self.state.read());
+        let plan = opened.plan();
+        let view =
+            VIEWS.iter().find(|(view, _)| *view == state.view && *view != View::opening(plan));
+        let actions: Vec<_> = state.actions.iter().map(|&action| action_name(action)).collect();
+        let selection = Some(self.selection.get()).filter(|now| *now != opened.opening_selection());
+        Location {
+            origin: self.app.origin.get_value(),
+            plan: (opened.position != opened.review.opening_plan).then_some(opened.position + 1),
+            view: view.map(|(_, name)| name.to_ascii_lowercase()),
+            show: (!actions.is_empty()).then(|| actions.join(",")),
+            select: selection
+                .map(|now| now.map(|now| selection_name(plan, now)).unwrap_or_default()),
+        }
+    }
+
+    fn keep_in_location(self) {
+        self.restore(&Location::current());
+        let location = Memo::new(move |_| self.location());
+        let restored = StoredValue::new(location.get_untracked());
+        Effect::new(move || {
+            // A URL may spell a place in its own way. Visiting ours would make Back a loop.
+            if location.with(|now| *now != *restored.read_value()) {
+                restored.set_value(location.get_untracked());
+                restored.read_value().visit();
+            }
+        });
+        listen("popstate", move |_: &web_sys::Event| {
+            let (now, opened) = (Location::current(), self.opened());
+            if now.origin == *self.app.origin.read_value()
+                && plan_at(&opened.review, &now) == opened.position
+            {
+                self.restore(&now);
+                restored.set_value(location.get_untracked());
+            }
+        });
+    }
+
+    fn restore(self, location: &Location) {
+        let opened = self.opened();
+        let plan = opened.plan();
+        let named =
+            |name: &str| location.view.as_ref().is_some_and(|view| name.eq_ignore_ascii_case(view));
+        let view = VIEWS
+            .iter()
+            .find(|(_, name)| named(name))
+            .map_or(View::opening(plan), |(view, _)| *view);
+        let listed = |action: &Action| {
+            location
+                .show
+                .iter()
+                .flat_map(|list| list.split(','))
+                .any(|name| name == action_name(*action))
+        };
+        let selection = match &location.select {
+            Some(name) => selection_named(&opened, name),
+            None => opened.opening_selection(),
+        };
+        let asked = location.select.is_some() || view == View::Nearby;
+        self.selection.set(selection);
+        self.cursor.set(None);
+        self.state.update(|state| {
+            state.view = view;
+            state.actions = ACTIONS.into_iter().filter(listed).collect();
+            state.revealed =
+                selection.filter(|_| asked).and_then(|selection| subject(plan, selection));
+        });
+    }
+}
+
+fn subject(plan: &PlanReview, selection: Selection) -> Option<InstanceId> {
+    match selection {
+        Selection::Instance(id) => Some(id),
+        Selection::Finding(at) => {
+            let finding = &plan.findings[at];
+            let parent = finding.attachments.first().map(|(parent, _)| parent);
+            parent.or(finding.instances.first()).copied()
+        }
+        Selection::Problem(at) => plan.problems[at].instance,
+        Selection::Drift(at) => plan.drift[at].instance,
+        Selection::Output(_) | Selection::Comparison(_) => None,
+    }
+}
+
+fn instance_name(instance: &Instance) -> String {
+    match &instance.deposed {
+        Some(key) => format!("{} deposed {key}", instance.address),
+        None => instance.address.clone(),
+    }
+}
+
+fn selection_name(plan: &PlanReview, selection: Selection) -> String {
+    let (kind, position) = match selection {
+        Selection::Instance(id) => return instance_name(&plan.instances[id]),
+        Selection::Finding(at) => ("finding", at),
+        Selection::Problem(at) => ("problem", at),
+        Selection::Output(at) => ("output", at),
+        Selection::Drift(at) => ("drift", at),
+        Selection::Comparison(at) => ("comparison", at),
+    };
+    format!("{kind}:{}", position + 1)
+}
+
+fn selection_named(opened: &Opened, name: &str) -> Option<Selection> {
+    let plan = opened.plan();
+    let numbered = || {
+        let (kind, number) = name.split_once(':')?;
+        let at = number.parse::<usize>().ok()?.checked_sub(1)?;
+        let (selection, count) = match kind {
+            "finding" => (Selection::Finding(at), plan.findings.len()),
+            "problem" => (Selection::Problem(at), plan.problems.len()),
+            "output" => (Selection::Output(at), plan.outputs.len()),
+            "drift" => (Selection::Drift(at), plan.drift.len()),
+            "comparison" => (Selection::Comparison(at), opened.review.comparisons.len()),
+            _ => return None,
+        };
+        (at < count).then_some(selection)
+    };
+    let is_named = |one: &Instance| name.starts_with(&one.address) && instance_name(one) == name;
+    numbered().or_else(|| plan.instances.iter().position(is_named).map(Selection::Instance))
+}

@@ -1,0 +1,80 @@
+//! The page as a whole: the welcome or a plan, and what floats above either.
+
+use leptos::prelude::*;
+
+use super::app::{App, Dialog, Intent};
+use super::intake;
+use super::session::Session;
+use super::text::bare_sentence;
+use super::widgets::{Button, block, dialog, icons, live, nothing, section, severity_icon, span};
+use super::{browser, header, shortcuts, welcome, workbench};
+use crate::review::Severity;
+
+pub fn shell() -> AnyView {
+    let app = App::new();
+    if let Some(theme) = browser::remembered("theme") {
+        browser::set_theme(&theme);
+    }
+    intake::follow_location(app);
+    let hovering = intake::accept_transfers(app);
+    shortcuts::listen_everywhere(app);
+    let screen = live(move || match app.shown.get() {
+        Some(shown) => untrack(|| workbench::workbench(Session::new(app, shown))),
+        None => vec![header::bare(app), welcome::welcome(app)].into_any(),
+    });
+    let veil = move || match (hovering.get(), app.has_files.get()) {
+        (false, _) => nothing(),
+        (true, false) => block("veil", vec![span("", "Drop a plan, its sources, or a folder")]),
+        (true, true) => block(
+            "veil",
+            vec![
+                span("", "Drop a new plan, or sources for this one"),
+                span("hint", "Hold Shift to add a plan and compare"),
+            ],
+        ),
+    };
+    let status = move || match (app.progress.get(), app.toast.get()) {
+        (Some(stage), _) => {
+            block("toast progress", vec![span("spinner", ""), span("", format!("{stage}…"))])
+        }
+        (None, Some(message)) => block("toast", vec![span("", message)]),
+        (None, None) => nothing(),
+    };
+    view! {
+        {screen}
+        {intake::file_input(app)}
+        {dialog(app, Dialog::Open, "Open", move || open_choices(app))}
+        {shortcuts::help(app)}
+        <div role="alert">{live(move || error(app))}</div>
+        <div role="status">{live(status)}</div>
+        {live(veil)}
+    }
+    .into_any()
+}
+
+fn error(app: App) -> AnyView {
+    let Some(error) = app.error.get() else { return nothing() };
+    let kept = app.shown.read_untracked().is_some().then_some("The plan that was open still is.");
+    let words = vec![
+        block("problem", vec![bare_sentence(&error.problem)]),
+        bare_sentence(&error.remedy),
+        span("hint", kept.unwrap_or_default()),
+    ];
+    let dismiss = Button::icon(icons::CLOSE, "Dismiss", move || app.error.set(None));
+    block(
+        "input-error",
+        vec![severity_icon(Severity::Danger), block("words", words), dismiss.view()],
+    )
+}
+
+fn open_choices(app: App) -> Vec<AnyView> {
+    let mut choices = vec![section("Another plan", vec![welcome::ways_in(app, Intent::Open)])];
+    if app.has_files.get_untracked() {
+        let hint = "The folder of .tf files, or the saved plan file, names exact causes. \
+            A second plan of the same stack is compared with this one.";
+        let content = vec![span("hint", hint), welcome::ways_in(app, Intent::Add)];
+        choices.push(section("Add to this plan", content));
+    }
+    choices.push(section("Examples", vec![welcome::examples(app)]));
+    choices
+}

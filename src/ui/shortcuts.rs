@@ -1,0 +1,130 @@
+//! The keys that work anywhere on the page, and the help that lists them.
+
+use leptos::prelude::*;
+use web_sys::KeyboardEvent;
+
+use super::app::{App, Dialog};
+use super::browser::{self, listen};
+use super::canvas::Camera;
+use super::session::{Selection, Session, VIEWS};
+use super::widgets::{block, dialog, inline, section, span};
+use crate::review::{Action, InstanceId, PlanReview};
+
+const KEYS: [(&str, &str); 13] = [
+    ("/", "Search"),
+    ("n p", "Next and previous replacement"),
+    ("u d", "Up the chain to a cause, down to an effect"),
+    ("1 2 3 4", "Causes, Changes, Everything, Nearby"),
+    ("l g i", "Go to the list, the graph, the details"),
+    ("← ↑ ↓ →", "In the graph, move to the next node; with Shift, pan"),
+    ("Enter", "In the graph, open or close a module or resource"),
+    ("+ - f", "Zoom in, zoom out, fit"),
+    ("c", "Copy the selected address"),
+    ("o e", "Open, export"),
+    ("t", "Light or dark"),
+    ("Esc", "Clear the search, then the selection"),
+    ("?", "This help"),
+];
+
+const CERTAINTIES: [(&str, &str); 3] = [
+    ("stated", "The plan or the sources say so."),
+    ("deduced", "It is the only candidate left."),
+    ("possible", "It is one of several candidates. Drawn dashed."),
+];
+
+/// `handle` says whether it knew the key.
+fn on_key(app: App, handle: impl Fn(&str) -> bool + 'static) {
+    listen("keydown", move |event: &KeyboardEvent| {
+        let modified = event.ctrl_key() || event.meta_key() || event.alt_key();
+        let typing = browser::target_within(event, "input, select").is_some();
+        let free = !modified && !typing && !event.default_prevented();
+        if free && app.dialog.read_untracked().is_none() && handle(&event.key()) {
+            event.prevent_default();
+        }
+    });
+}
+
+pub fn listen_everywhere(app: App) {
+    on_key(app, move |key| {
+        match key {
+            "?" => app.dialog.set(Some(Dialog::Help)),
+            "o" => app.dialog.set(Some(Dialog::Open)),
+            "t" => browser::toggle_theme(),
+            "Escape" if app.error.read_untracked().is_some() => app.error.set(None),
+            _ => return false,
+        }
+        true
+    });
+}
+
+pub fn listen_in_plan(session: Session, camera: Camera) {
+    on_key(session.app, move |key| {
+        let (opened, selected) = (session.opened(), session.selected.get_untracked());
+        let plan = opened.plan();
+        let go = |id: Option<InstanceId>| {
+            id.into_iter().for_each(|id| session.select(Selection::Instance(id)))
+        };
+        match key {
+            "/" => browser::focus("#search"),
+            "l" => browser::focus("#list button"),
+            "g" => browser::focus("#graph"),
+            "i" => browser::focus("#detail"),
+            "n" | "p" => go(next_replacement(plan, selected, key == "n")),
+            "u" => go(selected.and_then(|id| Some(plan.instances[id].causes.first()?.instance))),
+            "d" => go(selected.and_then(|id| opened.index.effects[id].first().copied())),
+            "1" | "2" | "3" | "4" => {
+                session.set_view(VIEWS[usize::from(key.as_bytes()[0] - b'1')].0)
+            }
+            "+" | "=" => camera.zoom_in(),
+            "-" => camera.zoom_out(),
+            "f" => camera.fit(session.scene.read_untracked().bounds()),
+            "e" => session.app.dialog.set(Some(Dialog::Export)),
+            "c" => selected.into_iter().for_each(|id| {
+                session.app.copy(plan.instances[id].address.clone(), "the address");
+            }),
+            "Escape" if session.results.read_untracked().is_some() => {
+                session.query.set(String::new())
+            }
+            "Escape" => session.selection.set(None),
+            _ => return false,
+        }
+        true
+    });
+}
+
+/// Goes round at the ends. In a plan without replacements, any change will do.
+fn next_replacement(
+    plan: &PlanReview,
+    from: Option<InstanceId>,
+    forwards: bool,
+) -> Option<InstanceId> {
+    let count = plan.instances.len();
+    let step = if forwards { 1 } else { count.checked_sub(1)? };
+    let start = from.unwrap_or(if forwards { count.checked_sub(1)? } else { 0 });
+    let round = std::iter::successors(Some(start), |id| Some((id + step) % count));
+    round.skip(1).take(count).find(|&id| match plan.summary.replace {
+        0 => plan.instances[id].is_changed(),
+        _ => plan.instances[id].action == Action::Replace,
+    })
+}
+
+pub fn help(app: App) -> AnyView {
+    let key = |(keys, meaning): (&str, &str)| {
+        block(
+            "term",
+            vec![
+                inline("", keys.split(' ').map(|key| span("kbd", key)).collect()),
+                span("", meaning),
+            ],
+        )
+    };
+    let certainty = |(name, meaning): (&str, &str)| {
+        block("term", vec![inline("", vec![span("tag", name)]), span("", meaning)])
+    };
+    dialog(app, Dialog::Help, "Help", move || {
+        vec![
+            section("Keyboard", KEYS.map(key).into()),
+            section("How sure a cause is", CERTAINTIES.map(certainty).into()),
+        ]
+    })
+}

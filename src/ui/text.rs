@@ -1,0 +1,120 @@
+//! Addresses and sentences. What an address shares with its surroundings is dimmed.
+
+use leptos::prelude::*;
+
+use super::session::{Selection, Session};
+use super::widgets::{Button, inline, instance_symbol, nothing, span};
+use crate::prose::{Sentence, Span};
+use crate::render::escape::visible;
+use crate::review::{InstanceId, ModuleId, PlanReview};
+
+pub fn module_of(plan: &PlanReview, id: InstanceId) -> ModuleId {
+    plan.resources[plan.instances[id].resource].module
+}
+
+/// Lets a line break after a dot or before a key, and nowhere else unless it must.
+pub fn breakable(class: &'static str, text: &str) -> AnyView {
+    let html = crate::render::escape::markup(text).replace('.', ".<wbr>").replace('[', "<wbr>[");
+    view! { <span class=class inner_html=html></span> }.into_any()
+}
+
+/// `module.a.module.b.` and `type.name[key]`.
+pub fn split_address(plan: &PlanReview, id: InstanceId) -> (&str, &str) {
+    let (address, module) =
+        (&plan.instances[id].address, &plan.modules[module_of(plan, id)].address);
+    let local = address.strip_prefix(module.as_str()).and_then(|rest| rest.strip_prefix('.'));
+    address.split_at(address.len() - local.unwrap_or(address).len())
+}
+
+/// The whole address, with its modules dimmed.
+pub fn address(plan: &PlanReview, id: InstanceId) -> AnyView {
+    let (modules, local) = split_address(plan, id);
+    inline("address", vec![breakable("shared", modules), breakable("", local)])
+}
+
+/// "in cos-lite › grafana".
+pub fn module_path(plan: &PlanReview, module: ModuleId) -> String {
+    let outwards = std::iter::successors(Some(&plan.modules[module]), |module| {
+        Some(&plan.modules[module.parent?])
+    });
+    let mut steps: Vec<_> =
+        outwards.map(|module| format!("{}{}", module.name, module.key)).collect();
+    steps.pop();
+    steps.reverse();
+    if steps.is_empty() {
+        "in the root module".into()
+    } else {
+        format!("in {}", steps.join(" › "))
+    }
+}
+
+/// The address on two lines: its own part, then its module unless that is `context`.
+pub fn stacked_address(
+    plan: &PlanReview,
+    id: InstanceId,
+    local: &str,
+    context: ModuleId,
+) -> AnyView {
+    let module = module_of(plan, id);
+    let path =
+        if module == context { nothing() } else { plain("where", &module_path(plan, module)) };
+    inline("stacked", vec![breakable("local", local), path])
+}
+
+/// A button that selects an instance.
+pub fn instance_row(
+    session: Session,
+    plan: &PlanReview,
+    id: InstanceId,
+    context: ModuleId,
+) -> AnyView {
+    let name = stacked_address(plan, id, split_address(plan, id).1, context);
+    let content = vec![instance_symbol(&plan.instances[id]), name];
+    Button::new("row", content, move || session.explain(Selection::Instance(id))).view()
+}
+
+/// Text from the plan, with its control characters spelled out.
+pub fn plain(class: &'static str, text: &str) -> AnyView {
+    span(class, visible(text))
+}
+
+fn spans(sentence: &Sentence, instance: &dyn Fn(InstanceId) -> AnyView) -> AnyView {
+    let part = |part: &Span| match part {
+        Span::Words(words) => plain("", words),
+        Span::Code(code) => breakable("code", code),
+        Span::Instance(id) => instance(*id as usize),
+    };
+    inline("sentence", sentence.0.iter().map(part).collect())
+}
+
+/// A sentence that belongs to no plan.
+pub fn bare_sentence(sentence: &Sentence) -> AnyView {
+    spans(sentence, &|_| span("", "a resource"))
+}
+
+/// A sentence within a button, which can hold no link. Addresses go without their modules.
+pub fn brief_sentence(plan: &PlanReview, sentence: &Sentence) -> AnyView {
+    spans(sentence, &|id| breakable("code", split_address(plan, id).1))
+}
+
+/// A sentence whose addresses are links. Those in the module `context` go without it.
+pub fn sentence(
+    session: Session,
+    plan: &PlanReview,
+    sentence: &Sentence,
+    context: ModuleId,
+) -> AnyView {
+    spans(sentence, &|id| {
+        let name = match module_of(plan, id) == context {
+            true => breakable("address", split_address(plan, id).1),
+            false => address(plan, id),
+        };
+        let select = move |event: web_sys::MouseEvent| {
+            event.prevent_default();
+            session.explain(Selection::Instance(id));
+        };
+        let title = visible(&plan.instances[id].address).into_owned();
+        let href = format!("#select={}", js_sys::encode_uri_component(&title));
+        view! { <a class="instance" href=href title=title on:click=select>{name}</a> }.into_any()
+    })
+}
