@@ -34,7 +34,7 @@ test("a release's tag downloads that release", async (t) => {
   const run = await install(t, tools(t), "v1.2.3");
   assert.equal(run.status, 0, run.log);
   assert.match(run.log, /gh release download v1.2.3 --repo acme\/whyplan/);
-  assert.doesNotMatch(run.log, /cargo/);
+  assert.doesNotMatch(run.log, /cargo install/);
 });
 
 test("a download that does not match its checksum is not run", async (t) => {

@@ -31,7 +31,8 @@ function holds(condition, context) {
 async function bash(script, env) {
   writeFileSync(env.GITHUB_OUTPUT, "");
   const { status, log } = await new Promise((resolve) => {
-    execFile("bash", ["-eo", "pipefail", "-c", script], { env, cwd: ROOT }, (error, out, err) =>
+    const flags = ["--noprofile", "--norc", "-eo", "pipefail"];
+    execFile("bash", [...flags, "-c", script], { env, cwd: ROOT }, (error, out, err) =>
       resolve({ status: error?.code ?? 0, log: out + err }),
     );
   });
