@@ -15,7 +15,7 @@ pub const STYLE: &str = "\
 padding:1rem max(1rem,50vw - 32rem);font:15px/1.5 system-ui,sans-serif;overflow-wrap:anywhere}\
 .fallback h1{font-size:1.5em;margin:1em 0 .2em}.fallback h2{font-size:1.15em;margin:1.4em 0 .2em}\
 .fallback p,.fallback pre{margin:0 0 0 calc(var(--depth,0)*1.5em)}\
-.fallback .item{margin-top:.6em;font-weight:600}.fallback pre{overflow:auto;padding:.5em}\
+.fallback .item{margin-top:.6em;font-weight:600}.fallback pre{overflow:auto;max-height:13em;padding:.5em}\
 .fallback code,.fallback pre{font-size:.9em;background:#8882;border-radius:3px}";
 
 const SCRIPTS_BLOCKED: &str = "<noscript><p>Scripts are blocked here, so this is only a summary. \
@@ -55,7 +55,9 @@ fn row(plan: &PlanReview, row: &Row) -> String {
         Line::Text(text) | Line::Aside(text) => {
             format!("<p style=\"--depth:{inner}\">{}{place}</p>\n", sentence(plan, text))
         }
-        Line::Code { lines, .. } => block(lines.iter().map(|line| markup(line)).join("\n")),
+        Line::Code(code) | Line::Tucked(code) => {
+            block(code.lines.iter().map(|line| markup(line)).join("\n"))
+        }
         Line::Diff(lines) => block(lines.iter().map(|it| markup(&diff_text::whole(it))).join("\n")),
     }
 }

@@ -14,7 +14,7 @@ use budget::{Draft, Rank};
 /// GitHub allows 65,536 characters. We count bytes, of which there are never fewer.
 pub const LIMIT: usize = 60_000;
 
-const LIMITS: Limits = Limits { entries: 25, lines: 60, ..Limits::BRIEF };
+const LIMITS: Limits = Limits { entries: 25, ..Limits::BRIEF };
 
 /// `link` opens the review in a viewer.
 pub fn comment(review: &Review, link: Option<&str>) -> String {

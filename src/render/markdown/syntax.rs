@@ -114,9 +114,16 @@ fn rows(plan: &PlanReview, rows: &[Row], levels_in: usize) -> String {
                 out.push_str(&indent);
                 push_sentence(&mut out, plan, text);
             }
-            Line::Code { language, lines } => push_fenced(&mut out, &indent, language, lines),
+            Line::Code(code) => push_fenced(&mut out, &indent, code.language, &code.lines),
+            Line::Tucked(code) => {
+                let count = code.lines.len();
+                let _ = write!(out, "{indent}<details><summary>{count} lines</summary>\n\n");
+                push_fenced(&mut out, &indent, code.language, &code.lines);
+                let _ = write!(out, "\n\n{indent}</details>\n");
+            }
             Line::Diff(lines) => {
-                push_fenced(&mut out, &indent, "diff", &lines.iter().map(diff_line).collect_vec());
+                let lines = lines.iter().map(|line| diff_line(line)).collect_vec();
+                push_fenced(&mut out, &indent, "diff", &lines);
             }
         }
         if let Some(place) = row.place {
@@ -125,7 +132,7 @@ fn rows(plan: &PlanReview, rows: &[Row], levels_in: usize) -> String {
             out.push_str("</sub>");
         }
         out.push('\n');
-        in_paragraph = !matches!(row.content, Line::Code { .. } | Line::Diff(_));
+        in_paragraph = !matches!(row.content, Line::Code(_) | Line::Tucked(_) | Line::Diff(_));
     }
     out
 }

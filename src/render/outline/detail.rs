@@ -1,10 +1,12 @@
 //! Single instances in full.
 
 use super::changes::{circumstances, most_serious_groups, reason_row, reasons};
-use super::warnings::{code_rows, finding_rows, problem_rows};
+use super::warnings::{code_row, finding_rows, problem_rows};
 use super::{Entry, Limits, Line, Marker, Row, fold};
 use crate::prose::Sentence;
-use crate::review::{Action, ChainStep, Instance, InstanceId, Note, PlanReview, Reason};
+use crate::review::{
+    Action, ChainStep, Diff, Instance, InstanceId, Note, PlanReview, Reason, Role,
+};
 
 /// Everything that the review knows of one instance, as titled runs of rows.
 pub fn explanation(plan: &PlanReview, id: InstanceId) -> Vec<(&'static str, Vec<Row<'_>>)> {
@@ -14,7 +16,8 @@ pub fn explanation(plan: &PlanReview, id: InstanceId) -> Vec<(&'static str, Vec<
         .findings
         .iter()
         .filter(|finding| finding.instances.contains(&id) || finding.related.contains(&id));
-    let diff = (!instance.diff.0.is_empty()).then(|| Row::new(0, Line::Diff(&instance.diff.0)));
+    let diff = (!instance.diff.0.is_empty())
+        .then(|| Row::new(0, Line::Diff(instance.diff.0.iter().collect())));
     let mut runs = vec![
         ("Why", plan.chain(id).iter().flat_map(|step| step_rows(plan, step)).collect()),
         ("Also", remarks(instance).map(as_item).collect()),
@@ -34,7 +37,7 @@ fn step_rows<'a>(plan: &'a PlanReview, step: &ChainStep) -> Vec<Row<'a>> {
     for reason in step.reasons.iter().map(|&reason| &plan.reasons[reason]) {
         rows.extend(routed_reason_rows(reason));
         let excerpt = reason.place.as_ref().map_or("", |place| &place.excerpt);
-        rows.extend(code_rows("hcl", excerpt, Limits::NONE));
+        rows.extend(code_row("hcl", excerpt, Limits::NONE));
     }
     rows
 }
@@ -76,9 +79,15 @@ pub fn details(plan: &PlanReview, limits: Limits) -> impl Iterator<Item = Entry<
             reasons(plan, instance).flat_map(routed_reason_rows).chain(remarks(instance));
         rows.extend(said.by_ref().take(limits.entries));
         rows.extend(Row::more(0, said.count(), "detail"));
-        let (shown, rest) = instance.diff.0.split_at(instance.diff.0.len().min(limits.lines));
-        rows.extend((!shown.is_empty()).then(|| Row::new(0, Line::Diff(shown))));
-        rows.extend(Row::more(0, rest.len(), "line"));
+        rows.extend(brief_diff_rows(&instance.diff, limits));
         Entry { rows, count: members.len() }
     })
+}
+
+/// Leaves out what differs only because the object is made anew.
+fn brief_diff_rows(diff: &Diff, limits: Limits) -> impl Iterator<Item = Row<'_>> {
+    let telling = diff.0.iter().filter(|line| line.role != Role::Effect);
+    let shown: Vec<_> = telling.take(limits.lines).collect();
+    let rest = Row::more(0, diff.0.len() - shown.len(), "line");
+    (!shown.is_empty()).then(|| Row::new(0, Line::Diff(shown))).into_iter().chain(rest)
 }

@@ -22,14 +22,14 @@ pub struct Limits {
     pub entries: usize,
     /// Sentences or names about one entry.
     pub details: usize,
-    /// Lines of a fix or an error message.
+    /// Lines of a diff, a fix or an error message.
     pub lines: usize,
     /// Whether instances that change alike share a row.
     pub fold: bool,
 }
 
 impl Limits {
-    pub const BRIEF: Self = Self { entries: 20, details: 5, lines: 40, fold: true };
+    pub const BRIEF: Self = Self { entries: 20, details: 5, lines: 150, fold: true };
     pub const NONE: Self =
         Self { entries: usize::MAX, details: usize::MAX, lines: usize::MAX, fold: false };
 }
@@ -121,11 +121,15 @@ pub enum Line<'a> {
     Text(Sentence),
     /// Text that a reader in a hurry can skip.
     Aside(Sentence),
-    Code {
-        language: &'static str,
-        lines: Vec<&'a str>,
-    },
-    Diff(&'a [DiffLine]),
+    Code(Code<'a>),
+    /// Code that is too long to stand between the reader and the causes.
+    Tucked(Code<'a>),
+    Diff(Vec<&'a DiffLine>),
+}
+
+pub struct Code<'a> {
+    pub language: &'static str,
+    pub lines: Vec<&'a str>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,14 +1,17 @@
 //! Notices, errors and findings: what a reader should see before any change.
 
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
 use super::changes::more;
-use super::{Limits, Line, Marker, Row, Section, Topic};
+use super::{Code, Limits, Line, Marker, Row, Section, Topic};
 use crate::prose::{Sentence, Span};
 use crate::review::{Finding, Fix, PlanReview, Problem, ProblemKind, Severity, Snippet};
 
 const WANTS_SOURCES: &str = "Some causes are only possible. \
     Give the folder of `.tf` files, or the saved plan file, as well to settle them.";
+
+const LONGEST_CODE_IN_VIEW: usize = 8;
 
 pub fn notices<'a>(
     notices: impl IntoIterator<Item = &'a Sentence>,
@@ -41,7 +44,7 @@ pub fn problem_rows(problem: &Problem, limits: Limits) -> Vec<Row<'_>> {
         rows.push(Row::text(0, Sentence::new("At ").list(instance.into_iter().chain(place), "in")));
     }
     if problem.kind != ProblemKind::Warning {
-        rows.extend(code_rows("text", &problem.detail, limits));
+        rows.extend(code_row("text", &problem.detail, limits));
     }
     rows
 }
@@ -62,33 +65,41 @@ pub fn finding_rows(finding: &Finding, limits: Limits) -> Vec<Row<'_>> {
     rows
 }
 
-/// Lists the instances concerned, unless the sentences shown name them all.
+/// The instances concerned that the sentences shown do not name.
 fn unnamed_instances(finding: &Finding, evidence: &[Sentence], limits: Limits) -> Option<Sentence> {
     let spans = evidence.iter().chain([&finding.title]).flat_map(|sentence| &sentence.0);
-    let named: rustc_hash::FxHashSet<_> = spans.collect();
-    if finding.instances.iter().all(|&id| named.contains(&Span::Instance(id as u32))) {
-        return None;
-    }
-    let shown = finding.instances.len().min(limits.details.saturating_mul(2));
-    let (shown, rest) = finding.instances.split_at(shown);
-    let names = shown.iter().map(|&id| Sentence::default().instance(id));
+    let named: FxHashSet<_> = spans.collect();
+    let is_unnamed = |&&id: &&usize| !named.contains(&Span::Instance(id as u32));
+    let unnamed = finding.instances.iter().filter(is_unnamed).collect_vec();
+    let opening =
+        if unnamed.len() < finding.instances.len() { "Also concerns " } else { "Concerns " };
+    let (shown, rest) = unnamed.split_at(unnamed.len().min(limits.details.saturating_mul(2)));
+    let names = shown.iter().map(|&&id| Sentence::default().instance(id));
     let names = names.chain((!rest.is_empty()).then(|| more(rest.len())));
-    Some(Sentence::new("Concerns ").list(names, "and"))
+    (!shown.is_empty()).then(|| Sentence::new(opening).list(names, "and").words("."))
 }
 
 fn fix_rows(fix: &Fix, limits: Limits) -> Vec<Row<'_>> {
     let mut rows = vec![Row::text(0, Sentence::new("Fix: ").then(fix.advice.clone()))];
     match &fix.snippet {
-        Some(Snippet::Hcl(text)) => rows.extend(code_rows("hcl", text, limits)),
-        Some(Snippet::Shell(text)) => rows.extend(code_rows("sh", text, limits)),
+        Some(Snippet::Hcl(text)) => rows.extend(code_row("hcl", text, limits)),
+        Some(Snippet::Shell(text)) => rows.extend(code_row("sh", text, limits)),
         None => {}
     }
     rows
 }
 
-pub fn code_rows<'a>(language: &'static str, text: &'a str, limits: Limits) -> Vec<Row<'a>> {
-    let mut all = text.trim_end().lines();
-    let lines = all.by_ref().take(limits.lines).collect_vec();
-    let code = (!lines.is_empty()).then(|| Row::new(0, Line::Code { language, lines }));
-    code.into_iter().chain(Row::more(0, all.count(), "line")).collect()
+pub fn code_row<'a>(language: &'static str, text: &'a str, limits: Limits) -> Option<Row<'a>> {
+    let code = Code { language, lines: text.trim_end().lines().collect() };
+    match code.lines.len() {
+        0 => None,
+        // Half a fix is worse than none.
+        lines if lines > limits.lines => {
+            Some(Row::aside(0, Sentence::new(format!("({lines} lines, too many to show here)"))))
+        }
+        lines if lines > LONGEST_CODE_IN_VIEW && limits.fold => {
+            Some(Row::new(0, Line::Tucked(code)))
+        }
+        _ => Some(Row::new(0, Line::Code(code))),
+    }
 }

@@ -118,7 +118,11 @@ impl<'a> Printer<'a> {
             }
             Line::Text(text) => self.sentence(plan, text, PLAIN),
             Line::Aside(text) => self.sentence(plan, text, QUIET),
-            Line::Code { lines, .. } => return self.code(lines, inner + 2),
+            Line::Code(code) => return self.code(&code.lines, inner + 2),
+            Line::Tucked(code) => {
+                first += 2;
+                self.flow.words(&format!("({} lines, shown by --all)", code.lines.len()), QUIET);
+            }
             Line::Diff(lines) => return lines.iter().for_each(|line| self.diff_line(line)),
         }
         if let Some(place) = row.place {
