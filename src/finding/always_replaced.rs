@@ -7,15 +7,15 @@ use super::scene::Scene;
 use super::wording::{agree, first_few, grouped, instance, subject};
 use super::{Finding, Severity};
 use crate::cause::Why;
+use crate::plan::expr::Expr;
 use crate::plan::{Detail, path_text};
 use crate::prose::Sentence;
 
 pub fn check(scene: &Scene) -> Vec<Finding> {
     let found = fallout::of(scene, |_, link| matches!(link.why, Why::Volatile { .. })).into_iter();
-    // Only a whole plan shows that nothing else makes a value unknown.
-    let is_whole =
-        scene.plan.detail != Detail::ActionsOnly && !scene.plan.excerpt && !scene.plan.errored;
-    let found = found.filter(|one| one.is_certain && (is_whole || function(one).is_some()));
+    let found = found.filter(|one| {
+        one.is_certain && (function(one).is_some() || reads_nothing_unknown(scene, one))
+    });
     let groups = grouped(found.map(|one| (function(&one), one)));
     groups.into_iter().map(|(function, fallout)| finding(scene, function, &fallout)).collect()
 }
@@ -24,14 +24,34 @@ fn function<'a>(fallout: &Fallout<'a>) -> Option<&'a str> {
     if let Why::Volatile { function, .. } = fallout.link.why { function } else { None }
 }
 
+/// Plan JSON omits function calls. One is implied where the references cannot be unknown.
+fn reads_nothing_unknown(scene: &Scene, fallout: &Fallout) -> bool {
+    let resource = scene.index.resource_of(fallout.origin);
+    let Some(config) = resource.config else {
+        return scene.plan.detail == Detail::ChangesOnly
+            && !scene.plan.excerpt
+            && !scene.plan.errored;
+    };
+    let name = fallout.link.why.path().and_then(|path| path.first()?.name());
+    let Some(argument) = name.and_then(|name| config.arguments.get(name)) else { return false };
+    let mut all_known = config.lifecycle.is_none();
+    argument.expr.walk(&mut |expr| {
+        if let Expr::Name(start) = expr {
+            all_known &= ["count", "path", "terraform"].contains(&start.as_str())
+                || start == "var" && resource.module == 0;
+        }
+    });
+    all_known
+}
+
 fn finding(scene: &Scene, function: Option<&str>, fallout: &[Fallout]) -> Finding {
     let ids = fallout.iter().map(|one| one.replaced).collect_vec();
     let title = match function {
-        Some(name) => subject(&ids)
+        Some(name) => subject(scene, &ids)
             .words(agree(&ids, " is", " are"))
             .words(" replaced in every plan, because of ")
             .code(format!("{name}()")),
-        None => subject(&ids).words(" may be replaced in every plan"),
+        None => subject(scene, &ids).words(" may be replaced in every plan"),
     };
     let origins = fallout
         .iter()

@@ -18,7 +18,7 @@ pub fn check(scene: &Scene) -> Vec<Finding> {
     let cosmetic =
         scene.forced().filter_map(|(id, one, paths)| Some(((ways(one, &paths)?, paths), id)));
     let finding = |((ways, paths), ids): ((Ways, Vec<Path>), Vec<_>)| {
-        let title = subject(&ids)
+        let title = subject(scene, &ids)
             .words(agree(&ids, " is", " are"))
             .words(" replaced for a value that differs only in ")
             .list(ways.into_iter().map(Sentence::new), "and");

@@ -8,7 +8,7 @@ use super::wording::{agree, grouped, instances, subject};
 use super::{Finding, Severity};
 use crate::cause::{Certainty, Deferrer, Why};
 use crate::plan::config::Source;
-use crate::plan::{ActionReason, InstanceId, without_keys};
+use crate::plan::{Action, ActionReason, InstanceId, without_keys};
 use crate::prose::Sentence;
 
 pub fn check(scene: &Scene) -> Vec<Finding> {
@@ -22,7 +22,17 @@ pub fn check(scene: &Scene) -> Vec<Finding> {
             .iter()
             .any(|(link, certainty)| link.why.is_root() && *certainty > Certainty::Possible)
     };
-    let needless = found.into_iter().filter(|one| !is_replaced_anyway(one.replaced));
+    // A new object's unknown id is as likely a cause.
+    let has_no_rival = |id| {
+        scene
+            .causes
+            .roots(id)
+            .iter()
+            .all(|root| *scene.instance(root.instance).action() != Action::Create)
+    };
+    let needless = found.into_iter().filter(|one| {
+        !is_replaced_anyway(one.replaced) && (one.is_certain || has_no_rival(one.replaced))
+    });
     let groups = grouped(needless.map(|one| (culprit(scene, &one), one)));
     groups.into_iter().map(|(culprit, fallout)| finding(scene, culprit, &fallout)).collect()
 }
@@ -49,7 +59,7 @@ fn finding(scene: &Scene, culprit: Option<Sentence>, fallout: &[Fallout]) -> Fin
     let ids = fallout.iter().map(|one| one.replaced).collect_vec();
     let reads = fallout.iter().map(|one| one.origin).unique().collect_vec();
     let pending = pending(scene, &reads);
-    let title = subject(&ids)
+    let title = subject(scene, &ids)
         .words(" may be replaced needlessly, because ")
         .words(agree(&reads, "a data source is", "data sources are"))
         .words(" read only during apply");

@@ -4,11 +4,13 @@ use itertools::Itertools;
 
 use super::fallout::{self, Fallout};
 use super::scene::Scene;
+use super::tables::is_logical;
 use super::wording::{agree, first_few, grouped, instance, instances, subject};
 use super::{Finding, Severity, edits};
 use crate::cause::{Feed, Link, Why};
 use crate::plan::{Action, Drift, InstanceId, Key, Path, Side, Value};
 use crate::prose::Sentence;
+use crate::secret::align::same_but_for_empties;
 
 /// The instance that drifted, and the attribute. Without one, it was deleted.
 type Outside = (InstanceId, Option<Path>);
@@ -40,20 +42,15 @@ fn outside(scene: &Scene, id: InstanceId, link: &Link) -> Option<Outside> {
     }
     let (drift, one) =
         (scene.index.drift_of(id).filter(|_| link.why.is_root())?, scene.instance(id));
-    let is_undone = |path: &[Key]| {
-        let recorded = drift.change.before.get().at(path);
-        edits::between(one.before().at(path), one.after().at(path))
-            .iter()
-            .all(|edit| recorded.at(&edit.path).same_as(edit.after))
-            && !edits::between(recorded, drift.change.after().at(path)).is_empty()
-            && !one.after().at(path).is_unknown()
-    };
     match &link.why {
-        _ if drift.change.action == Action::Delete => {
-            (*one.action() == Action::Create).then_some((id, None))
+        // `time_rotating` reports itself deleted when it expires.
+        _ if drift.change.action == Action::Delete => (*one.action() == Action::Create
+            && !is_logical(scene.resource_type(id)))
+        .then_some((id, None)),
+        Why::Edited { path, .. } => is_put_back(scene, id, path).then(|| (id, Some(path.clone()))),
+        Why::Acts if is_put_back(scene, id, &[]) => {
+            Some((id, Some(edits::of(one).into_iter().next()?.path)))
         }
-        Why::Edited { path, .. } => is_undone(path).then(|| (id, Some(path.clone()))),
-        Why::Acts if is_undone(&[]) => Some((id, Some(edits::of(one).into_iter().next()?.path))),
         _ => None,
     }
 }
@@ -62,9 +59,12 @@ fn finding(scene: &Scene, groups: &[(Outside, Vec<InstanceId>)]) -> Finding {
     let ids = groups.iter().flat_map(|(_, ids)| ids).copied().collect_vec();
     let drifted = groups.iter().map(|((id, _), _)| *id).unique().collect_vec();
     let (first, path) = &groups[0].0;
-    let who =
-        if drifted == ids { Sentence::new(agree(&ids, "it", "they")) } else { subject(&drifted) };
-    let title = subject(&ids)
+    let who = if drifted == ids {
+        Sentence::new(agree(&ids, "it", "they"))
+    } else {
+        subject(scene, &drifted)
+    };
+    let title = subject(scene, &ids)
         .words(agree(&ids, " is replaced because ", " are replaced because "))
         .then(who)
         .words(agree(&drifted, " was ", " were "))
@@ -107,6 +107,25 @@ fn line(scene: &Scene, (id, path): &Outside, replaced: &[InstanceId]) -> Sentenc
     let line =
         line.words(if is_undone { ". Putting that back replaces " } else { ". That replaces " });
     if replaced == [*id] { line.words("it.") } else { line.then(instances(replaced)).words(".") }
+}
+
+/// For updates that nobody asked for, and that only answer what the refresh found.
+pub fn notes(scene: &Scene) -> impl Iterator<Item = (InstanceId, Sentence)> {
+    let text = "This update only puts back what the state had. Either it was changed outside \
+        Terraform, or an earlier apply did not take effect.";
+    let updates = scene.changed().filter(|(_, one)| *one.action() == Action::Update);
+    updates
+        .filter(|&(id, _)| is_put_back(scene, id, &[]))
+        .map(move |(id, _)| (id, Sentence::new(text)))
+}
+
+/// Whether the plan changes the value at `path`, and only back to what the state had before the refresh.
+fn is_put_back(scene: &Scene, id: InstanceId, path: &[Key]) -> bool {
+    let (Some(drift), one) = (scene.index.drift_of(id), scene.instance(id)) else { return false };
+    let recorded = drift.change.before.get().at(path);
+    let edits = edits::between(one.before().at(path), one.after().at(path));
+    !edits.is_empty()
+        && edits.iter().all(|edit| same_but_for_empties(recorded.at(&edit.path), edit.after))
 }
 
 /// For each entry of the plan's drift, whether it is of no consequence.

@@ -149,8 +149,10 @@ fn movement(scene: &Scene, shift: &Shift) -> Sentence {
         .code(scene.text(&format!("{start}[*]{end}")))
         .words(", ")
         .code(scene.text(&path_text(&shift.path)))
-        .words(" moves ")
-        .then(some_of(&sliding, |(from, to)| Sentence::new(format!("from index {from} to {to}"))))
+        .words(agree(&sliding, " moves from index ", " moves from indexes "))
+        .then(some_of(&sliding, |(from, _)| Sentence::new(from.to_string())))
+        .words(" to ")
+        .then(some_of(&sliding, |(_, to)| Sentence::new(to.to_string())))
         .words(".")
 }
 

@@ -24,7 +24,7 @@ pub fn check(scene: &Scene) -> Vec<Finding> {
     });
     let finding = |(name, members): (std::borrow::Cow<str>, Vec<_>)| {
         let (ids, related): (Vec<_>, Vec<_>) = members.into_iter().unzip();
-        let title = subject(&ids)
+        let title = subject(scene, &ids)
             .words(agree(
                 &ids,
                 " is created before it is destroyed",

@@ -99,7 +99,7 @@ pub fn of(
     }
     list.sort_by_key(|finding| Reverse(finding.severity));
     Findings {
-        notes: left_behind::notes(&scene),
+        notes: left_behind::notes(&scene).into_iter().chain(drift::notes(&scene)).collect(),
         drift_is_noise: drift::noise(&scene, &list),
         list,
     }

@@ -23,21 +23,21 @@ pub fn check(scene: &Scene) -> Vec<Finding> {
 fn keeps_name(instance: &Instance, row: &Row) -> bool {
     let (before, after) = (instance.before(), instance.after());
     let stays = |path: &str| value_at(before, path).same_as(value_at(after, path));
-    // A provider fills in an unset region or project as it did before.
-    let scope_stays = |path: &str| {
-        stays(path) || ["region", "project"].contains(&path) && value_at(after, path).is_unknown()
+    // A provider fills these in as it did before. A Helm release only reports its `metadata`.
+    let is_filled_in = |path: &str| {
+        let name = path.split('.').next().unwrap_or_default();
+        ["region", "project", "metadata"].contains(&name) && after.attribute(name).is_unknown()
     };
+    let scope_stays = |path: &str| stays(path) || is_filled_in(path);
     text_at(before, row.column(1)).is_some()
         && stays(row.column(1))
         && SCOPES.into_iter().chain(row.column(2).split_whitespace()).all(scope_stays)
 }
 
 fn predicted(scene: &Scene, attribute: &'static str, ids: Vec<InstanceId>) -> Finding {
-    let title = Sentence::new("Creating ").then(subject(&ids)).words(" will fail: ").words(agree(
-        &ids,
-        "the old one still has its name",
-        "the old ones still have their names",
-    ));
+    let title = Sentence::new("Creating ").then(subject(scene, &ids)).words(" will fail: ").words(
+        agree(&ids, "the old one still has its name", "the old ones still have their names"),
+    );
     let lines = first_few(&ids, |&id| {
         let line = instance(id)
             .words(" is created before it is destroyed, and keeps its ")
@@ -78,7 +78,7 @@ fn lagging(scene: &Scene) -> Option<Finding> {
         })
         .collect();
     let ids: Vec<_> = failures.iter().map(|&(id, _)| id).collect();
-    let title = subject(&ids)
+    let title = subject(scene, &ids)
         .words(agree(&ids, " was", " were"))
         .words(" destroyed, but could not be created again");
     let lines = first_few(&failures, |(id, message)| {

@@ -23,7 +23,7 @@ pub fn check(scene: &Scene) -> Vec<Finding> {
     let Some(first) = repeats.first() else { return Vec::new() };
     let ids: Vec<_> = repeats.iter().map(|repeat| repeat.id).collect();
     let title = Sentence::new(agree(&ids, "The change to ", "The changes to "))
-        .then(subject(&ids))
+        .then(subject(scene, &ids))
         .words(agree(
             &ids,
             " was applied, and is planned again",

@@ -22,7 +22,7 @@ pub fn check(scene: &Scene) -> Vec<Finding> {
 }
 
 fn finding(scene: &Scene, resource_type: &str, path: &Path, ids: Vec<InstanceId>) -> Finding {
-    let title = subject(&ids)
+    let title = subject(scene, &ids)
         .words(agree(&ids, " is", " are"))
         .words(" replaced only to add to ")
         .then(code(scene.text(&path_text(path))));

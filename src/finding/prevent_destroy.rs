@@ -34,7 +34,7 @@ pub fn check(scene: &Scene) -> Vec<Finding> {
     let who = match (&ids[..], &named[..]) {
         ([], []) => return Vec::new(),
         ([], _) => some_of(&named, |address| code(scene.text(address))),
-        _ => subject(&ids),
+        _ => subject(scene, &ids),
     };
     let title = Sentence::new("The plan fails: it would destroy ")
         .then(who)

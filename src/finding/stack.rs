@@ -32,6 +32,7 @@ fn managed(plan: &Plan) -> impl Iterator<Item = &Instance> {
 }
 
 /// Two environments made from one configuration share their addresses, but not their ids.
+/// Plans that only create have no ids to tell by.
 fn is_same_stack(earlier: &Plan, later: &FxHashMap<&str, &Instance>) -> bool {
     let shared: Vec<_> =
         managed(earlier).filter_map(|one| Some((one, *later.get(one.address.as_str())?))).collect();
@@ -40,7 +41,7 @@ fn is_same_stack(earlier: &Plan, later: &FxHashMap<&str, &Instance>) -> bool {
         Some(before? == after?).filter(|&is_same| is_same || !old.action().destroys())
     };
     let verdicts: Vec<_> = shared.iter().take(MAX_IDS).filter_map(has_same_id).collect();
-    !shared.is_empty()
+    shared.iter().any(|(old, new)| !old.before().is_null() || !new.before().is_null())
         && 2 * shared.len() >= managed(earlier).count().min(later.len())
         && 2 * verdicts.iter().filter(|&&is_same| is_same).count() >= verdicts.len()
 }

@@ -23,7 +23,7 @@ fn marked(scene: &Scene) -> Option<Finding> {
     let ids: Vec<_> = scene.replaced().filter(|(_, one)| one.tainted).map(|(id, _)| id).collect();
     let errors = scene.earlier.map(inconsistent_results).unwrap_or_default();
     let error_of = |id: InstanceId| errors.get(scene.instance(id).address.as_str());
-    let title = subject(&ids).words(agree(
+    let title = subject(scene, &ids).words(agree(
         &ids,
         " is replaced because it is tainted",
         " are replaced because they are tainted",
@@ -54,7 +54,7 @@ fn predicted(scene: &Scene) -> Option<Finding> {
         .filter_map(|(id, one)| Some((id, *errors.get(one.address.as_str())?)))
         .collect();
     let ids: Vec<_> = failed.iter().map(|&(id, _)| id).collect();
-    let title = subject(&ids).words(agree(
+    let title = subject(scene, &ids).words(agree(
         &ids,
         " is now tainted, so the next plan will replace it",
         " are now tainted, so the next plan will replace them",

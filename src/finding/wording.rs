@@ -2,8 +2,10 @@
 
 use std::hash::Hash;
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
+use super::scene::Scene;
 use crate::plan::InstanceId;
 use crate::prose::Sentence;
 
@@ -18,11 +20,13 @@ pub fn code(text: impl AsRef<str>) -> Sentence {
     Sentence::default().code(text)
 }
 
-/// The one instance, or "3 resources".
-pub fn subject(ids: &[InstanceId]) -> Sentence {
-    match ids {
-        [only] => instance(*only),
-        _ => Sentence::new(format!("{} resources", ids.len())),
+/// The one instance, "3 `aws_subnet` resources", or "3 resources" of several types.
+pub fn subject(scene: &Scene, ids: &[InstanceId]) -> Sentence {
+    let count = Sentence::new(format!("{} ", ids.len()));
+    match (ids, ids.iter().map(|&id| scene.resource_type(id)).all_equal_value()) {
+        ([only], _) => instance(*only),
+        (_, Ok(resource_type)) => count.code(resource_type).words(" resources"),
+        (_, Err(_)) => count.words("resources"),
     }
 }
 

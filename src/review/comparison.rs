@@ -43,11 +43,7 @@ type Entry<'a> = (&'a str, Option<(&'a str, &'a str)>);
 /// Compares each plan with the one before it of the same stack. `reviews` are those of `plans`.
 pub(super) fn between(plans: &[Plan], reviews: &[PlanReview]) -> Vec<Comparison> {
     let pairs = (0..plans.len()).filter_map(|later| Some((earlier_plan(plans, later)?, later)));
-    let comparisons = pairs.map(|(earlier, later)| compare(reviews, earlier, later));
-    // Units that are yet to be created look alike, and have nothing to compare.
-    comparisons
-        .filter(|one| plans.len() == 2 || !one.replacements.is_empty() || !one.findings.is_empty())
-        .collect()
+    pairs.map(|(earlier, later)| compare(reviews, earlier, later)).collect()
 }
 
 fn compare(reviews: &[PlanReview], earlier: usize, later: usize) -> Comparison {

@@ -146,3 +146,16 @@ pub fn contains_all(whole: &[Value], parts: &[Value]) -> bool {
         count.checked_sub(1).map(|left| *count = left).is_some()
     })
 }
+
+/// As [`Value::same_as`], but null equals empty, as it does to most providers.
+pub fn same_but_for_empties(old: &Value, new: &Value) -> bool {
+    match (old.unmarked(), new.unmarked()) {
+        (Value::Object(old), Value::Object(new)) => {
+            old.zip(new).all(|(_, a, b)| same_but_for_empties(a, b))
+        }
+        (Value::List(old), Value::List(new)) if old.len() == new.len() => {
+            old.iter().zip(new).all(|(a, b)| same_but_for_empties(a, b))
+        }
+        _ => old.same_as(new) || old.is_empty() && new.is_empty(),
+    }
+}

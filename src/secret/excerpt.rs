@@ -95,10 +95,11 @@ impl<'a> Lexer<'a> {
         before.ends_with(|last: char| last.is_alphanumeric() || "_])".contains(last))
     }
 
+    /// A block's labels are names. An excerpt that has a header starts with it.
     fn in_block_header(&self) -> bool {
-        let line = self.shown.rsplit('\n').next().unwrap_or_default().trim_start();
         let keywords = ["resource ", "data ", "module ", "variable ", "output ", "dynamic "];
-        keywords.iter().any(|keyword| line.starts_with(keyword)) && !line.contains(['=', '{'])
+        keywords.iter().any(|keyword| self.shown.starts_with(keyword))
+            && !self.shown.contains(['=', '{', '?'])
     }
 
     fn heredoc(&mut self, hide: bool) -> bool {

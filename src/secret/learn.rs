@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use compact_str::CompactString;
+use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::json::embedded_json;
@@ -12,7 +13,7 @@ use super::values::{MIRRORS, telling_document};
 use super::{align, encodings, patterns};
 use crate::plan::config::{Argument, Module};
 use crate::plan::expr::Expr;
-use crate::plan::{Action, Change, Plan, Value, module_steps};
+use crate::plan::{Action, Change, Object, Plan, Value, module_steps};
 
 /// In larger plans, unchanged instances without marks are not decoded just to read their names.
 const MAX_READ_IN_FULL: usize = 5000;
@@ -173,6 +174,7 @@ impl Learner<'_> {
 
     fn opposite(&mut self, left: &Value, right: &Value, follow_copies: bool) {
         match (left, right) {
+            _ if std::ptr::eq(left, right) => {}
             // A mark on a whole collection does not tell which of its parts earned it.
             (Value::Sensitive(_), other) | (other, Value::Sensitive(_)) => {
                 other.as_str().into_iter().for_each(|text| self.secret(text));
@@ -184,6 +186,11 @@ impl Learner<'_> {
                 }
             }
             (Value::Object(left), Value::Object(right)) => {
+                if follow_copies
+                    && let Some((old, new)) = lone_key(left, right).zip(lone_key(right, left))
+                {
+                    self.opposite(&old.into(), &new.into(), true);
+                }
                 left.zip(right)
                     .for_each(|(_, left, right)| self.opposite(left, right, follow_copies));
             }
@@ -257,6 +264,11 @@ impl Learner<'_> {
             _ => {}
         }
     }
+}
+
+/// The one key that only `own` has.
+fn lone_key<'a>(own: &'a Object, other: &Object) -> Option<&'a str> {
+    own.iter().map(|(name, _)| name).filter(|name| other.get(name).is_none()).exactly_one().ok()
 }
 
 fn is_plain_words(text: &str) -> bool {

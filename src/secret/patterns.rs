@@ -42,8 +42,8 @@ fn assignments(text: &[u8], report: &mut impl FnMut(Range<usize>)) {
             continue;
         };
         if is_pair_name(name) {
-            let label = value_after(text, sign, false);
-            let tells = label.len() < REACH && str::from_utf8(&text[label]).is_ok_and(is_telling);
+            let label = value_after(&text[..text.len().min(sign + REACH)], sign, false);
+            let tells = str::from_utf8(&text[label]).is_ok_and(is_telling);
             announced_until = if tells { sign + REACH } else { 0 };
         } else if is_telling(name) || is_pair_value(name) && sign < announced_until {
             let value = value_after(text, sign, starts_line);

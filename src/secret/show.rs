@@ -2,10 +2,16 @@
 
 use compact_str::{CompactString, format_compact};
 
+use itertools::Itertools;
+
+use super::align::{identity, same_but_for_empties};
+use super::json::embedded_json;
+use super::names::is_pair_value;
 use crate::plan::{Side, Value, quoted};
 
 pub const SENSITIVE: &str = "(sensitive value)";
 const BRIEF: usize = 60;
+const MAX_PARTS: usize = 2;
 
 /// What stands for a secret within a string. It differs between the sides if the secret does.
 pub fn marker(side: Side) -> &'static str {
@@ -23,7 +29,44 @@ pub fn brief_value(value: &Value) -> CompactString {
 
 /// Both sides of a change, short, and cut so that their difference shows.
 pub fn brief_change(before: &Value, after: &Value) -> (CompactString, CompactString) {
-    contrast(before, after, BRIEF)
+    let document =
+        |side: &Value| if let Value::String(text) = side { embedded_json(text) } else { None };
+    let mut parts = Vec::new();
+    if let Some(old) = document(before)
+        && let Some(new) = document(after)
+    {
+        differing_parts("", &old, &new, &mut parts);
+    }
+    if parts.is_empty() {
+        return contrast(before, after, BRIEF);
+    }
+    let outline = |side: usize| {
+        format_compact!("{{… {} …}}", parts.iter().map(|part| &part[side]).join(", "))
+    };
+    (outline(0), outline(1))
+}
+
+/// The first members in which two documents differ, each as `name = value` on both sides.
+fn differing_parts(name: &str, old: &Value, new: &Value, parts: &mut Vec<[CompactString; 2]>) {
+    match (old, new) {
+        _ if parts.len() == MAX_PARTS || same_but_for_empties(old, new) => {}
+        (Value::Object(left), Value::Object(right)) => {
+            for (member, before, after) in left.zip(right) {
+                let label = identity(old).filter(|_| is_pair_value(member));
+                differing_parts(label.unwrap_or(member), before, after, parts);
+            }
+        }
+        (Value::List(left), Value::List(right)) if left.len() == right.len() => {
+            left.iter()
+                .zip(right)
+                .for_each(|(before, after)| differing_parts(name, before, after, parts));
+        }
+        _ => {
+            let (before, after) = contrast(old, new, BRIEF);
+            let label = if name.is_empty() { "".into() } else { key_text(name) + " = " };
+            parts.push([label.clone() + &before, label + &after]);
+        }
+    }
 }
 
 /// As [`value_within`] for two values. Long strings lose their common start rather than their difference.
@@ -119,6 +162,15 @@ mod tests {
         let list = Value::List([secret].into_iter().chain(vec!["é".into(); 99]).collect());
         assert!(brief_value(&list).starts_with("[(sensitive value), \"é\", "));
         assert!(brief_value(&list).ends_with(", …]"));
+    }
+
+    #[test]
+    fn json_is_reduced_to_what_differs() {
+        let document = |level: &str| {
+            let text = format!(r#"[{{"cpu":1,"env":[{{"name":"LOG","value":"{level}"}}]}}]"#);
+            Value::from(text.as_str())
+        };
+        assert_eq!(brief_change(&document("info"), &document("debug")).1, r#"{… LOG = "debug" …}"#);
     }
 
     #[test]

@@ -163,3 +163,28 @@ fn messages_lose_the_values_of_telling_names() {
         message("value: .password: was cty.StringVal(\"ab\"), but now cty.StringVal(\"cd\").");
     assert!(!shown.contains("ab") && !shown.contains("cd"), "{shown}");
 }
+
+#[test]
+fn a_secret_goes_whatever_stands_around_it() {
+    let pieces: Vec<_> = r#"" ' \ % %C3 \u00e9 é = : ${ } [ { <<- <<E # /* | - -- password name value Bearer :// @ H4sIAAAAAAAAAAAAAAAA"#
+        .split(' ')
+        .chain([" ", "\n", "\r\n", "PRIVATE KEY-----", "-----END", " is ", ": was"])
+        .collect();
+    let (redactor, mut rng) = (redactor(true), fastrand::Rng::with_seed(1));
+    for _ in 0..5000 {
+        let mut noise =
+            || (0..rng.usize(0..9)).map(|_| *rng.choice(&pieces).unwrap()).collect::<String>();
+        let text = [noise(), "Tok3n-4711".into(), noise()].concat();
+        let source = Source { file: "main.tf".into(), line: 1, text: text.clone() };
+        let (old, new) = (Value::from(noise().as_str()), Value::from(text.as_str()));
+        let value = value_within(&redactor.named("a", &old, &new).after, 999);
+        for shown in [
+            redactor.message(&text),
+            redactor.excerpt(&source, false),
+            redactor.excerpt(&source, true),
+            value.into(),
+        ] {
+            assert!(!shown.contains("3n-47"), "{text:?} gives {shown:?}");
+        }
+    }
+}

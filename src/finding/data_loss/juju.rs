@@ -21,7 +21,7 @@ pub fn check(scene: &Scene, destroyed: &[InstanceId]) -> Vec<Finding> {
     let on_machines =
         others.into_iter().filter(|&id| !machines.emptied(scene.instance(id)).is_empty()).collect();
     let finding = |ids: Vec<InstanceId>, severity, one, several| {
-        let title = subject(&ids)
+        let title = subject(scene, &ids)
             .words(agree(&ids, " is ", " are "))
             .words(fate(scene, &ids))
             .words(agree(&ids, one, several));

@@ -32,14 +32,13 @@ fn holds_data(instance: &Instance) -> bool {
                 instance.before().as_object().is_some()
                     && !instance.before().attribute(name).is_empty()
             });
-    !is_derived && guards(instance).all(|guard| guard.column(2) != "keeps")
+    !is_derived && guards(instance).all(|guard| guard.column(3) != "keeps")
 }
 
 fn guards(instance: &Instance) -> impl Iterator<Item = &'static Row> {
     GUARDS
-        .rows()
-        .iter()
-        .filter(|guard| text_at(instance.before(), guard.column(0)) == Some(guard.column(1)))
+        .of_type(instance.address.resource_type())
+        .filter(|guard| text_at(instance.before(), guard.column(1)) == Some(guard.column(2)))
 }
 
 fn finding(scene: &Scene, row: &Row, ids: Vec<InstanceId>) -> Finding {
@@ -49,9 +48,7 @@ fn finding(scene: &Scene, row: &Row, ids: Vec<InstanceId>) -> Finding {
             .words(fate(scene, &ids))
             .words(": that loses ")
             .words(row.column(1)),
-        _ => Sentence::new(format!("{} ", ids.len()))
-            .code(scene.resource_type(ids[0]))
-            .words(format!(" resources are {}, with their data", fate(scene, &ids))),
+        _ => subject(scene, &ids).words(format!(" are {}, with their data", fate(scene, &ids))),
     };
     let severity = if row.column(4) == "minor" { Severity::Warning } else { Severity::Danger };
     let lines = first_few(&ids, |&id| loss(scene, row, id));
@@ -82,11 +79,11 @@ fn loss(scene: &Scene, row: &Row, id: InstanceId) -> Sentence {
         }
         (true, false) => " is destroyed, and nothing is copied to the new one.",
     });
-    let shown = guards(one).filter(|guard| scene.old_value(id, guard.column(0)).is_some());
+    let shown = guards(one).filter(|guard| scene.old_value(id, guard.column(1)).is_some());
     shown.fold(line, |line, guard| {
         line.words(" With ")
-            .code(format!("{} = {}", guard.column(0), guard.column(1)))
-            .words(format!(", {}.", guard.column(3)))
+            .code(format!("{} = {}", guard.column(1), guard.column(2)))
+            .words(format!(", {}.", guard.column(4)))
     })
 }
 
@@ -116,7 +113,7 @@ fn with_fixes(scene: &Scene, finding: Finding) -> Finding {
     if deleted.is_empty() {
         return finding;
     }
-    let forget = Sentence::new("To keep ").then(subject(&deleted)).then(Sentence::marked(
+    let forget = Sentence::new("To keep ").then(subject(scene, &deleted)).then(Sentence::marked(
         " outside Terraform instead, use a `removed` block that does not destroy, or `terraform state rm`.",
     ));
     finding.fix(forget, None)

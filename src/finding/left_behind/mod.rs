@@ -25,14 +25,16 @@ fn finding(scene: &Scene, attachments: &[Attachment]) -> Finding {
     let children = attachments.iter().map(|attachment| attachment.child).unique().collect_vec();
     let parents = attachments.iter().map(|attachment| attachment.parent).unique().collect_vec();
     let is_lost = attachments.iter().all(|attachment| attachment.row.column(4) != "blocks");
-    let title = subject(&children)
-        .words(agree(&children, " is not replaced, but ", " are not replaced, but "))
-        .words(if is_lost { agree(&children, "goes with ", "go with ") } else { "cannot outlive " })
-        .then(if parents.len() <= 2 {
-            instances(&parents)
+    let is_untouched = children.iter().all(|&id| *scene.instance(id).action() == Action::NoOp);
+    let title = subject(scene, &children)
+        .words(if is_untouched {
+            agree(&children, " plans no change, but ", " plan no change, but ")
         } else {
-            Sentence::new(format!("{} that are", parents.len()))
-        });
+            agree(&children, " is not replaced, but ", " are not replaced, but ")
+        })
+        .words(if is_lost { agree(&children, "goes with ", "go with ") } else { "cannot outlive " })
+        .then(subject(scene, &parents))
+        .words(agree(&parents, " when that is replaced", " when those are replaced"));
     let ties = grouped(
         attachments
             .iter()

@@ -16,6 +16,7 @@ use crate::plan::{Action, InstanceId, Key, without_keys};
 use crate::prose::Sentence;
 
 const MAX_BLOCKS: usize = 20;
+const MAX_PADDING: usize = 40;
 
 pub fn suggest(scene: &Scene, attachments: &[Attachment]) -> (Sentence, Option<Snippet>) {
     let mut writer = Writer { scene, sections: Vec::new(), has_marker: false };
@@ -119,6 +120,14 @@ impl Writer<'_> {
     ) -> Option<String> {
         let scene = self.scene;
         let mut entries = Vec::new();
+        let width = children
+            .iter()
+            .filter_map(|&child| {
+                Some(hcl_string(scene.instance(child).address.key.as_ref()?.name()?).len())
+            })
+            .max()
+            .unwrap_or(0)
+            .min(MAX_PADDING);
         for &child in children.iter().sorted_by_key(|&&child| &scene.instance(child).address.key) {
             let ids = parents
                 .get(&child)
@@ -133,7 +142,7 @@ impl Writer<'_> {
                 .as_ref()
                 .filter(|_| children.len() <= MAX_ENTRIES)?;
             entries.push(key.name().map_or(format!("    [{ids}],"), |name| {
-                format!("    {} = [{ids}]", hcl_string(name))
+                format!("    {:width$} = [{ids}]", hcl_string(name))
             }));
         }
         let (entries, own_key) = (entries.join("\n"), self.own_key(children[0]));

@@ -53,7 +53,7 @@ impl Table {
 pub fn covers(pattern: &str, resource_type: &str) -> bool {
     match resource_type.strip_prefix(pattern) {
         Some(rest) => rest.is_empty() || rest == "_v1",
-        None if pattern.as_bytes().first() != resource_type.as_bytes().first() => false,
+
         None => pattern.split_once('*').is_some_and(|(start, end)| {
             resource_type.starts_with(start) && resource_type.ends_with(end)
         }),

@@ -28,6 +28,7 @@ impl Writer {
                 self.one_line(slot, before, after);
                 return self.remark(slot.inside(), "the same JSON, formatted differently");
             }
+            self.compare_empties_if_alone(&left, &right);
             return self.collection(slot, &left, &right, true);
         }
         let only_whitespace = same_but_for_whitespace(&[old], &[new]);

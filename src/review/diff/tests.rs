@@ -167,3 +167,21 @@ fn huge_values_give_short_diffs() {
     let shifted: Vec<_> = lines(numbers(0..50_000), numbers(1..50_001)).iter().map(text).collect();
     assert_eq!(shifted, ["~ [", "  - 0", "  (49999 unchanged elements)", "  + 50000", "~ ]"]);
 }
+
+#[test]
+fn null_against_empty_shows_only_when_it_is_all_that_differs() {
+    check(
+        r#"{"a":{"note":"","size":1},"b":{"note":""}}"#,
+        r#"{"a":{"note":null,"size":2},"b":{"note":null}}"#,
+        &[],
+        &[
+            "~ a = {",
+            "  ~ size = 1 -> 2",
+            "  (1 unchanged attribute)",
+            "~ }",
+            "~ b = {",
+            "  - note = ''",
+            "~ }",
+        ],
+    );
+}

@@ -18,7 +18,8 @@ const MAX_INLINE: usize = 60;
 
 pub fn lines(before: &Value, after: &Value, forcing: &[Path], replaced: bool) -> Vec<DiffLine> {
     let made_anew = replaced || *before == Value::Null;
-    let mut writer = Writer { lines: Vec::new(), last_line: MAX_LINES, made_anew };
+    let mut writer =
+        Writer { lines: Vec::new(), last_line: MAX_LINES, made_anew, skips_empties: false };
     let forcing: Vec<&[Key]> = forcing.iter().map(Vec::as_slice).collect();
     let role = if forcing.is_empty() { Role::Edit } else { Role::Forcing };
     let top = Slot { depth: 0, key: None, role, forcing: &forcing };
@@ -76,6 +77,8 @@ pub struct Writer {
     /// Where the current attribute must stop.
     last_line: usize,
     made_anew: bool,
+    /// The current attribute has real changes, which nulls that become empty would only bury.
+    skips_empties: bool,
 }
 
 impl Writer {
@@ -189,6 +192,7 @@ impl Writer {
         for (position, part) in shown.iter().enumerate() {
             if slot.depth == 0 && position < MAX_LINES {
                 self.last_line = self.lines.len() + MAX_LINES;
+                self.skips_empties = !align::same_but_for_empties(part.before, part.after);
             } else if self.is_full() {
                 self.cut_short(slot, shown.len() - position, "more attribute");
                 break;
@@ -216,7 +220,8 @@ impl Writer {
             if left.is_some() != right.is_some() && part.role == Role::Context {
                 let mark = if left.is_some() { Mark::Removed } else { Mark::Added };
                 self.unchanged_elements(slot, &mut unchanged);
-                self.push(slot, mark, Content::Value("null".into()));
+                let only = if left.is_some() { before } else { after };
+                self.push(slot, mark, Content::Value(value_within(only, MAX_ASIDE)));
             } else if part.role == Role::Context {
                 unchanged.push(part);
             } else {
@@ -253,7 +258,7 @@ impl Writer {
             Role::Forces
         } else if !forcing.is_empty() {
             Role::Forcing
-        } else if before.same_as(after) {
+        } else if before.same_as(after) || self.is_mere_emptiness(parent, before, after) {
             Role::Context
         } else if parent.depth > 0 && parent.forcing.is_empty() {
             parent.role
@@ -263,6 +268,15 @@ impl Writer {
             Role::Edit
         };
         Part { key, role, forcing, before, after }
+    }
+
+    /// For a document whose text differs, though perhaps only by nulls and empties.
+    pub fn compare_empties_if_alone(&mut self, before: &Value, after: &Value) {
+        self.skips_empties &= !align::same_but_for_empties(before, after);
+    }
+
+    fn is_mere_emptiness(&self, parent: Slot, before: &Value, after: &Value) -> bool {
+        parent.depth > 0 && self.skips_empties && align::same_but_for_empties(before, after)
     }
 
     fn write(&mut self, parent: Slot, part: &Part) {

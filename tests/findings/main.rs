@@ -1,0 +1,14 @@
+//! Each kind of finding where it must fire, and where it must not.
+#![cfg(not(target_arch = "wasm32"))]
+
+mod cases;
+mod history;
+mod provider_facts;
+mod real_runs;
+mod refactoring;
+mod schemas;
+mod sketch;
+#[path = "../core/support.rs"]
+pub mod support;
+mod tofu;
+mod values;

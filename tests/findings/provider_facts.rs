@@ -1,0 +1,123 @@
+//! Findings that rest on the provider tables.
+
+use serde_json::{Value, json};
+
+use crate::sketch::*;
+use crate::support::instance;
+
+fn application(name: &str, model: &str) -> Value {
+    let values = |revision| json!({"name": name, "model": model, "revision": revision});
+    replace(&format!("juju_application.{name}"), "revision", values(1), values(2))
+}
+
+fn integration(name: &str, model: &str, with: &str) -> Value {
+    let values = json!({"model": model, "application": [{"name": "other"}, {"name": with}]});
+    keep(&format!("juju_integration.{name}"), values)
+}
+
+#[test]
+fn only_children_of_that_parent_in_that_model_are_left_behind() {
+    let plan = plan(&[
+        application("db", "prod"),
+        integration("attached", "prod", "db"),
+        integration("elsewhere", "staging", "db"),
+        integration("unrelated", "prod", "db-backup"),
+        keep("juju_access_secret.grant", json!({"model": "prod", "applications": ["db"]})),
+    ]);
+    assert_eq!(
+        flagged(&plan, "left_behind"),
+        ["juju_access_secret.grant", "juju_integration.attached"]
+    );
+}
+
+#[test]
+fn a_namespace_takes_what_is_in_it() {
+    let namespace = |label| json!({"metadata": [{"name": "shop"}], "label": label});
+    let plan = plan(&[
+        replace("kubernetes_namespace_v1.shop", "label", namespace(1), namespace(2)),
+        keep(
+            "kubernetes_service_v1.in",
+            json!({"metadata": [{"name": "web", "namespace": "shop"}]}),
+        ),
+        keep(
+            "kubernetes_service_v1.out",
+            json!({"metadata": [{"name": "shop", "namespace": "web"}]}),
+        ),
+        keep("helm_release.in", json!({"namespace": "shop"})),
+    ]);
+    assert_eq!(flagged(&plan, "left_behind"), ["helm_release.in", "kubernetes_service_v1.in"]);
+}
+
+#[test]
+fn a_dependant_of_an_unknown_type_gets_only_a_note() {
+    let mut document = document(
+        &[
+            replace("acme_app.a", "v", json!({"v": 1}), json!({"v": 2})),
+            keep("acme_link.b", json!({})),
+        ],
+        &[],
+    );
+    let state = json!([{"address": "acme_link.b", "depends_on": ["acme_app.a"]}]);
+    document["prior_state"] = json!({"values": {"root_module": {"resources": state}}});
+    let plan = review_of(&[document]).plans.remove(0);
+    assert_eq!(plan.findings, []);
+    assert!(instance(&plan, "acme_link.b").notes[0].text.to_string().contains("which is replaced"));
+}
+
+#[test]
+fn data_loss_tells_what_the_settings_will_do() {
+    let database = json!({"identifier": "orders", "allocated_storage": 50, "skip_final_snapshot": true, "deletion_protection": true});
+    let plan = plan(&[
+        delete("aws_db_instance.a", database),
+        delete("aws_s3_bucket.b", json!({"force_destroy": true})),
+    ]);
+    let phrases = [
+        "(`orders`, 50 GiB)",
+        "no final snapshot",
+        "the apply fails here",
+        "even if it is not empty",
+    ];
+    assert_says(&plan, "data_loss", &phrases);
+}
+
+#[test]
+fn data_that_stays_is_not_lost() {
+    let plan = plan(&[
+        change("aws_db_instance.forgotten", &["forget"], json!({}), Value::Null),
+        change("aws_db_instance.kept", &["create", "forget"], json!({}), json!({})),
+        delete("aws_cloudwatch_log_group.skipped", json!({"skip_destroy": true})),
+        delete("google_bigquery_table.view", json!({"view": [{"query": "select 1"}]})),
+        application("stateless", "prod"),
+    ]);
+    assert_quiet(&plan, "data_loss");
+}
+
+#[test]
+fn a_machine_goes_only_when_it_is_left_without_units() {
+    let on = |machines| json!({"model_uuid": "m", "machines": machines, "units": 1});
+    let alone = delete("juju_application.a", on(json!(["0", "1"])));
+    let sharing = |machines| plan(&[alone.clone(), keep("juju_application.b", on(machines))]);
+    assert_says(&sharing(json!(["0"])), "data_loss", &["runs on machine `1`,"]);
+    assert_quiet(&sharing(json!(["0", "1"])), "data_loss");
+}
+
+#[test]
+fn a_name_collides_only_if_it_stays_in_its_scope_and_the_new_comes_first() {
+    let group = |actions, name, vpc| {
+        let before = json!({"name": "web", "vpc_id": "vpc-1"});
+        plan(&[change(
+            "aws_security_group.web",
+            actions,
+            before,
+            json!({"name": name, "vpc_id": vpc}),
+        )])
+    };
+    assert_says(
+        &group(&["create", "delete"], "web", "vpc-1"),
+        "name_collision",
+        &["keeps its `name`, `web`"],
+    );
+    assert_quiet(&group(&["delete", "create"], "web", "vpc-1"), "name_collision");
+    assert_quiet(&group(&["create", "delete"], "?", "vpc-1"), "name_collision");
+    assert_quiet(&group(&["create", "delete"], "web", "?"), "name_collision");
+}

@@ -1,0 +1,104 @@
+//! No secret reaches a review, which is all that any output sees.
+#![cfg(not(target_arch = "wasm32"))]
+
+mod planted;
+#[path = "../core/support.rs"]
+pub mod support;
+
+use serde_json::Value;
+use support::{case_path, file, files_at, instance, review, review_case};
+use whyplan::review::{Options, Review, Workspace};
+
+fn secrets() -> Vec<String> {
+    let text = std::fs::read(case_path("aws-secrets", "expect.json")).unwrap();
+    serde_json::from_value(serde_json::from_slice::<Value>(&text).unwrap()["secrets"].take())
+        .unwrap()
+}
+
+fn serialised(review: &Review) -> String {
+    serde_json::to_string(review).unwrap()
+}
+
+#[test]
+fn no_form_of_the_case_shows_a_secret_and_all_show_what_is_harmless() {
+    assert_eq!(secrets().len(), 14);
+    for parts in [&["plan.json"][..], &["plan.json", "src"], &["plan.txt"], &["plan.txt", "src"]] {
+        let text = serialised(&review_case("aws-secrets", parts));
+        secrets()
+            .iter()
+            .for_each(|secret| assert!(!text.contains(secret), "{secret} from {parts:?}"));
+        for harmless in [
+            "/crm/db/password",
+            "secret:crm/api-token",
+            "WEBHOOK_SECRET",
+            "smtp.example.com",
+            "2026-q4",
+            "LicenseKey",
+        ] {
+            assert!(text.contains(harmless), "{harmless} is hidden from {parts:?}");
+        }
+    }
+}
+
+#[test]
+fn causes_are_traced_through_hidden_values() {
+    let plan = review_case("aws-secrets", &["plan.json"]).plans.remove(0);
+    let root = instance(&plan, "module.server.aws_instance.this").roots[0];
+    assert_eq!(
+        (plan.instances[root.instance].address.as_str(), root.certain),
+        ("random_password.db", true)
+    );
+}
+
+#[test]
+fn without_values_no_value_is_left_and_the_causes_stay() {
+    for (case, values) in [
+        ("aws-secrets", &["2026-q4", "example.com", "123456789012", "t3.medium", "CANARY"][..]),
+        ("aws-vpc-cascade", &["10.20.", "10.40."]),
+        ("aws-deferred-data", &["123456789012", "vol-1e7", "500 GiB"]),
+        ("juju-cos-upgrade", &["database-3", "dev/edge", "traefik_route", "15322d48"]),
+    ] {
+        let mut workspace = Workspace::default();
+        workspace
+            .open(
+                ["plan.json", "src"]
+                    .iter()
+                    .flat_map(|part| files_at(&case_path(case, part)))
+                    .collect(),
+            )
+            .unwrap();
+        let [bare, full] =
+            [false, true].map(|show_values| workspace.review(Options { show_values }).unwrap());
+        let text = serialised(&bare);
+        values.iter().for_each(|value| assert!(!text.contains(value), "{value} in {case}"));
+        let shape = |review: &Review| {
+            let plan = &review.plans[0];
+            let roots: Vec<_> = plan.instances.iter().map(|one| one.roots.clone()).collect();
+            (roots, plan.findings.iter().map(|one| one.instances.clone()).collect::<Vec<_>>())
+        };
+        assert_eq!(shape(&bare), shape(&full));
+    }
+}
+
+#[test]
+fn a_short_secret_is_hidden_where_it_is_mirrored() {
+    let plan = r#"{"format_version": "1.2", "resource_changes": [{"address": "a.b", "change": {
+        "actions": ["create"],
+        "after": {"tags": {"pin": "4711"}, "tags_all": {"pin": "4711", "team": "blue"}},
+        "after_sensitive": {"tags": {"pin": true}}}}]}"#;
+    let text = serialised(&review(vec![file("plan.json", plan)]));
+    assert!(!text.contains("4711") && text.contains("blue"), "{text}");
+}
+
+#[test]
+fn a_secret_marked_in_one_plan_is_hidden_in_another() {
+    let plan = |mask| {
+        let change = serde_json::json!({"actions": ["create"], "after": {"v": "Zx81-qq72"}, "after_sensitive": {"v": mask}});
+        serde_json::json!({"format_version": "1.2", "resource_changes": [{"address": "a.b", "change": change}]}).to_string()
+    };
+    assert!(serialised(&review(vec![file("a.json", plan(false))])).contains("Zx81"));
+    assert!(
+        !serialised(&review(vec![file("a.json", plan(false)), file("b.json", plan(true))]))
+            .contains("Zx81")
+    );
+}
