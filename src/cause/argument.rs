@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use super::attribute::is_built_in;
 use super::inquiry::Inquiry;
 use super::replay::{Replay, replay};
 use super::shift::{Shift, shifts};
@@ -10,8 +11,6 @@ use super::{Certainty, Edit, Fact, Feed, Group, Link, Why};
 use crate::graph::trace::{Grip, Read, Reads, Route, Traced};
 use crate::plan::{Action, Detail, InstanceId, Key, Mode, Path, Value};
 
-/// Bounds the parts of one value that are traced one by one.
-const MAX_PARTS: usize = 5_000;
 const MAX_FEEDS: usize = 4;
 
 impl<'p> Inquiry<'_, 'p> {
@@ -53,6 +52,18 @@ impl<'p> Inquiry<'_, 'p> {
         let mut reads = Reads::of(&traced);
         reads.hidden |= self.may_be_dynamic(id, &traced, planned);
         let mut sources = self.changing(&reads.attributes, planned[0]);
+        sources.extend(reads.counted.iter().map(|read| Source::read(read, Shift::of_presence())));
+        // Terraform gives up on unknown values in more places than are followed here.
+        let is_surprise = planned[1].has_unknown()
+            && reads.volatile.is_none()
+            && !sources
+                .iter()
+                .any(|source| source.shift.is_unknown() || source.shift.is_withheld());
+        reads.hidden |= is_surprise
+            && reads.resources.is_empty()
+            && self.has_source(id)
+            && !traced.is_missing()
+            && !self.after.value(&traced).is_null();
         let replayed = self.replayed(id, &path, &traced, planned, &mut sources);
         let feeds = self.feeds(&reads, &mut sources);
         let (sure, doubtful) = sort_out(sources, &parts, replayed);
@@ -62,10 +73,11 @@ impl<'p> Inquiry<'_, 'p> {
         let distinct = sure.iter().unique_by(|source| (source.instance, &source.read));
         let mut groups: Vec<_> =
             distinct.map(|source| Group::stated(reading(self, source))).collect();
-        let volatile = reads
-            .volatile
-            .clone()
-            .filter(|_| parts.iter().any(|part| part.is_unknown() || part.is_withheld()));
+        let volatile = reads.volatile.clone().filter(|(function, ..)| {
+            parts
+                .iter()
+                .any(|part| part.is_unknown() || part.is_withheld() || *function == "plantimestamp")
+        });
         let is_volatile = matches!(volatile, Some((_, Grip::Lossy | Grip::Exact, _)));
         if let Some((function, _, route)) = volatile {
             let link = Why::Volatile { path: path.clone(), function: Some(function), route }.into();
@@ -83,25 +95,30 @@ impl<'p> Inquiry<'_, 'p> {
         );
         let mut own = match replayed {
             Replay::Irrelevant => Some(Certainty::Stated),
+            Replay::PerhapsExceeded if is_built_in(instance) && !suspects.any_drifted(self) => {
+                Some(Certainty::Deduced)
+            }
             Replay::Exceeded if !suspects.any_drifted(self) => Some(Certainty::Deduced),
             Replay::Exceeded | Replay::PerhapsExceeded => Some(Certainty::Possible),
             Replay::Accounted | Replay::Inconclusive => None,
         };
-        let mut open = Vec::new();
-        for part in parts.iter().take(MAX_PARTS).filter(|_| replayed != Replay::Irrelevant) {
-            for Verdict { links, or_own, holds } in suspects.judge(self, &path, part, &parts) {
-                if links.is_empty() && or_own {
-                    own = own.max(Some(holds));
-                } else {
-                    open.push(Verdict { links, or_own, holds });
-                }
-            }
-        }
+        let verdicts = if replayed == Replay::Irrelevant {
+            Vec::new()
+        } else {
+            suspects.judge(self, &path, &parts)
+        };
+        let (own_alone, open): (Vec<_>, Vec<_>) =
+            verdicts.into_iter().partition(|verdict| verdict.links.is_empty());
+        own = own.max(
+            own_alone.iter().filter(|verdict| verdict.or_own).map(|verdict| verdict.holds).max(),
+        );
         if parts.is_empty() {
             own = Some(Certainty::Stated);
         }
 
-        let edit = if groups.is_empty() && open.iter().all(|verdict| verdict.or_own) {
+        let edit = if groups.is_empty()
+            && open.iter().all(|verdict| verdict.or_own || verdict.holds == Certainty::Possible)
+        {
             Edit::Whole
         } else {
             Edit::Beyond
@@ -121,6 +138,10 @@ impl<'p> Inquiry<'_, 'p> {
         }
         groups.extend(own.map(|holds| Group { links: own_links, holds }));
         groups
+    }
+
+    fn has_source(&self, id: InstanceId) -> bool {
+        self.index.resource_of(id).config.is_some_and(|config| config.lifecycle.is_some())
     }
 
     /// Plan JSON leaves out `dynamic` blocks, so blocks that it does not list may read anything.
@@ -176,7 +197,7 @@ impl<'p> Inquiry<'_, 'p> {
         planned: [&Value; 2],
         sources: &mut Vec<Source<'p>>,
     ) -> Replay {
-        if self.index.resource_of(id).config.is_none_or(|config| config.lifecycle.is_none()) {
+        if !self.has_source(id) {
             return Replay::Inconclusive;
         }
         let old = self.before.argument(id, path);
@@ -282,7 +303,7 @@ impl<'p> Inquiry<'_, 'p> {
         let mut links = Vec::new();
         if instance.action().is_replace()
             && !self.forces(id, &path)
-            && (is_unknown || self.is_ignored(id, &path).is_none() && self.may_ignore(id))
+            && (is_unknown || self.is_ignored(id, &path).is_none())
         {
             links.push(self.within(Fact::Replaced(id)));
             if is_computed {
@@ -299,15 +320,7 @@ impl<'p> Inquiry<'_, 'p> {
             Why::Edited { path, edit, feeds }
         };
         links.insert(0, own.into());
-        links.extend(
-            (self.index.plan.excerpt && self.index.resource_of(id).config.is_none() && is_unknown)
-                .then(|| Why::Unseen.into()),
-        );
         links
-    }
-
-    fn may_ignore(&self, _id: InstanceId) -> bool {
-        true
     }
 }
 

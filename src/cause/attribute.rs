@@ -8,7 +8,8 @@ use crate::plan::{Action, ActionReason, Detail, Instance, InstanceId, Key, Path,
 /// The one resource type that is part of Terraform itself, and the usual carrier of a trigger.
 const BUILT_IN: &str = "terraform_data";
 
-fn is_built_in(instance: &Instance) -> bool {
+/// Whether it is of the type that stores its arguments exactly as they are given.
+pub fn is_built_in(instance: &Instance) -> bool {
     instance.address.resource_type() == BUILT_IN
 }
 
@@ -192,7 +193,7 @@ impl<'p> Inquiry<'_, 'p> {
             Action::Replace(_) => vec![Group::stated(self.within(Fact::Replaced(id)))],
             // Without the configuration, a derived attribute cannot be told from an edit.
             Action::Update if self.index.resource_of(id).config.is_none() => {
-                return self.why_changed_somehow(id);
+                return self.why_changed_somehow(id, false);
             }
             Action::Update => Vec::new(),
             _ => return vec![Group::stated(Why::Acts.into())],
@@ -205,13 +206,21 @@ impl<'p> Inquiry<'_, 'p> {
         if groups.is_empty() { vec![Group::stated(Why::Acts.into())] } else { groups }
     }
 
-    pub fn why_changed_somehow(&mut self, id: InstanceId) -> Vec<Group<'p>> {
+    pub fn why_changed_somehow(&mut self, id: InstanceId, leaves_unknown: bool) -> Vec<Group<'p>> {
         let links = match self.index.instance(id).action() {
             Action::Replace(_) => {
                 let mut edits = self.edits(id);
+                let instance = self.index.instance(id);
+                if leaves_unknown && !is_built_in(instance) {
+                    let has_config = self.index.resource_of(id).config.is_some();
+                    edits.retain(|path| {
+                        instance.after().at(path).has_unknown()
+                            && (has_config || self.has_old_value_elsewhere(id, path))
+                    });
+                }
                 // A lone forcing edit is the replacement's own reason, and would only repeat it.
-                if self.index.instance(id).reason == Some(ActionReason::CannotUpdate)
-                    && forcing_paths(self.index.instance(id)).len() == 1
+                if instance.reason == Some(ActionReason::CannotUpdate)
+                    && forcing_paths(instance).len() == 1
                 {
                     edits.retain(|path| !self.forces(id, path));
                 }

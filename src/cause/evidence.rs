@@ -1,15 +1,9 @@
 //! What old and new values say about which change follows from which.
 
-use std::cell::OnceCell;
-
-use aho_corasick::AhoCorasick;
-use rustc_hash::FxHashMap;
-
-use super::shift::{Shift, shifts};
-use crate::plan::{Action, InstanceId, Plan};
+use super::shift::Shift;
 
 /// Shorter values turn up within others by chance, and longer ones are no names.
-const PART_LENGTHS: std::ops::RangeInclusive<usize> = 3..=256;
+pub const PART_LENGTHS: std::ops::RangeInclusive<usize> = 3..=256;
 
 /// Weakest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -77,7 +71,7 @@ fn has_part(whole: &str, part: &str) -> bool {
 }
 
 /// The words that differ between the old text and the new.
-fn edit<'p>(shift: &Shift<'p>) -> (&'p str, &'p str) {
+pub fn edit<'p>(shift: &Shift<'p>) -> (&'p str, &'p str) {
     let is_break = |character: char| !character.is_alphanumeric();
     let (old, new) = (shift.old_text(), shift.new_text());
     let heads = old.split_inclusive(is_break).zip(new.split_inclusive(is_break));
@@ -87,64 +81,6 @@ fn edit<'p>(shift: &Shift<'p>) -> (&'p str, &'p str) {
     let shared: usize = tails.map(|(character, _)| character.len_utf8()).sum();
     let tail = old[old.len() - shared..].trim_start_matches(char::is_alphanumeric).len();
     (&old[..old.len() - tail], &new[..new.len() - tail])
-}
-
-/// Every change of a value in the plan, to be found by what it changes from.
-pub struct OldValues<'p> {
-    shifts: Vec<(InstanceId, Shift<'p>)>,
-    by_old_text: FxHashMap<&'p str, Vec<usize>>,
-    by_edit: FxHashMap<(&'p str, &'p str), Vec<usize>>,
-    parts: OnceCell<Option<AhoCorasick>>,
-}
-
-impl<'p> OldValues<'p> {
-    pub fn new(plan: &'p Plan) -> Self {
-        let mut index = Self {
-            shifts: Vec::new(),
-            by_old_text: FxHashMap::default(),
-            by_edit: FxHashMap::default(),
-            parts: OnceCell::new(),
-        };
-        let instances = plan.instances.iter().enumerate().filter(|(_, instance)| {
-            instance.deposed.is_none()
-                && matches!(instance.action(), Action::Update | Action::Replace(_) | Action::Delete)
-        });
-        for (id, instance) in instances {
-            for shift in shifts(instance.before(), instance.after(), &[]) {
-                let position = index.shifts.len();
-                index.by_old_text.entry(shift.old_text()).or_default().push(position);
-                if !shift.is_unknown() {
-                    index.by_edit.entry(edit(&shift)).or_default().push(position);
-                }
-                index.shifts.push((id, shift));
-            }
-        }
-        index
-    }
-
-    /// Changes with the same old value, or the same edit.
-    pub fn alike(&self, effect: &Shift<'p>) -> impl Iterator<Item = &(InstanceId, Shift<'p>)> {
-        let by_old_text =
-            self.by_old_text.get(effect.old_text()).filter(|_| !effect.old_text().is_empty());
-        let by_edit = self.by_edit.get(&edit(effect)).filter(|_| !effect.is_unknown());
-        by_old_text.into_iter().chain(by_edit).flatten().map(|&position| &self.shifts[position])
-    }
-
-    /// Changes whose old value stands within that of `effect`.
-    pub fn within(&self, effect: &Shift<'p>) -> impl Iterator<Item = &(InstanceId, Shift<'p>)> {
-        let parts = self.parts.get_or_init(|| {
-            AhoCorasick::new(
-                self.by_old_text.keys().filter(|text| PART_LENGTHS.contains(&text.len())),
-            )
-            .ok()
-        });
-        let whole = effect.old_text();
-        let found = parts.iter().flat_map(move |parts| parts.find_overlapping_iter(whole));
-        let lists = found
-            .filter(move |part| part.len() < whole.len())
-            .map(move |part| &self.by_old_text[&whole[part.range()]]);
-        lists.flatten().map(|&position| &self.shifts[position])
-    }
 }
 
 #[cfg(test)]

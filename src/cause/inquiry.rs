@@ -6,11 +6,11 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::attribute::forcing_paths;
-use super::evidence::OldValues;
+use super::old_values::OldValues;
 use super::pool::Pool;
 use super::{Fact, FactId, Group, Link, Why};
 use crate::graph::trace::{Tracer, World};
-use crate::graph::{Dependencies, Graph, Index, ResourceId};
+use crate::graph::{Dependencies, Index, ResourceId};
 use crate::plan::{ActionReason, Detail, InstanceId};
 
 pub struct Inquiry<'g, 'p> {
@@ -27,12 +27,12 @@ pub struct Inquiry<'g, 'p> {
 }
 
 impl<'g, 'p> Inquiry<'g, 'p> {
-    pub fn new(graph: &'g Graph<'p>) -> Self {
+    pub fn new(index: &'g Index<'p>, dependencies: &'g Dependencies) -> Self {
         Self {
-            index: &graph.index,
-            dependencies: &graph.dependencies,
-            before: Tracer::new(&graph.index, World::Before),
-            after: Tracer::new(&graph.index, World::After),
+            index,
+            dependencies,
+            before: Tracer::new(index, World::Before),
+            after: Tracer::new(index, World::After),
             old_values: OnceCell::new(),
             pools: FxHashMap::default(),
             untriggered: FxHashMap::default(),
@@ -65,9 +65,10 @@ impl<'g, 'p> Inquiry<'g, 'p> {
                 Fact::Attribute(id, path) => self.why_attribute(id, path),
                 Fact::Argument(id, path) => self.why_argument(id, path),
                 Fact::Changed(id) => self.why_changed(id),
-                Fact::ChangedSomehow(id) => self.why_changed_somehow(id),
+                Fact::ChangedSomehow(id) => self.why_changed_somehow(id, false),
+                Fact::LeftUnknown(id) => self.why_changed_somehow(id, true),
                 Fact::AnyOf(pool) => {
-                    vec![Group::one_of(self.links_to_members(pool, Fact::ChangedSomehow))]
+                    vec![Group::one_of(self.links_to_members(pool, pool.wanted.fact()))]
                 }
                 Fact::AllOf(pool) => self
                     .links_to_members(pool, Fact::Changed)

@@ -22,6 +22,8 @@ pub enum Fact {
     Changed(InstanceId),
     /// One of the instance's changes is what counts, but which is not known.
     ChangedSomehow(InstanceId),
+    /// Something leaves one of the instance's values unknown, but which is not known.
+    LeftUnknown(InstanceId),
     /// One of many instances changes. Shared, so that many instances can suspect many.
     AnyOf(Pool),
     /// All of many instances change.
@@ -36,6 +38,7 @@ impl Fact {
             | Fact::Attribute(id, _)
             | Fact::Argument(id, _)
             | Fact::Changed(id)
+            | Fact::LeftUnknown(id)
             | Fact::ChangedSomehow(id) => Some(id),
             Fact::AnyOf(_) | Fact::AllOf(_) => None,
         }

@@ -10,6 +10,7 @@ mod evidence;
 mod flatten;
 mod inquiry;
 mod link;
+mod old_values;
 mod pool;
 mod replay;
 mod roots;
@@ -23,7 +24,7 @@ pub use roots::{MAX_ROOTS, Root};
 pub use shift::{Shift, shifts};
 pub use trigger::fires;
 
-use crate::graph::Graph;
+use crate::graph::{Dependencies, Graph, Index};
 use crate::plan::{Action, InstanceId};
 use inquiry::Inquiry;
 
@@ -35,8 +36,36 @@ pub struct Causes<'p> {
 
 impl<'p> Causes<'p> {
     pub fn new(graph: &Graph<'p>) -> Self {
-        let mut inquiry = Inquiry::new(graph);
-        let instances = graph.index.plan.instances.iter().enumerate();
+        let causes = Self::given(&graph.index, &graph.dependencies);
+        if graph.index.plan.config().is_some()
+            || !causes
+                .facts
+                .iter()
+                .flat_map(|(_, groups)| groups)
+                .any(|group| group.links.len() > 1)
+        {
+            return causes;
+        }
+        // What follows from an instance cannot be its cause, which rules candidates out.
+        let edges = (0..graph.index.plan.instances.len()).flat_map(|id| {
+            let resource = |id| graph.index.resource_id(id);
+            causes.sole_sources(id).into_iter().map(move |source| (resource(id), resource(source)))
+        });
+        Self::given(&graph.index, &graph.dependencies.with(edges))
+    }
+
+    /// An instance's certain causes or, in an excerpt, its only candidate among what is shown.
+    fn sole_sources(&self, id: InstanceId) -> Vec<InstanceId> {
+        let mut links = self.links(id);
+        links.retain(|(link, _)| !matches!(link.why, Why::Unseen));
+        let is_alone = links.len() == 1;
+        links.retain(|(_, certainty)| is_alone || *certainty > Certainty::Possible);
+        links.into_iter().filter_map(|(link, _)| link.why.source()).collect()
+    }
+
+    fn given(index: &Index<'p>, dependencies: &Dependencies) -> Self {
+        let mut inquiry = Inquiry::new(index, dependencies);
+        let instances = index.plan.instances.iter().enumerate();
         let by_instance = instances
             .map(|(id, instance)| match instance.action() {
                 Action::Replace(_) => Some(inquiry.ask(Fact::Replaced(id))),

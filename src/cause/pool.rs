@@ -41,11 +41,18 @@ pub enum Wanted {
     /// Is updated or replaced, which fires triggers.
     Firing,
     Created,
+    /// Is one of several, and is created or deleted, which changes their count.
+    Counted,
     /// Is managed and has any action, which defers data sources.
     Pending,
 }
 
 impl Wanted {
+    /// What there is to explain about an instance that is suspected for this.
+    pub fn fact(self) -> fn(InstanceId) -> Fact {
+        if self == Wanted::Unknown { Fact::LeftUnknown } else { Fact::ChangedSomehow }
+    }
+
     pub fn admits(self, instance: &Instance) -> bool {
         let changes = || shifts(instance.before(), instance.after(), &[]).into_iter();
         match self {
@@ -63,6 +70,10 @@ impl Wanted {
             }
             Wanted::Withheld => changes().any(|shift| shift.is_withheld()),
             Wanted::Firing => matches!(instance.action(), Action::Update | Action::Replace(_)),
+            Wanted::Counted => {
+                instance.address.key.is_some()
+                    && matches!(instance.action(), Action::Create | Action::Delete)
+            }
             Wanted::Created => *instance.action() == Action::Create,
         }
     }
@@ -115,10 +126,7 @@ impl<'p> Inquiry<'_, 'p> {
                 others.push(self.link(Why::Others, Fact::AnyOf(pool)));
             }
             listed.extend(
-                passed
-                    .into_iter()
-                    .take(room)
-                    .map(|&id| self.link(why(id), Fact::ChangedSomehow(id))),
+                passed.into_iter().take(room).map(|&id| self.link(why(id), pool.wanted.fact()(id))),
             );
         }
         listed.append(&mut others);

@@ -16,6 +16,11 @@ pub struct Shift<'p> {
 }
 
 impl<'p> Shift<'p> {
+    /// An instance comes or goes, which is known although its values may not be.
+    pub fn of_presence() -> Self {
+        Self { path: Path::new(), before: &Value::Null, after: &Value::Null, resizes: true }
+    }
+
     pub fn is_unknown(&self) -> bool {
         self.after.has_unknown()
     }

@@ -4,19 +4,20 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::attribute::{is_echo, is_identity};
-use super::evidence::{Evidence, OldValues, evidence, is_digest, is_distinctive, looks_generated};
+use super::evidence::{Evidence, evidence, is_digest, is_distinctive, looks_generated};
 use super::inquiry::Inquiry;
-use super::pool::{Extent, Pool, Wanted};
+use super::old_values::{Changed, Found, OldValues};
+use super::pool::{Extent, MAX_LISTED, Pool, Wanted};
 use super::shift::{Shift, shifts};
 use super::{Certainty, Fact, Link, Why};
 use crate::graph::ResourceId;
 use crate::graph::trace::{Grip, Read, Reads, Route};
-use crate::plan::{InstanceId, Key, Path};
+use crate::plan::{InstanceId, Key, Path, Value};
 
-/// A value that so many share says nothing.
-const MAX_MATCHES: usize = 64;
+/// Bounds the parts of one value that are traced one by one.
+const MAX_PARTS: usize = 5_000;
 /// Bounds the changes that one part is compared with.
-const MAX_COMPARED: usize = 2_000;
+const MAX_COMPARED: usize = 500;
 
 /// A change that an expression reads, or may read.
 #[derive(Clone)]
@@ -47,16 +48,14 @@ impl<'p> Source<'p> {
         }
     }
 
-    fn found((instance, shift): &(InstanceId, Shift<'p>)) -> Self {
-        Self::read(
-            &Read {
-                instance: *instance,
-                path: Vec::new(),
-                grip: Grip::Maybe,
-                route: Route::default(),
-            },
-            shift.clone(),
-        )
+    fn found(change: &Changed<'p>) -> Self {
+        let whole = Read {
+            instance: change.instance,
+            path: Vec::new(),
+            grip: Grip::Maybe,
+            route: Route::default(),
+        };
+        Self::read(&whole, change.shift.clone())
     }
 }
 
@@ -66,6 +65,15 @@ pub struct Verdict<'p> {
     /// The instance's own edit is a candidate too.
     pub or_own: bool,
     pub holds: Certainty,
+}
+
+/// The changes that a part's values point at most strongly.
+struct Matches<'p> {
+    sources: Vec<Source<'p>>,
+    strongest: Option<Evidence>,
+    /// The expression is seen to read them.
+    is_visible: bool,
+    is_cut_short: bool,
 }
 
 /// Where an expression that is not all visible may lead.
@@ -128,60 +136,100 @@ impl<'p> Suspects<'p> {
         })
     }
 
-    /// The reasons for one part of the value at `path`, beyond the sure ones.
+    /// The reasons for the changed parts of the value at `path`, beyond the sure ones.
     pub fn judge(
         &self,
         inquiry: &mut Inquiry<'_, 'p>,
         path: &Path,
-        part: &Shift<'p>,
-        all: &[Shift<'p>],
+        parts: &[Shift<'p>],
     ) -> Vec<Verdict<'p>> {
-        let is_covered = self.is_volatile && part.is_unknown()
-            || self.sure.iter().any(|source| part.could_follow_from(&source.shift));
         let has_doubts = !self.doubtful.is_empty()
             || !self.resources.is_empty()
             || !matches!(self.unseen, Unseen::Nowhere);
-        if is_covered && !has_doubts {
-            return Vec::new();
-        }
-        let is_copy = |source: &Source| evidence(part, &source.shift) == Some(Evidence::Equal);
-        if self.sure.iter().take(MAX_COMPARED).any(is_copy) {
-            return Vec::new();
-        }
-        let (matches, visible) = self.matches(inquiry, part);
+        let is_settled = |part: &Shift| {
+            let is_copy = |source: &Source| evidence(part, &source.shift) == Some(Evidence::Equal);
+            !has_doubts && self.covers(part) || self.sure.iter().take(MAX_COMPARED).any(is_copy)
+        };
+        let open = parts
+            .iter()
+            .take(MAX_PARTS)
+            .filter(|part| !is_settled(part))
+            .map(|part| (part, self.matches(inquiry, part)))
+            .collect_vec();
+        // The old parts of a value that is now wholly unknown may have been anything, once one is traced.
+        let traced = open
+            .iter()
+            .filter(|(part, matches)| part.after.is_unknown() && matches.strongest.is_some());
+        let traced: FxHashSet<_> = traced.map(|(part, _)| std::ptr::from_ref(part.after)).collect();
+        // Without the configuration, what a replacement leaves unknown is taken to be computed.
+        let is_effect = inquiry.index.resource_of(self.reader).config.is_none()
+            && inquiry.index.instance(self.reader).action().is_replace()
+            && !inquiry.forces(self.reader, path)
+            && parts.iter().any(|part| !part.is_unknown());
         let mut verdicts = Vec::new();
-        let Some(&(strongest, _)) = matches.first() else {
-            // The old parts of a value that is now wholly unknown may have been anything.
-            let is_shared = all.iter().take(MAX_COMPARED).any(|other| {
-                std::ptr::eq(other.after, part.after)
-                    && part.is_unknown()
-                    && other != part
-                    && !self.matches(inquiry, other).0.is_empty()
-            });
-            verdicts.push(self.without_evidence(inquiry, path, part, is_covered || is_shared));
-            if self.grows_by_itself(part) {
-                verdicts.push(Verdict {
+        for (part, matches) in open {
+            if matches.strongest.is_some() {
+                verdicts.extend(self.judge_matches(inquiry, path, part, &matches));
+            } else if !(is_effect && part.is_unknown()) {
+                let is_covered =
+                    self.covers(part) || traced.contains(&std::ptr::from_ref(part.after));
+                verdicts.push(self.without_evidence(
+                    inquiry,
+                    path,
+                    part,
+                    is_covered,
+                    matches.is_cut_short,
+                ));
+                verdicts.extend(self.growth(inquiry, part).map(|holds| Verdict {
                     links: Vec::new(),
                     or_own: true,
-                    holds: Certainty::Deduced,
-                });
+                    holds,
+                }));
             }
-            return verdicts;
-        };
-        // Each visible reference that shows in the value is a reason; hidden ones are rivals for one.
-        let reasons = matches
-            .iter()
-            .map(|(_, source)| source)
-            .into_group_map_by(|source| if visible { source.shift.old_text() } else { "" });
-        for (_, sources) in reasons.into_iter().sorted_by_key(|(text, _)| *text) {
-            verdicts.push(self.with_evidence(inquiry, path, part, &sources, visible, is_covered));
         }
-        if strongest != Evidence::Equal {
-            let matched: FxHashSet<_> = matches.iter().map(|(_, source)| source.instance).collect();
-            let others = self.doubtful.iter().filter(|source| {
+        verdicts
+    }
+
+    /// Whether a sure source could account for the part.
+    fn covers(&self, part: &Shift) -> bool {
+        self.is_volatile
+            && (part.is_unknown() || part.is_withheld() || looks_generated(part.new_text()))
+            || self.sure.iter().any(|source| part.could_follow_from(&source.shift))
+    }
+
+    fn judge_matches(
+        &self,
+        inquiry: &mut Inquiry<'_, 'p>,
+        path: &Path,
+        part: &Shift<'p>,
+        matches: &Matches<'p>,
+    ) -> Vec<Verdict<'p>> {
+        // Each visible reference that shows in the value is a reason; hidden ones are rivals for one.
+        let reasons = matches.sources.iter().into_group_map_by(|source| {
+            if matches.is_visible { source.shift.old_text() } else { "" }
+        });
+        let mut verdicts = Vec::new();
+        for (_, sources) in reasons.into_iter().sorted_by_key(|(text, _)| *text) {
+            let mut verdict = self.with_evidence(inquiry, path, part, &sources, matches.is_visible);
+            if matches.is_cut_short && verdict.holds > Certainty::Possible {
+                let wanted = if part.is_unknown() { Wanted::Unknown } else { Wanted::Known };
+                let pools = self
+                    .extents(None)
+                    .into_iter()
+                    .map(|extent| Fact::AnyOf(Pool { extent, wanted }));
+                verdict.links.truncate(MAX_LISTED);
+                verdict.links.extend(pools.map(|pool| inquiry.link(Why::Others, pool)));
+            }
+            verdicts.push(verdict);
+        }
+        if matches.strongest != Some(Evidence::Equal) {
+            let is_matched = |source: &Source| {
+                matches.sources.iter().any(|other| other.instance == source.instance)
+            };
+            let others = self.doubtful.iter().take(MAX_COMPARED).filter(|source| {
                 source.grip > Grip::Maybe
                     && part.could_follow_from(&source.shift)
-                    && !matched.contains(&source.instance)
+                    && !is_matched(source)
             });
             let links = others.map(|source| inquiry.link_to_source(path, source)).collect();
             verdicts.push(Verdict { links, or_own: false, holds: Certainty::Possible });
@@ -189,52 +237,53 @@ impl<'p> Suspects<'p> {
         verdicts
     }
 
-    /// The changes that the part's values point at, and whether the expression visibly reads them.
-    fn matches(
-        &self,
-        inquiry: &Inquiry<'_, 'p>,
-        part: &Shift<'p>,
-    ) -> (Vec<(Evidence, Source<'p>)>, bool) {
-        let resource = |id| inquiry.index.resource_id(id);
-        let mut visible: Vec<_> = self
-            .doubtful
-            .iter()
-            .take(MAX_COMPARED)
+    fn matches(&self, inquiry: &Inquiry<'_, 'p>, part: &Shift<'p>) -> Matches<'p> {
+        let mut is_cut_short = false;
+        let mut sources_of = |found: Found<'_, 'p>| {
+            is_cut_short |= found.is_cut_short;
+            found
+                .matches
+                .into_iter()
+                .map(|(evidence, change)| (evidence, Source::found(change)))
+                .collect_vec()
+        };
+        let has_equal = |matches: &[(Evidence, Source)]| {
+            matches.iter().any(|(evidence, _)| *evidence == Evidence::Equal)
+        };
+        let direct = self.doubtful.iter().take(MAX_COMPARED);
+        let mut visible = direct
             .filter_map(|source| Some((evidence(part, &source.shift)?, source.clone())))
-            .collect();
+            .collect_vec();
         if !self.resources.is_empty() {
-            visible.extend(inquiry.look_up(part, |id| self.resources.contains(&resource(id))));
+            visible.extend(sources_of(inquiry.old_values().among(part, &self.resources)));
         }
-        let is_settled = visible.iter().any(|(evidence, _)| *evidence == Evidence::Equal);
-        let hidden = match &self.unseen {
-            _ if is_settled => Vec::new(),
+        let mut hidden = match &self.unseen {
+            _ if has_equal(&visible) => Vec::new(),
             Unseen::Nowhere => Vec::new(),
             Unseen::Dependencies(resources) => {
-                inquiry.look_up(part, |id| resources.contains(&resource(id)))
+                sources_of(inquiry.old_values().among(part, resources))
             }
-            Unseen::Anywhere => {
-                let mut found =
-                    inquiry.look_up(part, |id| inquiry.could_depend_on(self.reader, id));
-                // Others that hold an id are its readers too, not its source.
-                if found.iter().any(|(_, source)| is_identity(&source.read)) {
-                    found.retain(|(_, source)| {
-                        is_identity(&source.read)
-                            || is_echo(inquiry.index.instance(source.instance), &source.read)
-                    });
-                }
-                found
-            }
+            Unseen::Anywhere => sources_of(inquiry.look_anywhere(self.reader, part)),
         };
-        let is_visible =
-            !visible.is_empty() && !hidden.iter().any(|(evidence, _)| *evidence == Evidence::Equal);
-        let mut matches = if is_visible { visible } else { hidden };
-        matches.sort_by_key(|(evidence, source)| {
-            (std::cmp::Reverse(*evidence), !is_identity(&source.read))
-        });
-        if let Some(&(strongest, _)) = matches.first() {
-            matches.retain(|(evidence, _)| *evidence == strongest);
+        let is_visible = !visible.is_empty() && !has_equal(&hidden);
+        let strongest =
+            if is_visible { &visible } else { &hidden }.iter().map(|(evidence, _)| *evidence).max();
+        hidden.retain(|(evidence, _)| Some(*evidence) == strongest);
+        // Others that hold an id are its readers too, and lead back to the same place.
+        if hidden.iter().any(|(_, source)| is_identity(&source.read)) {
+            hidden.retain(|(_, source)| {
+                is_identity(&source.read)
+                    || is_echo(inquiry.index.instance(source.instance), &source.read)
+            });
         }
-        (matches, is_visible)
+        let strong = if is_visible { visible } else { hidden }
+            .into_iter()
+            .filter(|(evidence, _)| Some(*evidence) == strongest);
+        let sources = strong
+            .map(|(_, source)| source)
+            .sorted_by_key(|source| !is_identity(&source.read))
+            .collect();
+        Matches { sources, strongest, is_visible, is_cut_short }
     }
 
     fn with_evidence(
@@ -244,8 +293,17 @@ impl<'p> Suspects<'p> {
         part: &Shift<'p>,
         sources: &[&Source<'p>],
         visible: bool,
-        is_covered: bool,
     ) -> Verdict<'p> {
+        let is_covered = self.covers(part);
+        if let Some(parent) =
+            sources.iter().find(|source| self.mirrors_parent(inquiry, part, source))
+        {
+            return Verdict {
+                links: vec![inquiry.link_to_source(path, parent)],
+                or_own: false,
+                holds: Certainty::Possible,
+            };
+        }
         let mut links = sources
             .iter()
             .map(|source| inquiry.link_to_source(path, source))
@@ -278,6 +336,23 @@ impl<'p> Suspects<'p> {
         Verdict { links, or_own: or_own && !is_covered, holds }
     }
 
+    /// Whether a known change repeats one in a parent whose new id replaces the reader anyway. Read
+    /// from the parent or from a variable that feeds both, it is that one change, not a second.
+    fn mirrors_parent(&self, inquiry: &Inquiry, part: &Shift, source: &Source) -> bool {
+        let (reader, parent) =
+            (inquiry.index.instance(self.reader), inquiry.index.instance(source.instance));
+        let holds_id = |path: &Path| {
+            let held = reader.before().at(path).as_str();
+            reader.after().at(path).is_unknown()
+                && held.is_some()
+                && held == parent.before().attribute("id").as_str()
+        };
+        matches!(self.unseen, Unseen::Anywhere)
+            && !part.is_unknown()
+            && inquiry.forces(source.instance, &source.read)
+            && reader.replace_paths.iter().any(holds_id)
+    }
+
     /// Candidates that have no old value to compare.
     fn blind(&self, inquiry: &mut Inquiry<'_, 'p>, path: &Path, part: &Shift<'p>) -> Vec<Link<'p>> {
         let direct = self
@@ -300,6 +375,7 @@ impl<'p> Suspects<'p> {
         path: &Path,
         part: &Shift<'p>,
         is_covered: bool,
+        is_common: bool,
     ) -> Verdict<'p> {
         let direct = self.doubtful.iter().filter(|source| part.could_follow_from(&source.shift));
         let mut links = direct
@@ -312,13 +388,16 @@ impl<'p> Suspects<'p> {
         let (extents, wanted) = match () {
             _ if part.is_withheld() && is_anywhere => (self.extents(None), Wanted::Withheld),
             _ if part.is_unknown() || part.is_withheld() => (self.extents(None), Wanted::Unknown),
-            _ if is_digest(part.new_text()) => (self.extents(None), Wanted::Known),
+            _ if is_common || is_digest(part.new_text()) => (self.extents(None), Wanted::Known),
+            _ if is_anywhere && matches!(part.after.unmarked(), Value::Number(_)) => {
+                (self.extents(None), Wanted::Counted)
+            }
             // A known value that is made from another's shows some trace of it, as a rule.
             _ => (self.extents(Some(unexplained)), Wanted::Known),
         };
         let is_visible = !links.is_empty();
         links.extend(self.pooled(inquiry, path, extents, wanted));
-        if part.is_withheld() && is_anywhere {
+        if is_anywhere && (part.is_withheld() || part.is_unknown() && inquiry.index.plan.excerpt) {
             links.push(Why::Unseen.into());
         }
         let or_own = if links.is_empty() || !part.is_unknown() {
@@ -329,7 +408,8 @@ impl<'p> Suspects<'p> {
                 .iter()
                 .filter_map(|link| link.why.source())
                 .any(|id| unexplained.contains(&inquiry.index.resource_id(id)));
-            !matches!(self.unseen, Unseen::Nowhere)
+            !part.resizes
+                && !matches!(self.unseen, Unseen::Nowhere)
                 && (looks_generated(part.old_text()) || !is_reached && !is_visible)
         };
         let holds = match () {
@@ -340,17 +420,23 @@ impl<'p> Suspects<'p> {
         Verdict { links, or_own: or_own && !is_covered, holds }
     }
 
-    /// A list that gains an element of a value that existed before has been edited to hold it.
-    fn grows_by_itself(&self, part: &Shift<'p>) -> bool {
+    /// How sure it is that a list which gains an unknown element has been edited to hold it.
+    fn growth(&self, inquiry: &mut Inquiry, part: &Shift<'p>) -> Option<Certainty> {
         let existed = |source: &Source| {
             source.shift.after.is_unknown()
                 && source.shift.before.scalar_text().is_some()
                 && source.shift.path == source.read
         };
-        let is_plain = self.resources.is_empty()
-            && matches!(self.unseen, Unseen::Nowhere)
-            && !self.doubtful.is_empty();
-        part.resizes && is_plain && self.doubtful.iter().all(existed)
+        if !part.resizes || !part.is_unknown() || !self.sure.is_empty() {
+            return None;
+        }
+        // Otherwise the new element may be a new instance's.
+        let mut pools =
+            self.extents(None).into_iter().map(|extent| Pool { extent, wanted: Wanted::Created });
+        let is_sure = !inquiry.index.plan.excerpt
+            && self.doubtful.iter().all(existed)
+            && pools.all(|pool| inquiry.members(pool).is_empty());
+        Some(if is_sure { Certainty::Deduced } else { Certainty::Possible })
     }
 
     /// With `only`, hidden candidates are limited to those resources.
@@ -396,36 +482,22 @@ impl<'p> Inquiry<'_, 'p> {
         self.link(why, Fact::Attribute(source.instance, source.read.clone()))
     }
 
-    /// The changes in admitted instances that a part's values point at. Equal values end the search.
-    fn look_up(
-        &self,
-        part: &Shift<'p>,
-        admits: impl Fn(InstanceId) -> bool,
-    ) -> Vec<(Evidence, Source<'p>)> {
-        let old_values = self.old_values.get_or_init(|| OldValues::new(self.index.plan));
-        let weigh = |change: &(InstanceId, Shift<'p>)| {
-            let evidence = evidence(part, &change.1).filter(|_| admits(change.0))?;
-            Some((evidence, Source::found(change)))
-        };
-        let mut found = old_values.alike(part).take(MAX_COMPARED).filter_map(weigh).collect_vec();
-        if !found.iter().any(|(evidence, _)| *evidence == Evidence::Equal) {
-            found.extend(old_values.within(part).take(MAX_COMPARED).filter_map(weigh));
-        }
-        if found.len() > MAX_MATCHES {
-            found.retain(|(_, source)| is_identity(&source.read));
-        }
-        if found.len() > MAX_MATCHES { Vec::new() } else { found }
+    fn old_values(&self) -> &OldValues<'p> {
+        self.old_values.get_or_init(|| OldValues::new(self.index))
     }
 
-    /// Whether an attribute's old value is another instance's too, which suggests that it is a copy.
+    fn look_anywhere(&self, id: InstanceId, part: &Shift<'p>) -> Found<'_, 'p> {
+        self.old_values().anywhere(part, |other| {
+            self.could_depend_on(id, self.index.resources[other].instances[0])
+        })
+    }
+
+    /// Whether an attribute's old value is another instance's id, which suggests that it is a copy.
     pub fn has_old_value_elsewhere(&self, id: InstanceId, path: &[Key]) -> bool {
         let instance = self.index.instance(id);
-        shifts(instance.before().at(path), instance.after().at(path), path)
-            .iter()
-            .take(MAX_MATCHES)
-            .any(|part| {
-                let found = self.look_up(part, |other| self.could_depend_on(id, other));
-                found.iter().any(|(_, source)| is_identity(&source.read))
-            })
+        let parts = shifts(instance.before().at(path), instance.after().at(path), path);
+        let mut found =
+            parts.iter().take(MAX_COMPARED).flat_map(|part| self.look_anywhere(id, part).matches);
+        found.any(|(_, change)| is_identity(&change.shift.path))
     }
 }

@@ -17,6 +17,7 @@ const MOST_EDGES_PER_ENTRY: usize = 50;
 /// Bounds the search in [`Dependencies::reaches`].
 const MOST_VISITS: usize = 500;
 
+#[derive(Clone)]
 pub struct Dependencies {
     direct: Vec<Vec<ResourceId>>,
     /// Where the dependencies that only the state shows begin in each list.
@@ -33,6 +34,16 @@ impl Dependencies {
         let first_unexplained = direct.iter().map(Vec::len).collect();
         add_from_state(index, &mut direct);
         Self { direct, first_unexplained }
+    }
+
+    /// A copy with further edges, each from a resource to one that it depends on.
+    pub fn with(&self, edges: impl Iterator<Item = (ResourceId, ResourceId)>) -> Self {
+        let mut copy = self.clone();
+        for (from, to) in edges.unique().filter(|(from, to)| !self.direct[*from].contains(to)) {
+            copy.direct[from].insert(copy.first_unexplained[from], to);
+            copy.first_unexplained[from] += 1;
+        }
+        copy
     }
 
     pub fn of(&self, resource: ResourceId) -> &[ResourceId] {

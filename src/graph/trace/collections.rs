@@ -63,7 +63,7 @@ impl<'p> Tracer<'_, 'p> {
                 [only],
             ) => only.clone(),
             ("toset", [from]) => self.set(from),
-            ("try", _) => self.first(arguments, |option| self.succeeds(option)),
+            ("try", _) => self.attempt(arguments),
             ("can", [only]) => {
                 Traced::computed(Value::Bool(self.succeeds(only)?), Grip::Maybe, vec![only.clone()])
             }
@@ -178,6 +178,17 @@ impl<'p> Tracer<'_, 'p> {
         rejected.iter().fold(Traced::one_of(open), Traced::chosen_by)
     }
 
+    /// `try` gives an unknown result if any part of what it picks is unknown.
+    fn attempt(&self, options: &[Traced<'p>]) -> Traced<'p> {
+        let picked = self.first(options, |option| self.succeeds(option));
+        let value = self.value(&picked);
+        if value.has_unknown() && !value.is_unknown() {
+            Traced::computed(Value::Unknown, Grip::Exact, vec![picked])
+        } else {
+            picked
+        }
+    }
+
     fn succeeds(&self, option: &Traced<'p>) -> Option<bool> {
         match option.core().node() {
             Node::Missing => Some(false),
@@ -211,9 +222,7 @@ impl<'p> Tracer<'_, 'p> {
                     matches!(self.index.instance(id).action(), Action::Create | Action::Delete)
                 };
                 let instances = self.index.current_instances(*resource).filter(comes_or_goes);
-                instances
-                    .map(|id| from.carry(Traced::new(Node::Attribute(id, vec!["id".into()]))))
-                    .collect()
+                instances.map(|id| from.carry(Traced::new(Node::Presence(id)))).collect()
             }
             Node::List(_) | Node::Set(_) | Node::Object(_) | Node::Partial(_) => {
                 vec![from.carry(Traced::constant(Value::Null))]

@@ -82,7 +82,11 @@ impl<'i, 'p> Tracer<'i, 'p> {
             .filter(|argument| !matches!(argument.expr, Expr::Constant(_)))
             .map(|argument| self.start(&argument.expr, &mut context));
         let reads = Reads::of(&Traced::derived(Grip::Maybe, values.collect()));
-        let instances = reads.attributes.iter().map(|read| self.index.resource_id(read.instance));
+        let instances = reads
+            .attributes
+            .iter()
+            .chain(&reads.counted)
+            .map(|read| self.index.resource_id(read.instance));
         instances.chain(reads.resources).collect()
     }
 }

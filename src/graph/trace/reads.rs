@@ -29,6 +29,8 @@ pub struct Read<'p> {
 #[derive(Default)]
 pub struct Reads<'p> {
     pub attributes: Vec<Read<'p>>,
+    /// Instances that it only counts.
+    pub counted: Vec<Read<'p>>,
     /// Resources of which any attribute of any instance may be read.
     pub resources: Vec<ResourceId>,
     /// Variables of the root module.
@@ -63,6 +65,9 @@ impl<'p> Reads<'p> {
                         grip,
                         route,
                     });
+                }
+                Node::Presence(instance) => {
+                    reads.counted.push(Read { instance: *instance, path: Path::new(), grip, route })
                 }
                 Node::Instances(resource, _) if grip <= Grip::Mentioned => {
                     reads.resources.push(*resource)

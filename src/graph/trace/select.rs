@@ -119,7 +119,12 @@ impl<'p> Tracer<'_, 'p> {
 
     /// `from[key]`, where the key may not be known.
     pub(super) fn select_by(&self, from: &Traced<'p>, key: &Traced<'p>) -> Traced<'p> {
-        let known = self.value(key).scalar_text().map(Key::from);
+        let known = match self.value(key) {
+            Value::Number(index) if index.parse::<usize>().is_ok() => {
+                index.parse().ok().map(Key::Index)
+            }
+            other => other.scalar_text().map(Key::from),
+        };
         known
             .map_or_else(|| self.select_any(from), |known| self.select(from, &known))
             .chosen_by(key)

@@ -58,6 +58,8 @@ pub(super) enum Node<'p> {
     /// A variable of the root module.
     Variable(&'p str, Value),
     Attribute(InstanceId, Path),
+    /// The mere existence of an instance, which is all that counting it reads.
+    Presence(InstanceId),
     List(Vec<Traced<'p>>),
     /// Sorted strings, each its own key.
     Set(Vec<Traced<'p>>),

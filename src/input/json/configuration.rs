@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use crate::plan::config::{self, Argument, Body, Meta, Named};
 use crate::plan::expr::{Block, Expr, Step};
-use crate::plan::{Key, Value, without_keys};
+use crate::plan::{Action, Instance, Key, Value, module_steps, without_keys};
 
 #[derive(Deserialize)]
 pub struct Configuration {
@@ -140,6 +140,33 @@ fn reference(text: &str) -> Expr {
             rest = after;
         } else {
             return Expr::Traversal(Expr::Name(start.into()).into(), steps);
+        }
+    }
+}
+
+/// Plan JSON omits a `count` or `for_each` that calls a function and has no references, such as
+/// `toset(["a"])`. The keys of the instances show that it is there.
+pub fn restore_repetition(root: &mut config::Module, instances: &[Instance]) {
+    let restore = |meta: &mut Meta, key: Option<&Key>| {
+        if let (Some(key), None, None) = (key, &meta.count, &meta.for_each) {
+            let repeater = if key.name().is_some() { &mut meta.for_each } else { &mut meta.count };
+            *repeater = Some(argument(Expr::Opaque(Vec::new())));
+        }
+    };
+    let declared = instances.iter().filter(|instance| {
+        !instance.unplanned && !matches!(instance.action(), Action::Delete | Action::Forget)
+    });
+    for address in
+        declared.map(|instance| &instance.address).filter(|address| address.as_str().contains('['))
+    {
+        let module = module_steps(address.module()).try_fold(&mut *root, |module, step| {
+            let call = module.calls.get_mut(step.name)?;
+            restore(&mut call.meta, step.key.as_ref());
+            call.module.as_mut().map(Rc::make_mut)
+        });
+        if let Some(resource) = module.and_then(|module| module.resources.get_mut(address.block()))
+        {
+            restore(&mut Rc::make_mut(resource).meta, address.key.as_ref());
         }
     }
 }

@@ -26,7 +26,7 @@ impl Document<'_> {
     }
 
     pub fn into_plan(self) -> Plan {
-        let configuration =
+        let mut configuration =
             self.configuration.and_then(|whole| whole.root_module).map(configuration::module);
         let is_sensitive = |name: &str| {
             configuration
@@ -46,6 +46,15 @@ impl Document<'_> {
             })
             .collect();
         let deferred = self.deferred_changes.unwrap_or_default();
+        let incomplete = self.complete == Some(false) || !deferred.is_empty();
+        let instances = resources::instances(
+            self.resource_changes.unwrap_or_default(),
+            deferred,
+            self.prior_state,
+        );
+        if let Some(root) = &mut configuration {
+            configuration::restore_repetition(root, &instances);
+        }
         let mut notices = action_notices(&self.action_invocations);
         if !self.unfamiliar.is_empty() {
             let names = self.unfamiliar.iter().map(|name| Sentence::default().code(name));
@@ -63,12 +72,8 @@ impl Document<'_> {
             tool_version: self.terraform_version,
             timestamp: self.timestamp,
             errored: self.errored == Some(true),
-            incomplete: self.complete == Some(false) || !deferred.is_empty(),
-            instances: resources::instances(
-                self.resource_changes.unwrap_or_default(),
-                deferred,
-                self.prior_state,
-            ),
+            incomplete,
+            instances,
             drift: self
                 .resource_drift
                 .into_iter()

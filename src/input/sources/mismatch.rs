@@ -16,8 +16,16 @@ pub fn block_differs(source: (&Body, &Meta), outline: (&Body, &Meta)) -> bool {
     };
     let names = source.0.keys().chain(outline.0.keys());
     names.into_iter().any(|name| differs(source.0.get(name), outline.0.get(name)))
-        || differs(source.1.count.as_ref(), outline.1.count.as_ref())
-        || differs(source.1.for_each.as_ref(), outline.1.for_each.as_ref())
+        || repeater(source.1) != repeater(outline.1)
+}
+
+/// What a block's `count` or `for_each` names. The outline omits one that names nothing.
+fn repeater(meta: &Meta) -> BTreeSet<Vec<&str>> {
+    meta.count
+        .iter()
+        .chain(&meta.for_each)
+        .flat_map(|argument| objects_named(&argument.expr))
+        .collect()
 }
 
 pub fn expression_differs(source: &Expr, outline: &Expr) -> bool {

@@ -1,12 +1,14 @@
 //! Assembles a review from plans. Everything taken from a plan passes through the redactor here.
 
 mod circumstances;
+mod event_words;
 mod notes;
 mod reasons;
 mod roots;
+mod route_words;
 mod structure;
+mod value_words;
 mod verdict;
-mod wording;
 
 use compact_str::CompactString;
 
@@ -18,7 +20,10 @@ use crate::input::Inputs;
 use crate::plan::config::Source;
 use crate::plan::{InstanceId, Key, Plan, path_text};
 use crate::prose::{Sentence, Span};
-use crate::secret::{Redacted, Redactor};
+use crate::secret::{Redacted, Redactor, cut};
+
+const MAX_EXCERPT_LINES: usize = 12;
+const MAX_EXCERPT_WIDTH: usize = 200;
 
 pub fn review(inputs: &Inputs, options: Options) -> Review {
     let redactor = Redactor::new(&inputs.plans, options.show_values);
@@ -83,7 +88,17 @@ impl<'p> Case<'_, 'p> {
     }
 
     fn place(&self, source: &Source, feeds_secret: bool) -> Place {
-        Place { excerpt: self.redactor.excerpt(source, feeds_secret), ..self.position(source) }
+        // Cut only after redaction, which would not know half a secret.
+        let whole = self.redactor.excerpt(source, feeds_secret);
+        let mut lines: Vec<_> = whole
+            .lines()
+            .take(MAX_EXCERPT_LINES + 1)
+            .map(|line| cut(line, MAX_EXCERPT_WIDTH))
+            .collect();
+        if let Some(extra) = lines.get_mut(MAX_EXCERPT_LINES) {
+            *extra = "…".into();
+        }
+        Place { excerpt: lines.join("\n"), ..self.position(source) }
     }
 
     fn position(&self, source: &Source) -> Place {

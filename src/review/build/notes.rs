@@ -130,8 +130,8 @@ impl Case<'_, '_> {
         } else {
             "that value does not change."
         };
-        let text = Sentence::marked("`replace_triggered_by` also lists ")
-            .code(self.name(&entry.source.text));
+        let text =
+            Sentence::marked("`replace_triggered_by` lists ").code(self.name(&entry.source.text));
         Some(Note {
             text: text.words(", which does not fire: ").words(why),
             place: Some(self.position(&entry.source)),

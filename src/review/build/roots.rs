@@ -42,8 +42,8 @@ impl Case<'_, '_> {
                 .map(|&id| &review.reasons[id])
                 .min_by_key(|reason| !reason.certainty.is_certain());
             let shared = feeds.get(&root).filter(|feed| sharers[feed] > 1).map(|feed| {
-                let others = counted(sharers[feed] - 1, "other root");
-                Sentence::new(" ").then(feed.clone()).words(format!(" also feeds {others}."))
+                let others = counted(sharers[feed] - 1, "other change");
+                Sentence::new(" It shares ").then(feed.clone()).words(format!(" with {others}."))
             });
             Root {
                 instance: root,

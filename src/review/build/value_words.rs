@@ -1,12 +1,11 @@
-//! The sentence for each kind of reason, in the user's own terms.
+//! Sentences for reasons that are about a value, in the user's own terms.
 
 use itertools::Itertools;
 
 use super::Case;
-use crate::cause::{Deferrer, Edit, Feed, Shift, Why, forcing_paths, shifts};
-use crate::graph::trace::{Hop, HopKind, Route};
-use crate::plan::config::Source;
-use crate::plan::{Action, ActionReason, InstanceId, Key, Value, module_steps};
+use crate::cause::{Edit, Feed, Shift, Why, forcing_paths, shifts};
+use crate::graph::trace::Route;
+use crate::plan::{Action, InstanceId, Key, Value};
 use crate::prose::{Sentence, counted};
 use crate::review::{Certainty, Note, Place};
 use crate::secret::{Redacted, brief_change, brief_value};
@@ -60,91 +59,6 @@ impl<'p> Case<'_, 'p> {
             .and_then(|argument| argument.source.as_ref())
             .map(|source| self.place(source, values.hides(&path[..1])));
         (text, place, route.collect())
-    }
-
-    fn event(
-        &self,
-        id: InstanceId,
-        why: &Why<'p>,
-        certainty: Certainty,
-    ) -> (Sentence, Option<&'p Source>) {
-        let text = match why {
-            Why::Triggered { source, entry: Some(entry) } => {
-                let lists = Sentence::marked("`replace_triggered_by` lists ");
-                let text = match &entry.path[..] {
-                    [] => lists.instance(*source).words(", which ").words(self.fate(*source)),
-                    path => lists
-                        .words("the ")
-                        .code(self.path(path))
-                        .words(" of ")
-                        .instance(*source)
-                        .words(", which changes"),
-                };
-                return (text.words("."), Some(&entry.source));
-            }
-            Why::Triggered { source, entry: None } if certainty.is_certain() => {
-                Sentence::marked("`replace_triggered_by` fires because ")
-                    .instance(*source)
-                    .words(format!(" {}: nothing else could set it off.", self.fate(*source)))
-            }
-            Why::Triggered { source, entry: None } => {
-                Sentence::marked("`replace_triggered_by` may list ")
-                    .instance(*source)
-                    .words(format!(", which {}.", self.fate(*source)))
-            }
-            Why::Deferred { source, by } => return self.deferral(*source, *by, certainty),
-            Why::Tainted => {
-                Sentence::new("It is tainted: an earlier apply failed on it, or someone marked it.")
-            }
-            Why::Requested => Sentence::marked("This plan was made with `-replace` for it."),
-            Why::Acts => self
-                .plain_reason(id)
-                .unwrap_or_else(|| Sentence::new(format!("It {}.", self.fate(id)))),
-            Why::Unexplained => Sentence::new("This input does not show what forces it."),
-            Why::Others if certainty.is_certain() => {
-                Sentence::new("Further instances do the same.")
-            }
-            Why::Others => Sentence::new("Or the cause is one of many other changes."),
-            _ => Sentence::new("The cause may be something that this input does not show."),
-        };
-        (text, None)
-    }
-
-    fn fate(&self, id: InstanceId) -> &'static str {
-        match self.index.instance(id).action() {
-            Action::Replace(_) => "is replaced",
-            Action::Update => "is updated in place",
-            Action::Create => "is created",
-            Action::Delete => "is destroyed",
-            Action::Read => "is read only during apply",
-            _ => "has a pending change",
-        }
-    }
-
-    fn deferral(
-        &self,
-        source: InstanceId,
-        by: Deferrer<'p>,
-        certainty: Certainty,
-    ) -> (Sentence, Option<&'p Source>) {
-        let waits = Sentence::new(if certainty.is_certain() {
-            "It waits for "
-        } else {
-            "It may be waiting for "
-        });
-        let waits = waits.instance(source).words(", which ").words(self.fate(source));
-        match by {
-            Deferrer::DependsOn(place) => {
-                (waits.then(Sentence::marked(", because of its own `depends_on`.")), place)
-            }
-            Deferrer::ModuleDependsOn(module, place) => {
-                let because = Sentence::marked(", because of the `depends_on` of ")
-                    .code(self.name(self.index.modules[module].address));
-                (waits.then(because).words("."), place)
-            }
-            Deferrer::Reference => (waits.words(", because it refers to that."), None),
-            Deferrer::Unstated => (waits.words("."), None),
-        }
     }
 
     fn reading(
@@ -228,19 +142,19 @@ impl<'p> Case<'_, 'p> {
                     .words(", to undo a change made outside Terraform.");
             }
             Edit::Whole if is_sure => self.change(values, path),
-            Edit::Whole => self.change(values, path).words(", perhaps by an edit here"),
+            Edit::Whole => self.change(values, path).words(", perhaps because it was edited here"),
             Edit::Beyond => {
                 let lengths = [instance.before(), instance.after()]
                     .map(|side| side.at(path).as_list().map(<[_]>::len));
                 subject.words(match lengths {
-                    _ if !is_sure => " may also have been edited".into(),
                     [Some(old), Some(new)] if new > old => {
                         format!(" also gains {}", counted(new - old, "element"))
                     }
                     [Some(old), Some(new)] if new < old => {
                         format!(" also loses {}", counted(old - new, "element"))
                     }
-                    _ => " is also edited itself".into(),
+                    _ if is_sure => " is also edited itself".into(),
+                    _ => " also differs from what its old inputs give".into(),
                 })
             }
         };
@@ -252,35 +166,9 @@ impl<'p> Case<'_, 'p> {
         };
         text.words(match edit {
             Edit::Beyond if is_sure => ", which alone would be enough.",
+            Edit::Beyond => ", which may be an edit of its own.",
             Edit::Whole if is_sure && forces => ", which forces replacement.",
             _ => ".",
-        })
-    }
-
-    pub(super) fn feed(&self, feed: &Feed) -> Option<Sentence> {
-        let start = Sentence::default();
-        Some(match feed {
-            Feed::Variable(name, _) => start.code(format!("var.{}", self.name(name))),
-            Feed::Data(id, _) => start.instance(*id),
-            Feed::Drifted(id, path) => start
-                .words("the ")
-                .code(self.path(path))
-                .words(" of ")
-                .instance(*id)
-                .words(", changed outside Terraform"),
-            Feed::Literal(route) => match route.hops().find(|hop| hop.kind != HopKind::ForEach)? {
-                hop @ Hop { kind: HopKind::Local, .. } => {
-                    start.code(format!("local.{}", self.name(hop.name)))
-                }
-                hop @ Hop { kind: HopKind::Output, .. } => {
-                    start.code(format!("{}.{}", self.call(hop), self.name(hop.name)))
-                }
-                hop => start
-                    .words("the input ")
-                    .code(self.name(hop.name))
-                    .words(" of ")
-                    .code(self.call(hop)),
-            },
         })
     }
 
@@ -323,96 +211,6 @@ impl<'p> Case<'_, 'p> {
         } else {
             text
         }
-    }
-
-    fn call(&self, hop: &Hop) -> String {
-        let last = module_steps(&hop.module).last();
-        let call = last.map(|step| {
-            format!(
-                "module.{}{}",
-                step.name,
-                step.key.map(|key| key.to_string()).unwrap_or_default()
-            )
-        });
-        self.name(&call.unwrap_or_default()).into()
-    }
-
-    fn hop(&self, hop: &Hop) -> Sentence {
-        let name = self.name(hop.name);
-        match hop.kind {
-            HopKind::Local => Sentence::new("through ").code(format!("local.{name}")),
-            HopKind::Input => Sentence::new("passed to ")
-                .code(self.call(hop))
-                .words(" as ")
-                .code(format!("var.{name}")),
-            HopKind::Default => Sentence::new("the default of ")
-                .code(format!("var.{name}"))
-                .words(" in ")
-                .code(self.call(hop)),
-            HopKind::Output => {
-                Sentence::new("returned by ").code(self.call(hop)).words(" as ").code(name)
-            }
-            HopKind::ForEach => Sentence::marked("through `for_each`"),
-        }
-    }
-
-    /// Why an instance is deleted, forgotten, created again or read for a check, where the plan says.
-    pub(super) fn plain_reason(&self, id: InstanceId) -> Option<Sentence> {
-        let instance = self.index.instance(id);
-        let key = || self.name(instance.address.key_text());
-        if *instance.action() == Action::Create
-            && self.index.drift_of(id).is_some_and(|drift| drift.change.action == Action::Delete)
-        {
-            return Some(Sentence::new(
-                "It was deleted outside Terraform, so it is created again.",
-            ));
-        }
-        if instance.deposed.is_some() && *instance.action() != Action::NoOp {
-            return Some(Sentence::new(
-                "It is the old object of an earlier replacement that did not finish.",
-            ));
-        }
-        Some(match instance.reason.as_ref()? {
-            ActionReason::NoResourceConfig => {
-                Sentence::new("Its block is no longer in the configuration.")
-            }
-            ActionReason::NoMoveTarget => Sentence::marked(
-                "A `moved` block sends it to this address, which the configuration does not declare.",
-            ),
-            ActionReason::NoModule => Sentence::default()
-                .code(self.name(instance.address.module()))
-                .words(" is no longer in the configuration."),
-            ActionReason::WrongRepetition => Sentence::marked(match instance.address.key {
-                None => {
-                    "Its block now uses `count` or `for_each`, so this instance without a key has no place."
-                }
-                Some(Key::Index(_)) => {
-                    "Its block no longer uses `count`, so this numbered instance has no place."
-                }
-                Some(Key::Name(_)) => {
-                    "Its block no longer uses `for_each`, so this named instance has no place."
-                }
-            }),
-            ActionReason::CountIndex => Sentence::default()
-                .code(key())
-                .then(Sentence::marked(" is beyond its block's `count` now.")),
-            ActionReason::EachKey => Sentence::default()
-                .code(key())
-                .then(Sentence::marked(" is no longer in its block's `for_each`.")),
-            ActionReason::Disabled => {
-                Sentence::marked("Its `lifecycle` block has `enabled = false`.")
-            }
-            ActionReason::DestroyFalseInConfig => {
-                Sentence::marked("Its `lifecycle` block has `destroy = false`.")
-            }
-            ActionReason::DestroyFalseInState => {
-                Sentence::marked("It had `destroy = false` when its block was removed.")
-            }
-            ActionReason::CheckNested => {
-                Sentence::marked("It is in a `check` block, so it is read again during apply.")
-            }
-            _ => return None,
-        })
     }
 }
 

@@ -1,0 +1,156 @@
+//! Every change of a value in the plan, to be found by what it changes from.
+
+use std::cell::OnceCell;
+
+use aho_corasick::AhoCorasick;
+use rustc_hash::FxHashMap;
+
+use super::attribute::is_identity;
+use super::evidence::{Evidence, PART_LENGTHS, edit, evidence};
+use super::shift::{Shift, shifts};
+use crate::graph::{Index, ResourceId};
+use crate::plan::{Action, InstanceId};
+
+/// Past these, a value is too common to point at anything in particular.
+const MAX_MATCHES: usize = 16;
+const MAX_WEIGHED: usize = 128;
+
+pub struct Changed<'p> {
+    pub instance: InstanceId,
+    pub shift: Shift<'p>,
+    resource: ResourceId,
+}
+
+#[derive(Default)]
+pub struct Found<'a, 'p> {
+    pub matches: Vec<(Evidence, &'a Changed<'p>)>,
+    /// The search stopped early, so there may be further matches.
+    pub is_cut_short: bool,
+    weighed: usize,
+}
+
+pub struct OldValues<'p> {
+    /// Sorted by resource.
+    changes: Vec<Changed<'p>>,
+    /// Positions in `changes`: of ids, then of the rest.
+    by_old_text: FxHashMap<&'p str, [Vec<usize>; 2]>,
+    by_edit: FxHashMap<(&'p str, &'p str), Vec<usize>>,
+    parts: OnceCell<Option<AhoCorasick>>,
+}
+
+impl<'p> OldValues<'p> {
+    pub fn new(index: &Index<'p>) -> Self {
+        let mut changes = Vec::new();
+        for resource in 0..index.resources.len() {
+            for id in index.current_instances(resource) {
+                let instance = index.instance(id);
+                let before = match (instance.action(), index.drift_of(id)) {
+                    (Action::Update | Action::Replace(_) | Action::Delete, _) => instance.before(),
+                    // It was deleted outside Terraform, and others still hold what it had then.
+                    (Action::Create, Some(drift)) => drift.change.before.get(),
+                    _ => continue,
+                };
+                changes.extend(
+                    shifts(before, instance.after(), &[]).into_iter().map(|shift| Changed {
+                        instance: id,
+                        shift,
+                        resource,
+                    }),
+                );
+            }
+        }
+        let (mut by_old_text, mut by_edit) =
+            (FxHashMap::<_, [Vec<_>; 2]>::default(), FxHashMap::<_, Vec<_>>::default());
+        for (position, Changed { shift, .. }) in changes.iter().enumerate() {
+            if !shift.old_text().is_empty() {
+                by_old_text.entry(shift.old_text()).or_default()
+                    [usize::from(!is_identity(&shift.path))]
+                .push(position);
+            }
+            if !shift.is_unknown() {
+                by_edit.entry(edit(shift)).or_default().push(position);
+            }
+        }
+        Self { changes, by_old_text, by_edit, parts: OnceCell::new() }
+    }
+
+    /// The changes in the given resources that the values of `effect` point at.
+    pub fn among(&self, effect: &Shift<'p>, resources: &[ResourceId]) -> Found<'_, 'p> {
+        let positions = resources.iter().flat_map(|&resource| {
+            let bound =
+                |resource| self.changes.partition_point(|change| change.resource < resource);
+            bound(resource)..bound(resource + 1)
+        });
+        let positions: Vec<_> = positions.take(MAX_WEIGHED + 1).collect();
+        if positions.len() > MAX_WEIGHED {
+            return self.anywhere(effect, |resource| resources.contains(&resource));
+        }
+        let mut found = Found::default();
+        self.weigh(effect, &positions, &|_| true, &mut found);
+        found
+    }
+
+    /// The same, in any admitted resource. Equal values end the search.
+    pub fn anywhere(
+        &self,
+        effect: &Shift<'p>,
+        admits: impl Fn(ResourceId) -> bool,
+    ) -> Found<'_, 'p> {
+        let mut found = Found::default();
+        if let Some([ids, others]) = self.by_old_text.get(effect.old_text()) {
+            self.weigh(effect, ids, &admits, &mut found);
+            // With the owner of an id found, it does not matter how many others hold that id.
+            let is_settled = !found.matches.is_empty() && !found.is_cut_short;
+            self.weigh(effect, others, &admits, &mut found);
+            found.is_cut_short &= !is_settled;
+        }
+        if found.matches.iter().any(|(evidence, _)| *evidence == Evidence::Equal) {
+            return found;
+        }
+        let parts = self.parts.get_or_init(|| {
+            AhoCorasick::new(
+                self.by_old_text.keys().filter(|text| PART_LENGTHS.contains(&text.len())),
+            )
+            .ok()
+        });
+        let whole = effect.old_text();
+        let within = parts
+            .iter()
+            .flat_map(|parts| parts.find_overlapping_iter(whole))
+            .filter(|part| part.len() < whole.len());
+        let by_edit = self.by_edit.get(&edit(effect)).filter(|_| !effect.is_unknown());
+        for positions in within
+            .take(MAX_WEIGHED)
+            .flat_map(|part| &self.by_old_text[&whole[part.range()]])
+            .chain(by_edit)
+        {
+            self.weigh(effect, positions, &admits, &mut found);
+        }
+        found
+    }
+
+    fn weigh<'a>(
+        &'a self,
+        effect: &Shift<'p>,
+        mut positions: &[usize],
+        admits: &impl Fn(ResourceId) -> bool,
+        found: &mut Found<'a, 'p>,
+    ) {
+        while let Some(change) = positions.first().map(|&position| &self.changes[position]) {
+            if found.matches.len() == MAX_MATCHES || found.weighed == MAX_WEIGHED {
+                found.is_cut_short = true;
+                return;
+            }
+            found.weighed += 1;
+            let weight = evidence(effect, &change.shift);
+            let is_excluded = weight.is_some() && !admits(change.resource);
+            let passed = if is_excluded {
+                positions.partition_point(|&other| self.changes[other].resource == change.resource)
+            } else {
+                1
+            };
+            found.matches.extend(weight.filter(|_| !is_excluded).map(|weight| (weight, change)));
+            positions = &positions[passed.max(1)..];
+        }
+    }
+}

@@ -1,0 +1,154 @@
+//! Sentences for reasons that are about a whole instance: triggers, deferrals, taints and deletions.
+
+use super::Case;
+use crate::cause::{Deferrer, Why};
+use crate::plan::config::Source;
+use crate::plan::{Action, ActionReason, InstanceId, Key};
+use crate::prose::Sentence;
+use crate::review::Certainty;
+
+impl<'p> Case<'_, 'p> {
+    pub(super) fn event(
+        &self,
+        id: InstanceId,
+        why: &Why<'p>,
+        certainty: Certainty,
+    ) -> (Sentence, Option<&'p Source>) {
+        let text = match why {
+            Why::Triggered { source, entry: Some(entry) } => {
+                let lists = Sentence::marked("`replace_triggered_by` lists ");
+                let text = match &entry.path[..] {
+                    [] => lists.instance(*source).words(", which ").words(self.fate(*source)),
+                    path => lists
+                        .words("the ")
+                        .code(self.path(path))
+                        .words(" of ")
+                        .instance(*source)
+                        .words(", which changes"),
+                };
+                return (text.words("."), Some(&entry.source));
+            }
+            Why::Triggered { source, entry: None } if certainty.is_certain() => {
+                Sentence::marked("`replace_triggered_by` fires because ")
+                    .instance(*source)
+                    .words(format!(" {}: nothing else could set it off.", self.fate(*source)))
+            }
+            Why::Triggered { source, entry: None } => {
+                Sentence::marked("`replace_triggered_by` may list ")
+                    .instance(*source)
+                    .words(format!(", which {}.", self.fate(*source)))
+            }
+            Why::Deferred { source, by } => return self.deferral(*source, *by, certainty),
+            Why::Tainted => {
+                Sentence::new("It is tainted: an earlier apply failed on it, or someone marked it.")
+            }
+            Why::Requested => Sentence::marked("This plan was made with `-replace` for it."),
+            Why::Acts => self
+                .plain_reason(id)
+                .unwrap_or_else(|| Sentence::new(format!("It {}.", self.fate(id)))),
+            Why::Unexplained => Sentence::new("This input does not show what forces it."),
+            Why::Others if certainty.is_certain() => {
+                Sentence::new("Further instances do the same.")
+            }
+            Why::Others => Sentence::new("Or the cause is one of many other changes."),
+            _ => Sentence::new("The cause may be something that this input does not show."),
+        };
+        (text, None)
+    }
+
+    fn fate(&self, id: InstanceId) -> &'static str {
+        match self.index.instance(id).action() {
+            Action::Replace(_) => "is replaced",
+            Action::Update => "is updated in place",
+            Action::Create => "is created",
+            Action::Delete => "is destroyed",
+            Action::Read => "is read only during apply",
+            _ => "has a pending change",
+        }
+    }
+
+    fn deferral(
+        &self,
+        source: InstanceId,
+        by: Deferrer<'p>,
+        certainty: Certainty,
+    ) -> (Sentence, Option<&'p Source>) {
+        let waits = Sentence::new(if certainty.is_certain() {
+            "It waits for "
+        } else {
+            "It may be waiting for "
+        });
+        let waits = waits.instance(source).words(", which ").words(self.fate(source));
+        match by {
+            Deferrer::DependsOn(place) => {
+                (waits.then(Sentence::marked(", because of its own `depends_on`.")), place)
+            }
+            Deferrer::ModuleDependsOn(module, place) => {
+                let because = Sentence::marked(", because of the `depends_on` of ")
+                    .code(self.name(self.index.modules[module].address));
+                (waits.then(because).words("."), place)
+            }
+            Deferrer::Reference => (waits.words(", because it refers to that."), None),
+            Deferrer::Unstated => (waits.words("."), None),
+        }
+    }
+
+    /// Why an instance is deleted, forgotten, created again or read for a check, where the plan says.
+    pub(super) fn plain_reason(&self, id: InstanceId) -> Option<Sentence> {
+        let instance = self.index.instance(id);
+        let key = || self.name(instance.address.key_text());
+        if *instance.action() == Action::Create
+            && self.index.drift_of(id).is_some_and(|drift| drift.change.action == Action::Delete)
+        {
+            return Some(Sentence::new(
+                "It was deleted outside Terraform, so it is created again.",
+            ));
+        }
+        if instance.deposed.is_some() && *instance.action() != Action::NoOp {
+            return Some(Sentence::new(
+                "It is the old object of an earlier replacement that did not finish.",
+            ));
+        }
+        Some(match instance.reason.as_ref()? {
+            ActionReason::NoResourceConfig => {
+                Sentence::new("Its block is no longer in the configuration.")
+            }
+            ActionReason::NoMoveTarget => Sentence::marked(
+                "A `moved` block sends it to this address, which the configuration does not declare.",
+            ),
+            ActionReason::NoModule => Sentence::default()
+                .code(self.name(instance.address.module()))
+                .words(" is no longer in the configuration."),
+            ActionReason::WrongRepetition => Sentence::marked(match instance.address.key {
+                None => {
+                    "Its block now uses `count` or `for_each`, so this instance without a key has no place."
+                }
+                Some(Key::Index(_)) => {
+                    "Its block no longer uses `count`, so this numbered instance has no place."
+                }
+                Some(Key::Name(_)) => {
+                    "Its block no longer uses `for_each`, so this named instance has no place."
+                }
+            }),
+            ActionReason::CountIndex => Sentence::default()
+                .code(key())
+                .then(Sentence::marked(" is beyond its block's `count` now.")),
+            ActionReason::EachKey => Sentence::default()
+                .code(key())
+                .then(Sentence::marked(" is no longer in its block's `for_each`.")),
+            ActionReason::Disabled => {
+                Sentence::marked("Its `lifecycle` block has `enabled = false`.")
+            }
+            ActionReason::DestroyFalseInConfig => {
+                Sentence::marked("Its `lifecycle` block has `destroy = false`.")
+            }
+            ActionReason::DestroyFalseInState => {
+                Sentence::marked("It had `destroy = false` when its block was removed.")
+            }
+            ActionReason::CheckNested => {
+                Sentence::marked("It is in a `check` block, so it is read again during apply.")
+            }
+            _ => return None,
+        })
+    }
+}

@@ -1,0 +1,67 @@
+//! Words for where a value comes from, and the names that it passes through.
+
+use super::Case;
+use crate::cause::Feed;
+use crate::graph::trace::{Hop, HopKind};
+use crate::plan::module_steps;
+use crate::prose::Sentence;
+
+impl Case<'_, '_> {
+    pub(super) fn feed(&self, feed: &Feed) -> Option<Sentence> {
+        let start = Sentence::default();
+        Some(match feed {
+            Feed::Variable(name, _) => start.code(format!("var.{}", self.name(name))),
+            Feed::Data(id, _) => start.instance(*id),
+            Feed::Drifted(id, path) => start
+                .words("the ")
+                .code(self.path(path))
+                .words(" of ")
+                .instance(*id)
+                .words(", changed outside Terraform"),
+            Feed::Literal(route) => match route.hops().find(|hop| hop.kind != HopKind::ForEach)? {
+                hop @ Hop { kind: HopKind::Local, .. } => {
+                    start.code(format!("local.{}", self.name(hop.name)))
+                }
+                hop @ Hop { kind: HopKind::Output, .. } => {
+                    start.code(format!("{}.{}", self.call(hop), self.name(hop.name)))
+                }
+                hop => start
+                    .words("the input ")
+                    .code(self.name(hop.name))
+                    .words(" of ")
+                    .code(self.call(hop)),
+            },
+        })
+    }
+
+    fn call(&self, hop: &Hop) -> String {
+        let last = module_steps(&hop.module).last();
+        let call = last.map(|step| {
+            format!(
+                "module.{}{}",
+                step.name,
+                step.key.map(|key| key.to_string()).unwrap_or_default()
+            )
+        });
+        self.name(&call.unwrap_or_default()).into()
+    }
+
+    pub(super) fn hop(&self, hop: &Hop) -> Sentence {
+        let name = self.name(hop.name);
+        match hop.kind {
+            HopKind::Local => Sentence::new("through ").code(format!("local.{name}")),
+            HopKind::Input => Sentence::new("passed to ")
+                .code(self.call(hop))
+                .words(" as ")
+                .code(format!("var.{name}")),
+            HopKind::Default => Sentence::new("the default of ")
+                .code(format!("var.{name}"))
+                .words(" in ")
+                .code(self.call(hop)),
+            HopKind::Output => {
+                Sentence::new("returned by ").code(self.call(hop)).words(" as ").code(name)
+            }
+            HopKind::ForEach => Sentence::marked("through `for_each`"),
+        }
+    }
+}
