@@ -191,14 +191,16 @@ fn forces(remark: &str) -> bool {
 
 /// What stands before and after the arrow. Some versions put their remark before it.
 fn split_arrow(rest: &str) -> Option<(&str, &str)> {
-    rest.split_once("-> ").map(|(remark, new)| (remark, new.trim_start()))
+    let (remark, new) = rest.split_once('>')?;
+    Some((remark.strip_suffix('-')?, new.trim_start()))
 }
 
 pub fn split_attribute(content: &str) -> Option<(CompactString, &str)> {
     let (name, rest) = Key::parse_quoted(content).or_else(|| {
         // Older versions leave even keys such as `aws:SourceArn` unquoted.
-        let end = content.find(" =").filter(|&end| !content[..end].contains('"'))?;
-        Some((content[..end].trim_end().into(), &content[end..]))
+        let end = content.find('=')?;
+        let name = content[..end].strip_suffix(' ').filter(|name| !name.contains('"'))?;
+        Some((name.trim_end().into(), &content[end..]))
     })?;
     Some((name, rest.trim_start().strip_prefix('=')?.trim_start()))
 }
