@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::grouping::{Group, Likeness};
 use super::index::step_text;
 use super::outline::Item;
-use super::{Index, Key, Size, Tally};
+use super::{Index, Key, Size, Tally, action_name};
 use crate::prose::counted;
 use crate::review::{Action, Instance, InstanceId, PlanReview, ResourceId, Role};
 
@@ -229,17 +229,20 @@ fn mixed_actions(tally: &Tally) -> Option<String> {
     (tally.actions().count() > 1).then(|| actions_text(tally))
 }
 
-fn actions_text(tally: &Tally) -> String {
-    let part = |(action, count): (Action, u32)| match action {
-        Action::NoOp => format!("{count} unchanged"),
-        _ => format!("{} {count}", action.symbol()),
-    };
-    tally.actions().map(part).join(" · ")
+/// "3 replace, 1 update".
+pub fn actions_text(tally: &Tally) -> String {
+    let part = |(action, count)| format!("{count} {}", action_name(action));
+    tally.actions().map(part).join(", ")
 }
 
 /// What the symbol leaves unsaid.
 fn remark(instance: &Instance, tally: &Tally) -> Option<String> {
-    if tally.has_root {
+    if tally.left_behind > 0 {
+        let share = (tally.left_behind < tally.total()).then(|| format!("{} ", tally.left_behind));
+        return Some(share.unwrap_or_default() + "left behind");
+    }
+    // Where a root has causes too, its diff does not tell its own edits from theirs.
+    if tally.has_root && instance.causes.is_empty() {
         let role = if instance.action == Action::Replace { Role::Forces } else { Role::Edit };
         let lines = instance.diff.0.iter().filter(|line| line.role == role && !line.key.is_empty());
         let outermost = lines.min_set_by_key(|line| line.depth);
@@ -249,7 +252,6 @@ fn remark(instance: &Instance, tally: &Tally) -> Option<String> {
         return edited.then(|| format!("changed: {keys}{more}"));
     }
     let remarks = [
-        (tally.left_behind, "left behind"),
         (instance.deposed.is_some(), "deposed object"),
         (instance.imported, "imported"),
         (instance.moved_from.is_some(), "moved"),

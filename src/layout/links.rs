@@ -7,7 +7,7 @@ use super::{Index, View};
 use crate::review::{CauseKind, PlanReview};
 
 /// An item with more plain edges than this, in or out, shows them only when selected.
-const HUB_EDGES: usize = 16;
+pub(super) const HUB_EDGES: usize = 16;
 /// Plain edges beyond this many wait for selection too.
 const MOST_PLAIN_EDGES: usize = 1200;
 

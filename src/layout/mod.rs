@@ -17,7 +17,7 @@ mod view;
 
 pub use geometry::{Point, Rect, Size};
 pub use index::Index;
-pub use label::{Label, metrics};
+pub use label::{Label, actions_text, metrics};
 pub use links::EdgeKind;
 pub use outline::Key;
 pub use scene::{Edge, Highlight, Node, Scene};

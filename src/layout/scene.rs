@@ -1,7 +1,7 @@
 //! Boxes, nodes and edges, ready to draw.
 
 use super::layered::{self, Block};
-use super::links::{Link, links};
+use super::links::{HUB_EDGES, Link, links};
 use super::outline::Outline;
 use super::{EdgeKind, Index, Key, Label, Point, Rect, Size, Tally, ViewState};
 use crate::review::{InstanceId, PlanReview};
@@ -54,6 +54,7 @@ impl Scene {
         let outline = Outline::new(plan, index, state);
         let links = links(plan, index, &outline, state.view);
         let mut nodes = unplaced_nodes(plan, index, &outline);
+        note_hubs(&mut nodes, &links);
         let stand_ins = stand_ins(&nodes);
         let routed = links.iter().filter(|link| !link.waits).map(|link| layered::Link {
             from: stand_ins[link.from],
@@ -161,6 +162,18 @@ fn unplaced_nodes(plan: &PlanReview, index: &Index, outline: &Outline) -> Vec<No
         });
     }
     nodes
+}
+
+/// A hub whose edges wait for selection must not look as if it had none.
+fn note_hubs(nodes: &mut [Node], links: &[Link]) {
+    let mut waiting = vec![0; nodes.len()];
+    for link in links.iter().filter(|link| link.waits) {
+        waiting[link.from] += 1;
+        waiting[link.to] += 1;
+    }
+    for (node, count) in nodes.iter_mut().zip(waiting).filter(|(_, count)| *count > HUB_EDGES) {
+        node.label.notes.push(format!("select for {count} links"));
+    }
 }
 
 fn block(node: &Node) -> Block {

@@ -33,7 +33,7 @@ pub fn action_name(action: Action) -> &'static str {
 pub struct Tally {
     pub(super) counts: [u32; 8],
     pub has_root: bool,
-    pub left_behind: bool,
+    pub left_behind: u32,
     pub severity: Option<Severity>,
     /// The most serious instance, which speaks for the rest.
     pub lead: InstanceId,
@@ -49,7 +49,7 @@ impl Tally {
         Self {
             counts,
             has_root: marks.is_root,
-            left_behind: marks.left_behind,
+            left_behind: marks.left_behind.into(),
             severity: marks.severity,
             lead: id,
             rank: 1 + 2 * action as u8 + u8::from(marks.is_root || marks.left_behind),
@@ -59,7 +59,7 @@ impl Tally {
     pub(super) fn add(&mut self, other: &Self) {
         self.counts.iter_mut().zip(other.counts).for_each(|(count, more)| *count += more);
         self.has_root |= other.has_root;
-        self.left_behind |= other.left_behind;
+        self.left_behind += other.left_behind;
         self.severity = self.severity.max(other.severity);
         if other.rank > self.rank {
             (self.lead, self.rank) = (other.lead, other.rank);

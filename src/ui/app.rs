@@ -104,6 +104,14 @@ impl App {
         }
     }
 
+    /// Goes back from an example or a link to the empty page.
+    pub fn close(self) {
+        self.workspace.set_value(Workspace::default());
+        self.origin.set_value(Origin::Elsewhere);
+        self.has_files.set(false);
+        self.shown.maybe_update(|shown| shown.take().is_some());
+    }
+
     async fn show(self, review: Review, location: Location) {
         let plan = plan_at(&review, &location);
         self.origin.set_value(location.origin);

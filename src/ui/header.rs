@@ -12,6 +12,7 @@ use crate::render::escape::{shortened, visible};
 use crate::review::Action;
 
 pub fn bare(app: App) -> AnyView {
+    document().set_title("whyplan");
     bar(vec![brand(), block("tools", conveniences(app))])
 }
 
@@ -63,7 +64,9 @@ fn switcher(session: Session) -> AnyView {
         view! { <option value=at selected=at == opened.position>{name}</option> }
     };
     let switch = move |event| {
-        event_target_value(&event).parse().into_iter().for_each(|at| session.switch_plan(at))
+        event_target_value(&event).parse().into_iter().for_each(|at| session.switch_plan(at));
+        // The next plan's header has a menu of its own.
+        request_animation_frame(|| browser::focus(".bar select"));
     };
     let options: Vec<_> = opened.review.plans.iter().enumerate().map(option).collect();
     view! { <select aria-label="Plan" on:change=switch>{options}</select> }.into_any()

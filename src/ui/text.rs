@@ -5,16 +5,21 @@ use leptos::prelude::*;
 use super::session::{Selection, Session};
 use super::widgets::{Button, inline, instance_symbol, nothing, span};
 use crate::prose::{Sentence, Span};
-use crate::render::escape::visible;
+use crate::render::escape::{markup, visible};
 use crate::review::{InstanceId, ModuleId, PlanReview};
 
 pub fn module_of(plan: &PlanReview, id: InstanceId) -> ModuleId {
     plan.resources[plan.instances[id].resource].module
 }
 
-/// Lets a line break after a dot or before a key, and nowhere else unless it must.
+/// Lets a line break after a dot or before a key, and within a long name after an underscore.
 pub fn breakable(class: &'static str, text: &str) -> AnyView {
-    let html = crate::render::escape::markup(text).replace('.', ".<wbr>").replace('[', "<wbr>[");
+    const LONG_NAME: usize = 24;
+    let piece = |piece: &str| {
+        let html = markup(piece).replace('[', "<wbr>[");
+        if piece.len() > LONG_NAME { html.replace('_', "_<wbr>") } else { html }
+    };
+    let html = text.split_inclusive('.').map(piece).collect::<Vec<_>>().join("<wbr>");
     view! { <span class=class inner_html=html></span> }.into_any()
 }
 
@@ -48,8 +53,8 @@ pub fn module_path(plan: &PlanReview, module: ModuleId) -> String {
     }
 }
 
-/// The address on two lines: its own part, then its module unless that is `context`.
-pub fn stacked_address(
+/// An address with its own part first, then its module unless that is `context`.
+pub fn placed_address(
     plan: &PlanReview,
     id: InstanceId,
     local: &str,
@@ -58,7 +63,7 @@ pub fn stacked_address(
     let module = module_of(plan, id);
     let path =
         if module == context { nothing() } else { plain("where", &module_path(plan, module)) };
-    inline("stacked", vec![breakable("local", local), path])
+    inline("placed", vec![breakable("local", local), path])
 }
 
 /// A button that selects an instance.
@@ -68,7 +73,7 @@ pub fn instance_row(
     id: InstanceId,
     context: ModuleId,
 ) -> AnyView {
-    let name = stacked_address(plan, id, split_address(plan, id).1, context);
+    let name = placed_address(plan, id, split_address(plan, id).1, context);
     let content = vec![instance_symbol(&plan.instances[id]), name];
     Button::new("row", content, move || session.explain(Selection::Instance(id))).view()
 }

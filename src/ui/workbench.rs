@@ -101,11 +101,6 @@ fn notices(session: Session) -> AnyView {
     let (app, opened) = (session.app, session.opened());
     let plan = opened.plan();
     let mut banners = Vec::new();
-    if plan.errored {
-        let text =
-            Sentence::new("Planning failed. This plan is incomplete, and cannot be applied.");
-        banners.push(banner(Severity::Danger, vec![sentence(session, plan, &text, 0)]));
-    }
     if plan.wants_sources {
         let text = "Some causes are only possible. The `.tf` files or the saved plan file would settle them.";
         let mut content = vec![sentence(session, plan, &Sentence::marked(text), 0)];
@@ -118,10 +113,16 @@ fn notices(session: Session) -> AnyView {
         ));
         banners.push(banner(Severity::Note, content));
     }
-    let all: Vec<_> = opened.review.notices.iter().chain(&plan.notices).cloned().collect();
-    banners.push(first_few(all.len(), 2, move |at| {
-        banner(Severity::Note, vec![sentence(session, opened.plan(), &all[at], 0)])
-    }));
+    let all: Vec<_> = plan.notices.iter().chain(&opened.review.notices).cloned().collect();
+    banners.insert(
+        0,
+        first_few(all.len(), 2, move |at| {
+            // That planning failed is a plan's first notice.
+            let severity =
+                if at == 0 && opened.plan().errored { Severity::Danger } else { Severity::Note };
+            banner(severity, vec![sentence(session, opened.plan(), &all[at], 0)])
+        }),
+    );
     block("notices", banners)
 }
 

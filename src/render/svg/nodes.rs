@@ -57,6 +57,10 @@ pub(super) fn labelled(out: &mut String, painter: &Painter) {
     }
 }
 
+fn is_left_behind(node: &Node) -> bool {
+    node.tally.left_behind > 0 && node.key.is_resource()
+}
+
 fn is_found(painter: &Painter, at: usize) -> bool {
     painter.found.get(at).is_some_and(|found| *found)
 }
@@ -67,7 +71,7 @@ fn classes(painter: &Painter, at: usize) -> String {
     let flags = [
         (true, if node.open { "heading" } else { "node" }),
         (!node.open, action_name(node.tally.worst())),
-        (node.tally.left_behind && node.key.is_resource(), "left-behind"),
+        (is_left_behind(node), "left-behind"),
         (dim && !node.open && !is_found(painter, at), "dim"),
         (is_found(painter, at), "found"),
         (painter.cursor == Some(at), "cursor"),
@@ -132,7 +136,9 @@ fn words(out: &mut String, Node { label, frame, .. }: &Node) {
 
 fn badges(out: &mut String, node: &Node) {
     let mut right = node.frame.width() - 5;
-    if let Some(severity) = node.tally.severity.filter(|severity| *severity > Severity::Note) {
+    // A node that is left behind says so itself.
+    let severity = node.tally.severity.filter(|_| !is_left_behind(node));
+    if let Some(severity) = severity.filter(|severity| *severity > Severity::Note) {
         right -= 16;
         let (class, shape) = match severity {
             Severity::Danger => ("danger", "M4.5 0h6l4.5 4.5v6l-4.5 4.5h-6l-4.5 -4.5v-6z"),

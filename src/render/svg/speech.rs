@@ -1,7 +1,7 @@
 //! What a screen reader says of each node: all that the picture shows of it.
 
 use super::edges::meaning;
-use crate::layout::{Edge, Key, Scene, action_name};
+use crate::layout::{Edge, Key, Scene, actions_text};
 use crate::review::{PlanReview, Severity};
 
 /// How many of the edges that enter a node are read out.
@@ -26,15 +26,13 @@ impl<'a> Speeches<'a> {
         let mut parts = vec![match node.key {
             Key::Instance(id) => format!("{title} {}", self.plan.instances[id].fate()),
             _ => {
-                let count = |(action, count)| format!("{count} {}", action_name(action));
-                let counts: Vec<_> = tally.actions().map(count).collect();
                 let state = if node.open { "open" } else { "closed" };
-                format!("{title}, {state}: {}", counts.join(", "))
+                format!("{title}, {state}: {}", actions_text(tally))
             }
         }];
         let remarks = [
             (tally.has_root, "Root cause"),
-            (tally.left_behind, "Left behind"),
+            (tally.left_behind > 0, "Left behind"),
             (tally.severity > Some(Severity::Note), "Has a warning"),
         ];
         parts.extend(

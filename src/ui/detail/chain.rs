@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 
+use crate::prose::counted;
 use crate::review::{Certainty, ChainStep, InstanceId, ModuleId, Note, Place, PlanReview, Reason};
 use crate::ui::session::{Selection, Session};
-use crate::ui::text::{breakable, module_of, sentence, split_address, stacked_address};
+use crate::ui::text::{breakable, module_of, placed_address, sentence, split_address};
 use crate::ui::widgets::{
     Button, block, disclosure, first_few, inline, instance_symbol, nothing, preformatted, section,
     span,
@@ -16,33 +17,54 @@ use crate::ui::widgets::{
 const ENDS: usize = 5;
 
 pub fn chain(session: Session, plan: &PlanReview, id: InstanceId) -> AnyView {
-    let steps: Arc<[_]> = plan.chain(id).into();
+    let steps = plan.chain(id);
     if steps.is_empty() {
         return nothing();
     }
+    // Guesses are set aside where the chain reaches a root without them.
+    let settled = steps.iter().any(|step| step.certain && begins_here(plan, step));
+    let (main, guesses): (Vec<_>, Vec<_>) =
+        steps.into_iter().partition(|step| step.certain || !settled);
+    let guesses = match Arc::<[_]>::from(guesses) {
+        none if none.is_empty() => nothing(),
+        some => {
+            let label = span("", format!("{} as well", counted(some.len(), "possible cause")));
+            disclosure("guesses", vec![label], move || numbered(session, some.clone()))
+        }
+    };
+    section("Why", vec![numbered(session, main.into()), guesses])
+}
+
+fn numbered(session: Session, steps: Arc<[ChainStep]>) -> AnyView {
     let (count, tail) = (steps.len(), steps.len().saturating_sub(ENDS));
     let draw = move |at: usize| step(session, &steps[at], at);
     let last: Vec<_> = (tail..count).map(&draw).collect();
-    section("Why", vec![block("chain", vec![first_few(tail, ENDS, draw), last.into_any()])])
+    block("chain", vec![first_few(tail, ENDS, draw), last.into_any()])
+}
+
+fn begins_here(plan: &PlanReview, step: &ChainStep) -> bool {
+    let mut reasons = step.reasons.iter().map(|&reason| &plan.reasons[reason]);
+    reasons.any(|reason| reason.is_root && reason.certainty.is_certain())
 }
 
 fn step(session: Session, step: &ChainStep, position: usize) -> AnyView {
     let opened = session.opened();
     let (plan, id) = (opened.plan(), step.instance);
     let module = module_of(plan, id);
-    let is_root = step.reasons.iter().any(|&reason| plan.reasons[reason].is_root);
+
     let name = vec![
         instance_symbol(&plan.instances[id]),
-        stacked_address(plan, id, split_address(plan, id).1, 0),
+        placed_address(plan, id, split_address(plan, id).1, 0),
     ];
-    let tag = match (step.certain, is_root) {
+    let tag = match (step.certain, begins_here(plan, step)) {
         (false, _) => span("tag possible", "possible"),
         (true, true) => span("root-badge", "ROOT"),
         (true, false) => nothing(),
     };
     let name = Button::new("row", name, move || session.select(Selection::Instance(id)));
-    let reasons = step.reasons.clone();
-    let reasons = first_few(reasons.len(), 4, move |at| {
+    let mut reasons = step.reasons.clone();
+    reasons.sort_by_key(|&reason| !plan.reasons[reason].certainty.is_certain());
+    let reasons = first_few(reasons.len(), 3, move |at| {
         let opened = session.opened();
         reason(session, opened.plan(), &opened.plan().reasons[reasons[at]], module)
     });
@@ -63,11 +85,19 @@ fn reason(session: Session, plan: &PlanReview, reason: &Reason, module: ModuleId
         "",
         vec![sentence(session, plan, &reason.text, module), span(class, reason.certainty.label())],
     );
-    let route = match reason.route.is_empty() {
-        true => nothing(),
-        false => block("route", vec![note_list(session, reason.route.clone(), module)]),
+    let hops = reason.route.clone();
+    let (count, route) =
+        (hops.len(), move || block("route", vec![note_list(session, hops.clone(), module)]));
+    let route = match count {
+        0 => nothing(),
+        1 => route(),
+        _ => disclosure(
+            "place",
+            vec![span("", format!("The value gets here in {count} steps"))],
+            route,
+        ),
     };
-    block("reason", vec![said, route, place(&reason.place, true)])
+    block("reason", vec![said, place(&reason.place, true), route])
 }
 
 pub fn notes(session: Session, notes: Vec<Note>, module: ModuleId) -> AnyView {

@@ -18,11 +18,7 @@ use files::Offered;
 
 /// Opens what the URL or the report holds, and follows the URL from then on.
 pub fn follow_location(app: App) {
-    let location = Location::current();
-    match browser::element_text(REVIEW_ID).filter(|_| location.origin == Origin::Elsewhere) {
-        Some(packed) => spawn_local(async move { app.unpack(&packed, location).await }),
-        None => go_to(app, location),
-    }
+    go_to(app, Location::current());
     listen("popstate", move |_: &Event| {
         let location = Location::current();
         if location.origin == *app.origin.read_value() {
@@ -36,7 +32,10 @@ pub fn follow_location(app: App) {
 pub fn go_to(app: App, location: Location) {
     spawn_local(async move {
         match location.origin.clone() {
-            Origin::Elsewhere => {}
+            Origin::Elsewhere => match browser::element_text(REVIEW_ID) {
+                Some(packed) => app.unpack(&packed, location).await,
+                None => app.close(),
+            },
             Origin::Packed(packed) => app.unpack(&packed, location).await,
             Origin::Example(name) => match examples::files(&name) {
                 Some(files) => app.take(files, Intent::Open, location).await,

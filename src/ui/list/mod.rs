@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 
 use super::detail::{problem_heading, problem_severity};
 use super::session::{Opened, Selection, Session};
-use super::text::{breakable, brief_sentence, plain, split_address, stacked_address};
+use super::text::{breakable, brief_sentence, placed_address, plain, split_address};
 use super::widgets::{
     Button, action_symbol, block, icon, icons, inline, instance_symbol, nothing, severity_icon,
     span,
@@ -96,7 +96,7 @@ impl List {
     fn root(self, plan: &PlanReview, position: usize, open: bool) -> AnyView {
         let root = &plan.roots[position];
         let lines = vec![
-            stacked_address(plan, root.instance, split_address(plan, root.instance).1, 0),
+            placed_address(plan, root.instance, split_address(plan, root.instance).1, 0),
             inline("change", vec![brief_sentence(plan, &root.change)]),
             inline("impact", vec![brief_sentence(plan, &root.impact), doubt(root.certain)]),
         ];
@@ -142,7 +142,7 @@ impl List {
             _ => false,
         };
         let name =
-            inline("stacked", vec![stacked_address(plan, first, name, context), doubt(certain)]);
+            inline("stacked", vec![placed_address(plan, first, name, context), doubt(certain)]);
         let button =
             self.selector(Selection::Instance(first), vec![instance_symbol(instance), name, count]);
         let depth = format!("--depth: {}", depth.min(DEEPEST));
@@ -165,7 +165,7 @@ fn item(opened: &Opened, selection: Selection) -> Vec<AnyView> {
                 (instance.imported, "imported"),
                 (instance.deposed.is_some(), "deposed"),
             ];
-            let mut lines = vec![stacked_address(plan, id, split_address(plan, id).1, 0)];
+            let mut lines = vec![placed_address(plan, id, split_address(plan, id).1, 0)];
             lines.extend(
                 remarks.iter().filter(|(holds, _)| *holds).map(|(_, text)| span("tag", *text)),
             );

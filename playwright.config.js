@@ -1,0 +1,19 @@
+import { defineConfig } from "@playwright/test";
+import { program } from "./tests/browser/programs.js";
+
+export default defineConfig({
+  testDir: "tests/browser",
+  fullyParallel: true,
+  forbidOnly: true,
+  workers: 2,
+  timeout: 90_000,
+  expect: { timeout: 15_000 },
+  reporter: "list",
+  use: {
+    viewport: { width: 1440, height: 900 },
+    permissions: ["clipboard-read", "clipboard-write"],
+    launchOptions: {
+      executablePath: program("CHROMIUM", "chromium", "chromium-browser", "google-chrome"),
+    },
+  },
+});

@@ -1,0 +1,141 @@
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { pathToFileURL } from "node:url";
+import { inflateSync } from "node:zlib";
+import {
+  copy,
+  detail,
+  expect,
+  JUJU,
+  node,
+  offlineFile,
+  open,
+  planOf,
+  repository,
+  save,
+  selected,
+  test,
+  VPC,
+  verdict,
+  view,
+  visit,
+} from "./support.js";
+
+const openExport = (page) => page.getByRole("button", { name: "Export" }).click();
+const unpacked = (link) =>
+  inflateSync(Buffer.from(link.match(/review=\d+\.([\w-]+)/)[1], "base64url")).toString();
+
+for (const where of ["the site", "the offline file"]) {
+  test(`a report saved from ${where} opens from a file`, async ({ page }) => {
+    if (where === "the offline file") await visit(page, offlineFile);
+    await open(page, JUJU);
+    await openExport(page);
+    await visit(page, pathToFileURL(await save(page, "Save report")).href);
+    await node(page, "app_replace_trigger").click();
+    await expect(detail(page)).toContainText("grafana_litestream_resource");
+  });
+}
+
+test("a report from the command opens from a file", async ({ page }) => {
+  const report = test.info().outputPath("report.html");
+  execFileSync(process.env.WHYPLAN ?? repository("target/release/whyplan"), [VPC, "-o", report]);
+  await visit(page, pathToFileURL(report).href);
+  await expect(node(page, "aws_vpc.this")).toBeVisible();
+});
+
+test("a share link opens the review where its sender was", async ({ page }) => {
+  await open(page, VPC);
+  await node(page, "aws_instance.cache").click();
+  await openExport(page);
+  await expect(page.getByRole("dialog")).toContainText("Whoever has this link can read the review");
+  const link = await copy(page, "Copy link");
+  await page.goto("about:blank");
+  await visit(page, link);
+  await expect(verdict(page)).toContainText("39 replacements");
+  await expect(selected(page)).toContainText("aws_instance.cache");
+  await visit(page, link.slice(0, 500));
+  await expect(page.getByRole("alert")).toContainText("cut short");
+});
+
+test("the graph is saved as SVG and as PNG", async ({ page }) => {
+  await open(page, JUJU);
+  await openExport(page);
+  const svg = readFileSync(await save(page, "SVG"), "utf8");
+  const png = readFileSync(await save(page, "PNG"));
+  expect(svg).toContain("app_replace_trigger");
+  expect(png.readUInt32BE(16)).toBe(2 * Number(svg.match(/width="(\d+)"/)[1]));
+});
+
+test("values can be left out of an export", async ({ page }) => {
+  await open(page, VPC);
+  await openExport(page);
+  expect(await copy(page, "Copy Markdown")).toContain("10.40.0.0/16");
+  await page.getByLabel("Leave out all values").check();
+  for (const text of [await copy(page, "Copy Markdown"), unpacked(await copy(page, "Copy link"))]) {
+    expect(text).toContain("cidr_block");
+    expect(text).not.toContain("10.40.0.0/16");
+  }
+});
+
+test("no secret reaches the page or its exports", async ({ page }) => {
+  const folder = repository("tests/cases/aws-secrets");
+  const { secrets } = JSON.parse(readFileSync(`${folder}/expect.json`, "utf8"));
+  await open(
+    page,
+    ["plan.json", "src/main.tf", "src/variables.tf", "src/outputs.tf"].map(
+      (name) => `${folder}/${name}`,
+    ),
+  );
+  const unfoldAll = (panel) =>
+    panel.evaluate(async (element) => {
+      for (let round = 0; round < 3; round++) {
+        for (const fold of element.querySelectorAll("[aria-expanded=false]")) fold.click();
+        await new Promise(requestAnimationFrame);
+      }
+    });
+  await view(page, "Everything").click();
+  let seen = await page.content();
+  for (const row of await page.locator("#list .row").all()) {
+    await row.click();
+    await unfoldAll(detail(page));
+    seen += await detail(page).textContent();
+  }
+  await openExport(page);
+  seen += (await copy(page, "Copy Markdown")) + unpacked(await copy(page, "Copy link"));
+  expect(seen).toContain("random_password");
+  expect(secrets.filter((secret) => seen.includes(secret))).toEqual([]);
+});
+
+test("markup in keys and values stays text in the page, the picture and the report", async ({
+  page,
+}) => {
+  const hostile = "</script></title><b id=planted onmouseover=alert(1)>'&amp;";
+  const address = `module.m["${hostile}"].thing.a["${hostile}"]`;
+  const check = async () => {
+    await expect(selected(page)).toHaveText(address);
+    await expect(detail(page).locator(".diff")).toContainText(hostile);
+    await expect(page.locator("#graph .node")).toHaveAttribute("data-address", address);
+    await expect(page.locator("#planted")).toHaveCount(0);
+  };
+  await open(
+    page,
+    planOf([[address, ["delete", "create"], { input: "a" }, { input: hostile, [hostile]: 1 }]]),
+  );
+  await check();
+  await openExport(page);
+  const svg = readFileSync(await save(page, "SVG"), "utf8");
+  const strays = (text) =>
+    new DOMParser().parseFromString(text, "image/svg+xml").querySelectorAll("parsererror, b")
+      .length;
+  expect(await page.evaluate(strays, svg)).toBe(0);
+  await visit(page, pathToFileURL(await save(page, "Save report")).href);
+  await check();
+});
+
+test("the site and the offline file forbid connections to other origins", async ({ page }) => {
+  const policy = () =>
+    page.locator("meta[http-equiv=Content-Security-Policy]").getAttribute("content");
+  expect(await policy()).toMatch(/^default-src 'none';.* connect-src 'self';/);
+  await visit(page, offlineFile);
+  expect(await policy()).toMatch(/^default-src 'none';.* connect-src 'none';/);
+});

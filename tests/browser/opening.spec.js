@@ -1,0 +1,117 @@
+import { readFileSync } from "node:fs";
+import {
+  choose,
+  detail,
+  drop,
+  example,
+  expect,
+  JUJU,
+  node,
+  offlineFile,
+  open,
+  openExample,
+  paste,
+  planOf,
+  repository,
+  selected,
+  test,
+  untilShown,
+  VPC,
+  verdict,
+  visit,
+} from "./support.js";
+
+const WAYS_IN = {
+  pasting: (page) => paste(page, readFileSync(JUJU, "utf8")),
+  dropping: (page) => drop(page, [JUJU]),
+  picking: (page) => choose(page, "Choose files", JUJU),
+  "the example": (page) => openExample(page, "juju-cos-upgrade"),
+};
+
+for (const where of ["served", "from a file"]) {
+  for (const [way, give] of Object.entries(WAYS_IN)) {
+    test(`${where}, ${way} traces Grafana's replacement to its root`, async ({ page }) => {
+      if (where === "from a file") await visit(page, offlineFile);
+      await untilShown(page, () => give(page));
+      await expect(selected(page)).toHaveText(/juju_application\.grafana$/);
+      await expect(detail(page).locator(".chain .who").first()).toContainText(
+        "litestream_resource",
+      );
+      await expect(detail(page).locator(".chain .who").nth(1)).toContainText("app_replace_trigger");
+      await expect(node(page, "juju_application.grafana")).toHaveAccessibleName(
+        /From \S+app_replace_trigger: replace_triggered_by/,
+      );
+      await expect(node(page, "app_replace_trigger")).toHaveAccessibleName(
+        /From \S+litestream_resource/,
+      );
+    });
+  }
+}
+
+test("a dropped folder gives files and lines", async ({ page }) => {
+  await untilShown(page, () => drop(page, [example("juju-cos-upgrade")]));
+  await expect(detail(page)).toContainText("upgrades.tf:");
+});
+
+test("sources added to a text plan settle its doubts", async ({ page }) => {
+  await open(page, repository("tests/cases/aws-vpc-cascade/plan.txt"));
+  await choose(page, "Add the folder", example("aws-vpc-cascade/src"));
+  await expect(detail(page)).toContainText("main.tf:");
+  await expect(page.getByRole("button", { name: "Add the folder" })).toBeHidden();
+});
+
+test("a bad file is named, and the open plan stays", async ({ page }) => {
+  await open(page, JUJU);
+  await paste(
+    page,
+    '{"version": 4, "terraform_version": "1.9.0", "lineage": "x", "serial": 1, "resources": []}',
+  );
+  await expect(page.getByRole("alert")).toContainText(/state/);
+  await expect(verdict(page)).toContainText("6 replacements");
+  await node(page, "juju_offer.grafana_dashboards").click();
+  await expect(selected(page)).toContainText("juju_offer");
+});
+
+test("a new plan takes the place of the old", async ({ page }) => {
+  await open(page, VPC);
+  await open(page, planOf([["thing.only", ["create"]]]));
+  await expect(selected(page)).toHaveText("thing.only");
+  await expect(page.locator("#graph .node")).toHaveCount(1);
+});
+
+test("a plan without changes says so", async ({ page }) => {
+  await open(page, planOf([["thing.same", ["no-op"]]]));
+  await expect(verdict(page)).toHaveText(/no changes/i);
+  await expect(node(page, "thing.same")).toBeVisible();
+});
+
+test("an errored plan says so first", async ({ page }) => {
+  await open(page, planOf([], { errored: true }));
+  await expect(page.locator(".banner.failed")).toContainText("Planning failed");
+});
+
+test("several plans can be switched between, and Back returns", async ({ page }) => {
+  const named = (name, path) => ({
+    name,
+    mimeType: "application/json",
+    buffer: readFileSync(path),
+  });
+  await open(page, [named("cos.json", JUJU), named("vpc.json", VPC)]);
+  const first = await verdict(page).textContent();
+  await page.locator("#list .row[aria-current=false]", { hasText: ".json" }).click();
+  await expect(verdict(page)).not.toHaveText(first);
+  await page.goBack();
+  await expect(verdict(page)).toHaveText(first);
+});
+
+test("a second plan of the stack is compared with the first", async ({ page }) => {
+  const rows = (actions) => [
+    ["thing.a", actions, { input: 1 }, { input: 2 }],
+    ["thing.b", ["update"], { n: 1 }, { n: 2 }],
+  ];
+  await open(page, planOf(rows(["delete", "create"])));
+  await page.getByRole("button", { name: "Open", exact: true }).click();
+  await choose(page, "Add files", { ...planOf(rows(["update"])), name: "fixed.json" });
+  await expect(detail(page)).toContainText("Gone replacements (1)");
+  await expect(detail(page)).toContainText("thing.a");
+});

@@ -1,0 +1,132 @@
+import { readFile } from "node:fs/promises";
+import { createServer } from "node:http";
+import { extname, join } from "node:path";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import { test as base, expect } from "@playwright/test";
+
+export { expect };
+
+export const repository = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
+export const example = (path) => repository(`public/examples/${path}`);
+export const offlineFile = pathToFileURL(repository("dist/whyplan.html")).href;
+
+export const JUJU = example("juju-cos-upgrade/plan.json");
+export const VPC = example("aws-vpc-cascade/plan.json");
+
+const SUB_PATH = "/tools/whyplan/";
+const TYPES = {
+  ".css": "text/css",
+  ".html": "text/html",
+  ".js": "text/javascript",
+  ".svg": "image/svg+xml",
+  ".wasm": "application/wasm",
+};
+
+async function serve(request, response) {
+  const name = request.url.slice(SUB_PATH.length) || "index.html";
+  const inSite = request.url.startsWith(SUB_PATH) && !name.includes("/");
+  const body = inSite && (await readFile(join(repository("dist"), name)).catch(() => null));
+  response.writeHead(body ? 200 : 404, { "content-type": TYPES[extname(name)] ?? "text/plain" });
+  response.end(body || "");
+}
+
+export const test = base.extend({
+  /** The URL of the built site, which is always served under a sub-path. */
+  site: [
+    // biome-ignore lint/correctness/noEmptyPattern: Playwright requires the pattern
+    async ({}, use) => {
+      const server = createServer(serve);
+      await new Promise((listening) => server.listen(0, "127.0.0.1", listening));
+      await use(`http://127.0.0.1:${server.address().port}${SUB_PATH}`);
+      server.close();
+      server.closeAllConnections();
+    },
+    { scope: "worker" },
+  ],
+
+  /** Starts on the site. Any error, or any request beyond the page's own files, fails the test. */
+  page: async ({ page, site }, use) => {
+    const faults = [];
+    page.on("pageerror", (error) => faults.push(error.message));
+    page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
+    page.on("request", (request) => {
+      const own = request.url().startsWith(site) || /^(blob|data):/.test(request.url());
+      const opened = request.url().startsWith("file:") && request.isNavigationRequest();
+      if (!own && !opened) faults.push(`requested ${request.url()}`);
+    });
+    await visit(page, site);
+    await use(page);
+    expect(faults).toEqual([]);
+  },
+});
+
+export async function visit(page, url) {
+  await page.goto(url);
+  await page.locator("header .brand").waitFor();
+}
+
+/** Does `action`, and waits until the page says that the new plan is painted. */
+export async function untilShown(page, action) {
+  await page.evaluate(() => performance.clearMarks());
+  await action();
+  await page.waitForFunction(() => performance.getEntriesByName("plan-shown").length > 0);
+}
+
+export const open = (page, files) =>
+  untilShown(page, () => page.locator("input[type=file]").setInputFiles(files));
+
+export const openExample = (page, name) =>
+  untilShown(page, () => page.getByRole("button", { name }).click());
+
+export async function choose(page, button, files) {
+  const chooser = page.waitForEvent("filechooser");
+  await page.getByRole("button", { name: button }).click();
+  await untilShown(page, async () => (await chooser).setFiles(files));
+}
+
+export async function paste(page, text) {
+  await page.evaluate((copied) => navigator.clipboard.writeText(copied), text);
+  await page.keyboard.press("ControlOrMeta+V");
+}
+
+/** Drags files or folders in from the desktop. */
+export async function drop(page, files) {
+  const browser = await page.context().newCDPSession(page);
+  const data = { items: [], files, dragOperationsMask: 1 };
+  for (const type of ["dragEnter", "dragOver", "drop"]) {
+    await browser.send("Input.dispatchDragEvent", { type, x: 400, y: 400, data });
+  }
+}
+
+export const clipboard = (page) => page.evaluate(() => navigator.clipboard.readText());
+export const verdict = (page) => page.locator("#verdict");
+export const detail = (page) => page.locator("#detail");
+export const selected = (page) => page.locator("#detail h2");
+export const node = (page, ending) => page.locator(`#graph [data-address$='${ending}']`);
+export const view = (page, name) => page.locator(".views").getByRole("button", { name });
+
+export async function save(page, button) {
+  const started = page.waitForEvent("download");
+  await page.getByRole("button", { name: button, exact: true }).click();
+  const download = await started;
+  const path = test.info().outputPath(download.suggestedFilename());
+  await download.saveAs(path);
+  return path;
+}
+
+export async function copy(page, button) {
+  await page.evaluate(() => navigator.clipboard.writeText(""));
+  await page.getByRole("button", { name: button }).click();
+  await expect.poll(() => clipboard(page)).not.toBe("");
+  return clipboard(page);
+}
+
+/** A plan file made of `[address, actions, before, after]` rows. */
+export function planOf(rows, rest = {}) {
+  const resource_changes = rows.map(([address, actions, before = {}, after = {}]) => ({
+    address,
+    change: { actions, before, after, replace_paths: actions.length > 1 ? [["input"]] : [] },
+  }));
+  const plan = JSON.stringify({ format_version: "1.2", resource_changes, ...rest });
+  return { name: "plan.json", mimeType: "application/json", buffer: Buffer.from(plan) };
+}

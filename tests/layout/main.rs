@@ -1,0 +1,8 @@
+#![cfg(not(target_arch = "wasm32"))]
+
+mod engine;
+mod pictures;
+pub mod plans;
+mod scenes;
+#[path = "../core/support.rs"]
+pub mod support;

@@ -1,0 +1,27 @@
+use whyplan::layout::{Index, Point, Rect, Scene, ViewState};
+use whyplan::render::svg::{self, Painter};
+use whyplan::review::PlanReview;
+
+use crate::scenes::case;
+
+#[test]
+fn a_picture_needs_no_variables_from_the_page() {
+    let picture = svg::render(&case("juju-cos-upgrade"));
+    assert!(picture.contains(">app_replace_trigger</text>") && picture.contains(">replace_triggered_by</text>"));
+    assert!(!picture.contains("var(") && !picture.contains("light-dark("));
+}
+
+#[test]
+fn a_plan_with_nothing_in_it_is_a_title_alone() {
+    let picture = svg::render(&PlanReview { verdict: "No changes".into(), ..PlanReview::default() });
+    assert!(picture.contains(">No changes</text>") && !picture.contains("data-node"));
+}
+
+#[test]
+fn only_what_is_in_the_window_is_drawn() {
+    let plan = case("aws-vpc-cascade");
+    let scene = Scene::new(&plan, &Index::new(&plan), &ViewState::opening(&plan));
+    let window = Rect::spanning(Point::default(), Point { x: 100, y: 100 });
+    let drawn = Painter { window, ..Painter::whole(&plan, &scene) }.elements();
+    assert!(drawn.contains(">aws_vpc</text>") && !drawn.contains(">aws_instance</text>"));
+}
