@@ -43,6 +43,7 @@ fn a_text_plan_is_read() {
 
 #[wasm_bindgen_test]
 fn endless_nesting_is_refused_without_overflow() {
-    let start = r#"{"format_version":"1.2","resource_changes":[{"address":"a.b","change":{"after":"#;
+    let start =
+        r#"{"format_version":"1.2","resource_changes":[{"address":"a.b","change":{"after":"#;
     assert!(review((start.to_owned() + &"[".repeat(200_000)).as_bytes()).is_none());
 }

@@ -11,7 +11,6 @@ use crate::review::{Action, Instance, InstanceId, PlanReview, ResourceId, Role};
 
 /// Measurements that the layout and the drawing must agree on.
 pub mod metrics {
-    use unicode_width::UnicodeWidthChar;
 
     pub const PADDING: i32 = 9;
     pub const CARD_HEIGHT: i32 = 40;
@@ -56,7 +55,9 @@ pub mod metrics {
             'c' | 's' | 'z' | '_' => 50,
             'm' | 'w' | 'M' | 'W' | '…' | '@' | '%' => 88,
             'A'..='Z' | '+' | '~' | '<' | '=' | '>' | '×' => 70,
-            _ => 58 * character.width().unwrap_or(1) as i32,
+            // East Asian scripts and emoji.
+            '\u{1100}'.. => 116,
+            _ => 58,
         }
     }
 

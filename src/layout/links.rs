@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::outline::Outline;
 use super::{Index, View};
+use crate::order::Arrange;
 use crate::review::{CauseKind, PlanReview};
 
 /// An item with more plain edges than this, in or out, shows them only when selected.
@@ -63,7 +64,7 @@ pub(super) fn links(plan: &PlanReview, index: &Index, outline: &Outline, view: V
     }
     let link = |((from, to), (_, certain, kind))| Link { from, to, kind, certain, waits: false };
     let mut links: Vec<_> = loudest.into_iter().map(link).collect();
-    links.sort_by_key(|link| (link.kind == EdgeKind::Dependency, link.from, link.to));
+    links.order_by_key(|link| (link.kind == EdgeKind::Dependency, link.from, link.to));
     if view != View::Nearby {
         hold_back_hubs(&mut links, outline.items.len());
     }

@@ -172,7 +172,7 @@ fn note_hubs(nodes: &mut [Node], links: &[Link]) {
         waiting[link.to] += 1;
     }
     for (node, count) in nodes.iter_mut().zip(waiting).filter(|(_, count)| *count > HUB_EDGES) {
-        node.label.notes.push(format!("select for {count} links"));
+        node.label.notes.push(format!("{count} links not drawn"));
     }
 }
 

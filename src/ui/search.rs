@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use crate::order::Arrange;
 use crate::review::{InstanceId, PlanReview};
 
 /// The addresses in lower case.
@@ -21,7 +22,7 @@ impl Addresses {
         let rank =
             |id: usize| (Reverse((self.0[id].ends_with(&query), plan.instances[id].action)), id);
         let mut found: Vec<_> = (0..self.0.len()).filter(holds).map(rank).collect();
-        found.sort_unstable();
+        found.order();
         found.into_iter().map(|(_, id)| id).collect()
     }
 }

@@ -10,7 +10,11 @@ fn random_graph(seed: u64) -> (Vec<Block>, Vec<Link>) {
     for at in 0..boxes + boxes + random.usize(1..60) {
         let is_box = at < boxes;
         // The first nodes go one to a box, so that none is empty.
-        let parent = if (boxes..2 * boxes).contains(&at) { at - boxes } else { random.usize(..at.clamp(1, boxes)) };
+        let parent = if (boxes..2 * boxes).contains(&at) {
+            at - boxes
+        } else {
+            random.usize(..at.clamp(1, boxes))
+        };
         let size = Size { width: random.i32(60..260), height: [40, 54, 68][random.usize(..3)] };
         blocks.push(Block { parent, is_box, size });
     }
@@ -61,5 +65,8 @@ fn nodes_without_links_fill_a_page_and_not_a_column() {
     let node = |is_box| Block { parent: 0, is_box, size: Size { width: 180, height: 40 } };
     let blocks: Vec<_> = (0..=100).map(|at| node(at == 0)).collect();
     let canvas = arrange(&blocks, &[]).frames[0];
-    assert!(canvas.height() < 2 * canvas.width() && canvas.width() < 2 * canvas.height(), "{canvas:?}");
+    assert!(
+        canvas.height() < 2 * canvas.width() && canvas.width() < 2 * canvas.height(),
+        "{canvas:?}"
+    );
 }

@@ -7,13 +7,17 @@ use crate::scenes::case;
 #[test]
 fn a_picture_needs_no_variables_from_the_page() {
     let picture = svg::render(&case("juju-cos-upgrade"));
-    assert!(picture.contains(">app_replace_trigger</text>") && picture.contains(">replace_triggered_by</text>"));
+    assert!(
+        picture.contains(">app_replace_trigger</text>")
+            && picture.contains(">replace_triggered_by</text>")
+    );
     assert!(!picture.contains("var(") && !picture.contains("light-dark("));
 }
 
 #[test]
 fn a_plan_with_nothing_in_it_is_a_title_alone() {
-    let picture = svg::render(&PlanReview { verdict: "No changes".into(), ..PlanReview::default() });
+    let picture =
+        svg::render(&PlanReview { verdict: "No changes".into(), ..PlanReview::default() });
     assert!(picture.contains(">No changes</text>") && !picture.contains("data-node"));
 }
 

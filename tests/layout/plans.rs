@@ -28,7 +28,9 @@ impl Sketch {
 
     pub fn declare(&mut self, name: &str, parent: Option<&str>) {
         let input = match parent {
-            Some(parent) => json!({"references": [format!("thing.{parent}.id"), format!("thing.{parent}")]}),
+            Some(parent) => {
+                json!({"references": [format!("thing.{parent}.id"), format!("thing.{parent}")]})
+            }
             None => json!({"constant_value": "new"}),
         };
         self.blocks.push(json!({"address": format!("thing.{name}"), "mode": "managed",
@@ -40,7 +42,9 @@ impl Sketch {
         let plan = json!({"format_version": "1.2", "resource_changes": self.changes,
             "configuration": {"root_module": root}});
         let mut workspace = Workspace::default();
-        workspace.open(vec![InputFile { path: "plan.json".into(), bytes: plan.to_string().into() }]).unwrap();
+        workspace
+            .open(vec![InputFile { path: "plan.json".into(), bytes: plan.to_string().into() }])
+            .unwrap();
         workspace.review(Options::default()).unwrap().plans.remove(0)
     }
 }
@@ -77,5 +81,7 @@ pub fn stacks(count: usize) -> PlanReview {
         sketch.replaced(&module, "image", "", None);
         sketch.replaced(&module, "worker", "", Some("image"));
     }
-    sketch.review(|module| json!({"module_calls": {"stack": {"source": "./stack", "module": module}}}))
+    sketch.review(
+        |module| json!({"module_calls": {"stack": {"source": "./stack", "module": module}}}),
+    )
 }

@@ -31,7 +31,10 @@ fn node<'a>(scene: &'a Scene, ending: &str) -> &'a Node {
 
 fn edge(scene: &Scene, from: &str, to: &str) -> Option<EdgeKind> {
     let ends = (node(scene, from).key, node(scene, to).key);
-    let found = scene.edges.iter().find(|edge| (scene.nodes[edge.from].key, scene.nodes[edge.to].key) == ends);
+    let found = scene
+        .edges
+        .iter()
+        .find(|edge| (scene.nodes[edge.from].key, scene.nodes[edge.to].key) == ends);
     found.map(|edge| edge.kind)
 }
 
@@ -61,7 +64,12 @@ fn a_closed_module_takes_over_the_edges_of_its_contents() {
 
 #[test]
 fn everything_accounts_for_every_instance_once_however_it_is_unfolded() {
-    for plan in [case("juju-cos-upgrade"), case("tofu-triggers"), plans::tree(900, |n| n / 7), plans::stacks(200)] {
+    for plan in [
+        case("juju-cos-upgrade"),
+        case("tofu-triggers"),
+        plans::tree(900, |n| n / 7),
+        plans::stacks(200),
+    ] {
         for unfolding in [Unfolding::Least, Unfolding::Legible, Unfolding::Most] {
             let mut state = ViewState { view: View::Everything, unfolding, ..ViewState::default() };
             for _ in 0..3 {
@@ -79,7 +87,8 @@ fn everything_accounts_for_every_instance_once_however_it_is_unfolded() {
 #[test]
 fn a_filter_leaves_only_its_actions() {
     let plan = case("aws-vpc-cascade");
-    let state = ViewState { view: View::Changes, actions: vec![Action::Update], ..ViewState::default() };
+    let state =
+        ViewState { view: View::Changes, actions: vec![Action::Update], ..ViewState::default() };
     assert_eq!(instances_in(&scene(&plan, &state)), plan.summary.update);
 }
 
@@ -139,5 +148,8 @@ fn nearby_shows_only_direct_neighbours() {
     let scene = scene(&plan, &ViewState { view: View::Nearby, revealed, ..ViewState::default() });
     let mut nodes: Vec<_> = cards(&scene).collect();
     nodes.sort_by_key(|node| node.column);
-    assert_eq!(nodes.iter().map(|node| &node.label.name).collect::<Vec<_>>(), ["n249", "n250", "n251"]);
+    assert_eq!(
+        nodes.iter().map(|node| &node.label.name).collect::<Vec<_>>(),
+        ["n249", "n250", "n251"]
+    );
 }

@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::columns::Layers;
 use super::{Block, HEADING_HEIGHT, Link, Span, ancestors};
+use crate::order::Arrange;
 
 const NODE_MARGIN: i32 = 6;
 const LANE_MARGIN: i32 = 4;
@@ -94,7 +95,7 @@ impl Grid {
         }
         // Lanes and nodes trade orders, which must be distinct for that to move them.
         let mut ranked: Vec<_> = (0..grid.cells.len()).collect();
-        ranked.sort_by_key(|&at| grid.cells[at].order);
+        ranked.order_by_key(|&at| grid.cells[at].order);
         ranked.into_iter().enumerate().for_each(|(order, at)| grid.cells[at].order = order);
         grid
     }
@@ -142,7 +143,7 @@ impl Grid {
         let place = |&at: &usize| (self.cells[at].span.first, self.cells[at].parent);
         let mut cells: Vec<_> =
             (0..self.cells.len()).filter(|&at| !self.cells[at].is_box).collect();
-        cells.sort_by_key(place);
+        cells.order_by_key(place);
         cells.chunk_by(|a, b| place(a) == place(b)).map(<[usize]>::to_vec).collect()
     }
 
@@ -158,8 +159,8 @@ impl Grid {
         let cells = || siblings.iter().map(|&at| (&self.cells[at], at));
         let mut places: Vec<_> = cells().map(|(cell, _)| (cell.order, cell.middle())).collect();
         let mut wishes: Vec<_> = cells().map(|(cell, at)| (pull(cell), cell.order, at)).collect();
-        places.sort_unstable();
-        wishes.sort_unstable();
+        places.order();
+        wishes.order();
         for ((order, middle), (.., at)) in places.into_iter().zip(wishes) {
             let cell = &mut self.cells[at];
             (cell.order, cell.top) = (order, middle - cell.height / 2);
@@ -188,9 +189,9 @@ impl Grid {
     /// Between two boxes, cells go column by column, so that each can line up with its source.
     fn sort_children(&mut self, container: usize) {
         let (children, cells) = (&mut self.children[container], &self.cells);
-        children.sort_by_key(|&at| cells[at].order);
+        children.order_by_key(|&at| cells[at].order);
         for run in children.split_mut(|&at| cells[at].is_box) {
-            run.sort_by_key(|&at| cells[at].span.first);
+            run.order_by_key(|&at| cells[at].span.first);
         }
     }
 
@@ -227,7 +228,7 @@ impl Grid {
     fn level_of_sources(&self, at: usize) -> Option<i32> {
         let mut levels: Vec<_> =
             self.cells[at].sources.iter().map(|&at| self.cells[at].middle()).collect();
-        levels.sort_unstable();
+        levels.order();
         levels.get(levels.len().saturating_sub(1) / 2).copied()
     }
 

@@ -76,7 +76,7 @@ impl Camera {
     fn scale_to_fit(self, frame: Rect) -> f64 {
         let (width, height) = self.size.get_untracked();
         let ratio = |room: f64, need: i32| (room - 2.0 * MARGIN).max(1.0) / f64::from(need.max(1));
-        ratio(width, frame.width()).min(ratio(height, frame.height())).min(CLOSEST_FIT)
+        ratio(width, frame.width()).min(ratio(height, frame.height()))
     }
 
     pub fn fits_legibly(self, frame: Rect) -> bool {
@@ -84,7 +84,7 @@ impl Camera {
     }
 
     pub fn fit(self, frame: Rect) {
-        self.centre(frame, self.scale_to_fit(frame));
+        self.centre(frame, self.scale_to_fit(frame).min(CLOSEST_FIT));
     }
 
     fn centre(self, frame: Rect, scale: f64) {

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 
+use crate::order::Arrange;
 use crate::prose::counted;
 use crate::review::{Certainty, ChainStep, InstanceId, ModuleId, Note, Place, PlanReview, Reason};
 use crate::ui::session::{Selection, Session};
@@ -63,7 +64,7 @@ fn step(session: Session, step: &ChainStep, position: usize) -> AnyView {
     };
     let name = Button::new("row", name, move || session.select(Selection::Instance(id)));
     let mut reasons = step.reasons.clone();
-    reasons.sort_by_key(|&reason| !plan.reasons[reason].certainty.is_certain());
+    reasons.order_by_key(|&reason| !plan.reasons[reason].certainty.is_certain());
     let reasons = first_few(reasons.len(), 3, move |at| {
         let opened = session.opened();
         reason(session, opened.plan(), &opened.plan().reasons[reasons[at]], module)

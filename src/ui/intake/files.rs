@@ -8,6 +8,7 @@ use web_sys::{
     HtmlInputElement,
 };
 
+use crate::order::Arrange;
 use crate::prose::Sentence;
 use crate::review::{
     InputError, InputFile, check_size, is_worth_entering, is_worth_keeping, is_worth_reading,
@@ -59,7 +60,7 @@ pub async fn read(mut pending: Vec<Offered>) -> Result<Vec<InputFile>, InputErro
         }
     }
     named.reverse();
-    found.sort_by(|a, b| a.path.cmp(&b.path));
+    found.order_by(|a, b| a.path.cmp(&b.path));
     named.append(&mut found);
     Ok(named)
 }

@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::layout::ViewState;
+use crate::order::Arrange;
 use crate::review::{Action, InstanceId, ModuleId, PlanReview, Root};
 use crate::ui::session::{Opened, Selection};
 use crate::ui::text::module_of;
@@ -121,7 +122,7 @@ pub fn rows(
         list.roots(plan);
     }
     let [unexplained, deleted, mut others] = changes_without_a_root(plan);
-    others.sort_by_key(|&id| Reverse(plan.instances[id].action));
+    others.order_by_key(|&id| Reverse(plan.instances[id].action));
     let others_title =
         if plan.summary.replace + plan.summary.delete > 0 { "Other changes" } else { "Changes" };
     for (title, ids) in
