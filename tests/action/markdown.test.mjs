@@ -12,7 +12,7 @@ globalThis.document = window.document;
 const { default: mermaid } = await import("mermaid");
 
 const HOSTILE = "tests/command/fixtures/hostile.json";
-const OURS = "h2 h3 p ul li br code pre sub details summary".split(" ");
+const OURS = "h2 h3 p ul li b br code pre sub details summary".split(" ");
 
 function comment(input) {
   const markdown = execFileSync(COMMAND, [input, "-f", "markdown"], { cwd: ROOT, encoding: "utf8" });

@@ -14,6 +14,11 @@ use crate::review::{Action, CauseKind, InstanceId, PlanReview};
 const MOST_NODES: usize = 24;
 const MOST_EDGES: usize = 60;
 
+const OPENING: &str = r#"```mermaid
+%%{init: {"flowchart": {"wrappingWidth": 320, "nodeSpacing": 20, "rankSpacing": 30}}}%%
+flowchart LR
+"#;
+
 const CLASSES: &str = "  classDef replaced fill:#fbe9f7,stroke:#a3218e,color:#1f2328
   classDef changed fill:#fff8c5,stroke:#9a6700,color:#1f2328
   classDef lost fill:#ffebe9,stroke:#cf222e,color:#1f2328,stroke-dasharray:4
@@ -59,7 +64,7 @@ pub fn graph(plan: &PlanReview) -> Option<String> {
     }
     let roots = plan.roots.iter().filter(|root| root.certain);
     let roots: FxHashSet<_> = roots.filter_map(|it| chart.by_instance.get(&it.instance)).collect();
-    let mut out = String::from("```mermaid\nflowchart LR\n");
+    let mut out = String::from(OPENING);
     for (node, members) in chart.nodes.iter().enumerate() {
         let is_root = roots.contains(&node);
         let _ = writeln!(

@@ -104,8 +104,10 @@ fn rows(plan: &PlanReview, rows: &[Row], levels_in: usize) -> String {
         let indent = "  ".repeat(row.depth + levels_in);
         match &row.content {
             Line::Item(kind, text) => {
-                let _ = write!(out, "{}- {}", "  ".repeat(row.depth), marker(*kind));
+                let (open, close) = if kind.is_loud() { ("<b>", "</b>") } else { ("", "") };
+                let _ = write!(out, "{}- {}{open}", "  ".repeat(row.depth), marker(*kind));
                 push_sentence(&mut out, plan, text);
+                out.push_str(close);
             }
             Line::Text(text) | Line::Aside(text) => {
                 if in_paragraph {

@@ -148,6 +148,15 @@ impl Marker {
         Marker::Action(action, action.symbol())
     }
 
+    /// Only what loses something stands out.
+    pub fn is_loud(self) -> bool {
+        matches!(
+            self,
+            Marker::Action(Action::Replace | Action::Delete, _)
+                | Marker::Severity(Severity::Danger | Severity::Warning)
+        )
+    }
+
     pub fn symbol(self) -> &'static str {
         match self {
             Marker::Action(Action::NoOp, _) => "=",

@@ -114,7 +114,7 @@ impl<'a> Printer<'a> {
                 first = inner - 1 - marker.symbol().len();
                 self.flow.unbroken(marker.symbol(), palette::marker(*marker).bold());
                 self.flow.unbroken(" ", PLAIN);
-                self.sentence(plan, text, palette::item(*marker));
+                self.sentence(plan, text, if marker.is_loud() { HEADING } else { PLAIN });
             }
             Line::Text(text) => self.sentence(plan, text, PLAIN),
             Line::Aside(text) => self.sentence(plan, text, QUIET),

@@ -30,15 +30,6 @@ pub fn marker(marker: Marker) -> Style {
     }
 }
 
-/// For the text after a marker: only what loses something is loud.
-pub fn item(marker: Marker) -> Style {
-    match marker {
-        Marker::Action(Action::Replace | Action::Delete, _)
-        | Marker::Severity(Severity::Danger | Severity::Warning) => HEADING,
-        _ => PLAIN,
-    }
-}
-
 pub fn mark(mark: Mark) -> Style {
     action(match mark {
         Mark::Same => Action::NoOp,
