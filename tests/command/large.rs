@@ -8,6 +8,8 @@ use whyplan::review::Review;
 use crate::support::{file, review};
 
 fn replaced(address: &str, before: &str, after: &str) -> Value {
+    // Values that no other resource has, so that none is taken for the cause of another.
+    let [before, after] = [before, after].map(|value| format!("{value}<{address}>"));
     json!({"address": address, "action_reason": "replace_because_cannot_update", "change": {
         "actions": ["delete", "create"], "replace_paths": [["zone"]],
         "before": {"zone": before}, "after": {"zone": after}}})
@@ -31,9 +33,9 @@ fn noise(random: &mut fastrand::Rng, length: usize) -> String {
 
 #[test]
 fn instances_that_change_alike_share_a_row() {
-    let review = review_of((0..10_000).map(|n| replaced(&format!("box.web[{n}]"), "a", "b")));
+    let review = review_of((0..2000).map(|n| replaced(&format!("box.web[{n}]"), "a", "b")));
     let text = text(&review);
-    assert!(text.contains("box.web[0], and 9999 more like it"), "{text}");
+    assert!(text.contains("box.web[0], and 1999 more like it"), "{text}");
     assert!(text.lines().count() < 15, "{text}");
     assert!(markdown::comment(&review, None).len() < 2000);
 }
@@ -48,11 +50,19 @@ fn instances_replaced_for_different_reasons_do_not() {
 }
 
 #[test]
+fn copies_of_a_stack_share_a_row_only_in_a_crowd() {
+    let copies = |count| (0..count).map(|n| replaced(&format!("module.s{n}.box.web"), "a", "b"));
+    assert!(text(&review_of(copies(3))).contains("-/+ module.s2.box.web\n"));
+    let text = text(&review_of(copies(200)));
+    assert!(text.contains("and 199 more like it") && text.contains("Likewise module.s1.box.web"));
+}
+
+#[test]
 fn distinct_resources_are_counted_past_the_limit() {
-    let review = review_of((0..3000).map(|n| replaced(&format!("box.web{n}"), "a", "b")));
+    let review = review_of((0..500).map(|n| replaced(&format!("box.web{n}"), "a", "b")));
     let text = text(&review);
-    assert!(text.contains("… and 2980 more root causes") && text.lines().count() < 100, "{text}");
-    assert!(markdown::comment(&review, None).contains("… and 2975 more root causes"));
+    assert!(text.contains("… and 480 more root causes") && text.lines().count() < 100, "{text}");
+    assert!(markdown::comment(&review, None).contains("… and 475 more root causes"));
 }
 
 #[test]

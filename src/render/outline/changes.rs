@@ -41,7 +41,7 @@ pub fn most_serious_groups(
     ids: impl Iterator<Item = InstanceId>,
     limits: Limits,
 ) -> Vec<Vec<InstanceId>> {
-    let mut groups = fold::groups(ids, |&id| {
+    let (mut groups, _) = fold::groups(&ids.collect_vec(), limits, |id, limits| {
         let instance = &plan.instances[id];
         let changed = changed_attributes(&instance.diff, limits);
         let said = reasons(plan, instance).map(|it| (&it.text, it.certainty.is_certain()));
@@ -69,6 +69,7 @@ fn rows<'a>(plan: &'a PlanReview, members: &[InstanceId], limits: Limits) -> Vec
         _ => {}
     }
     let mut rows = vec![Row::item(0, Marker::of(instance), headline)];
+    rows.extend(fold::others_row(plan, members, limits));
     rows.extend(circumstances(instance).map(|text| Row::text(0, text)));
     if !matches!(instance.action, Action::Update | Action::Create) {
         rows.extend(reason_rows(0, &reasons(plan, instance).collect_vec(), limits));

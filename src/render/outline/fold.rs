@@ -4,7 +4,8 @@ use std::hash::{Hash, Hasher};
 
 use rustc_hash::{FxHashMap, FxHasher};
 
-use super::Limits;
+use super::changes::more;
+use super::{Folding, Limits, Row};
 use crate::prose::{Sentence, Span};
 use crate::review::{Instance, InstanceId, Module, PlanReview};
 
@@ -13,12 +14,18 @@ use crate::review::{Instance, InstanceId, Module, PlanReview};
 pub struct Block(u64);
 
 pub fn block(plan: &PlanReview, id: InstanceId) -> Block {
+    let mut hasher = FxHasher::default();
+    hash_name(plan, id, Folding::ByBlock, &mut hasher);
+    Block(hasher.finish())
+}
+
+fn hash_name(plan: &PlanReview, id: InstanceId, folding: Folding, hasher: &mut FxHasher) {
     let instance = &plan.instances[id];
     let resource = &plan.resources[instance.resource];
-    let mut hasher = FxHasher::default();
-    (resource.is_data, &resource.resource_type, &resource.name).hash(&mut hasher);
-    enclosing_modules(plan, instance).for_each(|module| module.name.hash(&mut hasher));
-    Block(hasher.finish())
+    (resource.is_data, &resource.resource_type, &resource.name).hash(hasher);
+    if folding != Folding::AcrossModules {
+        enclosing_modules(plan, instance).for_each(|module| module.name.hash(hasher));
+    }
 }
 
 /// Innermost first.
@@ -41,12 +48,13 @@ pub fn likeness<'a>(
     said: impl IntoIterator<Item = (&'a Sentence, bool)>,
     limits: Limits,
 ) -> Likeness {
-    if !limits.fold {
+    if !limits.abridges() {
         return Likeness(id as u64);
     }
     let instance = &plan.instances[id];
     let mut hasher = FxHasher::default();
-    (block(plan, id), instance.symbol(), instance.imported).hash(&mut hasher);
+    hash_name(plan, id, limits.folding, &mut hasher);
+    (instance.symbol(), instance.imported).hash(&mut hasher);
     (instance.deposed.is_some(), instance.moved_from.is_some()).hash(&mut hasher);
     for (sentence, certain) in said {
         certain.hash(&mut hasher);
@@ -55,7 +63,9 @@ pub fn likeness<'a>(
                 Span::Words(words) => words.hash(&mut hasher),
                 Span::Code(name) if is_name(name) => name.hash(&mut hasher),
                 Span::Code(_) => {}
-                Span::Instance(other) => block(plan, *other as usize).hash(&mut hasher),
+                Span::Instance(other) => {
+                    hash_name(plan, *other as usize, limits.folding, &mut hasher)
+                }
             }
         }
     }
@@ -66,12 +76,26 @@ fn is_name(code: &str) -> bool {
     code.starts_with(char::is_alphabetic) && !code.contains('[')
 }
 
-/// Groups in the order of their first members.
-pub fn groups<T>(things: impl Iterator<Item = T>, key: impl Fn(&T) -> Likeness) -> Vec<Vec<T>> {
+/// Groups in the order of their first members, and the limits that they were folded under: many
+/// copies of one stack would otherwise crowd out all else.
+pub fn groups<T: Copy>(
+    things: &[T],
+    limits: Limits,
+    key: impl Fn(T, Limits) -> Likeness,
+) -> (Vec<Vec<T>>, Limits) {
+    let close = group_by(things, |thing| key(thing, limits));
+    if close.len() <= limits.entries / 2 {
+        return (close, limits);
+    }
+    let limits = Limits { folding: Folding::AcrossModules, ..limits };
+    (group_by(things, |thing| key(thing, limits)), limits)
+}
+
+fn group_by<T: Copy>(things: &[T], key: impl Fn(T) -> Likeness) -> Vec<Vec<T>> {
     let mut positions = FxHashMap::default();
     let mut groups: Vec<Vec<T>> = Vec::new();
-    for thing in things {
-        let position = *positions.entry(key(&thing)).or_insert_with(|| {
+    for &thing in things {
+        let position = *positions.entry(key(thing)).or_insert_with(|| {
             groups.push(Vec::new());
             groups.len() - 1
         });
@@ -82,19 +106,38 @@ pub fn groups<T>(things: impl Iterator<Item = T>, key: impl Fn(&T) -> Likeness) 
 
 /// "`a.b[0]`, and likewise `[1]` and `[2]`". What the row goes on to say is about the first.
 pub fn headline(plan: &PlanReview, members: &[InstanceId], limits: Limits) -> Sentence {
-    let first = &plan.instances[members[0]];
     let mut text = Sentence::default().instance(members[0]);
-    if let Some(key) = &first.deposed {
+    if let Some(key) = &plan.instances[members[0]].deposed {
         text = text.words(" (deposed object ").code(key).words(")");
     }
     match &members[1..] {
         [] => text,
-        others if others.len() <= limits.details && first.deposed.is_none() => {
+        others if others.len() <= limits.details && differ_in_keys_alone(plan, members) => {
             let keys = others.iter().map(|&id| Sentence::default().code(keys(plan, id)));
             text.words(", and likewise ").list(keys, "and")
         }
         others => text.words(format!(", and {} more like it", others.len())),
     }
+}
+
+/// Names the other members, where they are not simply further instances of the first.
+pub fn others_row<'a>(
+    plan: &PlanReview,
+    members: &[InstanceId],
+    limits: Limits,
+) -> Option<Row<'a>> {
+    if members.len() == 1 || differ_in_keys_alone(plan, members) {
+        return None;
+    }
+    let (shown, rest) = members[1..].split_at((members.len() - 1).min(limits.details));
+    let names = shown.iter().map(|&id| Sentence::default().instance(id));
+    let names = names.chain((!rest.is_empty()).then(|| more(rest.len())));
+    Some(Row::aside(0, Sentence::new("Likewise ").list(names, "and").words(".")))
+}
+
+fn differ_in_keys_alone(plan: &PlanReview, members: &[InstanceId]) -> bool {
+    let first = block(plan, members[0]);
+    members.iter().all(|&id| block(plan, id) == first && plan.instances[id].deposed.is_none())
 }
 
 /// `["eu"][0]` for `module.app["eu"].aws_subnet.this[0]`.

@@ -18,20 +18,37 @@ use crate::review::{Action, DiffLine, Instance, Place, PlanReview, Review, Sever
 
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
-    /// Entries in a section. The tree beneath a root may have twice as many rows.
+    /// Entries in a section. The trees beneath the roots may have four times as many rows in all.
     pub entries: usize,
     /// Sentences or names about one entry.
     pub details: usize,
     /// Lines of a diff, a fix or an error message.
     pub lines: usize,
-    /// Whether instances that change alike share a row.
-    pub fold: bool,
+    pub folding: Folding,
+}
+
+/// Which instances share a row, if they change alike.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Folding {
+    None,
+    /// Those that differ only in their keys.
+    ByBlock,
+    /// Those of one type and name, in whatever module.
+    AcrossModules,
 }
 
 impl Limits {
-    pub const BRIEF: Self = Self { entries: 20, details: 5, lines: 150, fold: true };
-    pub const NONE: Self =
-        Self { entries: usize::MAX, details: usize::MAX, lines: usize::MAX, fold: false };
+    pub const BRIEF: Self = Self { entries: 20, details: 5, lines: 150, folding: Folding::ByBlock };
+    pub const NONE: Self = Self {
+        entries: usize::MAX,
+        details: usize::MAX,
+        lines: usize::MAX,
+        folding: Folding::None,
+    };
+
+    pub fn abridges(self) -> bool {
+        self.folding != Folding::None
+    }
 }
 
 /// One plan, or the overview of several. Sentences within refer to `plan`.

@@ -15,12 +15,14 @@ const DEEPEST: usize = 6;
 const LARGEST_TOLD_IN_FULL: usize = 8;
 
 pub fn section(plan: &PlanReview, limits: Limits) -> Section<'_> {
-    let groups = fold::groups(plan.roots.iter(), |root| {
-        fold::likeness(plan, root.instance, [(&root.change, root.certain)], limits)
-    });
+    let (groups, limits) =
+        fold::groups(&plan.roots.iter().collect_vec(), limits, |root, limits| {
+            fold::likeness(plan, root.instance, [(&root.change, root.certain)], limits)
+        });
+    let mut room = limits.entries.saturating_mul(4);
     Section::grouping(Topic::Roots, &groups, limits, |roots| {
         let mut rows = root_rows(plan, roots, limits);
-        rows.extend(tree_rows(plan, &Tree::beneath(plan, roots, limits), limits));
+        rows.extend(tree_rows(plan, &Tree::beneath(plan, roots, limits), &mut room, limits));
         rows
     })
 }
@@ -38,6 +40,7 @@ fn root_rows<'a>(plan: &'a PlanReview, roots: &[&Root], limits: Limits) -> Vec<R
         let each = if roots.len() > 1 { "Each: " } else { "" };
         rows.push(Row::aside(0, Sentence::new(each).then(root.impact.clone())));
     }
+    rows.extend(fold::others_row(plan, &members, limits));
     rows
 }
 
@@ -46,10 +49,17 @@ fn headline(plan: &PlanReview, members: &[InstanceId], certain: bool, limits: Li
         .then(fold::headline(plan, members, limits))
 }
 
-fn tree_rows<'a>(plan: &'a PlanReview, tree: &Tree<'a>, limits: Limits) -> Vec<Row<'a>> {
-    let terse = limits.fold && tree.in_reading_order().nth(LARGEST_TOLD_IN_FULL).is_some();
+/// `room` is how many nodes the trees of the section may still show. One tree gets up to half.
+fn tree_rows<'a>(
+    plan: &'a PlanReview,
+    tree: &Tree<'a>,
+    room: &mut usize,
+    limits: Limits,
+) -> Vec<Row<'a>> {
+    let terse = limits.abridges() && tree.in_reading_order().nth(LARGEST_TOLD_IN_FULL).is_some();
     let mut nodes = tree.in_reading_order();
-    let shown = nodes.by_ref().take(limits.entries.saturating_mul(2));
+    let shown = nodes.by_ref().take(limits.entries.saturating_mul(2).min(*room));
+    let shown = shown.inspect(|_| *room -= 1);
     let mut rows = shown.flat_map(|node| node_rows(plan, node, terse, limits)).collect_vec();
     let hidden = nodes.flat_map(|node| &node.members).map(|&id| plan.instances[id].action);
     let (replaced, others): (Vec<_>, Vec<_>) = hidden.partition(|&it| it == Action::Replace);

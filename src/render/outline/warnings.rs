@@ -97,7 +97,7 @@ pub fn code_row<'a>(language: &'static str, text: &'a str, limits: Limits) -> Op
         lines if lines > limits.lines => {
             Some(Row::aside(0, Sentence::new(format!("({lines} lines, too many to show here)"))))
         }
-        lines if lines > LONGEST_CODE_IN_VIEW && limits.fold => {
+        lines if lines > LONGEST_CODE_IN_VIEW && limits.abridges() => {
             Some(Row::new(0, Line::Tucked(code)))
         }
         _ => Some(Row::new(0, Line::Code(code))),

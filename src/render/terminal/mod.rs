@@ -21,7 +21,7 @@ pub fn summary(review: &Review, limits: Limits, width: Option<usize>) -> String 
     for part in outline::parts(review, limits) {
         printer.part(&part);
     }
-    if limits.fold && review.plans.iter().any(|plan| plan.summary.replace > 0) {
+    if limits.abridges() && review.plans.iter().any(|plan| plan.summary.replace > 0) {
         printer.flow.blank_line();
         printer.paragraph(
             "Add --explain ADDRESS for one resource's whole chain and diff, or --all to fold nothing.",
