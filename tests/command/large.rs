@@ -1,6 +1,9 @@
 //! Outputs stay short however large the plan, and say what they leave out.
 
+use std::collections::BTreeSet;
+
 use serde_json::{Value, json};
+use whyplan::plan::{Address, without_keys};
 use whyplan::render::outline::Limits;
 use whyplan::render::{markdown, share, terminal};
 use whyplan::review::Review;
@@ -8,15 +11,28 @@ use whyplan::review::Review;
 use crate::support::{file, review};
 
 fn replaced(address: &str, before: &str, after: &str) -> Value {
-    // Values that no other resource has, so that none is taken for the cause of another.
-    let [before, after] = [before, after].map(|value| format!("{value}<{address}>"));
     json!({"address": address, "action_reason": "replace_because_cannot_update", "change": {
         "actions": ["delete", "create"], "replace_paths": [["zone"]],
         "before": {"zone": before}, "after": {"zone": after}}})
 }
 
+/// With a configuration that sets `zone` to a constant, so that each change is its own root.
 fn plan(changes: impl Iterator<Item = Value>) -> String {
-    json!({"format_version": "1.2", "resource_changes": changes.collect::<Vec<_>>()}).to_string()
+    let changes: Vec<_> = changes.collect();
+    let addresses = changes.iter().map(|it| without_keys(it["address"].as_str().unwrap()));
+    let mut root = json!({"resources": []});
+    for address in addresses.collect::<BTreeSet<_>>() {
+        let address = Address::parse(&address).unwrap();
+        let block = json!({"address": address.block(), "mode": "managed", "type": "box",
+            "name": address.name(), "expressions": {"zone": {"constant_value": "b"}}});
+        match address.module().strip_prefix("module.") {
+            Some(name) => root["module_calls"][name] = json!({"module": {"resources": [block]}}),
+            None => root["resources"].as_array_mut().unwrap().push(block),
+        }
+    }
+    let configuration = json!({"root_module": root});
+    json!({"format_version": "1.2", "resource_changes": changes, "configuration": configuration})
+        .to_string()
 }
 
 fn review_of(changes: impl Iterator<Item = Value>) -> Review {
