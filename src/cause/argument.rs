@@ -1,6 +1,7 @@
 //! Why the configuration gives an attribute a new value: what its expression reads that changes.
 
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
 use super::attribute::is_built_in;
 use super::inquiry::Inquiry;
@@ -9,9 +10,7 @@ use super::shift::{Shift, shifts};
 use super::suspects::{Source, Suspects, Verdict};
 use super::{Certainty, Edit, Fact, Feed, Group, Link, Why};
 use crate::graph::trace::{Grip, Read, Reads, Route, Traced};
-use crate::plan::{Action, Detail, InstanceId, Key, Mode, Path, Value};
-
-const MAX_FEEDS: usize = 4;
+use crate::plan::{Action, Detail, InstanceId, Key, Path, Value};
 
 impl<'p> Inquiry<'_, 'p> {
     pub fn why_argument(&mut self, id: InstanceId, path: Path) -> Vec<Group<'p>> {
@@ -124,7 +123,7 @@ impl<'p> Inquiry<'_, 'p> {
             Edit::Beyond
         };
         let own_links = self.own_links(id, path, &traced, edit, feeds);
-        let mut signatures = rustc_hash::FxHashSet::default();
+        let mut signatures = FxHashSet::default();
         for Verdict { mut links, or_own, holds } in open {
             if signatures.insert((links.iter().map(|link| link.to).collect_vec(), or_own, holds)) {
                 // Once the edit is certain, the others can only be further causes.
@@ -159,7 +158,7 @@ impl<'p> Inquiry<'_, 'p> {
     }
 
     /// The parts of what is read that change. `old` is the old value of the reader.
-    fn changing(&self, reads: &[Read<'p>], old: &Value) -> Vec<Source<'p>> {
+    pub fn changing(&self, reads: &[Read<'p>], old: &Value) -> Vec<Source<'p>> {
         let mut sources = Vec::new();
         for read in reads {
             let instance = self.index.instance(read.instance);
@@ -202,8 +201,7 @@ impl<'p> Inquiry<'_, 'p> {
         }
         let old = self.before.argument(id, path);
         let mut lost = Reads::of(&old).attributes;
-        let still_read: rustc_hash::FxHashSet<_> =
-            sources.iter().map(|source| source.instance).collect();
+        let still_read: FxHashSet<_> = sources.iter().map(|source| source.instance).collect();
         lost.retain(|read| !still_read.contains(&read.instance));
         for read in lost
             .iter_mut()
@@ -223,69 +221,6 @@ impl<'p> Inquiry<'_, 'p> {
             planned,
             self.index.plan.detail != Detail::Full,
         )
-    }
-
-    /// A data source that was read while planning passes on changes of its own arguments, so this
-    /// also adds those to `sources`.
-    fn feeds(&mut self, reads: &Reads<'p>, sources: &mut Vec<Source<'p>>) -> Vec<Feed<'p>> {
-        let index = self.index;
-        let mut feeds = Vec::new();
-        let whole =
-            reads.resources.iter().flat_map(|&resource| index.current_instances(resource).take(1));
-        let whole = whole.map(|instance| Read {
-            instance,
-            path: Vec::new(),
-            grip: Grip::Maybe,
-            route: Route::default(),
-        });
-        for read in reads.attributes.iter().cloned().chain(whole).unique_by(|read| read.instance) {
-            let instance = index.instance(read.instance);
-            let has_drifted = |drift: &crate::plan::Drift| {
-                !read.path.is_empty()
-                    && !drift
-                        .change
-                        .before
-                        .get()
-                        .at(&read.path)
-                        .same_as(drift.change.after().at(&read.path))
-            };
-            if *instance.action() == Action::NoOp && instance.address.mode == Mode::Data {
-                let names = index
-                    .resource_of(read.instance)
-                    .config
-                    .into_iter()
-                    .flat_map(|config| config.arguments.keys());
-                for name in names {
-                    let inner =
-                        Reads::of(&self.after.argument(read.instance, &[Key::Name(name.clone())]));
-                    let passed_on = self.changing(&inner.attributes, &Value::Null).into_iter();
-                    sources.extend(passed_on.map(|source| Source {
-                        grip: Grip::Maybe,
-                        route: Route::default(),
-                        ..source
-                    }));
-                }
-                feeds.push(Feed::Data(read.instance, read.route));
-            } else if *instance.action() == Action::NoOp
-                && index.drift_of(read.instance).is_some_and(has_drifted)
-            {
-                feeds.push(Feed::Drifted(read.instance, read.path));
-            }
-        }
-        feeds.extend(
-            reads
-                .variables
-                .iter()
-                .unique_by(|(name, _)| name)
-                .map(|(name, route)| Feed::Variable(name, route.clone())),
-        );
-        if feeds.is_empty() {
-            let first_hop =
-                |route: &&Route<'p>| route.hops().next().map(|hop| (hop.name, hop.module.clone()));
-            feeds.extend(reads.literals.iter().unique_by(first_hop).cloned().map(Feed::Literal));
-        }
-        feeds.truncate(MAX_FEEDS);
-        feeds
     }
 
     /// The ways in which a change that no other instance accounts for can begin in this one.

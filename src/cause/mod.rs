@@ -7,6 +7,7 @@ mod argument;
 mod attribute;
 mod deferral;
 mod evidence;
+mod feeds;
 mod flatten;
 mod inquiry;
 mod link;

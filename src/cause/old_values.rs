@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::attribute::is_identity;
 use super::evidence::{Evidence, PART_LENGTHS, edit, evidence};
+use super::pool::can_be_referred_to;
 use super::shift::{Shift, shifts};
 use crate::graph::{Index, ResourceId};
 use crate::plan::{Action, InstanceId};
@@ -42,7 +43,10 @@ impl<'p> OldValues<'p> {
     pub fn new(index: &Index<'p>) -> Self {
         let mut changes = Vec::new();
         for resource in 0..index.resources.len() {
-            for id in index.current_instances(resource) {
+            for id in index
+                .current_instances(resource)
+                .filter(|&id| can_be_referred_to(index.instance(id)))
+            {
                 let instance = index.instance(id);
                 let before = match (instance.action(), index.drift_of(id)) {
                     (Action::Update | Action::Replace(_) | Action::Delete, _) => instance.before(),

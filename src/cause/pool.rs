@@ -8,7 +8,7 @@ use super::inquiry::Inquiry;
 use super::shift::shifts;
 use super::{Fact, Link, Why};
 use crate::graph::{ModuleId, ResourceId};
-use crate::plan::{Action, Instance, InstanceId, Mode, Value};
+use crate::plan::{Action, ActionReason, Instance, InstanceId, Mode, Value};
 
 /// Candidates past these are only reached through their pool.
 pub const MAX_LISTED: usize = 8;
@@ -47,6 +47,13 @@ pub enum Wanted {
     Pending,
 }
 
+/// No expression can name a deposed object, or one whose block is gone.
+pub fn can_be_referred_to(instance: &Instance) -> bool {
+    use ActionReason::{NoMoveTarget, NoResourceConfig, WrongRepetition};
+    instance.deposed.is_none()
+        && !matches!(instance.reason, Some(NoResourceConfig | NoMoveTarget | WrongRepetition))
+}
+
 impl Wanted {
     /// What there is to explain about an instance that is suspected for this.
     pub fn fact(self) -> fn(InstanceId) -> Fact {
@@ -58,7 +65,7 @@ impl Wanted {
         match self {
             _ if *instance.action() == Action::NoOp => false,
             Wanted::Pending => instance.address.mode == Mode::Managed,
-            _ if instance.deposed.is_some() => false,
+            _ if !can_be_referred_to(instance) => false,
             Wanted::Unknown => {
                 instance.after().any(&|part| matches!(part, Value::Unknown))
                     || changes().any(|shift| shift.is_withheld())

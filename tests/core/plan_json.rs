@@ -146,3 +146,12 @@ fn a_variable_that_may_feed_both_leaves_the_link_possible() {
         .block("a.host", &[("label", &["local.name"]), ("net", &["a.net.id"])]);
     assert_eq!(roots(&sketch.review(&[]), "a.host"), ["a.net?", "a.host?"]);
 }
+
+#[test]
+fn a_removed_block_causes_nothing() {
+    let mut sketch = Sketch::default();
+    let removed = json!({"actions": ["delete"], "reason": "delete_because_no_resource_config", "before": {"name": "old"}});
+    sketch.add("a.gone", removed, &[]);
+    sketch.add("a.host", forced("host", "name", json!("shop-old"), json!("shop")), &["a.gone"]);
+    assert_eq!(roots(&sketch.review(&[]), "a.host"), ["a.host"]);
+}

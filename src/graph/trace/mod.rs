@@ -6,6 +6,7 @@
 mod collections;
 mod conversion;
 mod evaluate;
+mod instances;
 mod names;
 mod reads;
 mod scalars;

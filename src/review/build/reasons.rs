@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::Case;
 use crate::cause::{self, FactId, Link, Why};
 use crate::plan::InstanceId;
-use crate::review::{Cause, CauseKind, Certainty, PlanReview, Reason, ReasonId};
+use crate::review::{Action, Cause, CauseKind, Certainty, PlanReview, Reason, ReasonId};
 
 /// Reasons are shared: the one that explains a replacement also stands behind its consequences.
 #[derive(Default)]
@@ -136,9 +136,7 @@ fn add_causes(review: &mut PlanReview) {
     let PlanReview { instances, reasons, resources, .. } = review;
     let is_explained = instances
         .iter()
-        .map(|instance| {
-            !instance.roots.is_empty() || instance.action == crate::review::Action::Replace
-        })
+        .map(|instance| !instance.roots.is_empty() || instance.action == Action::Replace)
         .collect_vec();
     for (id, reason) in
         reasons.iter().enumerate().filter(|(_, reason)| !is_explained[reason.instance])

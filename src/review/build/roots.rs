@@ -7,7 +7,9 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Case;
-use crate::cause::{Feed, Why};
+use crate::cause::{Feed, MAX_ROOTS, Why};
+use crate::graph::trace::HopKind;
+use crate::plan::module_steps;
 use crate::prose::{Sentence, counted};
 use crate::review::{Action, Consequence, InstanceId, PlanReview, ReasonId, Root};
 
@@ -69,9 +71,8 @@ impl Case<'_, '_> {
                 // Locals and inputs of different modules may have one name.
                 let is_global = |feed: &&Feed| match feed {
                     Feed::Literal(route) => route.hops().next().is_some_and(|hop| {
-                        crate::plan::module_steps(&hop.module).nth(1).is_none()
-                            && (hop.module.is_empty()
-                                || hop.kind == crate::graph::trace::HopKind::Input)
+                        module_steps(&hop.module).nth(1).is_none()
+                            && (hop.module.is_empty() || hop.kind == HopKind::Input)
                     }),
                     _ => true,
                 };
@@ -130,7 +131,7 @@ fn consequences(
             let is_bystander = review.instances[instance].action == Action::Replace
                 && !members.contains_key(&instance);
             if !seen.insert(id)
-                || is_bystander && review.instances[instance].roots.len() >= crate::cause::MAX_ROOTS
+                || is_bystander && review.instances[instance].roots.len() >= MAX_ROOTS
             {
                 continue;
             }

@@ -1,0 +1,92 @@
+//! Searches the suspects for changes that a value's old and new contents point at.
+
+use itertools::Itertools;
+
+use super::{MAX_COMPARED, Source, Suspects, Unseen};
+use crate::cause::attribute::{is_echo, is_identity};
+use crate::cause::evidence::{Evidence, evidence};
+use crate::cause::inquiry::Inquiry;
+use crate::cause::old_values::{Found, OldValues};
+use crate::cause::shift::{Shift, shifts};
+use crate::plan::{InstanceId, Key};
+
+/// The changes that a part's values point at most strongly.
+pub struct Matches<'p> {
+    pub sources: Vec<Source<'p>>,
+    pub strongest: Option<Evidence>,
+    /// The expression is seen to read them.
+    pub is_visible: bool,
+    pub is_cut_short: bool,
+}
+
+impl<'p> Suspects<'p> {
+    pub(super) fn matches(&self, inquiry: &Inquiry<'_, 'p>, part: &Shift<'p>) -> Matches<'p> {
+        let mut is_cut_short = false;
+        let mut sources_of = |found: Found<'_, 'p>| {
+            is_cut_short |= found.is_cut_short;
+            found
+                .matches
+                .into_iter()
+                .map(|(evidence, change)| (evidence, Source::found(change)))
+                .collect_vec()
+        };
+        let has_equal = |matches: &[(Evidence, Source)]| {
+            matches.iter().any(|(evidence, _)| *evidence == Evidence::Equal)
+        };
+        let direct = self.doubtful.iter().take(MAX_COMPARED);
+        let mut visible = direct
+            .filter_map(|source| Some((evidence(part, &source.shift)?, source.clone())))
+            .collect_vec();
+        if !self.resources.is_empty() {
+            visible.extend(sources_of(inquiry.old_values().among(part, &self.resources)));
+        }
+        let mut hidden = match &self.unseen {
+            _ if has_equal(&visible) => Vec::new(),
+            Unseen::Nowhere => Vec::new(),
+            Unseen::Dependencies(resources) => {
+                sources_of(inquiry.old_values().among(part, resources))
+            }
+            Unseen::Anywhere => sources_of(inquiry.look_anywhere(self.reader, part)),
+        };
+        let is_visible = !visible.is_empty() && !has_equal(&hidden);
+        let strongest =
+            if is_visible { &visible } else { &hidden }.iter().map(|(evidence, _)| *evidence).max();
+        hidden.retain(|(evidence, _)| Some(*evidence) == strongest);
+        // Others that hold an id are its readers too, and lead back to the same place.
+        if hidden.iter().any(|(_, source)| is_identity(&source.read)) {
+            hidden.retain(|(_, source)| {
+                is_identity(&source.read)
+                    || is_echo(inquiry.index.instance(source.instance), &source.read)
+            });
+        }
+        let strong = if is_visible { visible } else { hidden }
+            .into_iter()
+            .filter(|(evidence, _)| Some(*evidence) == strongest);
+        let sources = strong
+            .map(|(_, source)| source)
+            .sorted_by_key(|source| !is_identity(&source.read))
+            .collect();
+        Matches { sources, strongest, is_visible, is_cut_short }
+    }
+}
+
+impl<'p> Inquiry<'_, 'p> {
+    fn old_values(&self) -> &OldValues<'p> {
+        self.old_values.get_or_init(|| OldValues::new(self.index))
+    }
+
+    fn look_anywhere(&self, id: InstanceId, part: &Shift<'p>) -> Found<'_, 'p> {
+        self.old_values().anywhere(part, |other| {
+            self.could_depend_on(id, self.index.resources[other].instances[0])
+        })
+    }
+
+    /// Whether an attribute's old value is another instance's id, which suggests that it is a copy.
+    pub fn has_old_value_elsewhere(&self, id: InstanceId, path: &[Key]) -> bool {
+        let instance = self.index.instance(id);
+        let parts = shifts(instance.before().at(path), instance.after().at(path), path);
+        let mut found =
+            parts.iter().take(MAX_COMPARED).flat_map(|part| self.look_anywhere(id, part).matches);
+        found.any(|(_, change)| is_identity(&change.shift.path))
+    }
+}

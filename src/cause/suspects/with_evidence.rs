@@ -1,0 +1,139 @@
+//! Weighs the suspects when a value's contents point at some of them.
+
+use itertools::Itertools;
+
+use super::matches::Matches;
+use super::{MAX_COMPARED, Source, Suspects, Unseen, Verdict};
+use crate::cause::attribute::is_identity;
+use crate::cause::evidence::{Evidence, is_distinctive};
+use crate::cause::inquiry::Inquiry;
+use crate::cause::pool::{MAX_LISTED, Pool, Wanted};
+use crate::cause::shift::Shift;
+use crate::cause::{Certainty, Fact, Link, Why};
+use crate::graph::trace::Grip;
+use crate::plan::Path;
+
+impl<'p> Suspects<'p> {
+    pub(super) fn judge_matches(
+        &self,
+        inquiry: &mut Inquiry<'_, 'p>,
+        path: &Path,
+        part: &Shift<'p>,
+        matches: &Matches<'p>,
+    ) -> Vec<Verdict<'p>> {
+        // Each visible reference that shows in the value is a reason; hidden ones are rivals for one.
+        let reasons = matches.sources.iter().into_group_map_by(|source| {
+            if matches.is_visible { source.shift.old_text() } else { "" }
+        });
+        let mut verdicts = Vec::new();
+        for (_, sources) in reasons.into_iter().sorted_by_key(|(text, _)| *text) {
+            let mut verdict = self.with_evidence(inquiry, path, part, &sources, matches.is_visible);
+            if matches.is_cut_short && verdict.holds > Certainty::Possible {
+                let wanted = if part.is_unknown() { Wanted::Unknown } else { Wanted::Known };
+                let pools = self
+                    .extents(None)
+                    .into_iter()
+                    .map(|extent| Fact::AnyOf(Pool { extent, wanted }));
+                verdict.links.truncate(MAX_LISTED);
+                verdict.links.extend(pools.map(|pool| inquiry.link(Why::Others, pool)));
+            }
+            verdicts.push(verdict);
+        }
+        if matches.strongest != Some(Evidence::Equal) {
+            let is_matched = |source: &Source| {
+                matches.sources.iter().any(|other| other.instance == source.instance)
+            };
+            let others = self.doubtful.iter().take(MAX_COMPARED).filter(|source| {
+                source.grip > Grip::Maybe
+                    && part.could_follow_from(&source.shift)
+                    && !is_matched(source)
+            });
+            let links = others.map(|source| inquiry.link_to_source(path, source)).collect();
+            verdicts.push(Verdict { links, or_own: false, holds: Certainty::Possible });
+        }
+        verdicts
+    }
+
+    fn with_evidence(
+        &self,
+        inquiry: &mut Inquiry<'_, 'p>,
+        path: &Path,
+        part: &Shift<'p>,
+        sources: &[&Source<'p>],
+        visible: bool,
+    ) -> Verdict<'p> {
+        let is_covered = self.covers(part);
+        if let Some(parent) =
+            sources.iter().find(|source| self.mirrors_parent(inquiry, part, source))
+        {
+            return Verdict {
+                links: vec![inquiry.link_to_source(path, parent)],
+                or_own: false,
+                holds: Certainty::Possible,
+            };
+        }
+        let mut links = sources
+            .iter()
+            .map(|source| inquiry.link_to_source(path, source))
+            .unique_by(|link| link.to)
+            .collect_vec();
+        let is_named = sources.iter().all(|source| source.grip >= Grip::Mentioned);
+        let is_anywhere = !visible && matches!(self.unseen, Unseen::Anywhere);
+        let or_own = if part.is_unknown() {
+            // A data source or a new instance may well give the same name, zone or size.
+            if !is_named && !sources.iter().any(|source| is_identity(&source.read)) {
+                links.extend(self.blind(inquiry, path, part));
+            }
+            let is_proof = sources.iter().any(|source| {
+                is_distinctive(source.shift.old_text())
+                    && (is_identity(&source.read) || !inquiry.index.plan.excerpt)
+            });
+            links.extend((is_anywhere && !is_proof).then(|| Why::Unseen.into()));
+            false
+        } else {
+            // One variable may feed both.
+            !is_named && (!visible || self.has_rivals) && !self.is_accounted
+        };
+        let holds = if is_covered && !is_named {
+            Certainty::Possible
+        } else if is_named {
+            Certainty::Stated
+        } else {
+            Certainty::Deduced
+        };
+        Verdict { links, or_own: or_own && !is_covered, holds }
+    }
+
+    /// Whether a known change repeats one in a parent whose new id replaces the reader anyway. Read
+    /// from the parent or from a variable that feeds both, it is that one change, not a second.
+    fn mirrors_parent(&self, inquiry: &Inquiry, part: &Shift, source: &Source) -> bool {
+        let (reader, parent) =
+            (inquiry.index.instance(self.reader), inquiry.index.instance(source.instance));
+        let holds_id = |path: &Path| {
+            let held = reader.before().at(path).as_str();
+            reader.after().at(path).is_unknown()
+                && held.is_some()
+                && held == parent.before().attribute("id").as_str()
+        };
+        matches!(self.unseen, Unseen::Anywhere)
+            && !part.is_unknown()
+            && inquiry.forces(source.instance, &source.read)
+            && reader.replace_paths.iter().any(holds_id)
+    }
+
+    /// Candidates that have no old value to compare.
+    fn blind(&self, inquiry: &mut Inquiry<'_, 'p>, path: &Path, part: &Shift<'p>) -> Vec<Link<'p>> {
+        let direct = self
+            .doubtful
+            .iter()
+            .filter(|source| {
+                Wanted::Blind.admits(inquiry.index.instance(source.instance))
+                    && part.could_follow_from(&source.shift)
+            })
+            .collect_vec();
+        let mut links =
+            direct.into_iter().map(|source| inquiry.link_to_source(path, source)).collect_vec();
+        links.extend(self.pooled(inquiry, path, self.extents(None), Wanted::Blind));
+        links
+    }
+}
