@@ -1,7 +1,7 @@
 //! Tells what the configuration changes in an instance from what its provider computes anew.
 
 use super::inquiry::Inquiry;
-use super::shift::shifts;
+use super::shift::{Shift, shifts};
 use super::{Certainty, Edit, Fact, Group, Link, Why};
 use crate::plan::{Action, ActionReason, Detail, Instance, InstanceId, Key, Path, Value};
 
@@ -75,12 +75,17 @@ impl<'p> Inquiry<'_, 'p> {
         }
     }
 
-    /// A replacement is planned without `ignore_changes`, so what that hides shows up as a change.
+    /// A replacement is planned afresh, so what `ignore_changes` or the provider overlooks in an
+    /// existing object shows up as a change.
     /// `None` if the input does not say.
     pub fn is_ignored(&self, id: InstanceId, path: &[Key]) -> Option<bool> {
         let instance = self.index.instance(id);
         if !instance.action().is_replace() || self.forces(id, path) {
             return Some(false);
+        }
+        let parts = shifts(instance.before().at(path), instance.after().at(path), path);
+        if !is_built_in(instance) && !parts.is_empty() && parts.iter().all(Shift::is_respelling) {
+            return Some(true);
         }
         let lifecycle =
             self.index.resource_of(id).config.and_then(|config| config.lifecycle.as_ref())?;

@@ -3,6 +3,7 @@
 use itertools::{EitherOrBoth, Itertools};
 use rustc_hash::FxHashMap;
 
+use crate::input::json::parse_value;
 use crate::plan::{Key, Path, Value};
 
 /// One part's change. A part that comes or goes is null on the other side.
@@ -28,6 +29,13 @@ impl<'p> Shift<'p> {
     /// Text shows neither the new value of a sensitive attribute, nor whether it is known.
     pub fn is_withheld(&self) -> bool {
         matches!(self.after.unmarked(), Value::Withheld(_))
+    }
+
+    /// The same text in another case, spacing or JSON layout.
+    pub fn is_respelling(&self) -> bool {
+        let (old, new) = (self.old_text().trim(), self.new_text().trim());
+        let is_same_json = || parse_value(old).is_some_and(|json| Some(json) == parse_value(new));
+        !old.is_empty() && (old.eq_ignore_ascii_case(new) || is_same_json())
     }
 
     pub fn old_text(&self) -> &'p str {
@@ -137,7 +145,6 @@ fn lacking(items: &[Value], other: &[Value]) -> Vec<usize> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::input::json::parse_value;
     use crate::plan::path_text;
 
     fn check(before: &str, after: &str) -> Vec<String> {

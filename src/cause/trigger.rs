@@ -169,7 +169,7 @@ impl<'p> Inquiry<'_, 'p> {
                 let exists =
                     matches!(instance.action(), Action::NoOp | Action::Update | Action::Replace(_));
                 let is_planned = !instance.unplanned
-                    && !(index.plan.excerpt && *instance.action() == Action::NoOp);
+                    && (!index.plan.excerpt || *instance.action() != Action::NoOp);
                 exists && is_planned && instance.reason != Some(ActionReason::Triggered)
             };
             let blocks = [resource].into_iter().chain(

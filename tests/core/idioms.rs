@@ -276,3 +276,28 @@ resource ~"by_local" { triggers_replace = local.suffix }
     );
     assert!(reasons(&outcome, "terraform_data.by_local")[0].contains("(from `local.suffix`)"));
 }
+
+#[test]
+fn one_element_of_a_rearranged_list_reads_only_its_own_source() {
+    let main = r#"
+resource ~"left" { triggers_replace = «0 1|2» }
+resource ~"right" { triggers_replace = «1 3|4» }
+resource ~"flattened" { triggers_replace = flatten([[~left.id], [~right.id]])[0] }
+resource ~"chunked" { triggers_replace = chunklist([~left.id, ~right.id], 1)[1][0] }
+resource ~"guarded" { triggers_replace = "id-${~left.id}" != null ? ~right.id : "none" }
+"#;
+    check(
+        &[("main.tf", main)],
+        &["~left", "~right"],
+        &["~left", "~right", "~flattened", "~chunked", "~guarded"],
+    );
+}
+
+#[test]
+fn an_edit_within_a_string_that_also_follows_a_change_is_not_missed() {
+    let main = r#"
+resource ~"name" { input = «0 "alpha"|"omega"» }
+resource ~"known" { triggers_replace = "${~name.input}/${«1 "blue"|"green"»}" }
+"#;
+    check(&[("main.tf", main)], &["~name", "~known"], &["~known"]);
+}

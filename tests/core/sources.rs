@@ -151,3 +151,17 @@ fn sources_can_be_added_to_an_open_plan() {
     assert_eq!(open("plan.json", plan_in("").json()), ["a.one?", "a.two?"]);
     assert_eq!(open("main.tf", TARGETS.to_owned() + &host("a.two")), ["a.two"]);
 }
+
+#[test]
+fn a_policy_that_a_replacement_only_reformats_is_no_root() {
+    let mut role = forced("role-1", "parent", json!("one-1"), json!(null));
+    role["before"]["policy"] = json!("{\"a\":1}");
+    role["after"]["policy"] = json!("{ \"a\": 1 }");
+    let mut sketch = Sketch::default();
+    sketch.add("a.one", forced("one-1", "size", json!(1), json!(2)), &[]);
+    sketch.add("a.role", role, &["a.one"]).add("a.host", triggered("host"), &["a.role"]);
+    let role = "resource \"a\" \"role\" {\n parent = a.one.id\n policy = file(\"policy.json\")\n}";
+    let plan =
+        sketch.review(&[("main.tf", TARGETS), ("role.tf", role), ("host.tf", &host("a.role"))]);
+    assert_eq!(roots(&plan, "a.host"), ["a.one"]);
+}

@@ -39,6 +39,24 @@ impl<'p> Suspects<'p> {
             }
             verdicts.push(verdict);
         }
+        if matches.strongest == Some(Evidence::Within)
+            && !part.is_unknown()
+            && self.sure.is_empty()
+            && !self.is_accounted
+        {
+            let replace = |text: String, source: &Source| {
+                text.replace(source.shift.old_text(), source.shift.new_text())
+            };
+            let replaceable = matches.sources.iter().filter(|source| {
+                !source.shift.old_text().is_empty() && !source.shift.new_text().is_empty()
+            });
+            let mut replaceable =
+                replaceable.unique_by(|source| source.shift.old_text()).peekable();
+            // What the sources' changes do not account for may be an edit.
+            let or_own = replaceable.peek().is_some()
+                && replaceable.fold(part.old_text().to_owned(), replace) != part.new_text();
+            verdicts.push(Verdict { links: Vec::new(), or_own, holds: Certainty::Possible });
+        }
         if matches.strongest != Some(Evidence::Equal) {
             let is_matched = |source: &Source| {
                 matches.sources.iter().any(|other| other.instance == source.instance)

@@ -47,11 +47,13 @@ impl<'p> Tracer<'_, 'p> {
         } else {
             scalars::apply(name, &values).unwrap_or(UNCOMPUTED)
         };
-        Traced::computed(
-            value,
-            if scalars::shows_every_change(name) { Grip::Exact } else { Grip::Lossy },
-            arguments,
-        )
+        let grip = match name {
+            _ if scalars::shows_every_change(name) => Grip::Exact,
+            // Terraform may know that an unknown value is not null, or how it starts.
+            "==" | "!=" | "startswith" if value.is_unknown() => Grip::Maybe,
+            _ => Grip::Lossy,
+        };
+        Traced::computed(value, grip, arguments)
     }
 
     fn rearranged(&self, name: &str, arguments: &[Traced<'p>]) -> Option<Traced<'p>> {
@@ -258,8 +260,15 @@ impl<'p> Tracer<'_, 'p> {
     fn flatten(&self, from: &Traced<'p>) -> Option<Vec<Traced<'p>>> {
         let mut flat = Vec::new();
         for item in self.items(from)? {
-            let may_be_a_list =
-                matches!(item.core().node(), Node::Each(_)) || self.is_null(&item).is_none();
+            let may_be_a_list = match item.core().node() {
+                Node::Each(_) => true,
+                Node::Attribute(id, path) if path.len() == 1 => {
+                    path[0].name() != Some("id")
+                        && self.index.instance(*id).before().at(path).scalar_text().is_none()
+                        && self.is_null(&item).is_none()
+                }
+                _ => self.is_null(&item).is_none(),
+            };
             if self.is_sequence(&item) || may_be_a_list {
                 flat.extend(self.flatten(&item)?);
             } else {

@@ -98,7 +98,10 @@ impl<'p> Tracer<'_, 'p> {
             }
             Node::Variable(name, _) => Traced::new(Node::Variable(name, member())),
             Node::Constant(_) => Traced::constant(member()),
-            _ if *value == UNCOMPUTED => Traced::derived(Grip::Maybe, vec![core.clone()]),
+            // Terraform may know more of it than is worked out here, and then the part reads less than the whole.
+            _ if *value == UNCOMPUTED || value.is_unknown() => {
+                Traced::computed(member(), Grip::Maybe, vec![core.clone()])
+            }
             _ => Traced::computed(member(), Grip::Lossy, vec![core.clone()]),
         }
     }

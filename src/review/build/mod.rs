@@ -96,7 +96,7 @@ impl<'p> Case<'_, 'p> {
             .map(|line| cut(line, MAX_EXCERPT_WIDTH))
             .collect();
         if let Some(extra) = lines.get_mut(MAX_EXCERPT_LINES) {
-            *extra = "…".into();
+            *extra = "…";
         }
         Place { excerpt: lines.join("\n"), ..self.position(source) }
     }

@@ -42,7 +42,11 @@ impl Case<'_, '_> {
                     && (shift.path.starts_with(path)
                         || path.len() > 1 && path.starts_with(&shift.path))
             });
-            !forces && !shift.is_unknown() && !shift.after.is_null() && !shift.path.is_empty()
+            !forces
+                && !shift.is_respelling()
+                && !shift.is_unknown()
+                && !shift.after.is_null()
+                && !shift.path.is_empty()
         });
         let names = edits.map(|shift| {
             let named = shift.path.into_iter().filter(|key| key.name().is_some()).collect_vec();
