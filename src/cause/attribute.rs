@@ -3,6 +3,7 @@
 use super::inquiry::Inquiry;
 use super::shift::{Shift, shifts};
 use super::{Certainty, Edit, Fact, Group, Link, Why};
+use crate::order::Arrange;
 use crate::plan::{Action, ActionReason, Detail, Instance, InstanceId, Key, Path, Value};
 
 /// The one resource type that is part of Terraform itself, and the usual carrier of a trigger.
@@ -40,7 +41,7 @@ pub fn forcing_paths(instance: &Instance) -> Vec<Path> {
         return Vec::from_iter(changes.then_some(built_in));
     }
     let mut paths = instance.replace_paths.clone();
-    paths.sort();
+    paths.order();
     paths.dedup_by(|inner, outer| inner.starts_with(outer));
     paths
 }

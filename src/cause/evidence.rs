@@ -2,8 +2,11 @@
 
 use super::shift::Shift;
 
-/// Shorter values turn up within others by chance, and longer ones are no names.
-pub const PART_LENGTHS: std::ops::RangeInclusive<usize> = 3..=256;
+/// Shorter values turn up within others by chance.
+const MIN_PART_LENGTH: usize = 3;
+/// An ARN has about this many words.
+const MAX_PART_WORDS: usize = 20;
+const MAX_WORDS_SEARCHED: usize = 2_000;
 
 /// Weakest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -67,7 +70,30 @@ fn has_part(whole: &str, part: &str) -> bool {
         !is_word(whole[..start].chars().next_back())
             && !is_word(whole[start + part.len()..].chars().next())
     };
-    part.len() >= *PART_LENGTHS.start() && whole.match_indices(part).any(stands_apart)
+    part.len() >= MIN_PART_LENGTH && whole.match_indices(part).any(stands_apart)
+}
+
+/// The runs of whole words within a value, each of which may be another value.
+pub fn parts(whole: &str) -> impl Iterator<Item = &str> {
+    let words = move |from: usize| {
+        let words = whole[from..]
+            .split(|character: char| !character.is_alphanumeric())
+            .filter(|word| !word.is_empty());
+        words.map(move |word| {
+            let start = word.as_ptr().addr() - whole.as_ptr().addr();
+            start..start + word.len()
+        })
+    };
+    let runs = words(0).take(MAX_WORDS_SEARCHED).flat_map(move |first| {
+        words(first.start).take(MAX_PART_WORDS).map(move |last| first.start..last.end)
+    });
+    // Azure's ids start with a slash.
+    let runs = runs.flat_map(move |run| {
+        [whole[..run.start].ends_with('/').then(|| run.start - 1..run.end), Some(run)]
+    });
+    runs.flatten()
+        .map(|run| &whole[run])
+        .filter(|part| (MIN_PART_LENGTH..whole.len()).contains(&part.len()))
 }
 
 /// The words that differ between the old text and the new.
@@ -102,6 +128,14 @@ mod tests {
     fn a_part_must_be_whole_words() {
         assert_eq!(check(["logs/i-12/out", "?"], ["i-12", "?"]), Some(Evidence::Within));
         assert_eq!(check(["logs/i-123/out", "?"], ["i-12", "?"]), None);
+    }
+
+    #[test]
+    fn parts_are_runs_of_words() {
+        assert_eq!(
+            parts("at:/sub/é1").collect::<Vec<_>>(),
+            ["at:/sub", "/sub", "sub", "/sub/é1", "sub/é1", "/é1", "é1"]
+        );
     }
 
     #[test]

@@ -1,12 +1,9 @@
 //! Every change of a value in the plan, to be found by what it changes from.
 
-use std::cell::OnceCell;
-
-use aho_corasick::AhoCorasick;
 use rustc_hash::FxHashMap;
 
 use super::attribute::is_identity;
-use super::evidence::{Evidence, PART_LENGTHS, edit, evidence};
+use super::evidence::{Evidence, edit, evidence, parts};
 use super::pool::can_be_referred_to;
 use super::shift::{Shift, shifts};
 use crate::graph::{Index, ResourceId};
@@ -36,7 +33,6 @@ pub struct OldValues<'p> {
     /// Positions in `changes`: of ids, then of the rest.
     by_old_text: FxHashMap<&'p str, [Vec<usize>; 2]>,
     by_edit: FxHashMap<(&'p str, &'p str), Vec<usize>>,
-    parts: OnceCell<Option<AhoCorasick>>,
 }
 
 impl<'p> OldValues<'p> {
@@ -75,7 +71,7 @@ impl<'p> OldValues<'p> {
                 by_edit.entry(edit(shift)).or_default().push(position);
             }
         }
-        Self { changes, by_old_text, by_edit, parts: OnceCell::new() }
+        Self { changes, by_old_text, by_edit }
     }
 
     /// The changes in the given resources that the values of `effect` point at.
@@ -111,23 +107,9 @@ impl<'p> OldValues<'p> {
         if found.matches.iter().any(|(evidence, _)| *evidence == Evidence::Equal) {
             return found;
         }
-        let parts = self.parts.get_or_init(|| {
-            AhoCorasick::new(
-                self.by_old_text.keys().filter(|text| PART_LENGTHS.contains(&text.len())),
-            )
-            .ok()
-        });
-        let whole = effect.old_text();
-        let within = parts
-            .iter()
-            .flat_map(|parts| parts.find_overlapping_iter(whole))
-            .filter(|part| part.len() < whole.len());
+        let within = parts(effect.old_text()).filter_map(|part| self.by_old_text.get(part));
         let by_edit = self.by_edit.get(&edit(effect)).filter(|_| !effect.is_unknown());
-        for positions in within
-            .take(MAX_WEIGHED)
-            .flat_map(|part| &self.by_old_text[&whole[part.range()]])
-            .chain(by_edit)
-        {
+        for positions in within.flatten().chain(by_edit) {
             self.weigh(effect, positions, &admits, &mut found);
         }
         found

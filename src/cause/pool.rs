@@ -8,6 +8,7 @@ use super::inquiry::Inquiry;
 use super::shift::shifts;
 use super::{Fact, Link, Why};
 use crate::graph::{ModuleId, ResourceId};
+use crate::order::Arrange;
 use crate::plan::{Action, ActionReason, Instance, InstanceId, Mode, Value};
 
 /// Candidates past these are only reached through their pool.
@@ -102,7 +103,7 @@ impl<'p> Inquiry<'_, 'p> {
                 Extent::Plan => (0..index.plan.instances.len()).collect(),
             };
             all.retain(|&id| pool.wanted.admits(index.instance(id)));
-            all.sort_by_key(|&id| !Wanted::Blind.admits(index.instance(id)));
+            all.order_by_key(|&id| !Wanted::Blind.admits(index.instance(id)));
             all.into()
         });
         members.clone()

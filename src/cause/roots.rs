@@ -7,6 +7,7 @@ use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
 
 use super::{Certainty, Fact, FactId, Group, Link};
+use crate::order::Ordered;
 use crate::plan::InstanceId;
 
 /// Roots kept per fact. A long chain of roots would otherwise take quadratic space.
@@ -36,7 +37,7 @@ impl RootSets {
     pub fn ranked(&self) -> Vec<Root> {
         let has = |set: &Set, instance: &InstanceId| set.binary_search(instance).is_ok();
         let doubtful = self.possible.iter().filter(|instance| !has(&self.certain, instance));
-        let doubtful = doubtful.sorted_by_key(|instance| !has(&self.likeliest, instance));
+        let doubtful = doubtful.ordered_by_key(|instance| !has(&self.likeliest, instance));
         let certain = self.certain.iter().map(|&instance| Root { instance, certain: true });
         certain.chain(doubtful.map(|&instance| Root { instance, certain: false })).collect()
     }

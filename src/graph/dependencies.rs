@@ -9,6 +9,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::trace::Tracer;
 use super::{Index, ModuleId, ResourceId};
+use crate::order::Arrange;
+use crate::order::Ordered;
 use crate::plan::config::Argument;
 use crate::plan::{Detail, Value};
 
@@ -116,7 +118,7 @@ fn declared<'p>(index: &Index<'p>, tracer: &mut Tracer<'_, 'p>, id: ResourceId) 
             found.extend(named(index.modules[called].parent.unwrap_or(0), entry));
         }
     }
-    found.sort_unstable();
+    found.order();
     found.dedup();
     found.retain(|&other| other != id);
     found
@@ -145,7 +147,7 @@ fn add_from_state(index: &Index, direct: &mut [Vec<ResourceId>]) {
         direct.iter_mut().enumerate().filter(|(id, edges)| listed[*id].len() > edges.len())
     {
         let declared_count = edges.len();
-        let widest_first = listed[id].iter().sorted_by_key(|&&other| Reverse(listed[other].len()));
+        let widest_first = listed[id].iter().ordered_by_key(|&&other| Reverse(listed[other].len()));
         implied_for[id] = id;
         for (position, other) in edges.clone().into_iter().chain(widest_first.copied()).enumerate()
         {
@@ -185,7 +187,7 @@ fn add_held_ids(index: &Index, direct: &mut [Vec<ResourceId>]) {
         });
     }
     for edges in direct {
-        edges.sort_unstable();
+        edges.order();
         edges.dedup();
     }
 }

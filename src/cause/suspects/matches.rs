@@ -8,6 +8,7 @@ use crate::cause::evidence::{Evidence, evidence};
 use crate::cause::inquiry::Inquiry;
 use crate::cause::old_values::{Found, OldValues};
 use crate::cause::shift::{Shift, shifts};
+use crate::order::Ordered;
 use crate::plan::{InstanceId, Key};
 
 /// The changes that a part's values point at most strongly.
@@ -64,7 +65,7 @@ impl<'p> Suspects<'p> {
             .filter(|(evidence, _)| Some(*evidence) == strongest);
         let sources = strong
             .map(|(_, source)| source)
-            .sorted_by_key(|source| !is_identity(&source.read))
+            .ordered_by_key(|source| !is_identity(&source.read))
             .collect();
         Matches { sources, strongest, is_visible, is_cut_short }
     }

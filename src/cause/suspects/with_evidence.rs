@@ -11,6 +11,7 @@ use crate::cause::pool::{MAX_LISTED, Pool, Wanted};
 use crate::cause::shift::Shift;
 use crate::cause::{Certainty, Fact, Link, Why};
 use crate::graph::trace::Grip;
+use crate::order::Ordered;
 use crate::plan::Path;
 
 impl<'p> Suspects<'p> {
@@ -26,7 +27,7 @@ impl<'p> Suspects<'p> {
             if matches.is_visible { source.shift.old_text() } else { "" }
         });
         let mut verdicts = Vec::new();
-        for (_, sources) in reasons.into_iter().sorted_by_key(|(text, _)| *text) {
+        for (_, sources) in reasons.into_iter().ordered_by_key(|(text, _)| *text) {
             let mut verdict = self.with_evidence(inquiry, path, part, &sources, matches.is_visible);
             if matches.is_cut_short && verdict.holds > Certainty::Possible {
                 let wanted = if part.is_unknown() { Wanted::Unknown } else { Wanted::Known };

@@ -5,6 +5,7 @@ use itertools::Itertools;
 use super::select::as_name;
 use super::traced::{Grip, MAX_SIZE, Members, Node, Traced, UNCOMPUTED};
 use super::{Tracer, scalars};
+use crate::order::Ordered;
 use crate::plan::{Action, Key, Value};
 
 /// Functions that pick from their arguments: if that cannot be followed, any part may be unused.
@@ -140,7 +141,7 @@ impl<'p> Tracer<'_, 'p> {
                 let kept = match name {
                     "compact" => items.filter(|(text, _)| !text.is_empty()).collect_vec(),
                     "distinct" => items.unique_by(|(text, _)| text.clone()).collect_vec(),
-                    _ => items.sorted_by(|a, b| a.0.cmp(&b.0)).collect_vec(),
+                    _ => items.ordered_by(|a, b| a.0.cmp(&b.0)).collect_vec(),
                 };
                 Traced::list(kept.into_iter().map(|(_, item)| item).collect())
             }
@@ -250,7 +251,7 @@ impl<'p> Tracer<'_, 'p> {
         match strings {
             Some(items) => {
                 let sorted =
-                    items.into_iter().sorted_by(|a, b| a.0.cmp(&b.0)).dedup_by(|a, b| a.0 == b.0);
+                    items.into_iter().ordered_by(|a, b| a.0.cmp(&b.0)).dedup_by(|a, b| a.0 == b.0);
                 Traced::new(Node::Set(sorted.map(|(_, item)| item).collect()))
             }
             None => Traced::derived(Grip::Exact, vec![from.clone()]),

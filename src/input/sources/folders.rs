@@ -8,6 +8,7 @@ use itertools::Itertools;
 use super::syntax::{Block, Excerpts, SyntaxError};
 use super::{SourceFile, declarations, json_syntax, native_syntax};
 use crate::input::json::parse_value;
+use crate::order::Ordered;
 use crate::plan::config::Module;
 
 /// Where a saved plan keeps the root module. The others are beside it, as `m-KEY`.
@@ -72,7 +73,7 @@ impl<'f> Folders<'f> {
         let own = paths.filter(|path| {
             is_saved(path) || !path.contains(SAVED_ROOT) && !path.contains(".terraform/")
         });
-        own.sorted_by_key(|path| (!is_saved(path), path.matches('/').count()))
+        own.ordered_by_key(|path| (!is_saved(path), path.matches('/').count()))
     }
 
     /// The folder of the module with the dotted `key`, called from `caller` with the source `origin`.
@@ -129,7 +130,7 @@ impl Folder<'_> {
             .files
             .iter()
             .filter(|(name, _)| !is_shadowed(name))
-            .sorted_by_key(|(name, _)| is_override(name))
+            .ordered_by_key(|(name, _)| is_override(name))
         {
             let path = join(shown, name);
             let parse =

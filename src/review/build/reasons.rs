@@ -8,6 +8,8 @@ use rustc_hash::FxHashMap;
 
 use super::Case;
 use crate::cause::{self, FactId, Link, Why};
+use crate::order::Arrange;
+use crate::order::Ordered;
 use crate::plan::InstanceId;
 use crate::review::{Action, Cause, CauseKind, Certainty, PlanReview, Reason, ReasonId};
 
@@ -60,7 +62,7 @@ impl<'p> Case<'_, 'p> {
             return known.clone();
         }
         let mut links = self.causes.links_of(&facts);
-        links.sort_by_key(|(link, certainty)| {
+        links.order_by_key(|(link, certainty)| {
             (
                 *certainty == cause::Certainty::Possible,
                 matches!(link.why, Why::Edited { edit: cause::Edit::Beyond, .. }),
@@ -149,7 +151,7 @@ fn add_causes(review: &mut PlanReview) {
     for id in 0..instances.len() {
         let causes = instances[id].reasons.iter().filter_map(|&reason| reasons[reason].cause);
         let causes = causes
-            .sorted_by_key(|cause| Reverse(cause.certainty.is_certain()))
+            .ordered_by_key(|cause| Reverse(cause.certainty.is_certain()))
             .unique_by(|cause| cause.instance)
             .collect_vec();
         // Text shows no dependencies but these.

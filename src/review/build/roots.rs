@@ -9,6 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Case;
 use crate::cause::{Feed, MAX_ROOTS, Why};
 use crate::graph::trace::HopKind;
+use crate::order::Ordered;
 use crate::plan::module_steps;
 use crate::prose::{Sentence, counted};
 use crate::review::{Action, Consequence, InstanceId, PlanReview, ReasonId, Root};
@@ -58,7 +59,7 @@ impl Case<'_, '_> {
             }
         });
         review.roots = roots
-            .sorted_by_key(|root| (Reverse(root.replacements), Reverse(root.consequences.len())))
+            .ordered_by_key(|root| (Reverse(root.replacements), Reverse(root.consequences.len())))
             .collect();
     }
 
@@ -160,7 +161,7 @@ fn in_reading_order(
     let mut pending = vec![Consequence { instance: root, depth: 0, certain: true }];
     while let Some(next) = pending.pop() {
         let below = children.remove(&next.instance).unwrap_or_default().into_iter();
-        let below = below.sorted_by_key(|&(instance, certain)| Reverse((!certain, instance)));
+        let below = below.ordered_by_key(|&(instance, certain)| Reverse((!certain, instance)));
         pending.extend(below.map(|(instance, certain)| Consequence {
             instance,
             depth: next.depth + 1,
