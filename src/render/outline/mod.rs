@@ -20,9 +20,11 @@ use crate::review::{Action, DiffLine, Instance, Place, PlanReview, Review, Sever
 pub struct Limits {
     /// Entries in a section. The trees beneath the roots may have four times as many rows in all.
     pub entries: usize,
-    /// Sentences or names about one entry.
+    /// Reasons or names in one row of changes.
     pub details: usize,
-    /// Lines of a diff, a fix or an error message.
+    /// Sentences or names in a finding or an error.
+    pub sentences: usize,
+    /// Lines of a diff or a fix.
     pub lines: usize,
     pub folding: Folding,
 }
@@ -38,10 +40,12 @@ pub enum Folding {
 }
 
 impl Limits {
-    pub const BRIEF: Self = Self { entries: 20, details: 5, lines: 150, folding: Folding::ByBlock };
+    pub const BRIEF: Self =
+        Self { entries: 20, details: 5, sentences: 10, lines: 150, folding: Folding::ByBlock };
     pub const NONE: Self = Self {
         entries: usize::MAX,
         details: usize::MAX,
+        sentences: usize::MAX,
         lines: usize::MAX,
         folding: Folding::None,
     };

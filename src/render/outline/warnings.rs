@@ -44,7 +44,10 @@ pub fn problem_rows(problem: &Problem, limits: Limits) -> Vec<Row<'_>> {
         rows.push(Row::text(0, Sentence::new("At ").list(instance.into_iter().chain(place), "in")));
     }
     if problem.kind != ProblemKind::Warning {
-        rows.extend(code_row("text", &problem.detail, limits));
+        let mut lines = problem.detail.lines().map(str::trim).filter(|line| !line.is_empty());
+        let shown = lines.by_ref().take(limits.sentences);
+        rows.extend(shown.map(|line| Row::text(0, Sentence::new(line))));
+        rows.extend(Row::more(0, lines.count(), "line"));
     }
     rows
 }
@@ -56,7 +59,7 @@ pub fn findings(plan: &PlanReview, limits: Limits) -> Section<'_> {
 pub fn finding_rows(finding: &Finding, limits: Limits) -> Vec<Row<'_>> {
     let headline = Sentence::new(&finding.label).words(": ").then(finding.title.clone());
     let mut rows = vec![Row::item(0, Marker::Severity(finding.severity), headline)];
-    let (evidence, rest) = finding.evidence.split_at(finding.evidence.len().min(limits.details));
+    let (evidence, rest) = finding.evidence.split_at(finding.evidence.len().min(limits.sentences));
     rows.extend(evidence.iter().map(|sentence| Row::text(0, sentence.clone())));
     rows.extend(Row::more(0, rest.len(), "detail"));
     rows.extend(unnamed_instances(finding, evidence, limits).map(|text| Row::aside(0, text)));
@@ -73,7 +76,7 @@ fn unnamed_instances(finding: &Finding, evidence: &[Sentence], limits: Limits) -
     let unnamed = finding.instances.iter().filter(is_unnamed).collect_vec();
     let opening =
         if unnamed.len() < finding.instances.len() { "Also concerns " } else { "Concerns " };
-    let (shown, rest) = unnamed.split_at(unnamed.len().min(limits.details.saturating_mul(2)));
+    let (shown, rest) = unnamed.split_at(unnamed.len().min(limits.sentences));
     let names = shown.iter().map(|&&id| Sentence::default().instance(id));
     let names = names.chain((!rest.is_empty()).then(|| more(rest.len())));
     (!shown.is_empty()).then(|| Sentence::new(opening).list(names, "and").words("."))
