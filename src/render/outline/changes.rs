@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use itertools::Itertools;
 
 use super::{Limits, Marker, Row, Section, Topic, fold};
+use crate::order::Arrange;
 use crate::prose::Sentence;
 use crate::review::{
     Action, Certainty, Diff, Instance, InstanceId, Mark, PlanReview, Reason, Role,
@@ -47,7 +48,7 @@ pub fn most_serious_groups(
         let said = reasons(plan, instance).map(|it| (&it.text, it.certainty.is_certain()));
         fold::likeness(plan, id, said.chain([(&changed, true)]), limits)
     });
-    groups.sort_by_key(|members| Reverse(plan.instances[members[0]].action));
+    groups.order_by_key(|members| Reverse(plan.instances[members[0]].action));
     groups
 }
 

@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::changes::more;
 use super::{Code, Limits, Line, Marker, Row, Section, Topic};
+use crate::order::Ordered;
 use crate::prose::{Sentence, Span};
 use crate::review::{Finding, Fix, PlanReview, Problem, ProblemKind, Severity, Snippet};
 
@@ -25,7 +26,7 @@ pub fn notices<'a>(
 }
 
 pub fn problems(plan: &PlanReview, limits: Limits) -> Section<'_> {
-    let errors_first = plan.problems.iter().sorted_by_key(|it| it.kind == ProblemKind::Warning);
+    let errors_first = plan.problems.iter().ordered_by_key(|it| it.kind == ProblemKind::Warning);
     Section::listing(Topic::Problems, errors_first, limits, |it| problem_rows(it, limits))
 }
 
