@@ -50,8 +50,7 @@ fn messages(text: &str) -> impl Iterator<Item = (String, Value)> {
     });
     spans.filter_map(|span| {
         let unit = log::unit_before(text, span.start);
-        let mut values = serde_json::Deserializer::from_str(&text[span]).into_iter();
-        Some((unit, values.next()?.ok()?))
+        Some((unit, json::value(&mut json::Reader::new(&text[span])).ok()?))
     })
 }
 
