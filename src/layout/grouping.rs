@@ -124,7 +124,8 @@ impl Grouper<'_> {
             let root = unit.tally.has_root.then(|| self.index.roots.get(&lead)).flatten();
             let consequences = root.map_or(0, |&root| self.plan.roots[root].consequences.len());
             let dependants = self.index.dependants[self.resource(lead)].len();
-            let is_hub = dependants >= HUB_DEPENDANTS.max(units.len() / 100);
+            let is_hub = dependants >= HUB_DEPENDANTS.max(units.len() / 100)
+                && self.plan.instances[lead].causes.is_empty();
             (consequences > 0 || is_hub).then_some((consequences, dependants, self.resource(lead)))
         };
         let mut ranked: Vec<_> = units.iter().filter_map(prominence).collect();

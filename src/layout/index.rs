@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use crate::review::{InstanceId, PlanReview, ResourceId, Severity};
 
 /// Chains are followed this far to tell steps apart.
-const FARTHEST_STEP: u8 = 4;
+const FARTHEST_STEP: u8 = 3;
 
 #[derive(Default)]
 pub struct Index {

@@ -15,7 +15,7 @@ use crate::review::{InstanceId, ModuleId, PlanReview, ResourceId};
 /// More sibling modules than this open together or not at all.
 const FEW_MODULES: usize = 8;
 /// How much of a chain is kept out of groups.
-const PINNED_STEPS: usize = 5;
+const PINNED_STEPS: usize = 4;
 
 /// Names a node or box from one scene to the next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -68,13 +68,12 @@ impl Outline {
         };
         let shown = state.shown(plan, index);
         let contents = Contents::new(plan, index, &shown, limit);
-        let chains = [plan.focus, state.revealed].into_iter().flatten();
-        let pinned = keys_around(plan, chains.flat_map(|id| lineage(plan, id).take(PINNED_STEPS)));
-        let revealed =
-            state.revealed.into_iter().flat_map(|id| lineage(plan, id).take(PINNED_STEPS));
+        let chain =
+            || state.revealed.into_iter().flat_map(|id| lineage(plan, id).take(PINNED_STEPS));
+        let pinned = keys_around(plan, chain().chain(plan.focus));
         let builder = Builder {
             grouper: Grouper { plan, index, pinned, limit },
-            revealed: keys_around(plan, revealed),
+            revealed: keys_around(plan, chain()),
             shown: &shown,
             contents,
             state,

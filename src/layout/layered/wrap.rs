@@ -6,8 +6,8 @@ use rustc_hash::FxHashMap;
 
 use super::{Block, HEADING_HEIGHT, Link, Span};
 
-/// A typical column and its gap, for judging proportions before any width is known.
-const COLUMN_WIDTH: usize = 210;
+/// Typical gaps, for judging proportions before anything is placed.
+const COLUMN_GAP: i32 = 40;
 const ROW_GAP: i32 = 12;
 
 /// Siblings that links join, and which therefore move together.
@@ -23,10 +23,14 @@ struct Extents {
     heights: Vec<i32>,
     /// How far each block moves, with all that is in it.
     shifts: Vec<isize>,
+    /// Of a typical node, with its gap.
+    column_width: usize,
 }
 
 pub(super) fn spans(blocks: &[Block], links: &[Link], columns: &[usize]) -> Vec<Span> {
+    let widths: i32 = blocks.iter().map(|block| block.size.width + COLUMN_GAP).sum();
     let mut extents = Extents {
+        column_width: widths as usize / blocks.len(),
         spans: columns.iter().map(|&column| Span::single(column)).collect(),
         heights: blocks.iter().map(|block| block.size.height + ROW_GAP).collect(),
         shifts: vec![0; blocks.len()],
@@ -94,8 +98,12 @@ impl Extents {
         }
         for cluster in free {
             let windows = skyline.windows(cluster.span.columns().count()).enumerate();
-            let lowest =
-                windows.min_by_key(|(_, window)| window.iter().max()).map_or(0, |(at, _)| at);
+            // Chains read best from the left edge, so a cluster moves only to gain a good deal.
+            let reluctance = (cluster.span.last - cluster.span.first) as i32 * COLUMN_GAP;
+            let cost = |(at, window): &(usize, &[i32])| {
+                window.iter().max().map(|level| level + *at as i32 * reluctance)
+            };
+            let lowest = windows.min_by_key(cost).map_or(0, |(at, _)| at);
             self.stack(cluster, &mut skyline[lowest..]);
             let shift = (left + lowest) as isize - cluster.span.first as isize;
             cluster.members.iter().for_each(|&at| self.shifts[at] = shift);
@@ -111,7 +119,7 @@ impl Extents {
         let area: usize =
             members.map(|&at| self.spans[at].columns().count() * self.heights[at] as usize).sum();
         let widest = clusters.iter().map(|cluster| cluster.span.columns().count()).max();
-        (area / COLUMN_WIDTH).isqrt().max(widest.unwrap_or(1))
+        (4 * area / self.column_width).isqrt().div_ceil(2).max(widest.unwrap_or(1))
     }
 
     /// `skyline` starts at the cluster's first column.

@@ -11,6 +11,7 @@ use leptos::prelude::*;
 
 pub use warnings::{problem_heading, problem_severity};
 
+use super::browser;
 use super::session::{Selection, Session};
 use super::text::{breakable, instance_row, plain};
 use super::widgets::{action_symbol, block, live, nothing, section, span};
@@ -19,18 +20,18 @@ use crate::review::{Action, Drift, Output, PlanReview};
 pub fn detail(session: Session) -> AnyView {
     let panel = NodeRef::<html::Section>::new();
     let selection = Memo::new(move |_| session.selection.get());
-    Effect::new(move |before: Option<()>| {
+    Effect::new(move || {
         selection.with(|_| ());
-        let Some(panel) = panel.get_untracked().filter(|_| before.is_some()) else { return };
-        panel.set_scroll_top(0);
-        // The link that was followed goes with the old content, and the focus must not go with it.
-        let focused = document().active_element();
-        if focused
-            .is_none_or(|focused| focused.tag_name() == "BODY" || panel.contains(Some(&focused)))
-        {
-            let _ = panel.focus();
-        }
+        panel.get_untracked().iter().for_each(|panel| panel.set_scroll_top(0));
     });
+    // What was clicked may go with the old content, and the focus must not go with it.
+    let keep_focus = move |_| {
+        request_animation_frame(move || {
+            if document().active_element().is_none_or(|focused| focused.tag_name() == "BODY") {
+                browser::focus("#detail");
+            }
+        });
+    };
     let content = move || {
         let opened = session.opened();
         let plan = opened.plan();
@@ -53,7 +54,7 @@ pub fn detail(session: Session) -> AnyView {
         Some(format!("{} {}", instance.address, instance.fate()))
     };
     view! {
-        <section id="detail" aria-label="Details" tabindex="0" node_ref=panel>{live(content)}</section>
+        <section id="detail" aria-label="Details" tabindex="0" node_ref=panel on:click=keep_focus>{live(content)}</section>
         <div class="unseen" aria-live="polite">{announcement}</div>
     }
     .into_any()
