@@ -135,9 +135,24 @@ pub fn snippet(app: App, what: &'static str, text: &str) -> AnyView {
     block("snippet", vec![preformatted(text), copy_button(app, what, text)])
 }
 
+/// Long text shows its start, and the rest on request.
 pub fn preformatted(text: &str) -> AnyView {
+    const FIRST_LINES: usize = 14;
     let lines: Vec<_> = text.lines().map(crate::render::escape::visible).collect();
-    view! { <pre>{lines.join("\n")}</pre> }.into_any()
+    let pre = |text: String| view! { <pre>{text}</pre> }.into_any();
+    let (count, whole) = (lines.len(), lines.join("\n"));
+    if count <= FIRST_LINES + 6 {
+        return pre(whole);
+    }
+    let (start, wanted) = (lines[..FIRST_LINES].join("\n") + "\n…", RwSignal::new(false));
+    live(move || {
+        if wanted.get() {
+            return pre(whole.clone());
+        }
+        let more =
+            Button::text("more", format!("Show all {count} lines"), move || wanted.set(true));
+        vec![pre(start.clone()), more.view()].into_any()
+    })
 }
 
 /// Terraform's symbol for an action, with its name for those who cannot see it.

@@ -141,7 +141,7 @@ test("a finding's fix can be copied", async ({ page }) => {
     .getByRole("button", { name: /Left behind/ })
     .click();
   await detail(page).getByRole("button", { name: "Copy the fix" }).first().click();
-  await expect.poll(() => clipboard(page)).toMatch(/replace_triggered_by|terraform_data/);
+  await expect.poll(() => clipboard(page)).toMatch(/metrics_endpoint/);
 });
 
 test("a panel is resized by key, and stays so", async ({ page }) => {

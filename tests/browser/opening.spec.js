@@ -12,7 +12,6 @@ import {
   openExample,
   paste,
   planOf,
-  repository,
   selected,
   test,
   untilShown,
@@ -53,8 +52,8 @@ test("a dropped folder gives files and lines", async ({ page }) => {
   await expect(detail(page)).toContainText("upgrades.tf:");
 });
 
-test("sources added to a text plan settle its doubts", async ({ page }) => {
-  await open(page, repository("tests/cases/aws-vpc-cascade/plan.txt"));
+test("sources added to an open plan settle its doubts", async ({ page }) => {
+  await open(page, VPC);
   await choose(page, "Add the folder", example("aws-vpc-cascade/src"));
   await expect(detail(page)).toContainText("main.tf:");
   await expect(page.getByRole("button", { name: "Add the folder" })).toBeHidden();

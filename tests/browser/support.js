@@ -80,7 +80,7 @@ export const openExample = (page, name) =>
 
 export async function choose(page, button, files) {
   const chooser = page.waitForEvent("filechooser");
-  await page.getByRole("button", { name: button }).click();
+  await page.getByRole("button", { name: button }).last().click();
   await untilShown(page, async () => (await chooser).setFiles(files));
 }
 
