@@ -12,7 +12,7 @@ use crate::plan::{Detail, path_text};
 use crate::prose::Sentence;
 
 pub fn check(scene: &Scene) -> Vec<Finding> {
-    let found = fallout::of(scene, |_, link| matches!(link.why, Why::Volatile { .. })).into_iter();
+    let found = fallout::of(scene, &|_, link| matches!(link.why, Why::Volatile { .. })).into_iter();
     let found = found.filter(|one| {
         one.is_certain && (function(one).is_some() || reads_nothing_unknown(scene, one))
     });
@@ -47,6 +47,10 @@ fn reads_nothing_unknown(scene: &Scene, fallout: &Fallout) -> bool {
 fn finding(scene: &Scene, function: Option<&str>, fallout: &[Fallout]) -> Finding {
     let ids = fallout.iter().map(|one| one.replaced).collect_vec();
     let title = match function {
+        // Its result is known while planning, so a date made from it holds for a day.
+        Some("plantimestamp") => subject(scene, &ids).then(Sentence::marked(
+            " will keep being replaced as time passes, because of `plantimestamp()`",
+        )),
         Some(name) => subject(scene, &ids)
             .words(agree(&ids, " is", " are"))
             .words(" replaced in every plan, because of ")

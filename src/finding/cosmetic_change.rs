@@ -2,11 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use itertools::Itertools;
-
 use super::scene::Scene;
 use super::wording::{agree, first_few, grouped, instance, subject};
 use super::{Finding, Severity};
+use crate::order::Ordered;
 use crate::plan::{Instance, Path, Value};
 use crate::prose::Sentence;
 use crate::secret::{align, decoded_text, embedded_json};
@@ -66,7 +65,7 @@ fn is_cosmetic(before: &Value, after: &Value, ways: &mut Ways) -> bool {
 }
 
 fn is_cosmetic_text(old: &str, new: &str, ways: &mut Ways) -> bool {
-    let sorted = |text| str::split(text, ',').map(str::trim).sorted();
+    let sorted = |text| str::split(text, ',').map(str::trim).ordered();
     let way = if old.replace('\r', "") == new.replace('\r', "") {
         "line endings"
     } else if let Some((old, new)) =

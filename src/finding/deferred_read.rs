@@ -14,7 +14,7 @@ use crate::prose::Sentence;
 pub fn check(scene: &Scene) -> Vec<Finding> {
     let waits = |id| scene.instance(id).reason != Some(ActionReason::ConfigUnknown);
     let found =
-        fallout::of(scene, |id, link| matches!(link.why, Why::Deferred { .. }) && waits(id));
+        fallout::of(scene, &|id, link| matches!(link.why, Why::Deferred { .. }) && waits(id));
     let is_replaced_anyway = |id| {
         scene
             .causes

@@ -19,7 +19,7 @@ pub fn check(scene: &Scene) -> Vec<Finding> {
     if scene.plan.drift.is_empty() {
         return Vec::new();
     }
-    let found = fallout::of(scene, |id, link| outside(scene, id, link).is_some()).into_iter();
+    let found = fallout::of(scene, &|id, link| outside(scene, id, link).is_some()).into_iter();
     let drifted = |one: Fallout| {
         Some((outside(scene, one.origin, one.link).filter(|_| one.is_certain)?, one.replaced))
     };

@@ -18,7 +18,7 @@ pub struct Fallout<'a> {
 
 type Start<'a> = (InstanceId, &'a Link<'a>);
 
-pub fn of<'a>(scene: &Scene<'a>, is_start: impl Fn(InstanceId, &Link) -> bool) -> Vec<Fallout<'a>> {
+pub fn of<'a>(scene: &Scene<'a>, is_start: &dyn Fn(InstanceId, &Link) -> bool) -> Vec<Fallout<'a>> {
     let mut starts = Vec::new();
     for (place, link) in links(scene) {
         let instance = scene.causes.facts[place.fact].0.instance();

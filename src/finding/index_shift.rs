@@ -7,6 +7,8 @@ use super::scene::{Scene, shown};
 use super::snippets::{hcl_string, moved_blocks};
 use super::wording::{agree, code, first_few, grouped, instances, some_of};
 use super::{Finding, Severity, Snippet, edits};
+use crate::order::Arrange;
+use crate::order::Ordered;
 use crate::plan::{Action, Address, InstanceId, Key, Mode, Path, module_steps, path_text};
 use crate::prose::{Sentence, counted};
 
@@ -66,12 +68,12 @@ fn shift<'a>(
     family: Family<'a>,
     mut members: Vec<(usize, InstanceId)>,
 ) -> Option<Shift<'a>> {
-    members.sort_unstable();
+    members.order();
     let is_modified = |action: &Action| *action == Action::Update || action.is_replace();
     let first =
         members.iter().map(|&(_, id)| scene.instance(id)).find(|one| is_modified(one.action()))?;
     let mut edits = if members.len() > 1 { edits::of(first) } else { Vec::new() };
-    edits.sort_by_key(|edit| (!first.replace_paths.contains(&edit.path), edit.path.len()));
+    edits.order_by_key(|edit| (!first.replace_paths.contains(&edit.path), edit.path.len()));
     let mut paths = edits.into_iter().map(|edit| edit.path).take(MAX_CANDIDATES);
     let (path, slide) =
         paths.find_map(|path| slide(scene, &members, &path).map(|slide| (path, slide)))?;
@@ -97,11 +99,14 @@ fn slide(scene: &Scene, members: &[(usize, InstanceId)], path: &Path) -> Option<
         side.iter()
             .filter(|(text, _)| !other.contains_key(*text))
             .map(|(_, &index)| index)
-            .sorted()
+            .ordered()
             .collect_vec()
     };
-    let kept =
-        old.iter().filter_map(|(text, &from)| Some((from, *new.get(text)?))).sorted().collect_vec();
+    let kept = old
+        .iter()
+        .filter_map(|(text, &from)| Some((from, *new.get(text)?)))
+        .ordered()
+        .collect_vec();
     let slide = Slide { kept, removed: lone(&old, &new), added: lone(&new, &old) };
     let sliding = slide.kept.iter().filter(|(from, to)| from != to).count();
     // One value that turns up again among many new ones is chance.

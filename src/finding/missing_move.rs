@@ -10,6 +10,7 @@ use super::snippets::moved_blocks;
 use super::tables::{HOLDS_DATA, UNIQUE_NAMES, lie_apart, text_at};
 use super::wording::{first_few, grouped, instance};
 use super::{Finding, Severity};
+use crate::order::Arrange;
 use crate::plan::{Action, Instance, InstanceId, Value};
 use crate::prose::Sentence;
 
@@ -38,7 +39,7 @@ pub fn check(scene: &Scene) -> Vec<Finding> {
             ids.into_iter().partition(|&id| *scene.instance(id).action() == Action::Delete);
         moves.extend(Matcher { scene, deleted, created, moves: Vec::new() }.all(resource_type));
     }
-    moves.sort_by_key(|found| (found.name.is_none(), found.from));
+    moves.order_by_key(|found| (found.name.is_none(), found.from));
     moves
         .chunk_by(|a, b| a.name.is_some() == b.name.is_some())
         .map(|moves| finding(scene, moves))

@@ -32,6 +32,7 @@ pub use stack::earlier_plan;
 
 use crate::cause::Causes;
 use crate::graph::Graph;
+use crate::order::Arrange;
 use crate::plan::{InstanceId, Plan};
 use crate::prose::{Sentence, Span, counted};
 use crate::secret::Redactor;
@@ -44,10 +45,10 @@ type Check = fn(&Scene) -> Vec<Finding>;
 /// The stable name, the label and the check of each kind. Equally severe findings keep this order.
 const KINDS: [(&str, &str, Check); 14] = [
     ("prevent_destroy", "Prevented destroy", prevent_destroy::check),
-    ("data_loss", "Data loss", data_loss::check),
-    ("left_behind", "Left behind", left_behind::check),
     ("missing_move", "Missing move", missing_move::check),
     ("index_shift", "Index shift", index_shift::check),
+    ("data_loss", "Data loss", data_loss::check),
+    ("left_behind", "Left behind", left_behind::check),
     ("name_collision", "Name collision", name_collision::check),
     ("deferred_read", "Deferred read", deferred_read::check),
     ("only_grows", "Only grows", only_grows::check),
@@ -97,7 +98,8 @@ pub fn of(
             ..finished(finding, redactor)
         }));
     }
-    list.sort_by_key(|finding| Reverse(finding.severity));
+    data_loss::refer_to_remedies(&mut list);
+    list.order_by_key(|finding| Reverse(finding.severity));
     Findings {
         notes: left_behind::notes(&scene).into_iter().chain(drift::notes(&scene)).collect(),
         drift_is_noise: drift::noise(&scene, &list),
@@ -108,7 +110,7 @@ pub fn of(
 fn with_tail_joined(mut findings: Vec<Finding>) -> Vec<Finding> {
     if findings.len() > MAX_PER_KIND {
         findings
-            .sort_by_key(|finding| (Reverse(finding.severity), Reverse(finding.instances.len())));
+            .order_by_key(|finding| (Reverse(finding.severity), Reverse(finding.instances.len())));
         let tail = findings.split_off(MAX_PER_KIND - 1);
         let instances =
             tail.iter().flat_map(|one| one.instances.iter().copied()).unique().collect_vec();

@@ -35,9 +35,10 @@ fn keeps_name(instance: &Instance, row: &Row) -> bool {
 }
 
 fn predicted(scene: &Scene, attribute: &'static str, ids: Vec<InstanceId>) -> Finding {
-    let title = Sentence::new("Creating ").then(subject(scene, &ids)).words(" will fail: ").words(
-        agree(&ids, "the old one still has its name", "the old ones still have their names"),
-    );
+    let title =
+        Sentence::new("Creating ").then(subject(scene, &ids)).words(" will fail, because ").words(
+            agree(&ids, "the old one still has its name", "the old ones still have their names"),
+        );
     let lines = first_few(&ids, |&id| {
         let line = instance(id)
             .words(" is created before it is destroyed, and keeps its ")

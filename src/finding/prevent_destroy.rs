@@ -15,15 +15,13 @@ pub fn check(scene: &Scene) -> Vec<Finding> {
     let errors =
         scene.plan.diagnostics.iter().filter(|error| error.summary.contains("cannot be destroyed"));
     let named = errors.filter_map(|error| error.address.as_deref()).unique().collect_vec();
-    let is_guarded = |id| {
-        let lifecycle =
-            scene.index.resource_of(id).config.and_then(|config| config.lifecycle.as_ref());
-        lifecycle.is_some_and(|lifecycle| lifecycle.prevent_destroy)
-    };
     // A plan that succeeded was made from other sources than these.
     let may_have_failed = scene.plan.errored || scene.plan.excerpt;
     let guarded = scene.changed().filter(|&(id, one)| {
-        may_have_failed && one.action().destroys() && one.deposed.is_none() && is_guarded(id)
+        may_have_failed
+            && one.action().destroys()
+            && one.deposed.is_none()
+            && scene.has_prevent_destroy(id)
     });
     let ids = named
         .iter()
@@ -36,9 +34,9 @@ pub fn check(scene: &Scene) -> Vec<Finding> {
         ([], _) => some_of(&named, |address| code(scene.text(address))),
         _ => subject(scene, &ids),
     };
-    let title = Sentence::new("The plan fails: it would destroy ")
+    let title = Sentence::new("The plan fails because it would destroy ")
         .then(who)
-        .then(Sentence::marked(", under `prevent_destroy`"));
+        .then(Sentence::marked(" despite `prevent_destroy`"));
     let partial =
         "Planning stopped there, so changes further downstream may be missing from this plan.";
     let roots = ids

@@ -70,6 +70,13 @@ impl<'a> Scene<'a> {
             .filter(|(.., paths)| !paths.is_empty())
     }
 
+    /// False without the block's source.
+    pub fn has_prevent_destroy(&self, id: InstanceId) -> bool {
+        let lifecycle =
+            self.index.resource_of(id).config.and_then(|config| config.lifecycle.as_ref());
+        lifecycle.is_some_and(|lifecycle| lifecycle.prevent_destroy)
+    }
+
     pub fn redacted(&self, id: InstanceId) -> Redacted<'a> {
         self.redactor.change(self.resource_type(id), &self.instance(id).change)
     }

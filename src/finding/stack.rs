@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use crate::order::Arrange;
 use crate::plan::{Instance, Mode, Plan};
 
 /// How many plans back a plan of the same stack is looked for.
@@ -14,7 +15,7 @@ const MAX_IDS: usize = 200;
 pub fn earlier_plan(plans: &[Plan], position: usize) -> Option<usize> {
     let mut order: Vec<_> = (0..plans.len()).collect();
     if plans.iter().all(|plan| plan.timestamp.is_some()) {
-        order.sort_by_key(|&other| &plans[other].timestamp);
+        order.order_by_key(|&other| &plans[other].timestamp);
     }
     let place = order.iter().position(|&other| other == position).filter(|&place| place > 0)?;
     let own: FxHashMap<_, _> =

@@ -1,9 +1,9 @@
 //! Phrases and groupings that keep a finding short however many instances it concerns.
 
-use std::hash::Hash;
+use std::hash::{BuildHasher, Hash};
 
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::scene::Scene;
 use crate::plan::InstanceId;
@@ -37,10 +37,7 @@ pub fn agree<'a, T>(items: &[T], one: &'a str, several: &'a str) -> &'a str {
 
 /// "a, b, c and 4 more".
 pub fn some_of<T>(items: &[T], name: impl Fn(&T) -> Sentence) -> Sentence {
-    let named = if items.len() == MAX_NAMED + 1 { items.len() } else { MAX_NAMED };
-    let more =
-        (items.len() > named).then(|| Sentence::new(format!("{} more", items.len() - named)));
-    Sentence::default().list(items.iter().take(named).map(name).chain(more), "and")
+    listed(items.len(), &|position| name(&items[position]))
 }
 
 pub fn instances(ids: &[InstanceId]) -> Sentence {
@@ -49,23 +46,53 @@ pub fn instances(ids: &[InstanceId]) -> Sentence {
 
 /// A line for each of the first items, and one that counts the rest.
 pub fn first_few<T>(items: &[T], line: impl Fn(&T) -> Sentence) -> Vec<Sentence> {
-    let shown = if items.len() == MAX_LINES + 1 { items.len() } else { MAX_LINES };
-    let more =
-        (items.len() > shown).then(|| Sentence::new(format!("And {} more.", items.len() - shown)));
-    items.iter().take(shown).map(line).chain(more).collect()
+    shortened(items.len(), MAX_LINES, ["And ", " more."], &|position| line(&items[position]))
 }
 
 /// Groups in the order of their first members.
-pub fn grouped<K: Hash + Eq + Clone, T>(
-    items: impl IntoIterator<Item = (K, T)>,
-) -> Vec<(K, Vec<T>)> {
-    let (mut groups, mut positions) = (Vec::new(), FxHashMap::default());
+pub fn grouped<K: Hash + Eq, T>(items: impl IntoIterator<Item = (K, T)>) -> Vec<(K, Vec<T>)> {
+    let (mut groups, mut by_hash): (Vec<(K, Vec<T>)>, _) = (Vec::new(), FxHashMap::default());
     for (key, item) in items {
-        let position = *positions.entry(key).or_insert_with_key(|key| {
-            groups.push((key.clone(), Vec::new()));
-            groups.len() - 1
-        });
+        let hash = FxBuildHasher.hash_one(&key);
+        let position = group_position(&mut by_hash, hash, &|position| groups[position].0 == key);
+        if position == groups.len() {
+            groups.push((key, Vec::new()));
+        }
         groups[position].1.push(item);
     }
     groups
+}
+
+// The rest is not generic, so that the page downloads it once and not for every caller.
+
+fn listed(count: usize, name: &dyn Fn(usize) -> Sentence) -> Sentence {
+    Sentence::default().list(shortened(count, MAX_NAMED, ["", " more"], name), "and")
+}
+
+/// Never leaves out just one.
+fn shortened(
+    count: usize,
+    limit: usize,
+    [start, end]: [&str; 2],
+    item: &dyn Fn(usize) -> Sentence,
+) -> Vec<Sentence> {
+    let shown = if count <= limit + 1 { count } else { limit };
+    let more = (count > shown).then(|| Sentence::new(format!("{start}{}{end}", count - shown)));
+    (0..shown).map(item).chain(more).collect()
+}
+
+/// The position of the group that `is_it` accepts, or else of the next new one.
+fn group_position(
+    by_hash: &mut FxHashMap<u64, usize>,
+    mut hash: u64,
+    is_it: &dyn Fn(usize) -> bool,
+) -> usize {
+    let next = by_hash.len();
+    loop {
+        let position = *by_hash.entry(hash).or_insert(next);
+        if position == next || is_it(position) {
+            return position;
+        }
+        hash = hash.wrapping_add(1);
+    }
 }

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Action, PlanReview};
 use crate::finding::earlier_plan;
+use crate::order::Ordered;
 use crate::plan::Plan;
 use crate::prose::counted;
 
@@ -102,7 +103,7 @@ fn compared<'a>(
         address: address.into(),
         kind: kind.map(|(kind, label)| (kind.into(), label.into())),
     };
-    present.chain(gone).map(owned).sorted_by_key(|one| one.status).collect()
+    present.chain(gone).map(owned).ordered_by_key(|one| one.status).collect()
 }
 
 /// "10 replacements new, 6 unchanged".

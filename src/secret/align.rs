@@ -6,6 +6,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use similar::DiffTag;
 use similar::algorithms::{Capture, myers};
 
+use crate::order::Arrange;
 use crate::plan::Value;
 
 /// Above this many elements, a linear pass takes the place of the shortest edit script.
@@ -104,7 +105,7 @@ fn edited(
     let score =
         |(left, right): (usize, usize)| Some((likeness(&old[left], &new[right])?, left, right));
     let mut scored: Vec<_> = candidates.into_iter().filter_map(score).collect();
-    scored.sort_unstable_by_key(|&(score, left, right)| (usize::MAX - score, left, right));
+    scored.order_by_key(|&(score, left, right)| (usize::MAX - score, left, right));
     let (mut edits, mut taken) = (FxHashMap::default(), FxHashSet::default());
     for (_, left, right) in scored {
         if !edits.contains_key(&left) && taken.insert(right) {

@@ -7,7 +7,7 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
 
 /// Shorter runs of base64's alphabet are nearly all names and ids.
-const MIN_BLOB: usize = 20;
+pub const MIN_BLOB: usize = 20;
 const MAX_INFLATED: u64 = 1 << 20;
 
 /// The characters that `secret` alone decides, at each of base64's three alignments, in both alphabets.
@@ -20,7 +20,7 @@ pub fn base64_forms(secret: &[u8]) -> impl Iterator<Item = String> {
     })
 }
 
-pub fn is_base64(byte: &u8) -> bool {
+pub const fn is_base64(byte: &u8) -> bool {
     byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'/')
 }
 

@@ -49,13 +49,17 @@ impl Known {
         true
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.patterns.is_empty()
+    }
+
     pub fn contains(&self, text: &str) -> bool {
         self.patterns.contains(text.as_bytes())
     }
 
     /// Reports each copy, in order. Copies may overlap.
-    pub fn find(&self, text: &[u8], found: &mut impl FnMut(Range<usize>)) {
-        if self.patterns.is_empty() {
+    pub fn find(&self, text: &[u8], found: &mut dyn FnMut(Range<usize>)) {
+        if self.is_empty() {
             return;
         }
         let mut covered = 0;

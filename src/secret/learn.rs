@@ -8,12 +8,13 @@ use rustc_hash::FxHashSet;
 
 use super::json::embedded_json;
 use super::known::Known;
-use super::names::{Context, is_telling};
-use super::values::{MIRRORS, telling_document};
+use super::names::{Context, is_pair_value, is_telling};
+use super::signs::Signs;
+use super::values::{MIRRORS, is_inert, telling_document};
 use super::{align, encodings, patterns};
 use crate::plan::config::{Argument, Module};
 use crate::plan::expr::Expr;
-use crate::plan::{Action, Change, Object, Plan, Value, module_steps};
+use crate::plan::{Action, Change, LazyValue, Object, Plan, Value, module_steps};
 
 /// In larger plans, unchanged instances without marks are not decoded just to read their names.
 const MAX_READ_IN_FULL: usize = 5000;
@@ -87,9 +88,15 @@ struct Learner<'a> {
 
 impl Learner<'_> {
     fn change(&mut self, context: Context, change: &Change) {
-        self.value(context, change.before.get());
-        if let Some(after) = &change.after {
-            self.value(context, after.get());
+        let (before, after) = (change.before.get(), change.after());
+        self.value(context, before);
+        let (Value::Object(old), Value::Object(new)) = (before, after) else {
+            return self.value(context, after);
+        };
+        let is_news =
+            |name, old: &Value, new: &Value| !is_inert(new) && (old != new || is_pair_value(name));
+        for (name, _, member) in old.zip(new).filter(|(name, old, new)| is_news(name, old, new)) {
+            self.value(context.of_member(name, new), member);
         }
     }
 
@@ -109,7 +116,7 @@ impl Learner<'_> {
                 }
             }
             Value::Object(members) => {
-                for (name, member) in members.iter().filter(|(_, member)| !member.is_empty()) {
+                for (name, member) in members.iter().filter(|(_, member)| !is_inert(member)) {
                     self.value(context.of_member(name, members), member);
                 }
             }
@@ -127,7 +134,7 @@ impl Learner<'_> {
         if let Some(document) = telling_document(text) {
             return self.value(Context::Plain, &document);
         }
-        patterns::find(text.as_bytes(), &mut |range| {
+        patterns::find(text.as_bytes(), Signs::of(text.as_bytes()), &mut |range| {
             if let Some(secret) = text.get(range).filter(|secret| !is_plain_words(secret)) {
                 self.with_random_lines(secret);
             }
@@ -165,9 +172,16 @@ impl Learner<'_> {
 
     /// Learns what stands in a secret's place on the other side, or in an attribute that mirrors it.
     fn counterparts(&mut self, change: &Change) {
+        let is_marked =
+            change.after.iter().chain([&change.before]).any(LazyValue::may_be_sensitive);
+        if !is_marked && self.secrets.known.is_empty() {
+            return;
+        }
         let sides = [change.before.get(), change.after()];
         self.opposite(sides[0], sides[1], true);
-        for ((source, mirror), marked, other) in itertools::iproduct!(MIRRORS, sides, sides) {
+        for ((source, mirror), marked, other) in
+            itertools::iproduct!(MIRRORS, sides, sides).filter(|_| is_marked)
+        {
             self.opposite(marked.attribute(source), other.attribute(mirror), false);
         }
     }

@@ -10,6 +10,7 @@ mod messages;
 mod names;
 mod patterns;
 mod show;
+mod signs;
 mod spans;
 mod strings;
 #[cfg(test)]

@@ -5,26 +5,26 @@ use std::ops::Range;
 use memchr::memmem;
 
 use super::names::{self, is_pair_name, is_pair_value, is_telling};
+use super::signs::Signs;
 
 /// How far a `name: API_TOKEN` speaks for a following `value:`, and how far back a name is read.
 const REACH: usize = 120;
 
-pub fn find(text: &[u8], found: &mut impl FnMut(Range<usize>)) {
+pub fn find(text: &[u8], signs: Signs, found: &mut dyn FnMut(Range<usize>)) {
     let mut report = |value: Range<usize>| {
         if str::from_utf8(&text[value.clone()]).is_ok_and(is_literal) {
             found(value);
         }
     };
-    url_passwords(text, &mut report);
-    if text.len() < 8 {
-        return;
+    if signs.has_at() {
+        url_passwords(text, &mut report);
     }
-    if memchr::memchr(b' ', text).is_some() {
+    if signs.has_space() {
         credentials(text, &mut report);
         private_keys(text, &mut report);
         flags(text, &mut report);
     }
-    if memchr::memchr2(b'=', b':', text).is_some() && names::may_tell(text) {
+    if signs.has_assignment() && names::may_tell(text) {
         assignments(text, &mut report);
     }
 }
@@ -104,9 +104,6 @@ fn indented_block(text: &[u8], sign: usize, header_end: usize) -> Range<usize> {
 
 /// `scheme://user:password@host`.
 fn url_passwords(text: &[u8], report: &mut impl FnMut(Range<usize>)) {
-    if memchr::memchr(b'@', text).is_none() {
-        return;
-    }
     for scheme_end in memmem::find_iter(text, "://") {
         let start = scheme_end + 3;
         let authority = &text[start..scan(text, start, |byte| ends_word(byte) || *byte == b'/')];

@@ -7,6 +7,8 @@ use super::encodings::{self, is_base64};
 use super::known::Known;
 use super::patterns::{self, scan};
 use super::show::SENSITIVE;
+use super::signs::Signs;
+use crate::order::Arrange;
 
 /// How many encodings deep a secret is followed.
 const MAX_LAYERS: usize = 3;
@@ -23,8 +25,17 @@ pub fn find(text: &str, known: &Known) -> Vec<Span> {
     merged(text, in_layers(text.as_bytes(), known, MAX_LAYERS))
 }
 
+pub fn has_any(text: &str, known: &Known) -> bool {
+    if !Signs::of(text.as_bytes()).is_plain() {
+        return !in_layers(text.as_bytes(), known, MAX_LAYERS).is_empty();
+    }
+    let mut found = false;
+    known.find(text.as_bytes(), &mut |_| found = true);
+    found
+}
+
 fn merged(text: &str, mut found: Vec<Span>) -> Vec<Span> {
-    found.sort_by_key(|span| (span.range.start, !span.is_announced));
+    found.order_by_key(|span| (span.range.start, !span.is_announced));
     let mut merged: Vec<Span> = Vec::new();
     for Span { mut range, is_announced } in found {
         range.start = (0..=range.start).rfind(|&at| text.is_char_boundary(at)).unwrap_or(0);
@@ -43,7 +54,8 @@ fn merged(text: &str, mut found: Vec<Span>) -> Vec<Span> {
 
 fn in_layers(text: &[u8], known: &Known, layers: usize) -> Vec<Span> {
     let mut spans = Vec::new();
-    patterns::find(text, &mut |range| spans.push(Span { range, is_announced: true }));
+    let signs = Signs::of(text);
+    patterns::find(text, signs, &mut |range| spans.push(Span { range, is_announced: true }));
     let mut covered = 0;
     known.find(text, &mut |copy| {
         if copy.end > covered {
@@ -53,13 +65,15 @@ fn in_layers(text: &[u8], known: &Known, layers: usize) -> Vec<Span> {
         }
     });
     let Some(layers) = layers.checked_sub(1) else { return spans };
-    for plain in [b'\\', b'%'].into_iter().filter_map(|lead| encodings::unescaped(text, lead)) {
+    let leads = if signs.has_escape() { &b"\\%"[..] } else { &[] };
+    for plain in leads.iter().copied().filter_map(|lead| encodings::unescaped(text, lead)) {
         spans.extend(in_layers(&plain.bytes, known, layers).into_iter().map(|span| Span {
             range: plain.origins[span.range.start]..plain.origins[span.range.end],
             ..span
         }));
     }
-    for (blob, content) in encodings::blobs(text) {
+    for (blob, content) in signs.may_have_blob.then(|| encodings::blobs(text)).into_iter().flatten()
+    {
         if !in_layers(content.as_bytes(), known, layers).is_empty() {
             spans.push(Span { range: widened(text, blob, 0), is_announced: false });
         }
@@ -90,8 +104,11 @@ pub fn replaced(text: &str, spans: &[Span], marker: impl Fn(&str) -> &'static st
 }
 
 pub fn hide<'a>(text: &'a str, known: &Known) -> Cow<'a, str> {
-    let spans = find(text, known);
-    if spans.is_empty() { text.into() } else { replaced(text, &spans, |_| SENSITIVE).into() }
+    if has_any(text, known) {
+        replaced(text, &find(text, known), |_| SENSITIVE).into()
+    } else {
+        text.into()
+    }
 }
 
 /// Hides only copies in clear, for code in which `password = var.password` is no secret.

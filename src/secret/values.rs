@@ -38,7 +38,8 @@ impl Hider<'_> {
         };
         old.zip(new).any(|(name, before, after)| {
             self.is_secret_key(name)
-                || self.has_work(member_context(context, name, old, new), before, after)
+                || !(is_inert(before) && is_inert(after))
+                    && self.has_work(member_context(context, name, old, new), before, after)
         })
     }
 
@@ -67,14 +68,14 @@ impl Hider<'_> {
             _ if context.hides(value) => true,
             Value::Number(digits) => self.known.contains(digits),
             Value::String(text) => {
-                !spans::find(text, self.known).is_empty() || self.is_telling_document(text)
+                spans::has_any(text, self.known) || self.is_telling_document(text)
             }
             Value::List(items) => (items.iter().enumerate()).any(|(position, item)| {
                 self.holds_secret(context.of_element(items, position), item)
             }),
             Value::Object(members) => members.iter().any(|(name, member)| {
                 self.is_secret_key(name)
-                    || *member != Value::Null
+                    || !is_inert(member)
                         && self.holds_secret(context.of_member(name, members), member)
             }),
             _ => false,
@@ -86,9 +87,7 @@ impl Hider<'_> {
     }
 
     fn is_secret_key(&self, name: &str) -> bool {
-        let mut found = false;
-        self.known.find(name.as_bytes(), &mut |_| found = true);
-        found || name.contains(['%', '\\', ':', '=']) && !spans::find(name, self.known).is_empty()
+        spans::has_any(name, self.known)
     }
 
     fn hide(&self, context: Context, before: &mut Value, after: &mut Value) {
@@ -244,6 +243,15 @@ impl Hider<'_> {
         // Writing them anew must not hide that their formatting differs.
         after.push_str(if before == after && old != new { " " } else { "" });
         Some((before, after))
+    }
+}
+
+/// Whether no name or content could make a value a secret. Most attributes are such.
+pub fn is_inert(value: &Value) -> bool {
+    match value {
+        Value::Sensitive(_) => false,
+        Value::Bool(_) | Value::Unknown | Value::Withheld(_) => true,
+        _ => value.is_empty(),
     }
 }
 

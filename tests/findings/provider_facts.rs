@@ -121,3 +121,13 @@ fn a_name_collides_only_if_it_stays_in_its_scope_and_the_new_comes_first() {
     assert_quiet(&group(&["create", "delete"], "?", "vpc-1"), "name_collision");
     assert_quiet(&group(&["create", "delete"], "web", "?"), "name_collision");
 }
+
+#[test]
+fn data_loss_offers_only_fixes_that_apply() {
+    let table = || json!({"name": "orders"});
+    let deleted = delete("aws_dynamodb_table.a", table());
+    assert!(!words(&plan(std::slice::from_ref(&deleted)), "data_loss").contains("prevent_destroy"));
+    let renamed = plan(&[deleted, create("aws_dynamodb_table.b", table())]);
+    assert_eq!(renamed.findings[0].kind, "missing_move");
+    assert_says(&renamed, "data_loss", &["See “Missing move”"]);
+}

@@ -2,12 +2,26 @@
 
 mod juju;
 
+use rustc_hash::FxHashMap;
+
 use super::scene::Scene;
 use super::tables::{GUARDS, HOLDS_DATA, Row, text_at};
 use super::wording::{agree, first_few, grouped, instance, subject};
-use super::{Finding, Severity, Snippet};
+use super::{Finding, Fix, Severity, Snippet};
 use crate::plan::{Instance, InstanceId};
 use crate::prose::Sentence;
+
+/// The kinds of finding whose fix avoids a destroy.
+const REMEDIES: [&str; 8] = [
+    "missing_move",
+    "index_shift",
+    "deferred_read",
+    "only_grows",
+    "always_replaced",
+    "cosmetic_change",
+    "drift",
+    "tainted",
+];
 
 pub fn check(scene: &Scene) -> Vec<Finding> {
     let destroyed = scene.changed().filter(|(_, one)| one.action().destroys());
@@ -46,7 +60,7 @@ fn finding(scene: &Scene, row: &Row, ids: Vec<InstanceId>) -> Finding {
         [only] => instance(*only)
             .words(" is ")
             .words(fate(scene, &ids))
-            .words(": that loses ")
+            .words(", which loses ")
             .words(row.column(1)),
         _ => subject(scene, &ids).words(format!(" are {}, with their data", fate(scene, &ids))),
     };
@@ -95,21 +109,23 @@ fn fate(scene: &Scene, ids: &[InstanceId]) -> &'static str {
     }
 }
 
-fn with_fixes(scene: &Scene, finding: Finding) -> Finding {
-    let ids = &finding.instances;
-    let deleted: Vec<_> = ids
-        .iter()
-        .copied()
-        .filter(|&id| {
-            !scene.instance(id).action().is_replace() && scene.instance(id).deposed.is_none()
-        })
-        .collect();
-    let guard = Sentence::new(
-        "Back the data up first, or avoid the change. To make any such plan fail, add this to ",
-    )
-    .words(agree(ids, "the resource.", "the resources."));
-    let finding =
-        finding.fix(guard, Some(Snippet::Hcl("lifecycle {\n  prevent_destroy = true\n}".into())));
+fn with_fixes(scene: &Scene, mut finding: Finding) -> Finding {
+    let current =
+        finding.instances.iter().copied().filter(|&id| scene.instance(id).deposed.is_none());
+    let (mut replaced, deleted): (Vec<_>, Vec<_>) =
+        current.partition(|&id| scene.instance(id).action().is_replace());
+    // In a plan that failed, the guard is there already or can wait.
+    replaced.retain(|&id| !scene.plan.errored && !scene.has_prevent_destroy(id));
+    finding = finding.fix(Sentence::new("Back the data up before you apply this."), None);
+    if !replaced.is_empty() {
+        let guard = Sentence::new("To make any such plan fail, add this to ").words(agree(
+            &replaced,
+            "the resource.",
+            "the resources.",
+        ));
+        finding = finding
+            .fix(guard, Some(Snippet::Hcl("lifecycle {\n  prevent_destroy = true\n}".into())));
+    }
     if deleted.is_empty() {
         return finding;
     }
@@ -117,4 +133,25 @@ fn with_fixes(scene: &Scene, finding: Finding) -> Finding {
         " outside Terraform instead, use a `removed` block that does not destroy, or `terraform state rm`.",
     ));
     finding.fix(forget, None)
+}
+
+/// Where another finding tells how to avoid a loss, that is better than general advice.
+pub fn refer_to_remedies(findings: &mut [Finding]) {
+    let (losses, others): (Vec<_>, Vec<_>) =
+        findings.iter_mut().partition(|one| one.kind == "data_loss");
+    let remedies = others.iter().filter(|one| REMEDIES.contains(&one.kind.as_str())).rev();
+    let labels: FxHashMap<_, _> =
+        remedies.flat_map(|one| one.instances.iter().map(|&id| (id, &one.label))).collect();
+    for loss in losses {
+        let Some(label) = loss.instances.iter().find_map(|id| labels.get(id)) else { continue };
+        let is_whole = loss.instances.iter().all(|id| labels.contains_key(id));
+        if is_whole {
+            loss.fixes.truncate(1);
+        }
+        let advice = format!(
+            "See “{label}” for how {} may be avoided.",
+            if is_whole { "this" } else { "part of this" }
+        );
+        loss.fixes.insert(0, Fix { advice: Sentence::new(advice), snippet: None });
+    }
 }

@@ -6,6 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::finding::scene::Scene;
 use crate::finding::tables::{ATTACHMENTS, Row, SCOPES, covers, lie_apart, text_at, values_at};
 use crate::finding::wording::grouped;
+use crate::order::Arrange;
 use crate::plan::{Action, Detail, Instance, InstanceId, Mode, Value};
 
 /// With more parents of one name and scope than this, only the first are told apart by dependencies.
@@ -55,7 +56,7 @@ pub fn find(scene: &Scene) -> Vec<Attachment> {
             );
         }
     }
-    found.sort_by_key(|attachment| attachment.child);
+    found.order_by_key(|attachment| attachment.child);
     // A child is reported once: with the first type of parent that takes it.
     let mut types = FxHashMap::default();
     found.retain(|one| *types.entry(one.child).or_insert(one.row.column(2)) == one.row.column(2));

@@ -12,6 +12,7 @@ use crate::finding::scene::Scene;
 use crate::finding::snippets::{MAX_ENTRIES, hcl_string, index};
 use crate::finding::wording::grouped;
 use crate::graph::{ModuleId, ResourceId};
+use crate::order::Ordered;
 use crate::plan::{Action, InstanceId, Key, without_keys};
 use crate::prose::Sentence;
 
@@ -128,7 +129,7 @@ impl Writer<'_> {
             .max()
             .unwrap_or(0)
             .min(MAX_PADDING);
-        for &child in children.iter().sorted_by_key(|&&child| &scene.instance(child).address.key) {
+        for &child in children.iter().ordered_by_key(|&&child| &scene.instance(child).address.key) {
             let ids = parents
                 .get(&child)
                 .into_iter()

@@ -3,6 +3,7 @@
 use compact_str::{CompactString, format_compact};
 
 use super::{Content, DiffLine, Mark, Role};
+use crate::order::Arrange;
 use crate::plan::{Key, Object, Path, Value};
 use crate::prose::counted;
 use crate::secret::{align, contrast, key_text, value_within};
@@ -188,7 +189,7 @@ impl Writer {
                 unchanged.push(part);
             }
         }
-        shown.sort_by_key(|part| part.role.max(Role::Forcing));
+        shown.order_by_key(|part| part.role.max(Role::Forcing));
         for (position, part) in shown.iter().enumerate() {
             if slot.depth == 0 && position < MAX_LINES {
                 self.last_line = self.lines.len() + MAX_LINES;

@@ -1,0 +1,65 @@
+//! One pass over a text that tells which searches can find anything in it. For most, none can.
+
+use super::encodings::{MIN_BLOB, is_base64};
+
+const ASSIGNMENT: u8 = 1;
+const SPACE: u8 = 2;
+const AT: u8 = 4;
+const ESCAPE: u8 = 8;
+const BASE64: u8 = 16;
+
+const CLASSES: [u8; 256] = {
+    let (mut classes, mut byte) = ([0; 256], 0);
+    while byte < classes.len() {
+        classes[byte] = match byte as u8 {
+            b'=' | b':' => ASSIGNMENT,
+            b' ' => SPACE,
+            b'@' => AT,
+            b'\\' | b'%' => ESCAPE,
+            other if is_base64(&other) => BASE64,
+            _ => 0,
+        };
+        byte += 1;
+    }
+    classes
+};
+
+#[derive(Clone, Copy)]
+pub struct Signs {
+    classes: u8,
+    pub may_have_blob: bool,
+}
+
+impl Signs {
+    pub fn of(text: &[u8]) -> Self {
+        let (mut classes, mut run, mut may_have_blob) = (0, 0, false);
+        for &byte in text {
+            let class = CLASSES[usize::from(byte)];
+            classes |= class;
+            run = if class == BASE64 { run + 1 } else { 0 };
+            may_have_blob |= run == MIN_BLOB;
+        }
+        Self { classes, may_have_blob }
+    }
+
+    pub fn has_assignment(self) -> bool {
+        self.classes & ASSIGNMENT != 0
+    }
+
+    pub fn has_space(self) -> bool {
+        self.classes & SPACE != 0
+    }
+
+    pub fn has_at(self) -> bool {
+        self.classes & AT != 0
+    }
+
+    pub fn has_escape(self) -> bool {
+        self.classes & ESCAPE != 0
+    }
+
+    /// Only a copy in clear can be in such a text.
+    pub fn is_plain(self) -> bool {
+        self.classes & !BASE64 == 0 && !self.may_have_blob
+    }
+}
