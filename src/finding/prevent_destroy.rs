@@ -62,28 +62,31 @@ fn chain(scene: &Scene, id: InstanceId) -> Sentence {
     let Some(mut fact) = scene.causes.fact_of(id) else {
         return instance(id).words(" would be deleted.");
     };
-    let (mut line, mut at) = (instance(id).words(" would be replaced"), id);
-    for _ in 0..MAX_STEPS {
-        let links = scene.causes.links_of(&[fact]);
-        let Some(&(link, certainty)) = links.iter().rev().max_by_key(|(_, certainty)| certainty)
-        else {
-            break;
-        };
-        let because =
-            if certainty == Certainty::Possible { " possibly because" } else { " because" };
-        let joint = if at == id { "" } else { ", which changes" };
-        match (link.why.source(), link.to) {
+    let (mut line, mut visited) = (instance(id).words(" would be replaced"), vec![id]);
+    while visited.len() < MAX_STEPS {
+        let (at, links) = (visited[visited.len() - 1], scene.causes.links_of(&[fact]));
+        // Candidates can form cycles. Of equally likely ones, an edit says the most.
+        let onward = links
+            .iter()
+            .filter(|(link, _)| link.why.source().is_none_or(|source| !visited.contains(&source)));
+        let best = onward
+            .rev()
+            .max_by_key(|(link, certainty)| (*certainty, beginning(scene, at, link).is_some()));
+        let Some(&(link, certainty)) = best else { break };
+        let (why, next) = match (link.why.source(), link.to) {
             (Some(source), Some(next)) => {
-                line = line.words(joint).words(because).words(" of ").instance(source);
-                (fact, at) = (next, source);
+                (Some(Sentence::new(" of ").instance(source)), Some((source, next)))
             }
-            _ => {
-                line = beginning(scene, at, link)
-                    .into_iter()
-                    .fold(line, |line, why| line.words(joint).words(because).then(why));
-                break;
-            }
-        }
+            _ => (beginning(scene, at, link), None),
+        };
+        let Some(why) = why else { break };
+        line = line
+            .words(if visited.len() == 1 { "" } else { ", which changes" })
+            .words(if certainty == Certainty::Possible { " possibly because" } else { " because" })
+            .then(why);
+        let Some((source, next)) = next else { break };
+        visited.push(source);
+        fact = next;
     }
     line.words(".")
 }

@@ -2,7 +2,7 @@
 
 use whyplan::review::{PlanReview, Status};
 
-use crate::sketch::{assert_quiet, assert_says, flagged};
+use crate::sketch::{assert_quiet, assert_says, flagged, words};
 use crate::support::{case_path, files_at, instance, review, review_case};
 
 fn case(name: &str, parts: &[&str]) -> PlanReview {
@@ -94,5 +94,6 @@ fn drift_is_told_from_noise_and_from_other_reasons() {
 fn the_text_of_a_failed_plan_gives_the_guard_and_the_chain() {
     let plan = case("errored", &["plan.txt"]);
     assert_eq!(flagged(&plan, "prevent_destroy"), ["module.store.aws_dynamodb_table.balances"]);
-    assert_says(&plan, "prevent_destroy", &["because of `random_id.suffix`"]);
+    assert_says(&plan, "prevent_destroy", &["because of `random_id.suffix`", "production"]);
+    assert_eq!(words(&plan, "prevent_destroy").matches("random_id.suffix").count(), 1);
 }
