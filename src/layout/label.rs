@@ -255,7 +255,7 @@ fn remark(instance: &Instance, tally: &Tally) -> Option<String> {
     let remarks = [
         (instance.deposed.is_some(), "deposed object"),
         (instance.imported, "imported"),
-        (instance.moved_from.is_some(), "moved"),
+        (instance.moved_from.is_some() && !tally.has_root, "moved"),
     ];
     remarks.into_iter().find(|(applies, _)| *applies).map(|(_, text)| text.into())
 }

@@ -12,12 +12,15 @@ pub fn module_of(plan: &PlanReview, id: InstanceId) -> ModuleId {
     plan.resources[plan.instances[id].resource].module
 }
 
-/// Lets a line break after a dot or before a key, and within a long name after an underscore.
+/// Lets a line break after a dot or before a key, and after an underscore in a name that fills a line.
 pub fn breakable(class: &'static str, text: &str) -> AnyView {
     const LONG_NAME: usize = 24;
     let piece = |piece: &str| {
         let html = markup(piece).replace('[', "<wbr>[");
-        if piece.len() > LONG_NAME { html.replace('_', "_<wbr>") } else { html }
+        match piece.len() > LONG_NAME {
+            true => format!(r#"<span class="whole">{}</span>"#, html.replace('_', "_<wbr>")),
+            false => html,
+        }
     };
     let html = text.split_inclusive('.').map(piece).collect::<Vec<_>>().join("<wbr>");
     view! { <span class=class inner_html=html></span> }.into_any()
