@@ -301,3 +301,13 @@ resource ~"known" { triggers_replace = "${~name.input}/${«1 "blue"|"green"»}" 
 "#;
     check(&[("main.tf", main)], &["~name", "~known"], &["~known"]);
 }
+
+#[test]
+fn a_known_change_beneath_an_unknown_value_is_a_cause_too() {
+    let main = r#"
+resource ~"name" { input = «0 "alpha"|"omega"» }
+resource ~"key" { triggers_replace = «1 1|2» }
+resource ~"both" { triggers_replace = "${~name.input}/${~key.id}" }
+"#;
+    check(&[("main.tf", main)], &["~name", "~key"], &["~key", "~both"]);
+}

@@ -124,6 +124,9 @@ impl<'p> Suspects<'p> {
             && parts.iter().any(|part| !part.is_unknown());
         let mut verdicts = Vec::new();
         for (part, matches) in open {
+            if part.is_unknown() && matches.strongest != Some(Evidence::Equal) {
+                verdicts.push(self.masked(inquiry, path, part));
+            }
             if matches.strongest.is_some() {
                 verdicts.extend(self.judge_matches(inquiry, path, part, &matches));
             } else if !(is_effect && part.is_unknown()) {
@@ -144,6 +147,18 @@ impl<'p> Suspects<'p> {
             }
         }
         verdicts
+    }
+
+    /// Known changes that an unknown result may hide, and that would each have changed it alone.
+    fn masked(&self, inquiry: &mut Inquiry<'_, 'p>, path: &Path, part: &Shift<'p>) -> Verdict<'p> {
+        let may_be_used =
+            |source: &&Source| !source.shift.is_unknown() && source.may_be_within(part);
+        let sources = self.doubtful.iter().take(MAX_COMPARED).filter(may_be_used);
+        let links = sources
+            .map(|source| inquiry.link_to_source(path, source))
+            .unique_by(|link| link.to)
+            .collect();
+        Verdict { links, or_own: false, holds: Certainty::Possible }
     }
 
     /// Whether a sure source could account for the part.

@@ -36,6 +36,12 @@ impl<'p> Source<'p> {
         }
     }
 
+    /// Whether the expression names it, or the part shows even a faint trace of it.
+    pub(super) fn may_be_within(&self, part: &Shift) -> bool {
+        let old = self.shift.old_text();
+        self.grip > Grip::Maybe || !old.is_empty() && part.old_text().contains(old)
+    }
+
     pub(super) fn found(change: &Changed<'p>) -> Self {
         let whole = Read {
             instance: change.instance,

@@ -63,7 +63,7 @@ impl<'p> Suspects<'p> {
                 matches.sources.iter().any(|other| other.instance == source.instance)
             };
             let others = self.doubtful.iter().take(MAX_COMPARED).filter(|source| {
-                source.grip > Grip::Maybe
+                source.may_be_within(part)
                     && part.could_follow_from(&source.shift)
                     && !is_matched(source)
             });
