@@ -56,7 +56,7 @@ pub async fn write_clipboard(text: &str) -> Result<(), JsValue> {
 }
 
 pub async fn read_clipboard() -> Result<String, JsValue> {
-    JsValue::from(JsFuture::from(clipboard()?.read_text()).await?).as_string().ok_or(JsValue::NULL)
+    JsFuture::from(clipboard()?.read_text()).await?.as_string().ok_or(JsValue::NULL)
 }
 
 pub fn blob_url(text: &str, media_type: &str) -> Result<String, JsValue> {

@@ -6,7 +6,7 @@ use super::session::{Selection, Session};
 use super::widgets::{Button, inline, instance_symbol, nothing, span};
 use crate::prose::{Sentence, Span};
 use crate::render::escape::{markup, visible};
-use crate::review::{InstanceId, ModuleId, PlanReview};
+use crate::review::{InstanceId, ModuleId, PlanReview, ResourceId};
 
 pub fn module_of(plan: &PlanReview, id: InstanceId) -> ModuleId {
     plan.resources[plan.instances[id].resource].module
@@ -69,6 +69,24 @@ pub fn placed_address(
     inline("placed", vec![breakable("local", local), path])
 }
 
+/// The symbol and name of `count` instances of one resource, `id` among them.
+pub fn instances_label(
+    plan: &PlanReview,
+    id: InstanceId,
+    count: usize,
+    context: ModuleId,
+) -> Vec<AnyView> {
+    let (instance, local) = (&plan.instances[id], split_address(plan, id).1);
+    let (name, count) = match count {
+        1 => (local, nothing()),
+        _ => (
+            local.strip_suffix(instance.key.as_str()).unwrap_or(local),
+            span("count", format!("×{count}")),
+        ),
+    };
+    vec![instance_symbol(instance), placed_address(plan, id, name, context), count]
+}
+
 /// A button that selects an instance.
 pub fn instance_row(
     session: Session,
@@ -76,9 +94,23 @@ pub fn instance_row(
     id: InstanceId,
     context: ModuleId,
 ) -> AnyView {
-    let name = placed_address(plan, id, split_address(plan, id).1, context);
-    let content = vec![instance_symbol(&plan.instances[id]), name];
+    let content = instances_label(plan, id, 1, context);
     Button::new("row", content, move || session.explain(Selection::Instance(id))).view()
+}
+
+/// A button that selects the most serious instance of a resource.
+pub fn resource_row(
+    session: Session,
+    plan: &PlanReview,
+    id: ResourceId,
+    context: ModuleId,
+) -> AnyView {
+    let instances = &plan.resources[id].instances;
+    let Some(&lead) = instances.iter().rev().max_by_key(|&&id| plan.instances[id].action) else {
+        return nothing();
+    };
+    let content = instances_label(plan, lead, instances.len(), context);
+    Button::new("row", content, move || session.explain(Selection::Instance(lead))).view()
 }
 
 /// Text from the plan, with its control characters spelled out.

@@ -5,10 +5,10 @@ use leptos::prelude::*;
 use super::{chain, diff, heading, warnings};
 use crate::layout::View;
 use crate::prose::Sentence;
-use crate::review::{Instance, InstanceId, Note, PlanReview, ResourceId};
+use crate::review::{Instance, InstanceId, Note, PlanReview};
 use crate::ui::browser;
 use crate::ui::session::{Opened, Pane, Selection, Session};
-use crate::ui::text::{address, instance_row, module_of, plain};
+use crate::ui::text::{address, instance_row, module_of, plain, resource_row};
 use crate::ui::widgets::{
     Button, block, copy_button, first_few, icons, instance_symbol, nothing, section, severity_icon,
     span,
@@ -23,14 +23,13 @@ pub fn instance(session: Session, opened: &Opened, id: InstanceId) -> Vec<AnyVie
     let findings: Vec<_> = (0..plan.findings.len()).filter(concerns).collect();
     let problems = plan.problems.iter().filter(|problem| problem.instance == Some(id));
     let notes = circumstances(instance).chain(instance.notes.iter().cloned()).collect();
-    let lead = |&resource: &ResourceId| {
-        let instances = plan.resources[resource].instances.iter().rev();
-        instances.copied().max_by_key(|&id| plan.instances[id].action)
-    };
-    let related = |title, ids: Vec<InstanceId>| {
-        let count = ids.len();
-        let row = move |at: usize| instance_row(session, session.opened().plan(), ids[at], module);
-        listing(title, count, first_few(count, 6, row))
+    let related = |title, ids: &[usize], row: fn(Session, &PlanReview, usize, usize) -> AnyView| {
+        let (ids, count) = (ids.to_vec(), ids.len());
+        listing(
+            title,
+            count,
+            first_few(count, 6, move |at| row(session, session.opened().plan(), ids[at], module)),
+        )
     };
     let cards = findings.clone();
     let card = move |at: usize| {
@@ -43,15 +42,9 @@ pub fn instance(session: Session, opened: &Opened, id: InstanceId) -> Vec<AnyVie
         chain::notes(session, notes, module),
         listing("Findings", findings.len(), first_few(findings.len(), 4, card)),
         diff::diff("Attributes", &instance.diff),
-        related("Causes changes to", opened.index.effects[id].clone()),
-        related(
-            "Depends on",
-            plan.resources[instance.resource].depends_on.iter().filter_map(lead).collect(),
-        ),
-        related(
-            "Needed by",
-            opened.index.dependants[instance.resource].iter().filter_map(lead).collect(),
-        ),
+        related("Causes changes to", &opened.index.effects[id], instance_row),
+        related("Depends on", &plan.resources[instance.resource].depends_on, resource_row),
+        related("Needed by", &opened.index.dependants[instance.resource], resource_row),
     ]
 }
 

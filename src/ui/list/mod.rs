@@ -8,7 +8,9 @@ use rustc_hash::FxHashSet;
 
 use super::detail::{problem_heading, problem_severity};
 use super::session::{Opened, Selection, Session};
-use super::text::{breakable, brief_sentence, placed_address, plain, split_address};
+use super::text::{
+    breakable, brief_sentence, instances_label, placed_address, plain, split_address,
+};
 use super::widgets::{
     Button, action_symbol, block, icon, icons, inline, instance_symbol, nothing, severity_icon,
     span,
@@ -126,25 +128,16 @@ impl List {
         Branch { first, count, depth, certain, context }: Branch,
     ) -> AnyView {
         let (session, instance) = (self.session, &plan.instances[first]);
-        let local = split_address(plan, first).1;
-        let (name, count) = match count {
-            1 => (local, nothing()),
-            _ => (
-                local.strip_suffix(instance.key.as_str()).unwrap_or(local),
-                span("count", format!("×{count}")),
-            ),
-        };
-        let folded = (name != local).then_some(instance.resource);
+        let folded = (count > 1).then_some(instance.resource);
         let is_current = move || match session.selection.get() {
             Some(Selection::Instance(id)) => {
                 id == first || folded == Some(session.opened().plan().instances[id].resource)
             }
             _ => false,
         };
-        let name =
-            inline("stacked", vec![placed_address(plan, first, name, context), doubt(certain)]);
-        let button =
-            self.selector(Selection::Instance(first), vec![instance_symbol(instance), name, count]);
+        let mut content = instances_label(plan, first, count, context);
+        content.push(doubt(certain));
+        let button = self.selector(Selection::Instance(first), content);
         let depth = format!("--depth: {}", depth.min(DEEPEST));
         view! { <div class="branch" style=depth>{button.state("aria-current", is_current).view()}</div> }.into_any()
     }

@@ -30,9 +30,13 @@ pub fn windowed<T: Copy + PartialEq + Send + Sync + 'static>(
         let screen =
             window().inner_height().ok().and_then(|height| height.as_f64()).unwrap_or_default();
         let (from, to) = (scroll.get() - REACH, scroll.get() + screen as i32 + REACH);
-        let ends = || (0..count()).scan(0, |end, page| Some(*end += height(page)).map(|()| *end));
+        let end_of = |end: &mut i32, page| {
+            *end += height(page);
+            Some(*end)
+        };
         let last = count().saturating_sub(1);
-        let before = |limit| ends().take_while(|&end| end < limit).count().min(last);
+        let before =
+            |limit| (0..count()).scan(0, end_of).take_while(|&end| end < limit).count().min(last);
         before(from)..before(to) + 1
     });
     let scrolled = move |event| {
