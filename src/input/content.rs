@@ -19,17 +19,9 @@ pub enum Content {
     Files(Vec<InputFile>),
 }
 
-/// Borrows the bytes, unless they are UTF-16 or broken. `encoding_rs` would add 150 KB to the page.
+/// Borrows the bytes, unless they are UTF-16 or broken.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    let (unit, rest): (fn([u8; 2]) -> u16, _) = match bytes {
-        [0xff, 0xfe, rest @ ..] => (u16::from_le_bytes, rest),
-        [0xfe, 0xff, rest @ ..] => (u16::from_be_bytes, rest),
-        [0xef, 0xbb, 0xbf, rest @ ..] | rest => {
-            return str::from_utf8(rest).map_or_else(|_| String::from_utf8_lossy(rest), Cow::from);
-        }
-    };
-    let characters = char::decode_utf16(rest.as_chunks().0.iter().copied().map(unit));
-    characters.map(|character| character.unwrap_or(char::REPLACEMENT_CHARACTER)).collect()
+    encoding_rs::UTF_8.decode(bytes).0
 }
 
 pub fn recognise(file: InputFile, allowance: &mut Allowance) -> Result<Content, Refusal> {

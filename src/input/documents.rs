@@ -5,7 +5,9 @@ use std::iter::once;
 
 use itertools::Itertools;
 
-use super::json::{Document, Flaw, Reader};
+use serde_json::error::Category;
+
+use super::json::Document;
 use super::log::{self, Margin};
 use super::refusal::{Position, Refusal, check_plan_count};
 use super::stream;
@@ -35,21 +37,27 @@ fn scan(text: &str) -> Result<(Vec<Plan>, Cow<'_, str>), Refusal> {
     while let Some(start) = adjacent(text, end).or_else(|| next_in_log(text, end)) {
         let json = &text[start..];
         check_version(json)?;
-        let mut reader = Reader::new(json);
-        match Document::read(&mut reader) {
-            Ok(document) if document.is_plan() => {
+        let mut documents = serde_json::Deserializer::from_str(json).into_iter::<Document>();
+        match documents.next() {
+            Some(Ok(document)) if document.is_plan() => {
                 check_major(document.format_version.as_deref().unwrap_or_default())?;
-                plans.push(Plan { name: log::unit_before(text, start), ..document.into_plan() });
+                let unit = log::unit_before(text, start);
+                plans.push(Plan { name: unit, ..document.into_plan() });
                 check_plan_count(plans.len())?;
             }
-            Ok(document) => other = other.or(Some(what_else(&document))),
-            Err(flaw) => match refusal(flaw, text, start, start + reader.offset) {
-                Refusal::OtherJson if !plans.is_empty() => break,
-                refusal => return Err(refusal),
-            },
+            Some(Ok(document)) => other = other.or(Some(what_else(&document))),
+            Some(Err(error)) if !plans.is_empty() && !json.contains(FIRST_KEY) => {
+                // What follows the last plan is only a plan if it breaks off like one.
+                if error.is_eof() {
+                    return Err(refusal(&error, text, start));
+                }
+                break;
+            }
+            Some(Err(error)) => return Err(refusal(&error, text, start)),
+            None => break,
         }
         around.push_str(&text[end..start]);
-        end = start + reader.offset;
+        end = start + documents.byte_offset();
     }
     let rest = if end == 0 { text.into() } else { Cow::from(around + &text[end..]) };
     match other {
@@ -133,24 +141,29 @@ fn what_else(document: &Document) -> Refusal {
     }
 }
 
-fn refusal(flaw: Flaw, text: &str, start: usize, at: usize) -> Refusal {
-    let position = |at: usize| {
-        let before = &text.as_bytes()[..at];
-        let line_start = memchr::memrchr(b'\n', before).map_or(0, |newline| newline + 1);
-        Position {
-            line: memchr::memchr_iter(b'\n', before).count() + 1,
-            column: at - line_start + 1,
-        }
+/// The parser's own message may quote a value, so only its position is passed on.
+fn refusal(error: &serde_json::Error, text: &str, start: usize) -> Refusal {
+    let before = &text[..start];
+    let indent = before.len() - before.rfind('\n').map_or(0, |newline| newline + 1);
+    let position = Position {
+        line: before.matches('\n').count() + error.line(),
+        column: error.column() + if error.line() == 1 { indent } else { 0 },
     };
-    let (json, end) = (&text[start..], text.trim_end().len());
-    match flaw {
-        Flaw::TooDeep => Refusal::TooDeep,
+    let json = &text[start..];
+    let is_plan = json.contains(FIRST_KEY) || super::content::mentions_a_plan(json);
+    match error.classify() {
+        _ if error.to_string().starts_with("recursion limit") => Refusal::TooDeep,
+        Category::Eof => Refusal::CutOff(position),
         // A pasted or echoed fragment has a line break where it was cut.
-        _ if flaw == Flaw::EndsEarly || at >= end => Refusal::CutOff(position(end - 1)),
-        _ if !json.contains(FIRST_KEY) && !super::content::mentions_a_plan(json) => {
-            Refusal::OtherJson
+        Category::Syntax if json.trim_end().lines().count() < error.line() => {
+            Refusal::CutOff(Position { line: position.line - 1, column: last_width(text) })
         }
-        Flaw::Shape => Refusal::MisshapenJson(position(at)),
-        _ => Refusal::BrokenJson(position(at)),
+        _ if !is_plan => Refusal::OtherJson,
+        Category::Data => Refusal::MisshapenJson(position),
+        _ => Refusal::BrokenJson(position),
     }
+}
+
+fn last_width(text: &str) -> usize {
+    text.trim_end().lines().next_back().map_or(0, str::len)
 }

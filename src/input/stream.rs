@@ -50,7 +50,8 @@ fn messages(text: &str) -> impl Iterator<Item = (String, Value)> {
     });
     spans.filter_map(|span| {
         let unit = log::unit_before(text, span.start);
-        Some((unit, json::value(&mut json::Reader::new(&text[span])).ok()?))
+        let mut values = serde_json::Deserializer::from_str(&text[span]).into_iter();
+        Some((unit, values.next()?.ok()?))
     })
 }
 

@@ -3,10 +3,7 @@
 use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::{Config, RngSeed};
-use whyplan::input::{
-    self,
-    json::{Flaw, Reader, parse_value},
-};
+use whyplan::input;
 
 use crate::support::{case_path, file};
 use crate::{JSON, STREAM, TEXT, changes, content, each_line, plan};
@@ -110,24 +107,5 @@ proptest! {
     fn cut_json_is_refused_as_cut_off(length in 1..JSON.trim_end().len()) {
         let error = input::read(vec![file("cut", &JSON.as_bytes()[..length])]).err().unwrap();
         prop_assert!(error.to_string().contains("cut off"), "{error}");
-    }
-}
-
-proptest! {
-    #![proptest_config(Config { cases: 5000, rng_seed: RngSeed::Fixed(4), failure_persistence: None, ..Config::default() })]
-
-    #[test]
-    fn the_json_reader_accepts_what_serde_json_does(edits in prop::collection::vec(any::<(Index, Index)>(), 0..3)) {
-        const PIECES: [&str; 18] = ["", "\"", "\\", ",", ":", "{", "}", "[", "]", " ", "\n", "\u{1}", "0", "-", "e", ".", "u", "é"];
-        let valid = r#"{"a":[10,-2.5e+3,true,false,null,{},[]],"a long name":{"\u00e9\n":"x\"y\\ and more"}}"#;
-        let mut pieces: Vec<_> = valid.split_inclusive(|_| true).collect();
-        for (place, piece) in edits {
-            *place.get_mut(&mut pieces) = piece.get(&PIECES);
-        }
-        let text = pieces.concat();
-        let is_valid = serde_json::from_str::<serde::de::IgnoredAny>(&text).is_ok();
-        let mut reader = Reader::new(&text);
-        prop_assert_eq!(reader.skip().is_ok() && reader.peek() == Err(Flaw::EndsEarly), is_valid, "{}", text);
-        prop_assert_eq!(parse_value(&text).is_some(), is_valid, "{}", text);
     }
 }

@@ -2,120 +2,89 @@
 
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use compact_str::CompactString;
+use serde::Deserialize;
 
-use super::reader::{Reader, Result};
-use super::values::value;
-use super::wire::{object, strings};
 use crate::plan::config::{self, Argument, Body, Meta, Named};
 use crate::plan::expr::{Block, Expr, Step};
 use crate::plan::{Action, Instance, Key, Value, module_steps, without_keys};
 
-/// Plan JSON repeats a module's body for each call, so equal texts share one module.
-type Modules<'a> = FxHashMap<&'a str, Rc<config::Module>>;
+#[derive(Deserialize)]
+pub struct Configuration {
+    pub root_module: Option<Module>,
+}
+
+#[derive(Deserialize)]
+pub struct Module {
+    resources: Option<Vec<Declaration>>,
+    module_calls: Option<Named<Declaration>>,
+    outputs: Option<Named<Value>>,
+    variables: Option<Named<Value>>,
+}
 
 /// A resource or a module call.
-#[derive(Default)]
+#[derive(Default, Deserialize)]
+#[serde(default)]
 struct Declaration {
-    address: String,
-    origin: String,
-    module: Option<Rc<config::Module>>,
-    arguments: Body,
-    meta: Meta,
+    address: CompactString,
+    source: Option<String>,
+    module: Option<Box<Module>>,
+    expressions: Value,
+    count_expression: Option<Value>,
+    for_each_expression: Option<Value>,
+    depends_on: Option<Vec<CompactString>>,
 }
 
-/// The root module.
-pub fn read(reader: &mut Reader) -> Result<Option<Rc<config::Module>>> {
-    object(reader, |root, reader, name| match name {
-        "root_module" => module(reader, &mut Modules::default()).map(|read| *root = Some(read)),
-        _ => reader.skip(),
-    })
-}
-
-fn module<'a>(reader: &mut Reader<'a>, known: &mut Modules<'a>) -> Result<Rc<config::Module>> {
-    let read = object(reader, |module: &mut config::Module, reader, name| {
-        match name {
-            "resources" => {
-                for Declaration { address, arguments, meta, .. } in
-                    reader.list(|reader| declaration(reader, known))?
-                {
-                    let resource = config::Resource { arguments, meta, lifecycle: None };
-                    module.resources.insert(without_keys(&address).into(), resource.into());
-                }
-            }
-            "module_calls" => {
-                module.calls = each(reader, |reader| {
-                    let Declaration { origin, module, arguments, meta, .. } =
-                        declaration(reader, known)?;
-                    Ok(config::Call { arguments, meta, origin, module })
-                })?
-            }
-            "variables" => module.variables = each(reader, |reader| value(reader).map(variable))?,
-            "outputs" => {
-                module.outputs = each(reader, |reader| {
-                    Ok(argument(expression(value(reader)?.attribute("expression"))))
-                })?
-            }
-            _ => reader.skip()?,
-        }
-        Ok(())
+pub fn module(module: Module) -> config::Module {
+    let resources = module.resources.into_iter().flatten().map(|declared| {
+        let resource = config::Resource {
+            arguments: body(&declared.expressions),
+            meta: meta(&declared),
+            lifecycle: None,
+        };
+        (without_keys(&declared.address).into(), Rc::new(resource))
     });
-    read.map(Rc::new)
-}
-
-fn each<'a, T>(
-    reader: &mut Reader<'a>,
-    mut read: impl FnMut(&mut Reader<'a>) -> Result<T>,
-) -> Result<Named<T>> {
-    object(reader, |members: &mut Named<T>, reader, name| {
-        read(reader).map(|member| _ = members.insert(name.into(), member))
-    })
-}
-
-fn declaration<'a>(reader: &mut Reader<'a>, known: &mut Modules<'a>) -> Result<Declaration> {
-    let repetition = |reader: &mut Reader| {
-        let given = value(reader)?;
-        Ok((!given.is_null()).then(|| argument(expression(&given))))
-    };
-    object(reader, |declared: &mut Declaration, reader, name| {
-        match name {
-            "address" => declared.address = reader.string()?.unwrap_or_default().into(),
-            "source" => declared.origin = reader.string()?.unwrap_or_default().into(),
-            "module" => declared.module = called_module(reader, known)?,
-            "expressions" => declared.arguments = body(&value(reader)?),
-            "count_expression" => declared.meta.count = repetition(reader)?,
-            "for_each_expression" => declared.meta.for_each = repetition(reader)?,
-            "depends_on" => {
-                let names = strings(reader)?;
-                declared.meta.depends_on =
-                    names.iter().map(|name| argument(reference(name))).collect();
-            }
-            _ => reader.skip()?,
-        }
-        Ok(())
-    })
-}
-
-fn called_module<'a>(
-    reader: &mut Reader<'a>,
-    known: &mut Modules<'a>,
-) -> Result<Option<Rc<config::Module>>> {
-    let start = reader.offset;
-    let text = reader.raw()?;
-    if text != "null" && !known.contains_key(text) {
-        reader.offset = start;
-        let read = module(reader, known)?;
-        known.insert(text, read);
+    let calls = module.module_calls.into_iter().flatten().map(|(name, declared)| {
+        let call = config::Call {
+            arguments: body(&declared.expressions),
+            meta: meta(&declared),
+            origin: declared.source.unwrap_or_default(),
+            module: declared.module.map(|inner| Rc::new(self::module(*inner))),
+        };
+        (name, call)
+    });
+    let variables = module.variables.into_iter().flatten().map(|(name, declared)| {
+        let default = declared.as_object().and_then(|members| members.get("default"));
+        let variable = config::Variable {
+            default: default.map(|value| argument(Expr::Constant(value.clone()))),
+            sensitive: *declared.attribute("sensitive") == Value::Bool(true),
+            ..config::Variable::default()
+        };
+        (name, variable)
+    });
+    let outputs = module.outputs.into_iter().flatten();
+    config::Module {
+        resources: resources.collect(),
+        calls: calls.collect(),
+        variables: variables.collect(),
+        locals: Named::new(),
+        outputs: outputs
+            .map(|(name, output)| (name, argument(expression(output.attribute("expression")))))
+            .collect(),
     }
-    Ok(known.get(text).cloned())
 }
 
-fn variable(declared: Value) -> config::Variable {
-    let default = declared.as_object().and_then(|members| members.get("default"));
-    config::Variable {
-        default: default.map(|value| argument(Expr::Constant(value.clone()))),
-        sensitive: *declared.attribute("sensitive") == Value::Bool(true),
-        ..config::Variable::default()
+fn meta(declared: &Declaration) -> Meta {
+    Meta {
+        count: declared.count_expression.as_ref().map(expression).map(argument),
+        for_each: declared.for_each_expression.as_ref().map(expression).map(argument),
+        depends_on: declared
+            .depends_on
+            .iter()
+            .flatten()
+            .map(|text| argument(reference(text)))
+            .collect(),
+        source: None,
     }
 }
 

@@ -1,7 +1,6 @@
 //! Reads plan JSON, as `terraform show -json` and `tofu show -json` print it.
 
 mod configuration;
-mod reader;
 mod resources;
 mod values;
 mod wire;
@@ -9,9 +8,8 @@ mod wire;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-pub use reader::{Flaw, MAX_DEPTH, Reader};
 pub use resources::action_reason;
-pub use values::{parse_value, value};
+pub use values::{MAX_DEPTH, parse_value};
 pub use wire::Document;
 
 use crate::plan::{Drift, FailedCheck, Output, Plan, Value};
@@ -28,7 +26,8 @@ impl Document<'_> {
     }
 
     pub fn into_plan(self) -> Plan {
-        let mut configuration = self.configuration.map(Rc::unwrap_or_clone);
+        let mut configuration =
+            self.configuration.and_then(|whole| whole.root_module).map(configuration::module);
         let is_sensitive = |name: &str| {
             configuration
                 .as_ref()
@@ -38,6 +37,7 @@ impl Document<'_> {
         let variables: BTreeMap<_, _> = self
             .variables
             .into_iter()
+            .flatten()
             .map(|(name, given)| {
                 let value = given.attribute("value").clone();
                 let value =
@@ -45,7 +45,7 @@ impl Document<'_> {
                 (name, value)
             })
             .collect();
-        let deferred = self.deferred_changes;
+        let deferred = self.deferred_changes.unwrap_or_default();
         let incomplete = self.complete == Some(false) || !deferred.is_empty();
         let instances = resources::instances(
             self.resource_changes.unwrap_or_default(),

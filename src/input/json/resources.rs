@@ -1,11 +1,10 @@
 //! Joins a plan's resource changes with its prior state.
 
-use std::borrow::Cow;
 use std::rc::Rc;
 
+use compact_str::CompactString;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::reader::Reader;
 use super::values::lazy_value;
 use super::wire;
 use crate::plan::{
@@ -15,7 +14,7 @@ use crate::plan::{
 pub fn instances(
     changes: Vec<wire::ResourceChange>,
     deferred: Vec<wire::DeferredChange>,
-    state: Option<wire::StateModule>,
+    state: Option<wire::State>,
 ) -> Vec<Instance> {
     let mut instances: Vec<_> = changes.into_iter().map(instance).collect();
     instances.extend(deferred.into_iter().map(|entry| {
@@ -27,7 +26,7 @@ pub fn instances(
         instance.unplanned = true;
         instance
     }));
-    if let Some(root) = state {
+    if let Some(root) = state.and_then(|state| state.values?.root_module) {
         add_state(&mut instances, root);
     }
     instances
@@ -53,7 +52,7 @@ pub fn instance(mut entry: wire::ResourceChange) -> Instance {
 }
 
 pub fn change(change: &wire::Change) -> Change {
-    let action = action(&change.actions);
+    let action = action(change.actions.as_deref().unwrap_or_default());
     let unchanged = action == Action::NoOp
         && (change.before == change.after || change.after.is_none())
         && change.before_sensitive == change.after_sensitive;
@@ -65,8 +64,8 @@ pub fn change(change: &wire::Change) -> Change {
     }
 }
 
-fn action(actions: &[Cow<str>]) -> Action {
-    let word = |position: usize| actions.get(position).map_or("", Cow::as_ref);
+fn action(actions: &[CompactString]) -> Action {
+    let word = |position: usize| actions.get(position).map_or("", CompactString::as_str);
     match (word(0), word(1), word(2)) {
         ("no-op", "", _) => Action::NoOp,
         ("create", "", _) => Action::Create,
@@ -133,13 +132,13 @@ fn add_state(instances: &mut Vec<Instance>, root: wire::StateModule) {
     let (mut facts, mut unplanned) = (Vec::new(), Vec::new());
     let mut pending = vec![root];
     while let Some(module) = pending.pop() {
-        pending.extend(module.child_modules.into_iter().rev());
-        for resource in module.resources {
+        pending.extend(module.child_modules.into_iter().flatten().rev());
+        for resource in module.resources.into_iter().flatten() {
             let text = absolute_address(module.address.as_deref(), &resource);
-            let position = match positions.get(&(&*text, resource.deposed_key.as_deref())) {
+            let position = match positions.get(&(text.as_str(), resource.deposed_key.as_deref())) {
                 Some(&position) => position,
                 None => {
-                    let is_new = resource.deposed_key.is_none() && !moved.contains(&*text);
+                    let is_new = resource.deposed_key.is_none() && !moved.contains(text.as_str());
                     let Some(address) = Address::parse(&text).filter(|_| is_new) else { continue };
                     let before = lazy_value(resource.values, None, resource.sensitive_values);
                     let change = Change { action: Action::NoOp, before, after: None };
@@ -150,7 +149,7 @@ fn add_state(instances: &mut Vec<Instance>, root: wire::StateModule) {
                     instances.len() + unplanned.len() - 1
                 }
             };
-            let dependencies = lists.read(resource.depends_on.unwrap_or("[]"));
+            let dependencies = lists.read(resource.depends_on.map_or("[]", |list| list.get()));
             facts.push((position, resource.tainted == Some(true), dependencies));
         }
     }
@@ -165,7 +164,7 @@ fn add_state(instances: &mut Vec<Instance>, root: wire::StateModule) {
 }
 
 /// Terraform 0.12 leaves the module and the key out of addresses in the state.
-fn absolute_address<'a>(module: Option<&str>, resource: &wire::StateResource<'a>) -> Cow<'a, str> {
+fn absolute_address(module: Option<&str>, resource: &wire::StateResource) -> CompactString {
     let mut address = match module {
         Some(module) if !resource.address.starts_with("module.") => {
             [module, ".", &resource.address].concat().into()
@@ -175,7 +174,7 @@ fn absolute_address<'a>(module: Option<&str>, resource: &wire::StateResource<'a>
     if !address.ends_with(']')
         && let Some(key) = key(&resource.index)
     {
-        address.to_mut().push_str(&key.to_string());
+        address.push_str(&key.to_string());
     }
     address
 }
@@ -189,7 +188,7 @@ struct DependencyLists<'a> {
 impl<'a> DependencyLists<'a> {
     fn read(&mut self, json: &'a str) -> Rc<[Rc<str>]> {
         let Self { lists, names } = self;
-        let shared = |name: &Cow<str>| {
+        let shared = |name: &CompactString| {
             let name = without_keys(name);
             names.get(&*name).cloned().unwrap_or_else(|| {
                 let name = Rc::<str>::from(name);
@@ -198,7 +197,11 @@ impl<'a> DependencyLists<'a> {
             })
         };
         let parse = || {
-            wire::strings(&mut Reader::new(json)).unwrap_or_default().iter().map(shared).collect()
+            serde_json::from_str::<Vec<CompactString>>(json)
+                .unwrap_or_default()
+                .iter()
+                .map(shared)
+                .collect()
         };
         lists.entry(json).or_insert_with(parse).clone()
     }

@@ -1,46 +1,56 @@
 //! Turns JSON values, and the masks that plans keep beside them, into marked values.
 
-use super::reader::{Flaw, Reader, Result};
+use std::fmt;
+
+use compact_str::ToCompactString;
+use serde::Deserialize;
+use serde::de::{Deserializer, Error, MapAccess, SeqAccess, Visitor};
+use serde_json::value::RawValue;
+
 use crate::plan::{LazyValue, Side, Value};
+
+/// How deep JSON may nest: the limit of `serde_json`.
+pub const MAX_DEPTH: usize = 127;
 
 /// The value of a JSON text, such as a string attribute that holds a policy.
 pub fn parse_value(text: &str) -> Option<Value> {
-    let mut reader = Reader::new(text);
-    value(&mut reader).ok().filter(|_| reader.peek() == Err(Flaw::EndsEarly))
+    serde_json::from_str(text).ok()
 }
 
-pub fn value(reader: &mut Reader) -> Result<Value> {
-    Ok(match reader.peek()? {
-        b'"' => Value::String(reader.string()?.unwrap_or_default().into()),
-        b'[' => Value::List(reader.list(value)?),
-        b'{' => {
-            let mut members = Vec::new();
-            reader.members(&mut |reader, name| {
-                value(reader).map(|member| members.push((name.into(), member)))
-            })?;
-            Value::Object(members.into())
+/// Valid JSON that is not decoded yet, and is shallow enough to be.
+#[derive(Clone, Copy)]
+pub struct RawJson<'a>(&'a str);
+
+impl<'de: 'a, 'a> Deserialize<'de> for RawJson<'a> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let text = <&RawValue>::deserialize(deserializer)?.get();
+        let may_be_too_deep = text.len() > 2 * MAX_DEPTH
+            && memchr::memchr2_iter(b'[', b'{', text.as_bytes()).nth(MAX_DEPTH).is_some();
+        if may_be_too_deep {
+            serde_json::from_str::<Value>(text).map_err(D::Error::custom)?;
         }
-        _ => match reader.raw()? {
-            "null" => Value::Null,
-            "true" => Value::Bool(true),
-            "false" => Value::Bool(false),
-            // A tool that passed the plan on may have written 1 as 1.0.
-            number => Value::Number(number.strip_suffix(".0").unwrap_or(number).into()),
-        },
-    })
+        Ok(Self(text))
+    }
+}
+
+impl PartialEq for RawJson<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.0 == other.0
+    }
 }
 
 pub fn lazy_value(
-    value: Option<&str>,
-    unknown: Option<&str>,
-    sensitive: Option<&str>,
+    value: Option<RawJson>,
+    unknown: Option<RawJson>,
+    sensitive: Option<RawJson>,
 ) -> LazyValue {
-    let marking =
-        |mask: Option<&str>| mask.filter(|mask| mask.contains("true")).map(Box::<str>::from);
-    let text = value.map(Box::<str>::from);
+    let marking = |mask: Option<RawJson>| {
+        mask.filter(|mask| mask.0.contains("true")).map(|mask| Box::<str>::from(mask.0))
+    };
+    let text = value.map(|value| Box::<str>::from(value.0));
     let (unknown, sensitive) = (marking(unknown), marking(sensitive));
     LazyValue::new(sensitive.is_some(), move || {
-        // Only a lone surrogate fails here.
+        // Only a lone surrogate or a number past 1e308 fails here.
         let decode = |text: Box<str>| parse_value(&text).unwrap_or(Value::Withheld(Side::Both));
         let mut value = text.map(decode).unwrap_or_default();
         if let Some(mask) = unknown {
@@ -94,14 +104,71 @@ fn mark_sensitive(value: &mut Value, mask: &Value) {
     }
 }
 
+impl<'de> Deserialize<'de> for Value {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(AnyValue)
+    }
+}
+
+struct AnyValue;
+
+impl<'de> Visitor<'de> for AnyValue {
+    type Value = Value;
+
+    fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str("a JSON value")
+    }
+
+    fn visit_unit<E>(self) -> Result<Value, E> {
+        Ok(Value::Null)
+    }
+
+    fn visit_bool<E>(self, flag: bool) -> Result<Value, E> {
+        Ok(Value::Bool(flag))
+    }
+
+    fn visit_i64<E>(self, number: i64) -> Result<Value, E> {
+        Ok(Value::Number(number.to_compact_string()))
+    }
+
+    fn visit_u64<E>(self, number: u64) -> Result<Value, E> {
+        Ok(Value::Number(number.to_compact_string()))
+    }
+
+    fn visit_f64<E>(self, number: f64) -> Result<Value, E> {
+        Ok(Value::Number(number.to_string().into()))
+    }
+
+    fn visit_str<E>(self, text: &str) -> Result<Value, E> {
+        Ok(text.into())
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut sequence: A) -> Result<Value, A::Error> {
+        let mut items = Vec::new();
+        while let Some(item) = sequence.next_element()? {
+            items.push(item);
+        }
+        Ok(Value::List(items))
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Value, A::Error> {
+        let mut members = Vec::new();
+        while let Some(member) = map.next_entry()? {
+            members.push(member);
+        }
+        Ok(Value::Object(members.into()))
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::input::json::MAX_DEPTH;
     use crate::plan::Key;
 
     fn marked(value: &str, unknown: &str, sensitive: &str) -> Value {
-        lazy_value(Some(value), Some(unknown), Some(sensitive)).get().clone()
+        lazy_value(Some(RawJson(value)), Some(RawJson(unknown)), Some(RawJson(sensitive)))
+            .get()
+            .clone()
     }
 
     #[test]
@@ -124,6 +191,6 @@ mod tests {
     fn nesting_past_the_limit_is_refused_before_it_is_needed() {
         let nested = |depth: usize| "[".repeat(depth) + &"]".repeat(depth);
         assert!(parse_value(&nested(MAX_DEPTH)).is_some());
-        assert!(Reader::new(&nested(MAX_DEPTH + 1)).skip() == Err(Flaw::TooDeep));
+        assert!(serde_json::from_str::<RawJson>(&nested(MAX_DEPTH + 1)).is_err());
     }
 }

@@ -1,45 +1,67 @@
 //! The shape of plan JSON. Values stay unparsed text, borrowed from the input.
 
-use std::borrow::Cow;
-use std::rc::Rc;
+use std::collections::BTreeMap;
+use std::fmt;
+
+use compact_str::CompactString;
+use serde::Deserialize;
+use serde::de::{Deserializer, IgnoredAny, MapAccess, Visitor};
+use serde_json::value::RawValue;
 
 use super::configuration;
-use super::reader::{Reader, Result};
-use super::values::value;
-use crate::plan::{Value, config};
+use super::values::RawJson;
+use crate::plan::Value;
 
-/// Reads an object into a `T`, member by member.
-pub fn object<'a, T: Default>(
-    reader: &mut Reader<'a>,
-    mut read: impl FnMut(&mut T, &mut Reader<'a>, &str) -> Result<()>,
-) -> Result<T> {
-    let mut target = T::default();
-    reader.members(&mut |reader, name| read(&mut target, reader, name))?;
-    Ok(target)
+/// Reads an object's members with `$read`, which is false for a name that it does not know.
+/// Serde's `flatten` would also collect such names, but buffers the whole document to do it.
+macro_rules! deserialize_members {
+    ($name:ident, $expecting:literal, |$target:ident, $key:ident, $map:ident| $read:expr) => {
+        impl<'de: 'a, 'a> Deserialize<'de> for $name<'a> {
+            fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                struct Members;
+                impl<'de> Visitor<'de> for Members {
+                    type Value = $name<'de>;
+
+                    fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
+                        out.write_str($expecting)
+                    }
+
+                    fn visit_map<A: MapAccess<'de>>(
+                        self,
+                        mut $map: A,
+                    ) -> Result<Self::Value, A::Error> {
+                        let mut $target = $name::default();
+                        while let Some(name) = $map.next_key::<CompactString>()? {
+                            let $key = name.as_str();
+                            if !$read {
+                                $map.next_value::<IgnoredAny>()?;
+                                $target.unfamiliar.push(name.into());
+                            }
+                        }
+                        Ok($target)
+                    }
+                }
+                deserializer.deserialize_map(Members)
+            }
+        }
+    };
 }
 
-/// Reads an object whose members are all of one kind.
-fn named<'a, T>(
-    reader: &mut Reader<'a>,
-    mut read: impl FnMut(&mut Reader<'a>) -> Result<T>,
-) -> Result<Vec<(String, T)>> {
-    object(reader, |members: &mut Vec<_>, reader, name| {
-        read(reader).map(|member| members.push((name.into(), member)))
-    })
+fn fill<'de, T: Deserialize<'de>, A: MapAccess<'de>>(
+    field: &mut T,
+    map: &mut A,
+) -> Result<bool, A::Error> {
+    *field = map.next_value()?;
+    Ok(true)
 }
 
-fn owned_string(reader: &mut Reader) -> Result<Option<String>> {
-    Ok(reader.string()?.map(Cow::into_owned))
+fn skip<'de, A: MapAccess<'de>>(map: &mut A) -> Result<bool, A::Error> {
+    fill(&mut IgnoredAny, map)
 }
 
-/// The text of a value, unless it is null.
-fn raw<'a>(reader: &mut Reader<'a>) -> Result<Option<&'a str>> {
-    Ok(Some(reader.raw()?).filter(|text| *text != "null"))
-}
-
-fn unfamiliar(names: &mut Vec<String>, name: &str, reader: &mut Reader) -> Result<()> {
-    names.push(name.into());
-    reader.skip()
+fn extend<'de, A: MapAccess<'de>>(list: &mut Vec<Value>, map: &mut A) -> Result<bool, A::Error> {
+    list.extend_from_slice(map.next_value::<Value>()?.as_list().unwrap_or_default());
+    Ok(true)
 }
 
 #[derive(Default)]
@@ -52,190 +74,128 @@ pub struct Document<'a> {
     pub(super) errored: Option<bool>,
     pub(super) complete: Option<bool>,
     pub(super) has_planned_values: bool,
-    pub(super) variables: Vec<(String, Value)>,
+    pub(super) variables: Option<BTreeMap<String, Value>>,
     pub(super) resource_changes: Option<Vec<ResourceChange<'a>>>,
     pub(super) resource_drift: Option<Vec<ResourceChange<'a>>>,
-    pub(super) deferred_changes: Vec<DeferredChange<'a>>,
-    pub(super) output_changes: Option<Vec<(String, Change<'a>)>>,
-    pub(super) prior_state: Option<StateModule<'a>>,
-    pub(super) configuration: Option<Rc<config::Module>>,
+    pub(super) deferred_changes: Option<Vec<DeferredChange<'a>>>,
+    pub(super) output_changes: Option<BTreeMap<String, Change<'a>>>,
+    pub(super) prior_state: Option<State<'a>>,
+    pub(super) configuration: Option<configuration::Configuration>,
     pub(super) checks: Vec<Value>,
     pub(super) action_invocations: Vec<Value>,
 }
 
-impl<'a> Document<'a> {
-    /// Reads one JSON object, which need not be a plan: see [`Document::is_plan`].
-    pub fn read(reader: &mut Reader<'a>) -> Result<Self> {
-        object(reader, |plan: &mut Self, reader, name| {
-            match name {
-                "format_version" => plan.format_version = owned_string(reader)?,
-                "terraform_version" => plan.terraform_version = owned_string(reader)?,
-                "timestamp" => plan.timestamp = owned_string(reader)?,
-                "errored" => plan.errored = reader.flag()?,
-                "complete" => plan.complete = reader.flag()?,
-                "variables" => plan.variables = named(reader, value)?,
-                "resource_changes" => plan.resource_changes = Some(reader.list(resource_change)?),
-                "resource_drift" => plan.resource_drift = Some(reader.list(resource_change)?),
-                "deferred_changes" => plan.deferred_changes = reader.list(deferred_change)?,
-                "output_changes" => plan.output_changes = Some(named(reader, change)?),
-                "prior_state" => plan.prior_state = state(reader)?,
-                "configuration" => plan.configuration = configuration::read(reader)?,
-                "checks" | "condition_results" => plan.checks.extend(elements(reader)?),
-                "action_invocations" => plan.action_invocations = elements(reader)?,
-                "planned_values" => {
-                    plan.has_planned_values = true;
-                    reader.skip()?;
-                }
-                "applyable" | "relevant_attributes" | "deferred_action_invocations" => {
-                    reader.skip()?
-                }
-                _ => unfamiliar(&mut plan.unfamiliar, name, reader)?,
-            }
-            Ok(())
-        })
+deserialize_members!(Document, "a plan", |plan, key, map| match key {
+    "format_version" => fill(&mut plan.format_version, &mut map)?,
+    "terraform_version" => fill(&mut plan.terraform_version, &mut map)?,
+    "timestamp" => fill(&mut plan.timestamp, &mut map)?,
+    "errored" => fill(&mut plan.errored, &mut map)?,
+    "complete" => fill(&mut plan.complete, &mut map)?,
+    "variables" => fill(&mut plan.variables, &mut map)?,
+    "resource_changes" => fill(&mut plan.resource_changes, &mut map)?,
+    "resource_drift" => fill(&mut plan.resource_drift, &mut map)?,
+    "deferred_changes" => fill(&mut plan.deferred_changes, &mut map)?,
+    "output_changes" => fill(&mut plan.output_changes, &mut map)?,
+    "prior_state" => fill(&mut plan.prior_state, &mut map)?,
+    "configuration" => fill(&mut plan.configuration, &mut map)?,
+    "checks" | "condition_results" => extend(&mut plan.checks, &mut map)?,
+    "action_invocations" => extend(&mut plan.action_invocations, &mut map)?,
+    "planned_values" => {
+        plan.has_planned_values = true;
+        skip(&mut map)?
     }
-}
-
-fn elements(reader: &mut Reader) -> Result<Vec<Value>> {
-    Ok(value(reader)?.as_list().unwrap_or_default().to_vec())
-}
+    "applyable" | "relevant_attributes" | "deferred_action_invocations" => skip(&mut map)?,
+    _ => false,
+});
 
 #[derive(Default)]
 pub struct ResourceChange<'a> {
-    pub address: Cow<'a, str>,
+    pub address: CompactString,
     pub previous_address: Option<String>,
     pub deposed: Option<String>,
-    pub action_reason: Option<Cow<'a, str>>,
+    pub action_reason: Option<CompactString>,
     pub change: Change<'a>,
     pub unfamiliar: Vec<String>,
 }
 
-fn resource_change<'a>(reader: &mut Reader<'a>) -> Result<ResourceChange<'a>> {
-    object(reader, |entry: &mut ResourceChange, reader, name| {
-        match name {
-            "address" => entry.address = reader.string()?.unwrap_or_default(),
-            "previous_address" => entry.previous_address = owned_string(reader)?,
-            "deposed" => entry.deposed = owned_string(reader)?,
-            "action_reason" => entry.action_reason = reader.string()?,
-            "change" => entry.change = change(reader)?,
-            "module_address" | "mode" | "type" | "name" | "index" | "index_unknown"
-            | "provider_name" => reader.skip()?,
-            _ => unfamiliar(&mut entry.unfamiliar, name, reader)?,
-        }
-        Ok(())
-    })
-}
+deserialize_members!(ResourceChange, "a resource change", |entry, key, map| match key {
+    "address" => fill(&mut entry.address, &mut map)?,
+    "previous_address" => fill(&mut entry.previous_address, &mut map)?,
+    "deposed" => fill(&mut entry.deposed, &mut map)?,
+    "action_reason" => fill(&mut entry.action_reason, &mut map)?,
+    "change" => fill(&mut entry.change, &mut map)?,
+    "module_address" | "mode" | "type" | "name" | "index" | "index_unknown" | "provider_name" =>
+        skip(&mut map)?,
+    _ => false,
+});
 
 #[derive(Default)]
 pub struct Change<'a> {
-    pub actions: Vec<Cow<'a, str>>,
-    pub before: Option<&'a str>,
-    pub after: Option<&'a str>,
-    pub after_unknown: Option<&'a str>,
-    pub before_sensitive: Option<&'a str>,
-    pub after_sensitive: Option<&'a str>,
+    pub actions: Option<Vec<CompactString>>,
+    pub before: Option<RawJson<'a>>,
+    pub after: Option<RawJson<'a>>,
+    pub after_unknown: Option<RawJson<'a>>,
+    pub before_sensitive: Option<RawJson<'a>>,
+    pub after_sensitive: Option<RawJson<'a>>,
     pub replace_paths: Value,
     pub importing: Value,
     pub unfamiliar: Vec<String>,
 }
 
-pub fn strings<'a>(reader: &mut Reader<'a>) -> Result<Vec<Cow<'a, str>>> {
-    reader.list(|reader| Ok(reader.string()?.unwrap_or_default()))
-}
+deserialize_members!(Change, "a change", |change, key, map| match key {
+    "actions" => fill(&mut change.actions, &mut map)?,
+    "before" => fill(&mut change.before, &mut map)?,
+    "after" => fill(&mut change.after, &mut map)?,
+    "after_unknown" => fill(&mut change.after_unknown, &mut map)?,
+    "before_sensitive" => fill(&mut change.before_sensitive, &mut map)?,
+    "after_sensitive" => fill(&mut change.after_sensitive, &mut map)?,
+    "replace_paths" => fill(&mut change.replace_paths, &mut map)?,
+    "importing" => fill(&mut change.importing, &mut map)?,
+    "generated_config" | "before_identity" | "after_identity" => skip(&mut map)?,
+    _ => false,
+});
 
-fn change<'a>(reader: &mut Reader<'a>) -> Result<Change<'a>> {
-    object(reader, |change: &mut Change, reader, name| {
-        match name {
-            "actions" => change.actions = strings(reader)?,
-            "before" => change.before = raw(reader)?,
-            "after" if change.before.is_some_and(|old| reader.skip_copy_of(old)) => {
-                change.after = change.before;
-            }
-            "after" => change.after = raw(reader)?,
-            "after_unknown" => change.after_unknown = raw(reader)?,
-            "before_sensitive" => change.before_sensitive = raw(reader)?,
-            "after_sensitive" => change.after_sensitive = raw(reader)?,
-            "replace_paths" => change.replace_paths = value(reader)?,
-            "importing" => change.importing = value(reader)?,
-            "generated_config" | "before_identity" | "after_identity" => reader.skip()?,
-            _ => unfamiliar(&mut change.unfamiliar, name, reader)?,
-        }
-        Ok(())
-    })
-}
-
-#[derive(Default)]
+#[derive(Deserialize)]
 pub struct DeferredChange<'a> {
     pub reason: Option<String>,
+    #[serde(borrow)]
     pub resource_change: ResourceChange<'a>,
 }
 
-fn deferred_change<'a>(reader: &mut Reader<'a>) -> Result<DeferredChange<'a>> {
-    object(reader, |entry: &mut DeferredChange, reader, name| {
-        match name {
-            "reason" => entry.reason = owned_string(reader)?,
-            "resource_change" => entry.resource_change = resource_change(reader)?,
-            _ => reader.skip()?,
-        }
-        Ok(())
-    })
+#[derive(Deserialize)]
+pub struct State<'a> {
+    #[serde(borrow)]
+    pub values: Option<StateValues<'a>>,
 }
 
-#[derive(Default)]
+#[derive(Deserialize)]
+pub struct StateValues<'a> {
+    #[serde(borrow)]
+    pub root_module: Option<StateModule<'a>>,
+}
+
+#[derive(Deserialize)]
 pub struct StateModule<'a> {
     pub address: Option<String>,
-    pub resources: Vec<StateResource<'a>>,
-    pub child_modules: Vec<StateModule<'a>>,
+    #[serde(borrow)]
+    pub resources: Option<Vec<StateResource<'a>>>,
+    #[serde(borrow)]
+    pub child_modules: Option<Vec<StateModule<'a>>>,
 }
 
-/// Descends through `values` to `root_module`.
-fn state<'a>(reader: &mut Reader<'a>) -> Result<Option<StateModule<'a>>> {
-    object(reader, |root, reader, name| {
-        match name {
-            "values" => *root = state(reader)?,
-            "root_module" => *root = Some(state_module(reader)?),
-            _ => reader.skip()?,
-        }
-        Ok(())
-    })
-}
-
-fn state_module<'a>(reader: &mut Reader<'a>) -> Result<StateModule<'a>> {
-    object(reader, |module: &mut StateModule, reader, name| {
-        match name {
-            "address" => module.address = owned_string(reader)?,
-            "resources" => module.resources = reader.list(state_resource)?,
-            "child_modules" => module.child_modules = reader.list(state_module)?,
-            _ => reader.skip()?,
-        }
-        Ok(())
-    })
-}
-
-#[derive(Default)]
+#[derive(Deserialize)]
 pub struct StateResource<'a> {
-    pub address: Cow<'a, str>,
+    #[serde(default)]
+    pub address: CompactString,
+    #[serde(default)]
     pub index: Value,
     pub deposed_key: Option<String>,
     pub tainted: Option<bool>,
     /// Left as text, so that the many instances with equal lists share one.
-    pub depends_on: Option<&'a str>,
-    pub values: Option<&'a str>,
-    pub sensitive_values: Option<&'a str>,
-}
-
-fn state_resource<'a>(reader: &mut Reader<'a>) -> Result<StateResource<'a>> {
-    object(reader, |resource: &mut StateResource, reader, name| {
-        match name {
-            "address" => resource.address = reader.string()?.unwrap_or_default(),
-            "index" => resource.index = value(reader)?,
-            "deposed_key" => resource.deposed_key = owned_string(reader)?,
-            "tainted" => resource.tainted = reader.flag()?,
-            "depends_on" => resource.depends_on = raw(reader)?,
-            "values" => resource.values = raw(reader)?,
-            "sensitive_values" => resource.sensitive_values = raw(reader)?,
-            _ => reader.skip()?,
-        }
-        Ok(())
-    })
+    #[serde(borrow)]
+    pub depends_on: Option<&'a RawValue>,
+    #[serde(borrow)]
+    pub values: Option<RawJson<'a>>,
+    #[serde(borrow)]
+    pub sensitive_values: Option<RawJson<'a>>,
 }

@@ -9,18 +9,14 @@ use serde_json::value::RawValue;
 use super::expression::{template, translate};
 use super::nesting::is_too_deep;
 use super::syntax::{Block, Excerpts, SyntaxError};
-use crate::input::json::{Flaw, Reader, parse_value};
+use crate::input::json::parse_value;
 use crate::plan::Value;
 use crate::plan::config::Argument;
 use crate::plan::expr::Expr;
 
 pub fn parse(excerpts: &Excerpts) -> Result<Vec<Block>, SyntaxError> {
     let text = excerpts.text();
-    let mut reader = Reader::new(text);
-    if reader.skip().is_err() || reader.peek() != Err(Flaw::EndsEarly) {
-        let breaks = memchr::memchr_iter(b'\n', &text.as_bytes()[..reader.offset]);
-        return Err(SyntaxError::AtLine(breaks.count() + 1));
-    }
+    serde_json::from_str::<Value>(text).map_err(|error| SyntaxError::AtLine(error.line()))?;
     let mut blocks = Vec::new();
     for (kind, content) in members(text) {
         let labels = match kind.as_str() {
