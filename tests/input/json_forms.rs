@@ -59,3 +59,16 @@ fn terragrunt_units_name_their_documents() {
 fn a_log_with_the_text_and_the_json_is_one_plan() {
     assert_eq!(plan(format!("{TEXT}\n$ tofu show -json tfplan\n{JSON}")).detail, Detail::Full);
 }
+
+#[test]
+fn calls_of_one_module_share_its_body_but_not_their_keys() {
+    let call = r#"{"module":{"resources":[{"address":"a.b"}]}}"#;
+    let read = plan(format!(
+        r#"{{"resource_changes":[{{"address":"module.z.a.b[0]","change":{{"actions":["create"]}}}}],
+        "configuration":{{"root_module":{{"module_calls":{{"x":{call},"y":{call},"z":{call}}}}}}}}}"#
+    ));
+    let [x, y, z] =
+        ["x", "y", "z"].map(|name| read.config().unwrap().calls[name].module.clone().unwrap());
+    assert!(std::rc::Rc::ptr_eq(&x, &y));
+    assert!(x.resources["a.b"].meta.count.is_none() && z.resources["a.b"].meta.count.is_some());
+}

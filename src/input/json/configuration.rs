@@ -3,21 +3,26 @@
 use std::rc::Rc;
 
 use compact_str::CompactString;
+use rustc_hash::FxHashMap;
 use serde::Deserialize;
+use serde_json::value::RawValue;
 
 use crate::plan::config::{self, Argument, Body, Meta, Named};
 use crate::plan::expr::{Block, Expr, Step};
 use crate::plan::{Action, Instance, Key, Value, module_steps, without_keys};
 
 #[derive(Deserialize)]
-pub struct Configuration {
-    pub root_module: Option<Module>,
+pub struct Configuration<'a> {
+    #[serde(borrow)]
+    pub root_module: Option<Module<'a>>,
 }
 
 #[derive(Deserialize)]
-pub struct Module {
-    resources: Option<Vec<Declaration>>,
-    module_calls: Option<Named<Declaration>>,
+pub struct Module<'a> {
+    #[serde(borrow)]
+    resources: Option<Vec<Declaration<'a>>>,
+    #[serde(borrow)]
+    module_calls: Option<Named<Declaration<'a>>>,
     outputs: Option<Named<Value>>,
     variables: Option<Named<Value>>,
 }
@@ -25,17 +30,45 @@ pub struct Module {
 /// A resource or a module call.
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Declaration {
+struct Declaration<'a> {
     address: CompactString,
     source: Option<String>,
-    module: Option<Box<Module>>,
+    #[serde(borrow)]
+    module: Option<&'a RawValue>,
     expressions: Value,
     count_expression: Option<Value>,
     for_each_expression: Option<Value>,
     depends_on: Option<Vec<CompactString>>,
 }
 
-pub fn module(module: Module) -> config::Module {
+/// Modules nested deeper than this count as missing from the configuration.
+const MAX_NESTING: usize = 40;
+
+/// Plan JSON repeats a module's body for each call, so equal texts share one module.
+#[derive(Default)]
+struct CalledModules<'a> {
+    by_text: FxHashMap<&'a str, Rc<config::Module>>,
+    nesting: usize,
+}
+
+impl<'a> CalledModules<'a> {
+    fn read(&mut self, json: &'a str) -> Option<Rc<config::Module>> {
+        if !self.by_text.contains_key(json) && self.nesting < MAX_NESTING {
+            let parsed = serde_json::from_str(json).ok()?;
+            self.nesting += 1;
+            let read = module(parsed, self);
+            self.nesting -= 1;
+            self.by_text.insert(json, read.into());
+        }
+        self.by_text.get(json).cloned()
+    }
+}
+
+pub fn root(root: Module) -> config::Module {
+    module(root, &mut CalledModules::default())
+}
+
+fn module<'a>(module: Module<'a>, called: &mut CalledModules<'a>) -> config::Module {
     let resources = module.resources.into_iter().flatten().map(|declared| {
         let resource = config::Resource {
             arguments: body(&declared.expressions),
@@ -49,7 +82,7 @@ pub fn module(module: Module) -> config::Module {
             arguments: body(&declared.expressions),
             meta: meta(&declared),
             origin: declared.source.unwrap_or_default(),
-            module: declared.module.map(|inner| Rc::new(self::module(*inner))),
+            module: declared.module.and_then(|json| called.read(json.get())),
         };
         (name, call)
     });

@@ -27,7 +27,7 @@ impl Document<'_> {
 
     pub fn into_plan(self) -> Plan {
         let mut configuration =
-            self.configuration.and_then(|whole| whole.root_module).map(configuration::module);
+            self.configuration.and_then(|whole| whole.root_module).map(configuration::root);
         let is_sensitive = |name: &str| {
             configuration
                 .as_ref()

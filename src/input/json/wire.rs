@@ -80,7 +80,7 @@ pub struct Document<'a> {
     pub(super) deferred_changes: Option<Vec<DeferredChange<'a>>>,
     pub(super) output_changes: Option<BTreeMap<String, Change<'a>>>,
     pub(super) prior_state: Option<State<'a>>,
-    pub(super) configuration: Option<configuration::Configuration>,
+    pub(super) configuration: Option<configuration::Configuration<'a>>,
     pub(super) checks: Vec<Value>,
     pub(super) action_invocations: Vec<Value>,
 }
