@@ -3,7 +3,6 @@
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::attribute::is_built_in;
 use super::inquiry::Inquiry;
 use super::replay::{Replay, replay};
 use super::shift::{Shift, shifts};
@@ -49,94 +48,89 @@ impl<'p> Inquiry<'_, 'p> {
         let planned = [instance.before().at(&path), instance.after().at(&path)];
         let parts = shifts(planned[0], planned[1], &path);
         let mut reads = Reads::of(&traced);
-        reads.hidden |= self.may_be_dynamic(id, &traced, planned);
         let mut sources = self.changing(&reads.attributes, planned[0]);
         sources.extend(reads.counted.iter().map(|read| Source::read(read, Shift::of_presence())));
-        // Terraform gives up on unknown values in more places than are followed here.
-        let is_surprise = planned[1].has_unknown()
-            && reads.volatile.is_none()
-            && !sources
-                .iter()
-                .any(|source| source.shift.is_unknown() || source.shift.is_withheld());
-        reads.hidden |= is_surprise
-            && reads.resources.is_empty()
-            && self.has_source(id)
-            && !traced.is_missing()
-            && !self.after.value(&traced).is_null();
+        reads.hidden |= self.may_be_dynamic(id, &traced, planned)
+            || planned[1].has_unknown() && self.should_be_known(id, &traced, &reads, &sources);
         let replayed = self.replayed(id, &path, &traced, planned, &mut sources);
         let feeds = self.feeds(&reads, &mut sources);
         let (sure, doubtful) = sort_out(sources, &parts, replayed);
 
-        let reading =
-            |inquiry: &mut Self, source: &Source<'p>| inquiry.link_to_source(&path, source);
         let distinct = sure.iter().unique_by(|source| (source.instance, &source.read));
-        let mut groups: Vec<_> =
-            distinct.map(|source| Group::stated(reading(self, source))).collect();
-        let volatile = reads.volatile.clone().filter(|(function, ..)| {
-            parts
-                .iter()
-                .any(|part| part.is_unknown() || part.is_withheld() || *function == "plantimestamp")
-        });
-        let is_volatile = matches!(volatile, Some((_, Grip::Lossy | Grip::Exact, _)));
-        if let Some((function, _, route)) = volatile {
-            let link = Why::Volatile { path: path.clone(), function: Some(function), route }.into();
-            groups.push(if is_volatile { Group::stated(link) } else { Group::maybe(vec![link]) });
-        }
+        let mut groups =
+            distinct.map(|source| Group::stated(self.link_to_source(&path, source))).collect_vec();
+        let volatile = volatile_group(&reads, &path, &parts);
+        let is_volatile = volatile.as_ref().is_some_and(|group| group.holds > Certainty::Possible);
+        groups.extend(volatile);
 
-        let suspects = Suspects::new(
-            self,
+        let suspects = Suspects::new(self, id, &reads, (sure, doubtful), is_volatile, replayed);
+        let (own_alone, open): (Vec<_>, Vec<_>) = suspects
+            .judge(self, &path, &parts)
+            .into_iter()
+            .partition(|verdict| verdict.links.is_empty());
+        let own =
+            own_alone.iter().filter(|verdict| verdict.or_own).map(|verdict| verdict.holds).max();
+        let is_whole = groups.is_empty()
+            && open.iter().all(|verdict| verdict.or_own || verdict.holds == Certainty::Possible);
+        let own_links = self.own_links(
             id,
-            &reads,
-            sure,
-            doubtful,
-            is_volatile,
-            replayed == Replay::Accounted,
+            path,
+            &traced,
+            if is_whole { Edit::Whole } else { Edit::Beyond },
+            feeds,
         );
-        let mut own = match replayed {
-            Replay::Irrelevant => Some(Certainty::Stated),
-            Replay::PerhapsExceeded if is_built_in(instance) && !suspects.any_drifted(self) => {
-                Some(Certainty::Deduced)
-            }
-            Replay::Exceeded if !suspects.any_drifted(self) => Some(Certainty::Deduced),
-            Replay::Exceeded | Replay::PerhapsExceeded => Some(Certainty::Possible),
-            Replay::Accounted | Replay::Inconclusive => None,
-        };
-        let verdicts = if replayed == Replay::Irrelevant {
-            Vec::new()
-        } else {
-            suspects.judge(self, &path, &parts)
-        };
-        let (own_alone, open): (Vec<_>, Vec<_>) =
-            verdicts.into_iter().partition(|verdict| verdict.links.is_empty());
-        own = own.max(
-            own_alone.iter().filter(|verdict| verdict.or_own).map(|verdict| verdict.holds).max(),
-        );
-        if parts.is_empty() {
-            own = Some(Certainty::Stated);
-        }
-
-        let edit = if groups.is_empty()
-            && open.iter().all(|verdict| verdict.or_own || verdict.holds == Certainty::Possible)
-        {
-            Edit::Whole
-        } else {
-            Edit::Beyond
-        };
-        let own_links = self.own_links(id, path, &traced, edit, feeds);
-        let mut signatures = FxHashSet::default();
-        for Verdict { mut links, or_own, holds } in open {
-            if signatures.insert((links.iter().map(|link| link.to).collect_vec(), or_own, holds)) {
+        let is_own_certain = own > Some(Certainty::Possible);
+        for verdict in open.into_iter().unique_by(|verdict| {
+            (verdict.links.iter().map(|link| link.to).collect_vec(), verdict.or_own, verdict.holds)
+        }) {
+            groups.push(match verdict {
                 // Once the edit is certain, the others can only be further causes.
-                let is_settled = or_own && own > Some(Certainty::Possible);
-                links.extend(own_links.iter().filter(|_| or_own && !is_settled).cloned());
-                groups.push(Group {
-                    links,
-                    holds: if is_settled { Certainty::Possible } else { holds },
-                });
-            }
+                Verdict { links, or_own: true, .. } if is_own_certain => Group::maybe(links),
+                Verdict { links, or_own: true, holds } => {
+                    Group { links: self.likeliest_first(id, links, &own_links), holds }
+                }
+                Verdict { links, holds, .. } => Group { links, holds },
+            });
         }
         groups.extend(own.map(|holds| Group { links: own_links, holds }));
         groups
+    }
+
+    /// An edit is likelier than a reference to something that the instance is not known to depend on.
+    fn likeliest_first(
+        &self,
+        id: InstanceId,
+        others: Vec<Link<'p>>,
+        own: &[Link<'p>],
+    ) -> Vec<Link<'p>> {
+        let known = self.dependencies.of(self.index.resource_id(id));
+        let is_edit = matches!(own[0].why, Why::Edited { .. });
+        let (likely, unlikely): (Vec<_>, Vec<_>) = others.into_iter().partition(|link| {
+            !is_edit
+                || link
+                    .why
+                    .source()
+                    .is_some_and(|source| known.contains(&self.index.resource_id(source)))
+        });
+        [&likely, own, &unlikely].concat()
+    }
+
+    /// Terraform gives up on unknown values in more places than are followed here. If it leaves
+    /// such a value unknown all the same, the trace has missed something.
+    fn should_be_known(
+        &self,
+        id: InstanceId,
+        traced: &Traced<'p>,
+        reads: &Reads,
+        sources: &[Source],
+    ) -> bool {
+        let reads_unknown = reads.volatile.is_some()
+            || !reads.resources.is_empty()
+            || sources.iter().any(|source| source.shift.is_unknown() || source.shift.is_withheld());
+        !reads_unknown
+            && self.has_source(id)
+            && !traced.is_missing()
+            && !self.after.value(traced).is_null()
     }
 
     fn has_source(&self, id: InstanceId) -> bool {
@@ -257,6 +251,18 @@ impl<'p> Inquiry<'_, 'p> {
         links.insert(0, own.into());
         links
     }
+}
+
+/// The reason that a function such as `timestamp()` gives, if the change is one that it could make.
+fn volatile_group<'p>(reads: &Reads<'p>, path: &Path, parts: &[Shift]) -> Option<Group<'p>> {
+    let (function, grip, route) = reads.volatile.clone()?;
+    let fits =
+        |part: &Shift| part.is_unknown() || part.is_withheld() || function == "plantimestamp";
+    let link = Why::Volatile { path: path.clone(), function: Some(function), route }.into();
+    parts
+        .iter()
+        .any(fits)
+        .then(|| if grip >= Grip::Lossy { Group::stated(link) } else { Group::maybe(vec![link]) })
 }
 
 /// The members that change, if the expression gives each apart from the others.

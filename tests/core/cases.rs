@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 use whyplan::review::{Certainty, PlanReview};
 
 use crate::experiment::roots_of;
-use crate::support::{case_path, instance, review_case};
+use crate::sketch::roots;
+use crate::support::{case_path, file, instance, review, review_case};
 
 const CASES: [&str; 5] =
     ["juju-cos-upgrade", "aws-vpc-cascade", "aws-deferred-data", "aws-secrets", "tofu-triggers"];
@@ -147,4 +148,15 @@ fn dependencies_cross_modules_and_leave_out_what_is_implied() {
             ["aws_eip.ledger", "module.ledger.aws_instance.this"].into()
         );
     }
+}
+
+#[test]
+fn a_fragment_cannot_show_that_a_change_begins_in_it() {
+    let block = "# a.b must be replaced\n-/+ resource \"a\" \"b\" {\n  ~ name = \"x\" -> \"y\" # forces replacement\n}\n";
+    let roots_in = |text: &str| roots(&review(vec![file("plan.txt", text)]).plans[0], "a.b");
+    assert_eq!(roots_in(block), ["a.b?"]);
+    assert_eq!(
+        roots_in(&format!("{block}\nPlan: 1 to add, 0 to change, 1 to destroy.\n")),
+        ["a.b"]
+    );
 }

@@ -10,9 +10,11 @@ use rustc_hash::FxHashSet;
 
 pub use source::Source;
 
+use super::attribute::is_built_in;
 use super::evidence::{Evidence, evidence, looks_generated};
 use super::inquiry::Inquiry;
 use super::pool::{Extent, Pool, Wanted};
+use super::replay::Replay;
 use super::shift::Shift;
 use super::{Certainty, Link, Why};
 use crate::graph::ResourceId;
@@ -51,7 +53,7 @@ pub struct Suspects<'p> {
     /// It may take its value from something other than a resource instead.
     has_rivals: bool,
     is_volatile: bool,
-    is_accounted: bool,
+    replayed: Replay,
 }
 
 impl<'p> Suspects<'p> {
@@ -59,10 +61,9 @@ impl<'p> Suspects<'p> {
         inquiry: &Inquiry<'_, 'p>,
         reader: InstanceId,
         reads: &Reads<'p>,
-        sure: Vec<Source<'p>>,
-        doubtful: Vec<Source<'p>>,
+        (sure, doubtful): (Vec<Source<'p>>, Vec<Source<'p>>),
         is_volatile: bool,
-        is_accounted: bool,
+        replayed: Replay,
     ) -> Self {
         let unseen = match reads.hidden.then(|| inquiry.state_dependencies(reader)) {
             None => Unseen::Nowhere,
@@ -74,11 +75,11 @@ impl<'p> Suspects<'p> {
             || !reads.variables.is_empty()
             || !reads.literals.is_empty();
         let resources = reads.resources.iter().copied().unique().collect();
-        Self { reader, sure, doubtful, resources, unseen, has_rivals, is_volatile, is_accounted }
+        Self { reader, sure, doubtful, resources, unseen, has_rivals, is_volatile, replayed }
     }
 
     /// Drift in a source makes its old value differ from the one that the reader took.
-    pub fn any_drifted(&self, inquiry: &Inquiry) -> bool {
+    fn any_drifted(&self, inquiry: &Inquiry) -> bool {
         self.sure.iter().chain(&self.doubtful).any(|source| {
             let drift = inquiry.index.drift_of(source.instance);
             drift.is_some_and(|drift| {
@@ -99,6 +100,10 @@ impl<'p> Suspects<'p> {
         path: &Path,
         parts: &[Shift<'p>],
     ) -> Vec<Verdict<'p>> {
+        let own = |holds| Verdict { links: Vec::new(), or_own: true, holds };
+        if parts.is_empty() || self.replayed == Replay::Irrelevant {
+            return vec![own(Certainty::Stated)];
+        }
         let has_doubts = !self.doubtful.is_empty()
             || !self.resources.is_empty()
             || !matches!(self.unseen, Unseen::Nowhere);
@@ -122,7 +127,7 @@ impl<'p> Suspects<'p> {
             && inquiry.index.instance(self.reader).action().is_replace()
             && !inquiry.forces(self.reader, path)
             && parts.iter().any(|part| !part.is_unknown());
-        let mut verdicts = Vec::new();
+        let mut verdicts = Vec::from_iter(self.excess(inquiry).map(own));
         for (part, matches) in open {
             if part.is_unknown() && matches.strongest != Some(Evidence::Equal) {
                 verdicts.push(self.masked(inquiry, path, part));
@@ -139,14 +144,28 @@ impl<'p> Suspects<'p> {
                     is_covered,
                     matches.is_cut_short,
                 ));
-                verdicts.extend(self.growth(inquiry, part).map(|holds| Verdict {
-                    links: Vec::new(),
-                    or_own: true,
-                    holds,
-                }));
+                verdicts.extend(self.growth(inquiry, part).map(own));
             }
         }
         verdicts
+    }
+
+    /// How sure the replay is that the value changes by more than its sources account for.
+    fn excess(&self, inquiry: &Inquiry) -> Option<Certainty> {
+        let is_sure = match self.replayed {
+            Replay::Exceeded => true,
+            Replay::PerhapsExceeded => is_built_in(inquiry.index.instance(self.reader)),
+            _ => return None,
+        };
+        Some(if is_sure && !self.any_drifted(inquiry) {
+            Certainty::Deduced
+        } else {
+            Certainty::Possible
+        })
+    }
+
+    fn is_accounted(&self) -> bool {
+        self.replayed == Replay::Accounted
     }
 
     /// Known changes that an unknown result may hide, and that would each have changed it alone.

@@ -43,7 +43,7 @@ impl<'p> Suspects<'p> {
         if matches.strongest == Some(Evidence::Within)
             && !part.is_unknown()
             && self.sure.is_empty()
-            && !self.is_accounted
+            && !self.is_accounted()
         {
             let replace = |text: String, source: &Source| {
                 text.replace(source.shift.old_text(), source.shift.new_text())
@@ -111,7 +111,7 @@ impl<'p> Suspects<'p> {
             false
         } else {
             // One variable may feed both.
-            !is_named && (!visible || self.has_rivals) && !self.is_accounted
+            !is_named && (!visible || self.has_rivals) && !self.is_accounted()
         };
         let holds = if is_covered && !is_named {
             Certainty::Possible

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::{MAX_COMPARED, Source, Suspects, Unseen, Verdict};
 use crate::cause::evidence::{is_digest, looks_generated};
 use crate::cause::inquiry::Inquiry;
-use crate::cause::pool::{Pool, Wanted};
+use crate::cause::pool::{Extent, Pool, Wanted};
 use crate::cause::shift::Shift;
 use crate::cause::{Certainty, Why};
 use crate::plan::{Path, Value};
@@ -39,11 +39,16 @@ impl<'p> Suspects<'p> {
         };
         let is_visible = !links.is_empty();
         links.extend(self.pooled(inquiry, path, extents, wanted));
-        if is_anywhere && (part.is_withheld() || part.is_unknown() && inquiry.index.plan.excerpt) {
+        // A hidden value shows no trace of its source, and an excerpt may lack the source itself.
+        let others = Pool { extent: Extent::Plan, wanted: Wanted::Pending };
+        if is_anywhere
+            && (inquiry.index.plan.excerpt
+                || part.is_withheld() && inquiry.members(others).len() > 1)
+        {
             links.push(Why::Unseen.into());
         }
         let or_own = if links.is_empty() || !part.is_unknown() {
-            !self.is_accounted || links.is_empty()
+            !self.is_accounted() || links.is_empty()
         } else {
             // A hidden `timestamp()` is the rival, unless only a hidden reference explains a dependency.
             let is_reached = links

@@ -141,8 +141,7 @@ impl<'p> Case<'_, 'p> {
                     .change(values, path)
                     .words(", to undo a change made outside Terraform.");
             }
-            Edit::Whole if is_sure => self.change(values, path),
-            Edit::Whole => self.change(values, path).words(", perhaps because it was edited here"),
+            Edit::Whole => self.change(values, path),
             Edit::Beyond => {
                 let lengths = [instance.before(), instance.after()]
                     .map(|side| side.at(path).as_list().map(<[_]>::len));
@@ -168,6 +167,8 @@ impl<'p> Case<'_, 'p> {
             Edit::Beyond if is_sure => ", which alone would be enough.",
             Edit::Beyond => ", which may be an edit of its own.",
             Edit::Whole if is_sure && forces => ", which forces replacement.",
+            Edit::Whole if forces => ", which forces replacement. That change may begin here.",
+            Edit::Whole if !is_sure => ". That change may begin here.",
             _ => ".",
         })
     }
