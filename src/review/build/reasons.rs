@@ -1,5 +1,6 @@
 //! Turns the links between facts into the review's reasons and causes.
 
+use std::cell::OnceCell;
 use std::cmp::Reverse;
 use std::ptr;
 
@@ -7,10 +8,10 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::Case;
+use super::value_words::Subject;
 use crate::cause::{self, FactId, Link, Why};
 use crate::order::Arrange;
 use crate::order::Ordered;
-use crate::plan::InstanceId;
 use crate::review::{Action, Cause, CauseKind, Certainty, PlanReview, Reason, ReasonId};
 
 /// Reasons are shared: the one that explains a replacement also stands behind its consequences.
@@ -84,9 +85,10 @@ impl<'p> Case<'_, 'p> {
             kinds.resize_with(kinds.len().max(position + 1), Vec::new);
             kinds[position].push((link, certainty));
         }
+        let subject = Subject { id: subject, values: OnceCell::new() };
         let ids = kinds
             .into_iter()
-            .map(|kind| self.shared_reason(subject, &kind, collected))
+            .map(|kind| self.shared_reason(&subject, &kind, collected))
             .collect_vec();
         collected.by_facts.insert(facts, ids.clone());
         ids
@@ -94,7 +96,7 @@ impl<'p> Case<'_, 'p> {
 
     fn shared_reason(
         &self,
-        subject: InstanceId,
+        subject: &Subject<'p>,
         alike: &[(&Link<'p>, cause::Certainty)],
         collected: &mut Collected<'p>,
     ) -> ReasonId {
@@ -107,7 +109,7 @@ impl<'p> Case<'_, 'p> {
         })
     }
 
-    fn reason(&self, subject: InstanceId, why: &Why<'p>, certainty: cause::Certainty) -> Reason {
+    fn reason(&self, subject: &Subject<'p>, why: &Why<'p>, certainty: cause::Certainty) -> Reason {
         let certainty = match certainty {
             cause::Certainty::Possible => Certainty::Possible,
             cause::Certainty::Deduced => Certainty::Deduced,
@@ -121,7 +123,7 @@ impl<'p> Case<'_, 'p> {
         let (text, place, route) = self.words_for(subject, why, certainty);
         let cause = why.source().map(|instance| Cause { instance, kind, certainty });
         Reason {
-            instance: subject,
+            instance: subject.id,
             text,
             certainty,
             place,

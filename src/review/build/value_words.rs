@@ -1,5 +1,7 @@
 //! Sentences for reasons that are about a value, in the user's own terms.
 
+use std::cell::OnceCell;
+
 use itertools::Itertools;
 
 use super::Case;
@@ -12,23 +14,29 @@ use crate::secret::{Redacted, brief_change, brief_value};
 
 const MAX_HOPS: usize = 12;
 
+/// The instance that reasons are about, with its values redacted once for all of them.
+pub struct Subject<'p> {
+    pub id: InstanceId,
+    pub values: OnceCell<Redacted<'p>>,
+}
+
 impl<'p> Case<'_, 'p> {
     /// A reason's sentence, where it is written, and the way that its value takes.
     pub(super) fn words_for(
         &self,
-        id: InstanceId,
+        subject: &Subject<'p>,
         why: &Why<'p>,
         certainty: Certainty,
     ) -> (Sentence, Option<Place>, Vec<Note>) {
-        let is_sure = certainty.is_certain();
+        let (id, is_sure) = (subject.id, certainty.is_certain());
         let Some(path) = why.path() else {
             let (text, source) = self.event(id, why, certainty);
             return (text, source.map(|source| self.place(source, false)), Vec::new());
         };
-        let values = self.values(id);
+        let values = subject.values.get_or_init(|| self.values(id));
         let (text, route) = match why {
             Why::Reads { source, source_path, route, .. } => {
-                (self.reading(&values, path, *source, source_path, is_sure), Some(route))
+                (self.reading(values, path, *source, source_path, is_sure), Some(route))
             }
             Why::Volatile { function, route, .. } => {
                 (self.volatile(path, *function, is_sure), Some(route))
@@ -40,7 +48,7 @@ impl<'p> Case<'_, 'p> {
                     }
                     Feed::Drifted(..) => None,
                 });
-                (self.edit(id, &values, path, *edit, feeds, is_sure), route)
+                (self.edit(id, values, path, *edit, feeds, is_sure), route)
             }
             _ => (Sentence::default(), None),
         };
