@@ -19,7 +19,8 @@ test("Firefox explains a plan on the site and in the offline file", async ({ sit
     for (const url of [site, offlineFile]) {
       await browser.get(url);
       await find("input[type=file]").sendKeys(JUJU);
-      await find("#graph [data-address$=app_replace_trigger]").click();
+      const origin = await find("#graph [data-address$=app_replace_trigger]");
+      await browser.actions().move({ origin }).click().perform();
       await find("[data-address$=app_replace_trigger][aria-selected=true]");
       expect(await find("#detail .chain").getText()).toContain("grafana_litestream_resource");
     }

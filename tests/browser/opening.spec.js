@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import {
   choose,
   detail,
@@ -53,9 +53,29 @@ test("a dropped folder gives files and lines", async ({ page }) => {
 });
 
 test("sources added to an open plan settle its doubts", async ({ page }) => {
-  await open(page, VPC);
-  await choose(page, "Add the folder", example("aws-vpc-cascade/src"));
-  await expect(detail(page)).toContainText("main.tf:");
+  const folder = test.info().outputPath("sources");
+  mkdirSync(folder, { recursive: true });
+  writeFileSync(
+    `${folder}/main.tf`,
+    `
+    resource "thing" "a" { input = 2 }
+    resource "thing" "b" { input = 2 }
+    resource "thing" "c" {
+      lifecycle { replace_triggered_by = [thing.b] }
+    }`,
+  );
+  const edited = (address) => [address, ["update"], { input: 1 }, { input: 2 }];
+  await open(
+    page,
+    planOf([
+      edited("thing.a"),
+      edited("thing.b"),
+      ["thing.c", ["delete", "create"], {}, {}, "replace_by_triggers"],
+    ]),
+  );
+  await choose(page, "Add the folder", folder);
+  await expect(detail(page).locator(".who").first()).toContainText("thing.b");
+  await expect(detail(page)).toContainText("main.tf:5");
   await expect(page.getByRole("button", { name: "Add the folder" })).toBeHidden();
 });
 

@@ -121,12 +121,20 @@ export async function copy(page, button) {
   return clipboard(page);
 }
 
-/** A plan file made of `[address, actions, before, after]` rows. */
+/** A plan file made of `[address, actions, before, after, reason]` rows. */
 export function planOf(rows, rest = {}) {
-  const resource_changes = rows.map(([address, actions, before = {}, after = {}]) => ({
-    address,
-    change: { actions, before, after, replace_paths: actions.length > 1 ? [["input"]] : [] },
-  }));
+  const resource_changes = rows.map(
+    ([address, actions, before = {}, after = {}, action_reason]) => ({
+      address,
+      action_reason,
+      change: {
+        actions,
+        before,
+        after,
+        replace_paths: actions.length > 1 && !action_reason ? [["input"]] : [],
+      },
+    }),
+  );
   const plan = JSON.stringify({ format_version: "1.2", resource_changes, ...rest });
   return { name: "plan.json", mimeType: "application/json", buffer: Buffer.from(plan) };
 }
