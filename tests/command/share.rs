@@ -20,6 +20,40 @@ fn a_report_holds_its_review_unchanged() {
     assert_eq!(share::unpack(packed_in(&html::report(&review, None))), Ok(review));
 }
 
+/// What is in `fixtures/released` is out in the world: add to it, but never rewrite it.
+fn released(name: &str) -> String {
+    String::from_utf8(read(&format!("tests/command/fixtures/released/{name}"))).unwrap()
+}
+
+#[test]
+fn a_link_of_format_1_opens() {
+    let link = released("link-1.txt");
+    let review = share::unpack(link.split_once("#review=").unwrap().1).unwrap();
+    let plan = &review.plans[0];
+    let chain = plan.chain(plan.focus.unwrap());
+    let addresses: Vec<_> = chain.iter().map(|it| &plan.instances[it.instance].address).collect();
+    assert_eq!(
+        addresses,
+        [
+            "module.cos-lite.terraform_data.grafana_litestream_resource",
+            "module.cos-lite.module.grafana.terraform_data.app_replace_trigger",
+            "module.cos-lite.module.grafana.juju_application.grafana",
+        ]
+    );
+    let left_behind = plan.findings.iter().find(|it| it.kind == "left_behind").unwrap();
+    assert_eq!((left_behind.instances.len(), left_behind.fixes.len()), (9, 2));
+    render_everything(&review);
+}
+
+#[test]
+fn a_report_of_format_1_opens() {
+    let review = share::unpack(packed_in(&released("report-1.html"))).unwrap();
+    let replaced: Vec<_> = review.plans.iter().map(|plan| plan.summary.replace).collect();
+    assert_eq!((replaced, review.comparisons.len()), (vec![2, 1, 5], 1));
+    assert_eq!(review.plans[2].problems.len(), 1);
+    render_everything(&review);
+}
+
 #[test]
 fn a_link_cut_short_or_altered_is_refused() {
     let packed = share::pack(&review_case("aws-deferred-data", &["plan.json"]));

@@ -30,7 +30,8 @@ pub fn section(plan: &PlanReview, limits: Limits) -> Section<'_> {
 fn root_rows<'a>(plan: &'a PlanReview, roots: &[&Root], limits: Limits) -> Vec<Row<'a>> {
     let (root, instance) = (roots[0], &plan.instances[roots[0].instance]);
     let members = roots.iter().map(|root| root.instance).collect_vec();
-    let headline = headline(plan, &members, root.certain, limits);
+    let doubt = if root.certain { "" } else { "Possible root: " };
+    let headline = Sentence::new(doubt).then(fold::headline(plan, &members, limits));
     let mut rows = vec![
         Row::item(0, Marker::of(instance), headline).at(&instance.place),
         Row::text(0, root.change.clone()),
@@ -42,11 +43,6 @@ fn root_rows<'a>(plan: &'a PlanReview, roots: &[&Root], limits: Limits) -> Vec<R
     }
     rows.extend(fold::others_row(plan, &members, limits));
     rows
-}
-
-fn headline(plan: &PlanReview, members: &[InstanceId], certain: bool, limits: Limits) -> Sentence {
-    Sentence::new(if certain { "" } else { "Possibly " })
-        .then(fold::headline(plan, members, limits))
 }
 
 /// `room` is how many nodes the trees of the section may still show. One tree gets up to half.
@@ -73,11 +69,14 @@ fn tree_rows<'a>(
 
 fn node_rows<'a>(plan: &PlanReview, node: &Node<'a>, terse: bool, limits: Limits) -> Vec<Row<'a>> {
     let (depth, instance) = (node.depth.min(DEEPEST), &plan.instances[node.members[0]]);
+    // The change itself is sure. Only its place in this tree may not be.
+    let doubt = if node.certain { "" } else { " (perhaps from this root)" };
     if terse && node.depth <= DEEPEST {
-        let headline = headline(plan, &node.members, node.certain, Limits { details: 0, ..limits });
-        return vec![Row::item(depth, Marker::of(instance), headline.then(channel(node, limits)))];
+        let headline = fold::headline(plan, &node.members, Limits { details: 0, ..limits });
+        let headline = headline.then(channel(node, limits)).words(doubt);
+        return vec![Row::item(depth, Marker::of(instance), headline)];
     }
-    let headline = headline(plan, &node.members, node.certain, limits);
+    let headline = fold::headline(plan, &node.members, limits).words(doubt);
     let mut rows = vec![Row::item(depth, Marker::of(instance), headline)];
     rows.extend(reason_rows(depth, &node.reasons, limits));
     rows.extend(circumstances(instance).map(|text| Row::text(depth, text)));
@@ -92,7 +91,7 @@ fn channel(node: &Node, limits: Limits) -> Sentence {
     });
     let names = subjects.unique().take(limits.details).map(|name| Sentence::default().code(name));
     let names = Sentence::default().list(names, "and");
-    let is_settled = !node.certain || node.reasons.iter().any(|it| it.certainty.is_certain());
+    let is_settled = node.reasons.iter().any(|it| it.certainty.is_certain());
     match (names.is_empty(), is_settled) {
         (true, _) => names,
         (false, true) => Sentence::new(", through ").then(names),
