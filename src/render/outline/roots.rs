@@ -6,7 +6,7 @@ use super::changes::{circumstances, reason_rows};
 use super::tree::{Node, Tree};
 use super::{Limits, Marker, Row, Section, Topic, and_more, fold};
 use crate::prose::{Sentence, Span};
-use crate::review::{Action, InstanceId, PlanReview, Root};
+use crate::review::{Action, PlanReview, Root};
 
 /// Deeper rows are not indented further, and name what they follow from.
 const DEEPEST: usize = 6;
