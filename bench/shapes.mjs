@@ -183,7 +183,8 @@ function plan({ changes, before, after, configuration }) {
 }
 
 /**
- * The text of a real AWS plan, repeated in modules with ids of their own, to about `count` changes.
+ * The text of a real AWS plan, repeated in modules with ids, names and address ranges of their
+ * own, to about `count` changes.
  * @param {number} count
  */
 export function textPlan(count) {
@@ -197,7 +198,11 @@ export function textPlan(count) {
     ...copies.map((number) =>
       blocks
         .replace(header, `$&module.stack_${number}.`)
-        .replace(/-[0-9a-f]{17}\b/g, (id) => `${id}${number}`),
+        .replace(
+          /[0-9a-f]{16,}|\b\d{9,10}\b|shop|storefront|web-platform|4[12]00/g,
+          (own) => `${own}${number}`,
+        )
+        .replace(/\b10([.-][24]0[.-])/g, (_, rest) => `${number + 11}${rest}`),
     ),
     summary.replace(/\d+/g, (tally) => String(Number(tally) * copies.length)),
   ].join("");
