@@ -53,7 +53,7 @@ impl<'p> Inquiry<'_, 'p> {
         reads.hidden |= self.may_be_dynamic(id, &traced, planned)
             || planned[1].has_unknown() && self.should_be_known(id, &traced, &reads, &sources);
         let replayed = self.replayed(id, &path, &traced, planned, &mut sources);
-        let feeds = self.feeds(&reads, &mut sources);
+        let feeds = self.feeds(&reads, planned[0], &mut sources);
         let (sure, doubtful) = sort_out(sources, &parts, replayed);
 
         let distinct = sure.iter().unique_by(|source| (source.instance, &source.read));

@@ -64,7 +64,8 @@ pub fn looks_generated(text: &str) -> bool {
         || memchr::memmem::find(&shape, b"00000000-0000-0000").is_some()
 }
 
-fn has_part(whole: &str, part: &str) -> bool {
+/// Whether `part` stands in `whole` as words of its own.
+pub fn has_part(whole: &str, part: &str) -> bool {
     let is_word = |character: Option<char>| character.is_some_and(char::is_alphanumeric);
     let stands_apart = |(start, _): (usize, &str)| {
         !is_word(whole[..start].chars().next_back())

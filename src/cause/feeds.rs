@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::Feed;
+use super::evidence::has_part;
 use super::inquiry::Inquiry;
 use super::suspects::Source;
 use crate::graph::trace::{Grip, Read, Reads, Route};
@@ -13,7 +14,12 @@ const MAX_FEEDS: usize = 4;
 impl<'p> Inquiry<'_, 'p> {
     /// A data source that was read while planning passes on changes of its own arguments, so this
     /// also adds those to `sources`.
-    pub fn feeds(&mut self, reads: &Reads<'p>, sources: &mut Vec<Source<'p>>) -> Vec<Feed<'p>> {
+    pub fn feeds(
+        &mut self,
+        reads: &Reads<'p>,
+        old: &Value,
+        sources: &mut Vec<Source<'p>>,
+    ) -> Vec<Feed<'p>> {
         let index = self.index;
         let mut feeds = Vec::new();
         let whole =
@@ -58,13 +64,14 @@ impl<'p> Inquiry<'_, 'p> {
                 feeds.push(Feed::Drifted(read.instance, read.path));
             }
         }
-        feeds.extend(
-            reads
-                .variables
-                .iter()
-                .unique_by(|(name, _)| name)
-                .map(|(name, route)| Feed::Variable(name, route.clone())),
-        );
+        // A plan lacks the old values of variables, but one that shows in the old result is not new.
+        let is_new = |name: &str| {
+            let given = index.plan.variables.get(name).and_then(Value::as_str);
+            given.zip(old.as_str()).is_none_or(|(given, old)| !has_part(old, given))
+        };
+        let variables =
+            reads.variables.iter().unique_by(|(name, _)| name).filter(|(name, _)| is_new(name));
+        feeds.extend(variables.map(|(name, route)| Feed::Variable(name, route.clone())));
         if feeds.is_empty() {
             let first_hop =
                 |route: &&Route<'p>| route.hops().next().map(|hop| (hop.name, hop.module.clone()));

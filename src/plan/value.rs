@@ -3,7 +3,6 @@
 use compact_str::CompactString;
 
 use super::{Key, Path};
-use crate::order::Arrange;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Value {
@@ -233,7 +232,8 @@ impl From<Vec<(CompactString, Value)>> for Object {
     fn from(mut members: Vec<(CompactString, Value)>) -> Self {
         if !members.is_sorted_by(|a, b| a.0 < b.0) {
             members.reverse();
-            members.order_by(|a, b| a.0.cmp(&b.0));
+            // Hot enough to earn its own copy of the sort.
+            members.sort_by(|a, b| a.0.cmp(&b.0));
             members.dedup_by(|a, b| a.0 == b.0);
         }
         Self(members)

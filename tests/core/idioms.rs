@@ -262,9 +262,10 @@ resource ~"user" { triggers_replace = data.terraform_remote_state.shared.outputs
 fn a_root_names_what_feeds_it() {
     let main = r#"
 variable "region" { default = «0 "north"|"south"» }
+variable "stage" { default = "prod" }
 locals { suffix = «1 "a"|"b"» }
 resource ~"by_variable" { triggers_replace = upper(var.region) }
-resource ~"by_local" { triggers_replace = local.suffix }
+resource ~"by_local" { triggers_replace = "${var.stage}-${local.suffix}" }
 "#;
     let outcome =
         check(&[("main.tf", main)], &["~by_variable", "~by_local"], &["~by_variable", "~by_local"]);
