@@ -4,8 +4,10 @@
 CACHE=${WHYPLAN_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/whyplan}
 WASM=wasm32-unknown-unknown
 CONDA_RUST=1.96
+# Later versions need a newer Rust than this project does.
+TRUNK=0.21.14
 
-export PATH=$CACHE/rust/bin:$CACHE/tools/bin:$PATH:$HOME/.cargo/bin
+export PATH=$CACHE/rust/bin:$CACHE/tools/bin:$CACHE/cargo/bin:$PATH:$HOME/.cargo/bin
 export CHECKPOINT_DISABLE=1 TRUNK_SKIP_VERSION_CHECK=true
 # Trunk rejects any value but "true" and "false".
 if [ -n "${NO_COLOR:-}" ]; then NO_COLOR=true; else unset NO_COLOR; fi
@@ -63,9 +65,10 @@ need_rust() {
     missing "A current Rust with the $WASM target" "https://rustup.rs, or rustup update"
 }
 
+# Into a folder of its own: conda refuses one that it did not make.
 cargo_install() {
   say "compiling $1, once; this takes a few minutes"
-  cargo install --root "$CACHE/tools" "$@" && hash -r
+  cargo install --root "$CACHE/cargo" "$@" && hash -r
 }
 
 # The program and the crate must be of one version.
@@ -80,7 +83,7 @@ need_wasm_bindgen() {
 
 need_bundler() {
   need_wasm_bindgen
-  has trunk || conda_install tools trunk || cargo_install trunk --locked
+  has trunk || conda_install tools trunk || cargo_install trunk --version "$TRUNK" --locked
   has wasm-opt || conda_install tools binaryen || say "Trunk will download wasm-opt"
 }
 

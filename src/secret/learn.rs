@@ -103,11 +103,11 @@ impl Learner<'_> {
     fn value(&mut self, context: Context, value: &Value) {
         match value {
             Value::Sensitive(inner) => self.all_of(inner),
-            Value::String(text) | Value::Number(text) if context.hides(value) => {
-                // What is only likely a secret may be a secret's name, which is plain words.
-                if context == Context::Named || !is_plain_words(text) {
-                    self.secret(text);
-                }
+            // What is only likely a secret may be a secret's name, which is plain words.
+            Value::String(text) | Value::Number(text)
+                if context.hides(value) && (context == Context::Named || !is_plain_words(text)) =>
+            {
+                self.secret(text);
             }
             Value::String(text) => self.announced_in(text),
             Value::List(items) => {
@@ -193,11 +193,14 @@ impl Learner<'_> {
             (Value::Sensitive(_), other) | (other, Value::Sensitive(_)) => {
                 other.as_str().into_iter().for_each(|text| self.secret(text));
             }
-            (Value::String(left), Value::String(right)) if follow_copies && left != right => {
-                if self.secrets.known.contains(left) || self.secrets.known.contains(right) {
-                    self.secret(left);
-                    self.secret(right);
-                }
+            (Value::String(left), Value::String(right))
+                if follow_copies
+                    && left != right
+                    && (self.secrets.known.contains(left)
+                        || self.secrets.known.contains(right)) =>
+            {
+                self.secret(left);
+                self.secret(right);
             }
             (Value::Object(left), Value::Object(right)) => {
                 if follow_copies
