@@ -42,6 +42,9 @@ jobs:
         with:
           name: site
           path: dist
+      - name: Install the C compiler that mimalloc needs for musl
+        if: runner.os == 'Linux'
+        run: sudo apt-get update && sudo apt-get install --yes musl-tools
       - shell: bash
         env:
           WHYPLAN_VIEWER: dist

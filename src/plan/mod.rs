@@ -12,7 +12,7 @@ use std::rc::Rc;
 
 pub use address::{Address, Mode, ModuleStep, module_steps, without_keys};
 pub use change::{Action, ActionReason, Change, LazyValue, Order};
-pub use path::{Key, Path, path_text, quoted};
+pub use path::{Key, Path, path_text, push_quoted, quoted};
 pub use value::{Object, Side, Value};
 
 use crate::prose::Sentence;

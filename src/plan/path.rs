@@ -82,7 +82,13 @@ impl fmt::Display for Key {
 
 /// A string literal on one line, without control characters.
 pub fn quoted(text: &str) -> CompactString {
-    let mut literal = CompactString::const_new("\"");
+    let mut literal = String::with_capacity(text.len() + 2);
+    push_quoted(&mut literal, text);
+    literal.into()
+}
+
+pub fn push_quoted(literal: &mut String, text: &str) {
+    literal.push('"');
     if text.bytes().all(|byte| matches!(byte, b' '..=b'~') && !matches!(byte, b'"' | b'\\')) {
         literal.push_str(text);
     } else {
@@ -100,7 +106,6 @@ pub fn quoted(text: &str) -> CompactString {
         }
     }
     literal.push('"');
-    literal
 }
 
 /// `tags.Name`, `ingress[0].port`, `labels["app/name"]`.

@@ -21,7 +21,7 @@ use std::borrow::Cow;
 
 pub use encodings::decoded_text;
 pub use json::embedded_json;
-pub use show::{brief_change, brief_value, contrast, cut, key_text, value_within};
+pub use show::{brief_change, brief_value, contrast, cut, key_text, push_member, value_within};
 
 use crate::plan::config::Source;
 use crate::plan::{Change, Key, Plan, Value};

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::align::{identity, same_but_for_empties};
 use super::json::embedded_json;
 use super::names::is_pair_value;
-use crate::plan::{Side, Value, quoted};
+use crate::plan::{Side, Value, push_quoted, quoted};
 
 pub const SENSITIVE: &str = "(sensitive value)";
 const BRIEF: usize = 60;
@@ -75,7 +75,9 @@ pub fn contrast(before: &Value, after: &Value, limit: usize) -> (CompactString, 
         let common = old.bytes().zip(new.bytes()).take_while(|(a, b)| a == b).count();
         if old.len().max(new.len()) > limit && common > limit / 2 {
             let start = cut(old, common - limit / 4).len();
-            let tail = |text: &str| string_within(&format_compact!("…{}", &text[start..]), limit);
+            let tail = |text: &str| {
+                value_within(&Value::String(format_compact!("…{}", &text[start..])), limit)
+            };
             return (tail(old), tail(new));
         }
     }
@@ -84,25 +86,46 @@ pub fn contrast(before: &Value, after: &Value, limit: usize) -> (CompactString, 
 
 /// A value on one line of about `limit` bytes.
 pub fn value_within(value: &Value, limit: usize) -> CompactString {
-    let mut line = CompactString::default();
+    let mut line = String::new();
     write(&mut line, value, limit);
-    line
+    line.into()
+}
+
+/// Appends `key = value`, or the value alone, in about `limit` bytes.
+pub fn push_member(text: &mut String, key: Option<&str>, value: &Value, limit: usize) {
+    key.into_iter().for_each(|key| write_label(text, key));
+    write(text, value, text.len() + limit);
 }
 
 /// An attribute name as it is, and any other key in quotes.
 pub fn key_text(key: &str) -> CompactString {
-    let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-');
-    if !key.is_empty() && key.bytes().all(is_plain) { key.into() } else { quoted(key) }
+    if is_bare(key) { key.into() } else { quoted(key) }
 }
 
-fn write(line: &mut CompactString, value: &Value, limit: usize) {
+fn is_bare(key: &str) -> bool {
+    !key.is_empty()
+        && key.bytes().all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-'))
+}
+
+fn write_label(line: &mut String, key: &str) {
+    if is_bare(key) {
+        line.push_str(key)
+    } else {
+        push_quoted(line, key)
+    }
+    line.push_str(" = ");
+}
+
+/// Cuts the value short where `line` would grow past `limit` bytes.
+fn write(line: &mut String, value: &Value, limit: usize) {
     match value {
         Value::Null => line.push_str("null"),
         Value::Bool(flag) => line.push_str(if *flag { "true" } else { "false" }),
         Value::Number(number) => line.push_str(number),
-        Value::String(text) => {
-            line.push_str(&string_within(text, limit.saturating_sub(line.len()).max(20)));
-        }
+        Value::String(text) => match limit.saturating_sub(line.len()).max(20) {
+            room if text.len() <= room => push_quoted(line, text),
+            room => push_quoted(line, &format!("{}…", cut(text, room))),
+        },
         Value::Unknown | Value::Sensitive(_) if value.is_unknown() => {
             line.push_str("(known after apply)");
         }
@@ -119,7 +142,7 @@ fn write(line: &mut CompactString, value: &Value, limit: usize) {
 }
 
 fn write_parts<'a>(
-    line: &mut CompactString,
+    line: &mut String,
     [open, close]: [&str; 2],
     parts: impl Iterator<Item = (Option<&'a str>, &'a Value)>,
     limit: usize,
@@ -131,20 +154,10 @@ fn write_parts<'a>(
             line.push('…');
             break;
         }
-        if let Some(name) = name {
-            line.extend([&key_text(name), " = "]);
-        }
+        name.into_iter().for_each(|name| write_label(line, name));
         write(line, part, limit);
     }
     line.push_str(close);
-}
-
-fn string_within(text: &str, limit: usize) -> CompactString {
-    if text.len() <= limit {
-        quoted(text)
-    } else {
-        quoted(&format_compact!("{}…", cut(text, limit)))
-    }
 }
 
 /// The longest start of `text` within `limit` bytes.

@@ -1,4 +1,4 @@
-//! One pass over a text that tells which searches can find anything in it. For most, none can.
+//! A quick look at a text that tells which searches can find anything in it. For most, none can.
 
 use super::encodings::{MIN_BLOB, is_base64};
 
@@ -32,14 +32,10 @@ pub struct Signs {
 
 impl Signs {
     pub fn of(text: &[u8]) -> Self {
-        let (mut classes, mut run, mut may_have_blob) = (0, 0, false);
-        for &byte in text {
-            let class = CLASSES[usize::from(byte)];
-            classes |= class;
-            run = if class == BASE64 { run + 1 } else { 0 };
-            may_have_blob |= run == MIN_BLOB;
-        }
-        Self { classes, may_have_blob }
+        let class = |byte: &u8| CLASSES[usize::from(*byte)];
+        let may_have_blob = text.len() >= MIN_BLOB
+            && text.split(|byte| class(byte) != BASE64).any(|run| run.len() >= MIN_BLOB);
+        Self { classes: text.iter().fold(0, |classes, byte| classes | class(byte)), may_have_blob }
     }
 
     pub fn has_assignment(self) -> bool {

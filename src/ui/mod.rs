@@ -14,6 +14,7 @@ mod session;
 mod shell;
 mod shortcuts;
 mod text;
+mod warm_up;
 mod welcome;
 mod widgets;
 mod workbench;

@@ -7,7 +7,7 @@ use super::intake;
 use super::session::Session;
 use super::text::bare_sentence;
 use super::widgets::{Button, block, dialog, icons, live, nothing, section, severity_icon, span};
-use super::{browser, header, shortcuts, welcome, workbench};
+use super::{browser, header, shortcuts, warm_up, welcome, workbench};
 use crate::review::Severity;
 
 pub fn shell() -> AnyView {
@@ -18,6 +18,7 @@ pub fn shell() -> AnyView {
     intake::follow_location(app);
     let hovering = intake::accept_transfers(app);
     shortcuts::listen_everywhere(app);
+    warm_up::while_idle(app);
     let screen = live(move || match app.shown.get() {
         Some(shown) => untrack(|| workbench::workbench(Session::new(app, shown))),
         None => vec![header::bare(app), welcome::welcome(app)].into_any(),

@@ -6,7 +6,7 @@ use super::{Content, DiffLine, Mark, Role};
 use crate::order::Arrange;
 use crate::plan::{Key, Object, Path, Value};
 use crate::prose::counted;
-use crate::secret::{align, contrast, key_text, value_within};
+use crate::secret::{align, contrast, key_text, push_member, value_within};
 
 /// The longest value on a line, in bytes.
 pub const MAX_VALUE: usize = 1000;
@@ -173,7 +173,7 @@ impl Writer {
     }
 
     fn members(&mut self, slot: Slot, old: &Object, new: &Object) {
-        let (mut shown, mut unchanged) = (Vec::new(), Vec::new());
+        let (mut shown, mut unchanged) = (Vec::new(), Vec::with_capacity(old.len()));
         for (name, before, after) in old.zip(new) {
             let mut part =
                 self.part(slot, Some(name), |key| key.name() == Some(name), before, after);
@@ -290,12 +290,10 @@ impl Writer {
         if parts.is_empty() {
             return;
         }
-        let mut lines = String::new();
+        let mut lines = String::with_capacity(parts.len().min(MAX_LINES) * 48);
         for part in parts.iter().take(MAX_LINES) {
-            if let Some(key) = part.key {
-                lines.extend([&key_text(key), " = "]);
-            }
-            lines.extend([&value_within(part.before, MAX_ASIDE), "\n"]);
+            push_member(&mut lines, part.key, part.before, MAX_ASIDE);
+            lines.push('\n');
         }
         lines.push_str(if parts.len() > MAX_LINES { "…\n" } else { "" });
         lines.pop();

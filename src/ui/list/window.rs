@@ -51,7 +51,10 @@ pub fn windowed<T: Copy + PartialEq + Send + Sync + 'static>(
     Effect::new(move || {
         rewind();
         heights.write_value().clear();
-        scroller.get_untracked().iter().for_each(|list| list.set_scroll_top(0));
+        // Setting it lays the whole page out, which a list that is at its top can spare.
+        if scroll.get_untracked() != 0 {
+            scroller.get_untracked().iter().for_each(|list| list.set_scroll_top(0));
+        }
     });
     let padding = move || {
         let (above, below) = (0..pages.get().start, pages.get().end..count());
