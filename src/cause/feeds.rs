@@ -47,9 +47,13 @@ impl<'p> Inquiry<'_, 'p> {
                     .config
                     .into_iter()
                     .flat_map(|config| config.arguments.keys());
+                let mut given = Vec::new();
                 for name in names {
                     let inner =
                         Reads::of(&self.after.argument(read.instance, &[Key::Name(name.clone())]));
+                    if !inner.is_nothing() {
+                        given.push(name.as_str());
+                    }
                     let passed_on = self.changing(&inner.attributes, &Value::Null).into_iter();
                     sources.extend(passed_on.map(|source| Source {
                         grip: Grip::Maybe,
@@ -57,7 +61,7 @@ impl<'p> Inquiry<'_, 'p> {
                         ..source
                     }));
                 }
-                feeds.push(Feed::Data(read.instance, read.route));
+                feeds.push(Feed::Data(read.instance, read.route, given));
             } else if *instance.action() == Action::NoOp
                 && index.drift_of(read.instance).is_some_and(has_drifted)
             {

@@ -189,12 +189,23 @@ pub enum Edit {
 pub enum Feed<'p> {
     /// A variable of the root module.
     Variable(&'p str, Route<'p>),
-    /// A data source that was read while planning.
-    Data(InstanceId, Route<'p>),
+    /// A data source that was read while planning, and its arguments that are not written in place.
+    Data(InstanceId, Route<'p>, Vec<&'p str>),
     /// An attribute that changed outside Terraform, of an instance that the plan leaves alone.
     Drifted(InstanceId, Path),
     /// A value written in a local or a module call: the first hop of the route.
     Literal(Route<'p>),
+}
+
+impl<'p> Feed<'p> {
+    pub fn route(&self) -> Option<&Route<'p>> {
+        match self {
+            Feed::Variable(_, route) | Feed::Data(_, route, _) | Feed::Literal(route) => {
+                Some(route)
+            }
+            Feed::Drifted(..) => None,
+        }
+    }
 }
 
 /// What makes a data source wait for a pending change.

@@ -109,18 +109,8 @@ fn line(scene: &Scene, (id, path): &Outside, replaced: &[InstanceId]) -> Sentenc
     if replaced == [*id] { line.words("it.") } else { line.then(instances(replaced)).words(".") }
 }
 
-/// For updates that nobody asked for, and that only answer what the refresh found.
-pub fn notes(scene: &Scene) -> impl Iterator<Item = (InstanceId, Sentence)> {
-    let text = "This update only puts back what the state had. Either it was changed outside \
-        Terraform, or an earlier apply did not take effect.";
-    let updates = scene.changed().filter(|(_, one)| *one.action() == Action::Update);
-    updates
-        .filter(|&(id, _)| is_put_back(scene, id, &[]))
-        .map(move |(id, _)| (id, Sentence::new(text)))
-}
-
 /// Whether the plan changes the value at `path`, and only back to what the state had before the refresh.
-fn is_put_back(scene: &Scene, id: InstanceId, path: &[Key]) -> bool {
+pub fn is_put_back(scene: &Scene, id: InstanceId, path: &[Key]) -> bool {
     let (Some(drift), one) = (scene.index.drift_of(id), scene.instance(id)) else { return false };
     let recorded = drift.change.before.get().at(path);
     let edits = edits::between(one.before().at(path), one.after().at(path));

@@ -9,7 +9,7 @@ use super::wording::{agree, code, first_few, grouped, instances, some_of};
 use super::{Finding, Severity, Snippet, edits};
 use crate::order::Arrange;
 use crate::order::Ordered;
-use crate::plan::{Action, Address, InstanceId, Key, Mode, Path, module_steps, path_text};
+use crate::plan::{Action, Address, InstanceId, Key, Path, module_steps, path_text};
 use crate::prose::{Sentence, counted};
 
 /// How many of an instance's edited attributes are tried as the one that identifies it.
@@ -36,13 +36,7 @@ struct Slide {
 }
 
 pub fn check(scene: &Scene) -> Vec<Finding> {
-    let current = scene
-        .plan
-        .instances
-        .iter()
-        .enumerate()
-        .filter(|(_, one)| one.address.mode == Mode::Managed && one.deposed.is_none());
-    let families = grouped(current.filter_map(|(id, one)| {
+    let families = grouped(scene.current().filter_map(|(id, one)| {
         let (family, index) = family(&one.address)?;
         Some((family, (index, id)))
     }));

@@ -16,6 +16,7 @@ mod name_collision;
 mod never_converges;
 mod only_grows;
 mod prevent_destroy;
+mod restoration;
 mod scene;
 mod snippets;
 mod stack;
@@ -76,6 +77,8 @@ pub struct Findings {
     pub list: Vec<Finding>,
     /// What is worth a line beside an instance, but not a warning.
     pub notes: Vec<(InstanceId, Sentence)>,
+    /// The same about the whole plan.
+    pub notice: Option<Sentence>,
     /// For each entry of the plan's drift, whether to keep it folded away.
     pub drift_is_noise: Vec<bool>,
 }
@@ -101,7 +104,8 @@ pub fn of(
     data_loss::refer_to_remedies(&mut list);
     list.order_by_key(|finding| Reverse(finding.severity));
     Findings {
-        notes: left_behind::notes(&scene).into_iter().chain(drift::notes(&scene)).collect(),
+        notes: left_behind::notes(&scene).into_iter().chain(restoration::notes(&scene)).collect(),
+        notice: restoration::notice(&scene),
         drift_is_noise: drift::noise(&scene, &list),
         list,
     }

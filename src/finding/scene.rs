@@ -50,6 +50,12 @@ impl<'a> Scene<'a> {
         self.instance(id).address.resource_type()
     }
 
+    /// The managed instances, without deposed objects.
+    pub fn current(&self) -> impl Iterator<Item = (InstanceId, &'a Instance)> {
+        let instances = self.plan.instances.iter().enumerate();
+        instances.filter(|(_, one)| one.address.mode == Mode::Managed && one.deposed.is_none())
+    }
+
     /// The managed instances that the plan acts on.
     pub fn changed(&self) -> impl Iterator<Item = (InstanceId, &'a Instance)> {
         self.changed.iter().map(|&id| (id, self.instance(id)))

@@ -7,6 +7,7 @@ pub use crate::finding::{FINDING_KINDS, Finding, Fix, Severity, Snippet};
 impl PlanReview {
     pub(super) fn add_findings(&mut self, findings: Findings) {
         self.findings = findings.list;
+        self.notices.extend(findings.notice);
         for (instance, text) in findings.notes {
             self.instances[instance].notes.push(Note { text, place: None });
         }

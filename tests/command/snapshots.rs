@@ -1,6 +1,7 @@
 //! What people read. After a deliberate change: `INSTA_UPDATE=always cargo test --test command`.
 
 use insta::assert_snapshot;
+use serde_json::json;
 
 use crate::run::{JUJU, VPC, command, finish, whyplan};
 
@@ -41,10 +42,7 @@ fn comparison() {
     }
     let json = whyplan(&[plans[0], plans[1], "-f", "json"]).json();
     let compared = json["comparisons"][0]["replacements"].as_array().unwrap();
-    assert!(
-        compared
-            .contains(&serde_json::json!({"status": "gone", "address": "aws_db_instance.main"}))
-    );
+    assert!(compared.contains(&json!({"status": "gone", "address": "aws_db_instance.main"})));
 }
 
 #[test]
@@ -55,4 +53,19 @@ fn all_folds_nothing() {
     for replacement in json["plans"][0]["replacements"].as_array().unwrap() {
         assert!(everything.contains(replacement["address"].as_str().unwrap()));
     }
+}
+
+#[test]
+fn a_shared_row_of_updates_gives_values_only_if_they_hold_for_all() {
+    let row = |second: &str| {
+        let changes = [(0, "b"), (1, second)].map(|(index, name)| {
+            let change =
+                json!({"actions": ["update"], "before": {"name": "a"}, "after": {"name": name}});
+            json!({"address": format!("user.this[{index}]"), "change": change})
+        });
+        let plan = json!({"format_version": "1.2", "resource_changes": changes});
+        finish(&mut command(&["-"]), plan.to_string().as_bytes()).success()
+    };
+    assert!(row("b").contains("likewise [1]: name \"a\" → \"b\"\n"));
+    assert!(row("c").contains("likewise [1]: name\n"));
 }

@@ -162,3 +162,39 @@ Plan:"#;
     assert_eq!(flagged(&transcript(&[&text("")]), "deferred_read"), ["disk.d"]);
     assert_quiet(&transcript(&[&text(rival)]), "deferred_read");
 }
+
+fn notices(changes: &[Value], drift: &[Value]) -> String {
+    let plan = last(review_of(&[document(changes, drift)]));
+    plan.notices.iter().map(|notice| plan.text(notice)).collect()
+}
+
+#[test]
+fn a_plan_that_only_undoes_drift_says_so() {
+    let drift = [update("app.a", base("one", "24"), base("one", "22"))];
+    let undone = update("app.a", base("one", "22"), base("one", "24"));
+    let edit = update("app.b", base("two", "22"), base("two", "24"));
+    assert!(notices(std::slice::from_ref(&undone), &drift).contains("did not take effect"));
+    assert_eq!(notices(&[undone, edit], &drift), "");
+    assert_eq!(notices(&[update("app.a", base("one", "22"), base("one", "26"))], &drift), "");
+    assert_eq!(notices(&[], &drift), "");
+}
+
+#[test]
+fn what_vanished_together_names_its_one_parent() {
+    let application = |name: &str| keep(&format!("juju_application.{name}"), json!({"name": name}));
+    let ends = |[a, b]: [&str; 2]| json!({"application": [{"name": a}, {"name": b}]});
+    let said = |second: [&str; 2], second_planned: [&str; 2]| {
+        let mut changes = ["web", "db", "cache", "proxy"].map(application).to_vec();
+        changes.push(create("juju_integration.x", ends(["web", "db"])));
+        changes.push(create("juju_integration.y", ends(second_planned)));
+        let drift = [("x", ["web", "db"]), ("y", second)]
+            .map(|(name, pair)| delete(&format!("juju_integration.{name}"), ends(pair)));
+        notices(&changes, &drift)
+    };
+    assert!(said(["cache", "web"], ["cache", "web"]).contains("belong to `juju_application.web`"));
+    for unclear in [["cache", "proxy"], ["db", "web"]] {
+        let text = said(unclear, unclear);
+        assert!(text.contains("only puts back") && !text.contains("belong"), "{text}");
+    }
+    assert_eq!(said(["cache", "web"], ["proxy", "web"]), "");
+}

@@ -7,7 +7,7 @@ use crate::finding::scene::Scene;
 use crate::finding::tables::{ATTACHMENTS, Row, SCOPES, covers, lie_apart, text_at, values_at};
 use crate::finding::wording::grouped;
 use crate::order::Arrange;
-use crate::plan::{Action, Detail, Instance, InstanceId, Mode, Value};
+use crate::plan::{Action, Detail, Instance, InstanceId, Value};
 
 /// With more parents of one name and scope than this, only the first are told apart by dependencies.
 const MAX_NAMESAKES: usize = 50;
@@ -27,13 +27,8 @@ pub fn find(scene: &Scene) -> Vec<Attachment> {
     if rows.is_empty() || scene.plan.errored {
         return Vec::new();
     }
-    let current = scene
-        .plan
-        .instances
-        .iter()
-        .enumerate()
-        .filter(|(_, one)| one.address.mode == Mode::Managed && one.deposed.is_none());
-    let by_type = grouped(current.map(|(id, one)| (one.address.resource_type(), id)));
+
+    let by_type = grouped(scene.current().map(|(id, one)| (one.address.resource_type(), id)));
     let of_type = |pattern| {
         by_type
             .iter()

@@ -123,4 +123,15 @@ impl<'p> Reads<'p> {
         }
         reads
     }
+
+    /// The value is written where it is used.
+    pub fn is_nothing(&self) -> bool {
+        self.attributes.is_empty()
+            && self.counted.is_empty()
+            && self.resources.is_empty()
+            && self.variables.is_empty()
+            && self.literals.is_empty()
+            && self.volatile.is_none()
+            && !self.hidden
+    }
 }

@@ -4,12 +4,10 @@ use std::cmp::Reverse;
 
 use itertools::Itertools;
 
-use super::{Limits, Marker, Row, Section, Topic, fold};
+use super::{Limits, Marker, Row, Section, Topic, edits, fold};
 use crate::order::Arrange;
 use crate::prose::Sentence;
-use crate::review::{
-    Action, Certainty, Diff, Instance, InstanceId, Mark, PlanReview, Reason, Role,
-};
+use crate::review::{Action, Certainty, Instance, InstanceId, PlanReview, Reason};
 
 pub fn section(plan: &PlanReview, topic: Topic, limits: Limits) -> Section<'_> {
     let in_a_tree = instances_in_trees(plan);
@@ -44,7 +42,7 @@ pub fn most_serious_groups(
 ) -> Vec<Vec<InstanceId>> {
     let (mut groups, _) = fold::groups(&ids.collect_vec(), limits, |id, limits| {
         let instance = &plan.instances[id];
-        let changed = changed_attributes(&instance.diff, limits);
+        let changed = edits::names(&instance.diff, limits);
         let said = reasons(plan, instance).map(|it| (&it.text, it.certainty.is_certain()));
         fold::likeness(plan, id, said.chain([(&changed, true)]), limits)
     });
@@ -63,7 +61,12 @@ fn rows<'a>(plan: &'a PlanReview, members: &[InstanceId], limits: Limits) -> Vec
     let instance = &plan.instances[members[0]];
     let mut headline = fold::headline(plan, members, limits);
     match instance.action {
-        Action::Update => headline = headline.then(changed_attributes(&instance.diff, limits)),
+        Action::Update => {
+            let each = members.iter().map(|&id| edits::values(&plan.instances[id].diff, limits));
+            let shared = each.dedup().exactly_one();
+            headline =
+                headline.then(shared.unwrap_or_else(|_| edits::names(&instance.diff, limits)));
+        }
         Action::Forget | Action::Unfamiliar => {
             headline = headline.words(" ").words(instance.fate())
         }
@@ -101,19 +104,6 @@ pub fn reason_row(depth: usize, reason: &Reason) -> Row<'_> {
     Row::text(depth, text).at(&reason.place)
 }
 
-/// ": `ami`, `tags` and 2 more", or nothing.
-fn changed_attributes(diff: &Diff, limits: Limits) -> Sentence {
-    let changed = diff
-        .0
-        .iter()
-        .filter(|line| line.depth == 0 && line.mark != Mark::Same && line.role != Role::Effect);
-    let mut names = changed.map(|line| &line.key).filter(|key| !key.is_empty());
-    let shown = names.by_ref().take(limits.details).map(|name| Sentence::default().code(name));
-    let mut shown = shown.collect_vec();
-    shown.extend(Some(names.count()).filter(|&more| more > 0).map(more));
-    if shown.is_empty() { Sentence::default() } else { Sentence::new(": ").list(shown, "and") }
-}
-
 pub fn more(count: usize) -> Sentence {
     Sentence::new(format!("{count} more"))
 }
@@ -124,7 +114,7 @@ pub fn drift(plan: &PlanReview, limits: Limits) -> Section<'_> {
         let address = Sentence::default().code(&drift.address);
         let (action, what) = match drift.deleted {
             true => (Action::Delete, Sentence::new(" was deleted")),
-            false => (Action::Update, changed_attributes(&drift.diff, limits)),
+            false => (Action::Update, edits::values(&drift.diff, limits)),
         };
         vec![Row::item(0, Marker::action(action), address.then(what))]
     })

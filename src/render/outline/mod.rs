@@ -3,6 +3,7 @@
 
 mod changes;
 mod detail;
+mod edits;
 mod fold;
 mod overview;
 mod roots;

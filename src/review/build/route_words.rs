@@ -3,15 +3,19 @@
 use super::Case;
 use crate::cause::Feed;
 use crate::graph::trace::{Hop, HopKind};
-use crate::plan::module_steps;
+use crate::plan::{Key, module_steps};
 use crate::prose::Sentence;
+use crate::review::Note;
+use crate::secret::brief_value;
+
+const MAX_ARGUMENTS: usize = 3;
 
 impl Case<'_, '_> {
     pub(super) fn feed(&self, feed: &Feed) -> Option<Sentence> {
         let start = Sentence::default();
         Some(match feed {
             Feed::Variable(name, _) => start.code(format!("var.{}", self.name(name))),
-            Feed::Data(id, _) => start.instance(*id),
+            Feed::Data(id, ..) => start.instance(*id),
             Feed::Drifted(id, path) => start
                 .words("the ")
                 .code(self.path(path))
@@ -31,6 +35,26 @@ impl Case<'_, '_> {
                     .words(" of ")
                     .code(self.call(hop)),
             },
+        })
+    }
+
+    /// A plan lacks a data source's earlier result, so what it is asked is the only clue to a new one.
+    pub(super) fn query(&self, feed: &Feed) -> Option<Note> {
+        let Feed::Data(id, _, arguments) = feed else { return None };
+        let values = self.values(*id);
+        let shown = arguments.iter().filter_map(|&name| {
+            let path = [Key::Name(name.into())];
+            let value = values.after.at(&path);
+            (value.scalar_text().is_some() && !values.hides(&path)).then_some((name, value))
+        });
+        let shown: Vec<_> = shown.take(MAX_ARGUMENTS).collect();
+        let argument = self.index.resource_of(*id).config?.arguments.get(shown.first()?.0)?;
+        let settings = shown.iter().map(|(name, value)| {
+            Sentence::default().code(format!("{} = {}", self.name(name), brief_value(value)))
+        });
+        Some(Note {
+            text: Sentence::new("read by ").instance(*id).words(" with ").list(settings, "and"),
+            place: argument.source.as_ref().map(|source| self.place(source, false)),
         })
     }
 

@@ -34,6 +34,7 @@ impl<'p> Case<'_, 'p> {
             return (text, source.map(|source| self.place(source, false)), Vec::new());
         };
         let values = subject.values.get_or_init(|| self.values(id));
+        let mut query = None;
         let (text, route) = match why {
             Why::Reads { source, source_path, route, .. } => {
                 (self.reading(values, path, *source, source_path, is_sure), Some(route))
@@ -42,12 +43,9 @@ impl<'p> Case<'_, 'p> {
                 (self.volatile(path, *function, is_sure), Some(route))
             }
             Why::Edited { edit, feeds, .. } => {
-                let route = feeds.iter().find_map(|feed| match feed {
-                    Feed::Variable(_, route) | Feed::Data(_, route) | Feed::Literal(route) => {
-                        Some(route)
-                    }
-                    Feed::Drifted(..) => None,
-                });
+                let routed = feeds.iter().find_map(|feed| Some((feed, feed.route()?)));
+                query = routed.and_then(|(feed, _)| self.query(feed));
+                let route = routed.map(|(_, route)| route);
                 (self.edit(id, values, path, *edit, feeds, is_sure), route)
             }
             _ => (Sentence::default(), None),
@@ -66,7 +64,7 @@ impl<'p> Case<'_, 'p> {
         let place = argument
             .and_then(|argument| argument.source.as_ref())
             .map(|source| self.place(source, values.hides(&path[..1])));
-        (text, place, route.collect())
+        (text, place, query.into_iter().chain(route).collect())
     }
 
     fn reading(

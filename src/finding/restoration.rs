@@ -1,0 +1,89 @@
+//! Changes that nobody asked for: they only put back what the refresh found changed or gone.
+
+use itertools::Itertools;
+
+use super::drift::is_put_back;
+use super::edits;
+use super::scene::Scene;
+use super::tables::{ATTACHMENTS, covers, is_logical, lie_apart, text_at, values_at};
+use crate::plan::{Action, Instance, InstanceId, Side, Value};
+use crate::prose::Sentence;
+
+pub fn notes(scene: &Scene) -> impl Iterator<Item = (InstanceId, Sentence)> {
+    let text = "This update only puts back what the state had. Either it was changed outside \
+        Terraform, or an earlier apply did not take effect.";
+    let updates = scene.changed().filter(|&(id, _)| is_reverted(scene, id));
+    updates.map(move |(id, _)| (id, Sentence::new(text)))
+}
+
+/// For a plan that does nothing else.
+pub fn notice(scene: &Scene) -> Option<Sentence> {
+    let only_restores =
+        scene.changed().all(|(id, _)| is_reverted(scene, id) || recreated(scene, id).is_some());
+    let rearranges =
+        scene.current().any(|(_, one)| one.moved_from.is_some() || one.importing.is_some());
+    if !only_restores || rearranges || scene.plan.errored {
+        return None;
+    }
+    let ids = scene.changed().map(|(id, _)| id).collect_vec();
+    let lost = ids.iter().filter_map(|&id| Some((id, recreated(scene, id)?))).collect_vec();
+    let text = Sentence::new(
+        "Each change to a resource only puts back what the state had before the refresh.",
+    );
+    Some(match common_parent(scene, &lost) {
+        _ if ids.is_empty() => return None,
+        Some(parent) => text
+            .words(format!(" The {} that were found deleted all belong to ", lost.len()))
+            .instance(parent)
+            .words(", so an earlier apply may have removed them by replacing it."),
+        None if lost.is_empty() => text.words(
+            " Either someone changed it outside Terraform, or an earlier apply did not take effect.",
+        ),
+        None => text,
+    })
+}
+
+fn is_reverted(scene: &Scene, id: InstanceId) -> bool {
+    let one = scene.instance(id);
+    *one.action() == Action::Update && is_put_back(scene, id, &[]) && !hides_a_change(one)
+}
+
+/// Plan text does not show what a sensitive value changes to.
+fn hides_a_change(one: &Instance) -> bool {
+    one.after().any(&|part| *part == Value::Withheld(Side::After))
+}
+
+/// What the state had of an object that was found deleted, and is created again just so.
+fn recreated<'a>(scene: &Scene<'a>, id: InstanceId) -> Option<&'a Value> {
+    let (drift, one) = (scene.index.drift_of(id)?, scene.instance(id));
+    let recorded = drift.change.before.get();
+    // `time_rotating` reports itself deleted when it expires.
+    let is_lost = drift.change.action == Action::Delete && !is_logical(scene.resource_type(id));
+    let is_unedited = edits::between(recorded, one.after()).iter().all(|edit| edit.after.is_null());
+    (is_lost && *one.action() == Action::Create && is_unedited && !hides_a_change(one))
+        .then_some(recorded)
+}
+
+/// The one parent that several lost objects share, and that the platform removes them with.
+fn common_parent(scene: &Scene, lost: &[(InstanceId, &Value)]) -> Option<InstanceId> {
+    let [(_, first), _, ..] = lost else { return None };
+    let names = |&(id, recorded): &(InstanceId, &Value), parent_type: &str, name: &str| {
+        ATTACHMENTS.of_type(scene.resource_type(id)).any(|row| {
+            // A row for a whole provider names the model or namespace, which all share.
+            !row.column(0).contains('*')
+                && row.column(2) == parent_type
+                && row.column(4) == "removed"
+                && values_at(recorded, row.column(1)).iter().any(|held| held.as_str() == Some(name))
+        })
+    };
+    let rows = ATTACHMENTS.of_type(scene.resource_type(lost[0].0)).collect_vec();
+    let parents = scene.current().filter(|(_, parent)| {
+        let mut rows =
+            rows.iter().filter(|row| covers(row.column(2), parent.address.resource_type()));
+        rows.any(|row| {
+            text_at(parent.before(), row.column(3))
+                .is_some_and(|name| lost.iter().all(|child| names(child, row.column(2), name)))
+        }) && !lie_apart(parent.before(), first, "")
+    });
+    parents.map(|(id, _)| id).exactly_one().ok()
+}
