@@ -56,7 +56,8 @@ impl<'g, 'p> Inquiry<'g, 'p> {
         self.link(Why::Within, to)
     }
 
-    pub fn finish(mut self) -> Vec<(Fact, Vec<Group<'p>>)> {
+    /// Explains the facts asked for so far, and those that they lead to.
+    pub fn explain(&mut self) -> Vec<(Fact, Vec<Group<'p>>)> {
         let mut explanations = Vec::new();
         while let Some(fact) = self.facts.get(explanations.len()).cloned() {
             let mut groups = match fact {
@@ -80,7 +81,7 @@ impl<'g, 'p> Inquiry<'g, 'p> {
             groups.shrink_to_fit();
             explanations.push(groups);
         }
-        self.facts.into_iter().zip(explanations).collect()
+        self.facts.iter().cloned().zip(explanations).collect()
     }
 
     fn why_replaced(&mut self, id: InstanceId) -> Vec<Group<'p>> {

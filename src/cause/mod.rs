@@ -10,6 +10,7 @@ mod evidence;
 mod feeds;
 mod flatten;
 mod inquiry;
+mod knock_on;
 mod link;
 mod old_values;
 mod pool;
@@ -31,6 +32,7 @@ use inquiry::Inquiry;
 
 pub struct Causes<'p> {
     pub facts: Vec<(Fact, Vec<Group<'p>>)>,
+    pub knock_ons: knock_on::KnockOns<'p>,
     by_instance: Vec<Option<FactId>>,
     roots: Vec<roots::RootSets>,
 }
@@ -74,8 +76,9 @@ impl<'p> Causes<'p> {
                 _ => None,
             })
             .collect();
-        let facts = inquiry.finish();
-        Self { roots: roots::solve(&facts), facts, by_instance }
+        let facts = inquiry.explain();
+        let knock_ons = inquiry.knock_ons();
+        Self { roots: roots::solve(&facts), facts, knock_ons, by_instance }
     }
 
     /// The fact that an instance is replaced, or read during apply.

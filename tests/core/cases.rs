@@ -160,3 +160,23 @@ fn a_fragment_cannot_show_that_a_change_begins_in_it() {
         ["a.b"]
     );
 }
+
+#[test]
+fn an_update_names_the_replacement_that_it_follows() {
+    for parts in [&["plan.json", "src"][..], &["plan.json"], &["plan.txt"]] {
+        let plan = plan("aws-vpc-cascade", parts);
+        let gateway = chain(&plan, "module.network.aws_internet_gateway.this");
+        assert!(gateway.contains("takes the `id` of `module.network.aws_vpc.this`"), "{gateway}");
+        assert!(instance(&plan, "module.app.aws_iam_role.node").reasons.is_empty());
+    }
+}
+
+#[test]
+fn an_argument_that_turns_unknown_without_forcing_is_a_bystander() {
+    let plan = plan("aws-vpc-cascade", &["plan.json"]);
+    let notes = &instance(&plan, r#"module.app.aws_instance.node["worker"]"#).notes;
+    assert_eq!(
+        plan.text(&notes[0].text),
+        "The change to `vpc_security_group_ids` does not force this: alone, it would be made in place."
+    );
+}

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::Case;
 use crate::cause::{fires, forcing_paths, shifts};
 use crate::plan::config::Trigger;
-use crate::plan::{Action, ActionReason, InstanceId};
+use crate::plan::{Action, ActionReason, InstanceId, Key};
 use crate::prose::Sentence;
 use crate::review::Note;
 use crate::secret::Redacted;
@@ -36,6 +36,11 @@ impl Case<'_, '_> {
         if !instance.action().is_replace() || !is_marked || instance.tainted {
             return None;
         }
+        // Any other value that turns unknown is only computed anew.
+        let knock_ons = self.causes.knock_ons.get(&id).map_or(&[][..], Vec::as_slice);
+        let follows_another = |path: &[Key]| {
+            knock_ons.iter().filter_map(|(why, _)| why.path()).any(|known| path.starts_with(known))
+        };
         let edits = shifts(&values.before, &values.after, &[]).into_iter().filter(|shift| {
             let forces = forcing.iter().any(|path| {
                 shift.path.first() == path.first()
@@ -44,7 +49,7 @@ impl Case<'_, '_> {
             });
             !forces
                 && !shift.is_respelling()
-                && !shift.is_unknown()
+                && (!shift.is_unknown() || follows_another(&shift.path))
                 && !shift.after.is_null()
                 && !shift.path.is_empty()
         });

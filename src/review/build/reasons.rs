@@ -52,6 +52,23 @@ impl<'p> Case<'_, 'p> {
         }
         review.reasons = collected.reasons;
         add_causes(review);
+        self.add_knock_ons(review);
+    }
+
+    /// For updates that no chain passes through.
+    fn add_knock_ons(&self, review: &mut PlanReview) {
+        for (id, reads) in &self.causes.knock_ons {
+            let instance = &review.instances[*id];
+            if instance.action == Action::Update && instance.reasons.is_empty() {
+                let subject = Subject { id: *id, values: OnceCell::new() };
+                for (why, certainty) in reads {
+                    review.instances[*id].reasons.push(review.reasons.len());
+                    review
+                        .reasons
+                        .push(Reason { cause: None, ..self.reason(&subject, why, *certainty) });
+                }
+            }
+        }
     }
 
     fn reasons_for(&self, facts: Vec<FactId>, collected: &mut Collected<'p>) -> Vec<ReasonId> {
