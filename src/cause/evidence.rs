@@ -71,7 +71,10 @@ pub fn has_part(whole: &str, part: &str) -> bool {
         !is_word(whole[..start].chars().next_back())
             && !is_word(whole[start + part.len()..].chars().next())
     };
-    part.len() >= MIN_PART_LENGTH && whole.match_indices(part).any(stands_apart)
+    // `contains` rules most out without building a searcher.
+    part.len() >= MIN_PART_LENGTH
+        && whole.contains(part)
+        && whole.match_indices(part).any(stands_apart)
 }
 
 /// The runs of whole words within a value, each of which may be another value.

@@ -99,17 +99,3 @@ pub fn toggle_theme() {
 pub fn set_theme(theme: &str) {
     let _ = gloo::utils::document_element().set_attribute("data-theme", theme);
 }
-
-/// After a panic nothing reactive can be trusted, so this writes to the page directly.
-pub fn announce_failure(detail: &str) {
-    if let Ok(notice) = document().create_element("div") {
-        notice.set_class_name("failure");
-        let _ = notice.set_attribute("role", "alert");
-        notice.set_text_content(Some(&format!(
-            "whyplan has failed, and what it shows may be incomplete. Reload the page to go on. \
-             This is a fault in whyplan, or the plan needs more memory than the browser gives it.\
-             \n\n{detail}"
-        )));
-        let _ = gloo::utils::body().append_child(&notice);
-    }
-}

@@ -5,6 +5,7 @@ mod browser;
 mod canvas;
 mod detail;
 mod export;
+mod failure;
 mod header;
 mod intake;
 mod list;
@@ -24,10 +25,7 @@ use leptos::prelude::document;
 use crate::render::html::SUMMARY_ID;
 
 pub fn start() {
-    std::panic::set_hook(Box::new(|panic| {
-        console_error_panic_hook::hook(panic);
-        browser::announce_failure(&panic.to_string());
-    }));
+    failure::watch();
     if let Some(summary) = document().get_element_by_id(SUMMARY_ID) {
         summary.remove();
     }

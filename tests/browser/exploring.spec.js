@@ -181,3 +181,18 @@ test.describe("on a phone", () => {
     expect(await page.evaluate(() => document.body.scrollWidth)).toBe(390);
   });
 });
+
+test("spreading two fingers zooms in", async ({ page }) => {
+  await open(page, JUJU);
+  const width = async () => (await node(page, "juju_application.grafana").boundingBox()).width;
+  const before = await width();
+  const browser = await page.context().newCDPSession(page);
+  const touch = (type, gap) => {
+    const touchPoints = [-gap, gap].map((offset, id) => ({ id, x: 670 + offset, y: 450 }));
+    return browser.send("Input.dispatchTouchEvent", { type, touchPoints });
+  };
+  await touch("touchStart", 60);
+  await touch("touchMove", 75);
+  await touch("touchMove", 90);
+  await expect.poll(width).toBeGreaterThan(before * 1.3);
+});

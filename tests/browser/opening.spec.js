@@ -134,3 +134,24 @@ test("a second plan of the stack is compared with the first", async ({ page }) =
   await expect(detail(page)).toContainText("Gone replacements (1)");
   await expect(detail(page)).toContainText("thing.a");
 });
+
+test("a plan dropped with Shift joins the one that is open", async ({ page }) => {
+  await open(page, JUJU);
+  await untilShown(page, () => drop(page, [VPC], { shift: true }));
+  await expect(page.locator("#list .row", { hasText: "plan.json" })).toHaveCount(2);
+});
+
+test("a large plan shows its progress", async ({ page }) => {
+  const stages = new Set();
+  await page.exposeFunction("seen", (stage) => stages.add(stage));
+  await page.evaluate(() => {
+    const look = () => {
+      window.seen(document.querySelector(".progress")?.textContent);
+      requestAnimationFrame(look);
+    };
+    look();
+  });
+  await open(page, planOf([["thing.a", ["create"]]], { planned_values: "x".repeat(17 << 20) }));
+  expect([...stages]).toEqual(expect.arrayContaining(["Reading the plan…", "Tracing causes…"]));
+  await expect(page.locator(".progress")).toBeHidden();
+});

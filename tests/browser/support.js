@@ -90,11 +90,12 @@ export async function paste(page, text) {
 }
 
 /** Drags files or folders in from the desktop. */
-export async function drop(page, files) {
+export async function drop(page, files, { shift = false } = {}) {
   const browser = await page.context().newCDPSession(page);
   const data = { items: [], files, dragOperationsMask: 1 };
   for (const type of ["dragEnter", "dragOver", "drop"]) {
-    await browser.send("Input.dispatchDragEvent", { type, x: 400, y: 400, data });
+    const modifiers = shift ? 8 : 0;
+    await browser.send("Input.dispatchDragEvent", { type, x: 400, y: 400, data, modifiers });
   }
 }
 
