@@ -3,13 +3,15 @@
 use itertools::Itertools;
 
 use super::scene::Scene;
-use super::wording::{agree, code, first_few, instance, some_of, subject};
+use super::wording::{agree, code, first_few, instance, instances, some_of, subject};
 use super::{Finding, Severity};
 use crate::cause::{Certainty, Feed, Link, Why};
 use crate::plan::InstanceId;
 use crate::prose::Sentence;
 
 const MAX_STEPS: usize = 12;
+/// Of the guarded resources, for what depends on them.
+const MAX_SEARCHED: usize = 8;
 
 pub fn check(scene: &Scene) -> Vec<Finding> {
     let errors =
@@ -50,11 +52,33 @@ pub fn check(scene: &Scene) -> Vec<Finding> {
     let allow =
         "If the loss is meant, remove `prevent_destroy` from the `lifecycle` block and plan again.";
     let lines = first_few(&ids, |&id| chain(scene, id));
+    let unreached = unreached(scene, &ids);
     let finding = Finding::new(Severity::Danger, title, ids)
         .because(lines)
         .because([Sentence::new(partial)])
+        .because(unreached)
         .related(roots);
     vec![finding.fix(avoid, None).fix(Sentence::marked(allow), None)]
+}
+
+/// What the state has downstream of the guarded instances, and the plan does not mention.
+fn unreached(scene: &Scene, guarded: &[InstanceId]) -> Option<Sentence> {
+    let resources = guarded
+        .iter()
+        .map(|&id| scene.index.resource_id(id))
+        .unique()
+        .take(MAX_SEARCHED)
+        .collect_vec();
+    let is_downstream = |id| {
+        let own = scene.index.resource_id(id);
+        resources.iter().any(|&other| scene.graph.dependencies.reaches(own, other))
+    };
+    let ids = scene
+        .current()
+        .filter(|&(id, one)| one.unplanned && is_downstream(id))
+        .map(|(id, _)| id)
+        .collect_vec();
+    (!ids.is_empty()).then(|| Sentence::new("It never got to ").then(instances(&ids)).words("."))
 }
 
 /// "a would be replaced because of b, which changes because of c. There, `x` changes…".

@@ -69,3 +69,9 @@ fn a_shared_row_of_updates_gives_values_only_if_they_hold_for_all() {
     assert!(row("b").contains("likewise [1]: name \"a\" → \"b\"\n"));
     assert!(row("c").contains("likewise [1]: name\n"));
 }
+
+#[test]
+fn an_explanation_tells_of_a_move_once() {
+    let explanation = text(&[JUJU, "--explain", "juju_integration.grafana_ingress[0]"]);
+    assert_eq!(explanation.matches("It moves from").count(), 1);
+}

@@ -226,13 +226,18 @@ fn prevent_destroy_is_reported_with_its_chain_only_when_it_stops_the_plan() {
           input            = "small"
           triggers_replace = terraform_data.suffix.id
           lifecycle { prevent_destroy = true }
-        }"#,
+        }
+        resource "terraform_data" "export" { triggers_replace = terraform_data.table.id }"#,
     )]);
     stack.edit("", "small", "large");
     assert_quiet(&stack.reviews()[1], "prevent_destroy");
     stack.edit("", "prod", "production");
-    let phrases =
-        ["destroy `terraform_data.table`", "because of `terraform_data.suffix`", "`var.stage`"];
+    let phrases = [
+        "destroy `terraform_data.table`",
+        "because of `terraform_data.suffix`",
+        "`var.stage`",
+        "never got to `terraform_data.export`.",
+    ];
     assert_says(&stack.reviews()[1], "prevent_destroy", &phrases);
 }
 

@@ -10,10 +10,15 @@ mod scanner;
 mod sides;
 mod strings;
 
+use itertools::Itertools;
+
 use super::log;
 use super::refusal::{MAX_LINES, Refusal, check_plan_count};
-use crate::plan::{Detail, Plan};
+use crate::plan::{Action, Detail, Plan};
+use crate::prose::Sentence;
 use scanner::Scanner;
+
+const MAX_UNITS_NAMED: usize = 3;
 
 /// Every run in the text, named by its unit or project if it has one.
 pub fn read(text: &str) -> Result<Vec<Plan>, Refusal> {
@@ -35,8 +40,30 @@ pub fn read(text: &str) -> Result<Vec<Plan>, Refusal> {
     if plans.iter().any(|plan| !plan.name.is_empty()) {
         plans.retain(|plan| !only_complains(plan));
     }
+    warn_of_stale_inputs(&mut plans);
     match nearest_miss {
         Some(refusal) if plans.is_empty() => Err(refusal),
         _ => Ok(plans),
+    }
+}
+
+/// Units read one another's outputs from the state, so none sees what the others only plan.
+fn warn_of_stale_inputs(plans: &mut [Plan]) {
+    let changes_outputs = |plan: &&Plan| {
+        !plan.name.is_empty() && plan.outputs.iter().any(|one| one.change.action == Action::Update)
+    };
+    let givers = plans.iter().filter(changes_outputs).map(|plan| plan.name.clone());
+    let givers = givers.unique().collect_vec();
+    for plan in plans.iter_mut().filter(|plan| !plan.name.is_empty()) {
+        let mut others = givers.iter().filter(|name| **name != plan.name);
+        let named =
+            others.by_ref().take(MAX_UNITS_NAMED).map(|name| Sentence::default().code(name));
+        let mut named = named.collect_vec();
+        named.extend(others.next().map(|_| Sentence::new("others")));
+        if !named.is_empty() {
+            plan.notices.push(Sentence::new("Outputs of ").list(named, "and").words(
+                " change. If this plan reads them, it may have seen only their old values, and change more once they are applied.",
+            ));
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! Single instances in full.
 
-use super::changes::{circumstances, most_serious_groups, reason_row, reasons};
+use super::changes::{most_serious_groups, reason_row, reasons};
 use super::warnings::{code_row, finding_rows, problem_rows};
 use super::{Entry, Limits, Line, Marker, Row, fold};
 use crate::prose::Sentence;
@@ -51,9 +51,7 @@ fn routed_reason_rows(reason: &Reason) -> impl Iterator<Item = Row<'_>> {
 }
 
 fn remarks(instance: &Instance) -> impl Iterator<Item = Row<'_>> {
-    let notes =
-        instance.notes.iter().map(|Note { text, place }| Row::text(0, text.clone()).at(place));
-    circumstances(instance).map(|text| Row::text(0, text)).chain(notes)
+    instance.notes.iter().map(|Note { text, place }| Row::text(0, text.clone()).at(place))
 }
 
 fn as_item(row: Row) -> Row {

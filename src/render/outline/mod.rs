@@ -10,7 +10,6 @@ mod roots;
 mod tree;
 mod warnings;
 
-pub use changes::circumstances;
 pub use detail::{details, explanation};
 pub use fold::{Block, block};
 

@@ -22,7 +22,7 @@ pub fn instance(session: Session, opened: &Opened, id: InstanceId) -> Vec<AnyVie
     };
     let findings: Vec<_> = (0..plan.findings.len()).filter(concerns).collect();
     let problems = plan.problems.iter().filter(|problem| problem.instance == Some(id));
-    let notes = circumstances(instance).chain(instance.notes.iter().cloned()).collect();
+    let notes = deposal(instance).into_iter().chain(instance.notes.iter().cloned()).collect();
     let related = |title, ids: &[usize], row: fn(Session, &PlanReview, usize, usize) -> AnyView| {
         let (ids, count) = (ids.to_vec(), ids.len());
         listing(
@@ -99,9 +99,7 @@ fn siblings(session: Session, plan: &PlanReview, id: InstanceId) -> AnyView {
     )
 }
 
-fn circumstances(instance: &Instance) -> impl Iterator<Item = Note> {
-    let deposed =
-        instance.deposed.as_ref().map(|key| Sentence::new("This is the deposed object ").code(key));
-    let all = deposed.into_iter().chain(crate::render::outline::circumstances(instance));
-    all.map(|text| Note { text, place: None })
+fn deposal(instance: &Instance) -> Option<Note> {
+    let text = Sentence::new("This is the deposed object ").code(instance.deposed.as_ref()?);
+    Some(Note { text, place: None })
 }
