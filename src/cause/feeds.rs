@@ -51,7 +51,11 @@ impl<'p> Inquiry<'_, 'p> {
                 for name in names {
                     let inner =
                         Reads::of(&self.after.argument(read.instance, &[Key::Name(name.clone())]));
-                    if !inner.is_nothing() {
+                    // Older states do not mark what a data source is given.
+                    let is_secret = inner.variables.iter().any(|(name, _)| {
+                        matches!(index.plan.variables.get(*name), Some(Value::Sensitive(_)))
+                    });
+                    if !inner.is_nothing() && !is_secret {
                         given.push(name.as_str());
                     }
                     let passed_on = self.changing(&inner.attributes, &Value::Null).into_iter();

@@ -5,7 +5,7 @@ mod planted;
 #[path = "../core/support.rs"]
 pub mod support;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 use support::{case_path, file, files_at, instance, review, review_case};
 use whyplan::review::{Options, Review, Workspace};
 
@@ -93,12 +93,40 @@ fn a_short_secret_is_hidden_where_it_is_mirrored() {
 #[test]
 fn a_secret_marked_in_one_plan_is_hidden_in_another() {
     let plan = |mask| {
-        let change = serde_json::json!({"actions": ["create"], "after": {"v": "Zx81-qq72"}, "after_sensitive": {"v": mask}});
-        serde_json::json!({"format_version": "1.2", "resource_changes": [{"address": "a.b", "change": change}]}).to_string()
+        let change = json!({"actions": ["create"], "after": {"v": "Zx81-qq72"}, "after_sensitive": {"v": mask}});
+        json!({"format_version": "1.2", "resource_changes": [{"address": "a.b", "change": change}]})
+            .to_string()
     };
     assert!(serialised(&review(vec![file("a.json", plan(false))])).contains("Zx81"));
     assert!(
         !serialised(&review(vec![file("a.json", plan(false)), file("b.json", plan(true))]))
             .contains("Zx81")
     );
+}
+
+#[test]
+fn what_a_data_source_is_asked_is_shown_unless_a_sensitive_variable_gives_it() {
+    let shows_pin = |sensitive: bool| {
+        let reads = |reference: &str| json!({"references": [reference]});
+        let plan = json!({
+            "format_version": "1.0",
+            "variables": {"pin": {"value": "7391"}},
+            "resource_changes": [{"address": "door.a", "change": {
+                "actions": ["delete", "create"], "before": {"room": "a"}, "after": {"room": "b"},
+                "replace_paths": [["room"]],
+            }}],
+            "prior_state": {"values": {"root_module": {"resources": [
+                {"address": "data.room.a", "values": {"code": "7391", "name": "b"}},
+            ]}}},
+            "configuration": {"root_module": {
+                "variables": {"pin": {"sensitive": sensitive}},
+                "resources": [
+                    {"address": "door.a", "expressions": {"room": reads("data.room.a.name")}},
+                    {"address": "data.room.a", "expressions": {"code": reads("var.pin")}},
+                ],
+            }},
+        });
+        serialised(&review(vec![file("plan.json", plan.to_string())])).contains("7391")
+    };
+    assert_eq!([shows_pin(false), shows_pin(true)], [true, false]);
 }
