@@ -1,7 +1,7 @@
 //! Groups a plan by the changes that start its replacements.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
 
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -14,22 +14,25 @@ use crate::plan::module_steps;
 use crate::prose::{Sentence, counted};
 use crate::review::{Action, Consequence, InstanceId, PlanReview, ReasonId, Root};
 
-/// The replacements that list one root, each with whether it is certain of it.
-type Members = BTreeMap<InstanceId, bool>;
+/// The replacements that list one root, in order, each with whether it is certain of it.
+type Members = [(InstanceId, bool)];
+
+fn certainty_of(members: &Members, instance: InstanceId) -> Option<bool> {
+    Some(members[members.binary_search_by_key(&instance, |&(id, _)| id).ok()?].1)
+}
 
 impl Case<'_, '_> {
     pub(super) fn add_roots(&self, review: &mut PlanReview) {
-        let mut members = BTreeMap::<InstanceId, Members>::new();
+        let mut members = vec![Vec::new(); review.instances.len()];
         for (id, instance) in review
             .instances
             .iter()
             .enumerate()
             .filter(|(_, instance)| instance.action == Action::Replace)
         {
-            instance.roots.iter().for_each(|root| {
-                _ = members.entry(root.instance).or_default().insert(id, root.certain)
-            });
+            instance.roots.iter().for_each(|root| members[root.instance].push((id, root.certain)));
         }
+        let members = members.iter().enumerate().filter(|(_, members)| !members.is_empty());
         let mut followers = vec![Vec::new(); review.reasons.len()];
         for (id, reason) in review.reasons.iter().enumerate() {
             reason.after.iter().for_each(|&cause| followers[cause].push(id));
@@ -37,8 +40,8 @@ impl Case<'_, '_> {
         let starts = review.reasons.iter().enumerate().filter(|(_, reason)| reason.is_root);
         let starts = starts.map(|(id, reason)| (reason.instance, id)).into_group_map();
         let feeds = self.feeds_of_roots();
-        let sharers = members.keys().filter_map(|root| feeds.get(root)).counts();
-        let roots = members.iter().map(|(&root, members)| {
+        let sharers = members.clone().filter_map(|(root, _)| feeds.get(&root)).counts();
+        let roots = members.map(|(root, members)| {
             let starts = starts.get(&root).map_or(&[][..], Vec::as_slice);
             let first = starts
                 .iter()
@@ -50,11 +53,11 @@ impl Case<'_, '_> {
             });
             Root {
                 instance: root,
-                certain: members.values().any(|&certain| certain),
+                certain: members.iter().any(|&(_, certain)| certain),
                 change: first
                     .map_or_else(|| Sentence::new("It changes."), |reason| reason.text.clone()),
                 impact: impact(review, root, members).then(shared.unwrap_or_default()),
-                replacements: members.values().filter(|&&certain| certain).count(),
+                replacements: members.iter().filter(|(_, certain)| *certain).count(),
                 consequences: consequences(review, &followers, starts, root, members),
             }
         });
@@ -89,11 +92,11 @@ impl Case<'_, '_> {
 }
 
 fn impact(review: &PlanReview, root: InstanceId, members: &Members) -> Sentence {
-    let certain = members.iter().filter(|(_, certain)| **certain).map(|(&id, _)| id).collect_vec();
+    let certain = members.iter().filter(|(_, certain)| *certain).map(|&(id, _)| id).collect_vec();
     let alone = certain.iter().filter(|&&id| review.instances[id].roots.len() == 1).count();
     let possible = members.len() - certain.len();
     let mut text = match certain[..] {
-        [] if members.keys().eq([&root]) => return Sentence::new("May be what replaces it."),
+        [] if members == [(root, false)] => return Sentence::new("May be what replaces it."),
         [] => return Sentence::new(format!("May cause {}.", counted(possible, "replacement"))),
         [only] if only == root => "Replaces only itself".into(),
         _ => format!("Causes {}", counted(certain.len(), "replacement")),
@@ -129,8 +132,9 @@ fn consequences(
         while let Some((id, parent)) = queues[queue].pop_front() {
             let instance = review.reasons[id].instance;
             // A replacement with other roots may still pass this one's change on, through an argument.
-            let is_bystander = review.instances[instance].action == Action::Replace
-                && !members.contains_key(&instance);
+            let as_member = certainty_of(members, instance);
+            let is_bystander =
+                review.instances[instance].action == Action::Replace && as_member.is_none();
             if !seen.insert(id)
                 || is_bystander && review.instances[instance].roots.len() >= MAX_ROOTS
             {
@@ -140,7 +144,7 @@ fn consequences(
                 children
                     .entry(parent)
                     .or_default()
-                    .push((instance, members.get(&instance).copied().unwrap_or(is_certain)));
+                    .push((instance, as_member.unwrap_or(is_certain)));
             }
             let parent = if is_bystander { parent } else { instance };
             followers[id]
@@ -149,7 +153,7 @@ fn consequences(
         }
     }
     let unreached = members.iter().filter(|(id, _)| !placed.contains(id));
-    children.entry(root).or_default().extend(unreached.map(|(&id, &certain)| (id, certain)));
+    children.entry(root).or_default().extend(unreached);
     in_reading_order(root, children)
 }
 
