@@ -1,5 +1,6 @@
 //! Carries roots along the links. A root is certain if it holds whichever candidates are the true ones.
 
+use std::mem::replace;
 use std::rc::Rc;
 
 use itertools::Itertools;
@@ -7,7 +8,7 @@ use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
 
 use super::{Certainty, Fact, FactId, Group, Link};
-use crate::order::Ordered;
+
 use crate::plan::InstanceId;
 
 /// Roots kept per fact. A long chain of roots would otherwise take quadratic space.
@@ -36,8 +37,14 @@ pub struct RootSets {
 impl RootSets {
     pub fn ranked(&self) -> Vec<Root> {
         let has = |set: &Set, instance: &InstanceId| set.binary_search(instance).is_ok();
-        let doubtful = self.possible.iter().filter(|instance| !has(&self.certain, instance));
-        let doubtful = doubtful.ordered_by_key(|instance| !has(&self.likeliest, instance));
+        // A full set of possible roots may have had no room for the likeliest.
+        let others = self.possible.iter().filter(|instance| !has(&self.likeliest, instance));
+        let doubtful = self
+            .likeliest
+            .iter()
+            .chain(others)
+            .filter(|instance| !has(&self.certain, instance))
+            .take(MAX_ROOTS - self.certain.len());
         let certain = self.certain.iter().map(|&instance| Root { instance, certain: true });
         certain.chain(doubtful.map(|&instance| Root { instance, certain: false })).collect()
     }
@@ -74,9 +81,11 @@ impl Solver<'_, '_> {
     /// Candidates may form cycles, but the truth cannot. So starting from "everything" and
     /// narrowing keeps only roots that every acyclic choice leads to.
     fn settle(&mut self, component: &[FactId]) {
-        if !self.converges(component) || component.iter().any(|&id| self.certain[id].is_none()) {
+        if !self.converges(component, Self::update_certain)
+            || component.iter().any(|&id| self.certain[id].is_none())
+        {
             component.iter().for_each(|&id| self.certain[id] = Some(Set::default()));
-            self.converges(component);
+            self.converges(component, Self::update_certain);
         }
         let (facts, solver) = (self.facts, &*self);
         let links = component.iter().flat_map(|&id| {
@@ -85,24 +94,29 @@ impl Solver<'_, '_> {
         let possible =
             union(links.map(|(id, link)| solver.reached(id, link, |sets| &sets.possible)));
         for &id in component {
-            let firsts = facts[id].1.iter().filter_map(|group| group.links.first());
-            let likeliest =
-                union(firsts.map(|link| self.reached(id, link, |sets| &sets.likeliest)));
-            let certain = self.certain[id].clone().unwrap_or_default();
-            self.sets[id] = RootSets { certain, likeliest, possible: possible.clone() };
+            self.sets[id].certain = self.certain[id].clone().unwrap_or_default();
+            self.sets[id].possible = possible.clone();
         }
+        self.converges(component, Self::update_likeliest);
     }
 
-    fn converges(&mut self, component: &[FactId]) -> bool {
+    /// `update` says whether it changed anything.
+    fn converges(&mut self, component: &[FactId], update: fn(&mut Self, FactId) -> bool) -> bool {
         (0..MAX_PASSES).any(|_| {
-            let mut is_stable = true;
-            for &id in component {
-                let next = self.certain_roots(id);
-                is_stable &= next == self.certain[id];
-                self.certain[id] = next;
-            }
-            is_stable || component.len() == 1
+            let changes = component.iter().filter(|&&id| update(self, id)).count();
+            changes == 0 || component.len() == 1
         })
+    }
+
+    fn update_certain(&mut self, id: FactId) -> bool {
+        let next = self.certain_roots(id);
+        replace(&mut self.certain[id], next) != self.certain[id]
+    }
+
+    fn update_likeliest(&mut self, id: FactId) -> bool {
+        let firsts = self.facts[id].1.iter().filter_map(|group| group.links.first());
+        let next = union(firsts.map(|link| self.reached(id, link, |sets| &sets.likeliest)));
+        replace(&mut self.sets[id].likeliest, next) != self.sets[id].likeliest
     }
 
     fn certain_roots(&self, id: FactId) -> Option<Set> {

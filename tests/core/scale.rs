@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use crate::sketch::{Sketch, forced, roots, triggered};
-use crate::support::instance;
+use crate::support::{file, instance, review};
 
 #[test]
 fn a_chain_of_5000_leads_to_its_first_link() {
@@ -95,4 +95,28 @@ fn many_instances_that_read_many_others_make_no_product() {
         assert_eq!(roots(&plan, "a.mount[1234]"), ["a.disk[1234]"]);
         assert_eq!(instance(&plan, "a.mount[1234]").causes.len(), 1);
     }
+}
+
+#[test]
+fn one_edit_in_hundreds_of_stacks_keeps_each_its_own_likeliest_root() {
+    let stack = |number: usize| {
+        format!(
+            r#"
+  # module.s{number}.a.logs will be updated in-place
+  ~ resource "a" "logs" {{
+      ~ team = "red{number}" -> "blue{number}"
+    }}
+
+  # module.s{number}.a.network must be replaced
+-/+ resource "a" "network" {{
+      ~ range = "10.20.0.0/16" -> "10.40.0.0/16" # forces replacement
+    }}
+"#
+        )
+    };
+    let stacks: String = (0..200).map(stack).collect();
+    let text = format!("{stacks}\nPlan: 200 to add, 200 to change, 200 to destroy.\n");
+    let plan = review(vec![file("plan.txt", text)]).plans.remove(0);
+    assert_eq!(roots(&plan, "module.s199.a.network")[0], "module.s199.a.network?");
+    assert!(plan.instances[plan.roots[0].instance].address.ends_with(".network"));
 }

@@ -14,6 +14,8 @@ use crate::plan::module_steps;
 use crate::prose::{Sentence, counted};
 use crate::review::{Action, Consequence, InstanceId, PlanReview, ReasonId, Root};
 
+const ONE_OF_MANY: &str = "It is one of too many changes to follow one by one.";
+
 /// The replacements that list one root, in order, each with whether it is certain of it.
 type Members = [(InstanceId, bool)];
 
@@ -55,15 +57,16 @@ impl Case<'_, '_> {
                 instance: root,
                 certain: members.iter().any(|&(_, certain)| certain),
                 change: first
-                    .map_or_else(|| Sentence::new("It changes."), |reason| reason.text.clone()),
+                    .map_or_else(|| Sentence::new(ONE_OF_MANY), |reason| reason.text.clone()),
                 impact: impact(review, root, members).then(shared.unwrap_or_default()),
                 replacements: members.iter().filter(|(_, certain)| *certain).count(),
                 consequences: consequences(review, &followers, starts, root, members),
             }
         });
-        review.roots = roots
-            .ordered_by_key(|root| (Reverse(root.replacements), Reverse(root.consequences.len())))
-            .collect();
+        let weight = |root: &Root| {
+            (root.replacements, starts.contains_key(&root.instance), root.consequences.len())
+        };
+        review.roots = roots.ordered_by_key(|root| Reverse(weight(root))).collect();
     }
 
     /// The first variable, local or data source that feeds each root.
