@@ -77,13 +77,18 @@ impl<'p> Inquiry<'_, 'p> {
             let given = index.plan.variables.get(name).and_then(Value::as_str);
             given.zip(old.as_str()).is_none_or(|(given, old)| !has_part(old, given))
         };
-        let variables =
-            reads.variables.iter().unique_by(|(name, _)| name).filter(|(name, _)| is_new(name));
-        feeds.extend(variables.map(|(name, route)| Feed::Variable(name, route.clone())));
+        let variables = |all: &[(&'p str, Route<'p>)]| {
+            let new = all.iter().unique_by(|(name, _)| name).filter(|(name, _)| is_new(name));
+            new.map(|(name, route)| Feed::Variable(name, route.clone())).collect_vec()
+        };
+        feeds.extend(variables(&reads.variables));
         if feeds.is_empty() {
             let first_hop =
                 |route: &&Route<'p>| route.hops().next().map(|hop| (hop.name, hop.module.clone()));
             feeds.extend(reads.literals.iter().unique_by(first_hop).cloned().map(Feed::Literal));
+        }
+        if feeds.is_empty() {
+            feeds = variables(&reads.pickers);
         }
         feeds.truncate(MAX_FEEDS);
         feeds

@@ -312,3 +312,13 @@ resource ~"both" { triggers_replace = "${~name.input}/${~key.id}" }
 "#;
     check(&[("main.tf", main)], &["~name", "~key"], &["~key", "~both"]);
 }
+
+#[test]
+fn a_variable_that_only_picks_is_named_when_nothing_else_feeds_the_root() {
+    let main = r#"
+variable "chosen" { default = «0 ["a"]|["a", "b"]» }
+resource ~"machine" { for_each = toset(["a", "b"]) }
+resource ~"app" { triggers_replace = join(",", [for key in var.chosen : ~machine[key].id]) }"#;
+    let outcome = check(&[("main.tf", main)], &["~app"], &["~app"]);
+    assert!(reasons(&outcome, "terraform_data.app")[0].contains("(from `var.chosen`)"));
+}

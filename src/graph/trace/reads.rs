@@ -35,6 +35,8 @@ pub struct Reads<'p> {
     pub resources: Vec<ResourceId>,
     /// Variables of the root module.
     pub variables: Vec<(&'p str, Route<'p>)>,
+    /// Those that only choose what is read.
+    pub pickers: Vec<(&'p str, Route<'p>)>,
     /// The ways here of values written in a local or a module call.
     pub literals: Vec<Route<'p>>,
     pub volatile: Option<(&'p str, Grip, Route<'p>)>,
@@ -72,7 +74,8 @@ impl<'p> Reads<'p> {
                 Node::Instances(resource, _) if grip <= Grip::Mentioned => {
                     reads.resources.push(*resource)
                 }
-                Node::Variable(name, _) if !only_picks => reads.variables.push((name, route)),
+                Node::Variable(name, _) if only_picks => reads.pickers.push((name, route)),
+                Node::Variable(name, _) => reads.variables.push((name, route)),
                 Node::Constant(_)
                     if !only_picks && route.hops().any(|hop| hop.kind != HopKind::ForEach) =>
                 {
@@ -116,7 +119,7 @@ impl<'p> Reads<'p> {
                         only_picks,
                     ));
                 }
-                Node::Variable(..) | Node::Constant(_) | Node::Volatile(_) | Node::Missing => {}
+                Node::Constant(_) | Node::Volatile(_) | Node::Missing => {}
             }
             // Keeps the lists in the order in which the expression is written.
             pending[first_part..].reverse();
