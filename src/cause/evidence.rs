@@ -11,6 +11,8 @@ const MAX_WORDS_SEARCHED: usize = 2_000;
 /// Weakest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Evidence {
+    /// Enough to make a candidate, never to settle on one.
+    Faint,
     /// The same words change in both: `10.20.0.0/16` to `10.40.0.0/16`, and a subnet of each.
     SameEdit,
     /// The source's value is a part of it.

@@ -15,6 +15,7 @@ mod link;
 mod old_values;
 mod pool;
 mod replay;
+mod resemblance;
 mod roots;
 mod shift;
 mod suspects;

@@ -1,10 +1,13 @@
 //! Every change of a value in the plan, to be found by what it changes from.
 
+use std::cell::OnceCell;
+
 use rustc_hash::FxHashMap;
 
 use super::attribute::is_identity;
 use super::evidence::{Evidence, edit, evidence, parts};
 use super::pool::can_be_referred_to;
+use super::resemblance::Rewording;
 use super::shift::{Shift, shifts};
 use crate::graph::{Index, ResourceId};
 use crate::plan::{Action, InstanceId};
@@ -33,6 +36,7 @@ pub struct OldValues<'p> {
     /// Positions in `changes`: of ids, then of the rest.
     by_old_text: FxHashMap<&'p str, [Vec<usize>; 2]>,
     by_edit: FxHashMap<(&'p str, &'p str), Vec<usize>>,
+    by_changed_word: OnceCell<FxHashMap<String, Vec<usize>>>,
 }
 
 impl<'p> OldValues<'p> {
@@ -71,7 +75,7 @@ impl<'p> OldValues<'p> {
                 by_edit.entry(edit(shift)).or_default().push(position);
             }
         }
-        Self { changes, by_old_text, by_edit }
+        Self { changes, by_old_text, by_edit, by_changed_word: OnceCell::new() }
     }
 
     /// The changes in the given resources that the values of `effect` point at.
@@ -86,7 +90,7 @@ impl<'p> OldValues<'p> {
             return self.anywhere(effect, |resource| resources.contains(&resource));
         }
         let mut found = Found::default();
-        self.weigh(effect, &positions, &|_| true, &mut found);
+        self.weigh(&|source| evidence(effect, source), &positions, &|_| true, &mut found);
         found
     }
 
@@ -96,12 +100,13 @@ impl<'p> OldValues<'p> {
         effect: &Shift<'p>,
         admits: impl Fn(ResourceId) -> bool,
     ) -> Found<'_, 'p> {
+        let weight = |source: &Shift| evidence(effect, source);
         let mut found = Found::default();
         if let Some([ids, others]) = self.by_old_text.get(effect.old_text()) {
-            self.weigh(effect, ids, &admits, &mut found);
+            self.weigh(&weight, ids, &admits, &mut found);
             // With the owner of an id found, it does not matter how many others hold that id.
             let is_settled = !found.matches.is_empty() && !found.is_cut_short;
-            self.weigh(effect, others, &admits, &mut found);
+            self.weigh(&weight, others, &admits, &mut found);
             found.is_cut_short &= !is_settled;
         }
         if found.matches.iter().any(|(evidence, _)| *evidence == Evidence::Equal) {
@@ -110,14 +115,45 @@ impl<'p> OldValues<'p> {
         let within = parts(effect.old_text()).filter_map(|part| self.by_old_text.get(part));
         let by_edit = self.by_edit.get(&edit(effect)).filter(|_| !effect.is_unknown());
         for positions in within.flatten().chain(by_edit) {
-            self.weigh(effect, positions, &admits, &mut found);
+            self.weigh(&weight, positions, &admits, &mut found);
         }
         found
     }
 
+    /// The known changes, in any admitted resource, whose faint traces make up all of `effect`.
+    pub fn resembling(
+        &self,
+        effect: &Shift<'p>,
+        admits: impl Fn(ResourceId) -> bool,
+    ) -> Found<'_, 'p> {
+        let by_changed_word = self.by_changed_word.get_or_init(|| {
+            let mut positions = FxHashMap::<_, Vec<_>>::default();
+            let known =
+                self.changes.iter().enumerate().filter(|(_, change)| !change.shift.is_unknown());
+            for (position, change) in known {
+                if let Some(word) = Rewording::of(&change.shift).key() {
+                    positions.entry(word.into()).or_default().push(position);
+                }
+            }
+            positions
+        });
+        let rewording = Rewording::of(effect);
+        let weight = |source: &Shift| {
+            let shows = effect.could_follow_from(source) && rewording.shows(&Rewording::of(source));
+            shows.then_some(Evidence::Faint)
+        };
+        let mut found = Found::default();
+        for positions in rewording.pieces().filter_map(|piece| by_changed_word.get(piece)) {
+            self.weigh(&weight, positions, &admits, &mut found);
+        }
+        let sources: Vec<_> =
+            found.matches.iter().map(|(_, change)| Rewording::of(&change.shift)).collect();
+        if found.is_cut_short || rewording.is_made_of(&sources) { found } else { Found::default() }
+    }
+
     fn weigh<'a>(
         &'a self,
-        effect: &Shift<'p>,
+        weight: &dyn Fn(&Shift) -> Option<Evidence>,
         mut positions: &[usize],
         admits: &impl Fn(ResourceId) -> bool,
         found: &mut Found<'a, 'p>,
@@ -128,7 +164,7 @@ impl<'p> OldValues<'p> {
                 return;
             }
             found.weighed += 1;
-            let weight = evidence(effect, &change.shift);
+            let weight = weight(&change.shift);
             let is_excluded = weight.is_some() && !admits(change.resource);
             let passed = if is_excluded {
                 positions.partition_point(|&other| self.changes[other].resource == change.resource)

@@ -322,3 +322,33 @@ resource ~"app" { triggers_replace = join(",", [for key in var.chosen : ~machine
     let outcome = check(&[("main.tf", main)], &["~app"], &["~app"]);
     assert!(reasons(&outcome, "terraform_data.app")[0].contains("(from `var.chosen`)"));
 }
+
+#[test]
+fn a_faint_trace_of_another_change_is_never_taken_for_an_edit() {
+    for value in [
+        r#""${~a.input}-${~a.input}""#,
+        r#""${~a.input}-x-${~a.input}""#,
+        r#""st${~a.input}logs""#,
+        "upper(~a.input)",
+    ] {
+        let main = format!(
+            r#"
+resource ~"a" {{ input = «0 "eu"|"us"» }}
+locals {{ name = {value} }}
+resource ~"b" {{
+  input            = ~a.id
+  triggers_replace = local.name
+}}"#
+        );
+        check(&[("main.tf", &main)], &["~a"], &["~b"]);
+    }
+}
+
+#[test]
+fn two_short_values_in_one_name_are_not_taken_for_an_edit() {
+    let main = r#"
+resource ~"a" { input = «0 "eu"|"us"» }
+resource ~"b" { input = «1 "7"|"8"» }
+resource ~"c" { triggers_replace = "${~a.input}-app-${~b.input}" }"#;
+    check(&[("main.tf", main)], &["~a", "~b"], &["~c"]);
+}

@@ -69,6 +69,28 @@ impl<'p> Suspects<'p> {
             .collect();
         Matches { sources, strongest, is_visible, is_cut_short }
     }
+
+    /// The changes that a known part faintly resembles, and whether there may be more.
+    pub(super) fn resemblances(
+        &self,
+        inquiry: &Inquiry<'_, 'p>,
+        part: &Shift<'p>,
+    ) -> (Vec<Source<'p>>, bool) {
+        let found = match &self.unseen {
+            _ if part.is_unknown() || part.is_withheld() => Found::default(),
+            Unseen::Nowhere => Found::default(),
+            Unseen::Dependencies(resources) => {
+                inquiry.old_values().resembling(part, |other| resources.contains(&other))
+            }
+            Unseen::Anywhere => inquiry.old_values().resembling(part, |other| {
+                inquiry.could_depend_on(self.reader, inquiry.index.resources[other].instances[0])
+            }),
+        };
+        (
+            found.matches.iter().map(|(_, change)| Source::found(change)).collect(),
+            found.is_cut_short,
+        )
+    }
 }
 
 impl<'p> Inquiry<'_, 'p> {

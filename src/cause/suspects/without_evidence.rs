@@ -20,8 +20,11 @@ impl<'p> Suspects<'p> {
         is_common: bool,
     ) -> Verdict<'p> {
         let direct = self.doubtful.iter().filter(|source| part.could_follow_from(&source.shift));
+        let (resembled, are_many) = self.resemblances(inquiry, part);
+        let is_common = is_common || are_many;
         let mut links = direct
             .take(MAX_COMPARED)
+            .chain(&resembled)
             .map(|source| inquiry.link_to_source(path, source))
             .unique_by(|link| link.to)
             .collect_vec();
