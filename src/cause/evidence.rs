@@ -52,10 +52,16 @@ pub fn is_distinctive(text: &str) -> bool {
     text.len() >= 5 && text != "false" && text.parse::<u16>().is_err()
 }
 
-/// Whether a value looks like a hash, which shows nothing of what it was made from.
-pub fn is_digest(text: &str) -> bool {
-    text.len() >= 32 && text.bytes().all(|byte| byte.is_ascii_hexdigit())
-        || text.len() == 44 && text.ends_with('=')
+/// Whether the new value has a new hash in it, which shows nothing of what it was made from.
+pub fn gains_digest(shift: &Shift) -> bool {
+    let (old, new) = (shift.old_text(), shift.new_text());
+    let hex = new.split(|character: char| !character.is_ascii_hexdigit());
+    let base64 = new
+        .split(|character: char| !character.is_ascii_alphanumeric() && !"+/=".contains(character));
+    hex.filter(|run| run.len() >= 32)
+        .chain(base64.filter(|run| run.len() == 44 && run.ends_with('=')))
+        .take(MAX_WORDS_SEARCHED)
+        .any(|digest| !old.contains(digest))
 }
 
 /// Whether a value looks like the result of `timestamp()` or `uuid()`.

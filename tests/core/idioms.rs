@@ -330,6 +330,8 @@ fn a_faint_trace_of_another_change_is_never_taken_for_an_edit() {
         r#""${~a.input}-x-${~a.input}""#,
         r#""st${~a.input}logs""#,
         "upper(~a.input)",
+        r#""app:${sha1(~a.input)}""#,
+        r#""app:${base64sha256(~a.input)}""#,
     ] {
         let main = format!(
             r#"

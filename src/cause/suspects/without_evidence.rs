@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::{MAX_COMPARED, Source, Suspects, Unseen, Verdict};
-use crate::cause::evidence::{is_digest, looks_generated};
+use crate::cause::evidence::{gains_digest, looks_generated};
 use crate::cause::inquiry::Inquiry;
 use crate::cause::pool::{Extent, Pool, Wanted};
 use crate::cause::shift::Shift;
@@ -33,7 +33,7 @@ impl<'p> Suspects<'p> {
         let (extents, wanted) = match () {
             _ if part.is_withheld() && is_anywhere => (self.extents(None), Wanted::Withheld),
             _ if part.is_unknown() || part.is_withheld() => (self.extents(None), Wanted::Unknown),
-            _ if is_common || is_digest(part.new_text()) => (self.extents(None), Wanted::Known),
+            _ if is_common || gains_digest(part) => (self.extents(None), Wanted::Known),
             _ if is_anywhere && matches!(part.after.unmarked(), Value::Number(_)) => {
                 (self.extents(None), Wanted::Counted)
             }
