@@ -354,3 +354,37 @@ resource ~"b" { input = «1 "7"|"8"» }
 resource ~"c" { triggers_replace = "${~a.input}-app-${~b.input}" }"#;
     check(&[("main.tf", main)], &["~a", "~b"], &["~c"]);
 }
+
+#[test]
+fn a_copy_of_something_unchanged_does_not_explain_a_value_that_holds_it() {
+    let main = r#"
+resource ~"fixed" {}
+resource ~"a" {
+  input            = "x"
+  triggers_replace = «0 "one"|"two"»
+}
+resource ~"copy" {
+  input            = ~fixed.id
+  triggers_replace = «1 "three"|"four"»
+}
+resource ~"b" { triggers_replace = "${~fixed.id}/${~a.output}" }"#;
+    check(&[("main.tf", main)], &["~a", "~copy"], &["~a", "~copy", "~b"]);
+}
+
+#[test]
+fn a_copy_that_is_named_but_not_used_is_no_certain_cause() {
+    for used in ["local.id", "~wrapper.input"] {
+        let main = format!(
+            r#"
+resource ~"a" {{ triggers_replace = «0 "one"|"two"» }}
+resource ~"copy" {{
+  input            = ~a.id
+  triggers_replace = «1 "three"|"four"»
+}}
+resource ~"wrapper" {{ input = "in:${{~a.id}}" }}
+locals {{ id = ~a.id }}
+resource ~"b" {{ triggers_replace = "at/${{[~copy.output, {used}][1]}}" }}"#
+        );
+        check(&[("main.tf", &main)], &["~a", "~copy"], &["~a", "~copy", "~b"]);
+    }
+}

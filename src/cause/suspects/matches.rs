@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::{MAX_COMPARED, Source, Suspects, Unseen};
 use crate::cause::attribute::{is_echo, is_identity};
-use crate::cause::evidence::{Evidence, evidence};
+use crate::cause::evidence::{Evidence, evidence, has_part};
 use crate::cause::inquiry::Inquiry;
 use crate::cause::old_values::{Found, OldValues};
 use crate::cause::shift::{Shift, shifts};
@@ -18,6 +18,25 @@ pub struct Matches<'p> {
     /// The expression is seen to read them.
     pub is_visible: bool,
     pub is_cut_short: bool,
+    /// Hidden matches that the visible ones are preferred to.
+    passed_over: Vec<Source<'p>>,
+}
+
+impl<'p> Matches<'p> {
+    /// Other instances by way of which a source's old value may have come. An expression can name
+    /// something and not use it. An id leads back to its owner whichever way it came.
+    pub fn carriers(&self, source: &Source) -> impl Iterator<Item = &Source<'p>> {
+        let is_copy = self.is_visible && source.shift.is_unknown() && !is_identity(&source.read);
+        let others = self.sources.iter().chain(&self.passed_over).take(if is_copy {
+            MAX_COMPARED
+        } else {
+            0
+        });
+        others.filter(|other| {
+            other.instance != source.instance
+                && has_part(other.shift.old_text(), source.shift.old_text())
+        })
+    }
 }
 
 impl<'p> Suspects<'p> {
@@ -60,14 +79,15 @@ impl<'p> Suspects<'p> {
                     || is_echo(inquiry.index.instance(source.instance), &source.read)
             });
         }
-        let strong = if is_visible { visible } else { hidden }
-            .into_iter()
-            .filter(|(evidence, _)| Some(*evidence) == strongest);
+        let (chosen, passed_over) =
+            if is_visible { (visible, hidden) } else { (hidden, Vec::new()) };
+        let passed_over = passed_over.into_iter().map(|(_, source)| source).collect();
+        let strong = chosen.into_iter().filter(|(evidence, _)| Some(*evidence) == strongest);
         let sources = strong
             .map(|(_, source)| source)
             .ordered_by_key(|source| !is_identity(&source.read))
             .collect();
-        Matches { sources, strongest, is_visible, is_cut_short }
+        Matches { sources, strongest, is_visible, is_cut_short, passed_over }
     }
 
     /// The changes that a known part faintly resembles, and whether there may be more.

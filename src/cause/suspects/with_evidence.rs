@@ -27,7 +27,8 @@ impl<'p> Suspects<'p> {
             if matches.is_visible { source.shift.old_text() } else { "" }
         });
         let mut verdicts = Vec::new();
-        for (_, sources) in reasons.into_iter().ordered_by_key(|(text, _)| *text) {
+        for (_, mut sources) in reasons.into_iter().ordered_by_key(|(text, _)| *text) {
+            sources.extend(matches.carriers(sources[0]));
             let mut verdict = self.with_evidence(inquiry, path, part, &sources, matches.is_visible);
             if matches.is_cut_short && verdict.holds > Certainty::Possible {
                 let wanted = if part.is_unknown() { Wanted::Unknown } else { Wanted::Known };
@@ -102,6 +103,13 @@ impl<'p> Suspects<'p> {
             // A data source or a new instance may well give the same name, zone or size.
             if !is_named && !sources.iter().any(|source| is_identity(&source.read)) {
                 links.extend(self.blind(inquiry, path, part));
+            }
+            // A mere piece of the value may be a copy of something that does not change.
+            let is_piece = |source: &&Source| {
+                !is_identity(&source.read) && source.shift.old_text() != part.old_text()
+            };
+            if !visible && sources.iter().all(is_piece) {
+                links.extend(self.pooled(inquiry, path, self.extents(None), Wanted::Unknown));
             }
             let is_proof = sources.iter().any(|source| {
                 is_distinctive(source.shift.old_text())
