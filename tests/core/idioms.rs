@@ -388,3 +388,25 @@ resource ~"b" {{ triggers_replace = "at/${{[~copy.output, {used}][1]}}" }}"#
         check(&[("main.tf", &main)], &["~a", "~copy"], &["~a", "~copy", "~b"]);
     }
 }
+
+#[test]
+fn another_member_of_a_module_argument_is_no_certain_cause_for_sharing_a_word() {
+    let main = r#"
+resource ~"a" { input = «0 "x"|"y"» }
+resource ~"other" {
+  input            = "shared"
+  triggers_replace = «1 "one"|"two"»
+}
+module "app" {
+  source = "./app"
+  given  = { unused = ~other.output, name = "${~a.output}/${~other.input}" }
+}"#;
+    let app = r#"
+variable "given" {}
+resource ~"b" { triggers_replace = var.given.name }"#;
+    check(
+        &[("main.tf", main), ("app/main.tf", app)],
+        &["~a", "~other"],
+        &["~other", "module.app.~b"],
+    );
+}

@@ -108,8 +108,9 @@ impl<'p> Suspects<'p> {
             let is_piece = |source: &&Source| {
                 !is_identity(&source.read) && source.shift.old_text() != part.old_text()
             };
-            if !visible && sources.iter().all(is_piece) {
-                links.extend(self.pooled(inquiry, path, self.extents(None), Wanted::Unknown));
+            if sources.iter().all(is_piece) && (!visible || self.has_rivals) {
+                links.extend(self.turning_unknown(inquiry, path, visible));
+                links = links.into_iter().unique_by(|link| link.to).collect();
             }
             let is_proof = sources.iter().any(|source| {
                 is_distinctive(source.shift.old_text())
@@ -146,6 +147,22 @@ impl<'p> Suspects<'p> {
             && !part.is_unknown()
             && inquiry.forces(source.instance, &source.read)
             && reader.replace_paths.iter().any(holds_id)
+    }
+
+    /// Whatever else could make the value unknown.
+    fn turning_unknown(
+        &self,
+        inquiry: &mut Inquiry<'_, 'p>,
+        path: &Path,
+        visible: bool,
+    ) -> Vec<Link<'p>> {
+        let direct =
+            self.doubtful.iter().take(MAX_COMPARED).filter(|source| source.shift.is_unknown());
+        let mut links = direct.map(|source| inquiry.link_to_source(path, source)).collect_vec();
+        if !visible {
+            links.extend(self.pooled(inquiry, path, self.extents(None), Wanted::Unknown));
+        }
+        links
     }
 
     /// Candidates that have no old value to compare.
