@@ -85,19 +85,20 @@ pub fn has_part(whole: &str, part: &str) -> bool {
         && whole.match_indices(part).any(stands_apart)
 }
 
+pub fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|character: char| !character.is_alphanumeric()).filter(|word| !word.is_empty())
+}
+
 /// The runs of whole words within a value, each of which may be another value.
 pub fn parts(whole: &str) -> impl Iterator<Item = &str> {
-    let words = move |from: usize| {
-        let words = whole[from..]
-            .split(|character: char| !character.is_alphanumeric())
-            .filter(|word| !word.is_empty());
-        words.map(move |word| {
+    let spans = move |from: usize| {
+        words(&whole[from..]).map(move |word| {
             let start = word.as_ptr().addr() - whole.as_ptr().addr();
             start..start + word.len()
         })
     };
-    let runs = words(0).take(MAX_WORDS_SEARCHED).flat_map(move |first| {
-        words(first.start).take(MAX_PART_WORDS).map(move |last| first.start..last.end)
+    let runs = spans(0).take(MAX_WORDS_SEARCHED).flat_map(move |first| {
+        spans(first.start).take(MAX_PART_WORDS).map(move |last| first.start..last.end)
     });
     // Azure's ids start with a slash.
     let runs = runs.flat_map(move |run| {

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::evidence::edit;
+use super::evidence::{edit, words};
 use super::shift::Shift;
 
 const MAX_WORDS: usize = 8;
@@ -50,10 +50,6 @@ impl Rewording {
 fn only_in(text: &str, other: &str) -> Vec<String> {
     let mut seen: FxHashSet<_> = words(other).collect();
     words(text).filter(|word| seen.insert(word)).take(MAX_WORDS).map(String::from).collect()
-}
-
-fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|character: char| !character.is_alphanumeric()).filter(|word| !word.is_empty())
 }
 
 /// The word itself, and what may have been joined into it. One character is there by chance.

@@ -8,6 +8,7 @@ use crate::cause::evidence::{Evidence, evidence, has_part};
 use crate::cause::inquiry::Inquiry;
 use crate::cause::old_values::{Found, OldValues};
 use crate::cause::shift::{Shift, shifts};
+use crate::graph::ResourceId;
 use crate::order::Ordered;
 use crate::plan::{InstanceId, Key};
 
@@ -25,17 +26,15 @@ pub struct Matches<'p> {
 impl<'p> Matches<'p> {
     /// Other instances by way of which a source's old value may have come. An expression can name
     /// something and not use it. An id leads back to its owner whichever way it came.
-    pub fn carriers(&self, source: &Source) -> impl Iterator<Item = &Source<'p>> {
-        let is_copy = self.is_visible && source.shift.is_unknown() && !is_identity(&source.read);
-        let others = self.sources.iter().chain(&self.passed_over).take(if is_copy {
-            MAX_COMPARED
-        } else {
-            0
-        });
-        others.filter(|other| {
+    pub fn carriers(&self, source: &Source) -> Vec<&Source<'p>> {
+        if !self.is_visible || !source.shift.is_unknown() || is_identity(&source.read) {
+            return Vec::new();
+        }
+        let carries = |other: &&Source| {
             other.instance != source.instance
                 && has_part(other.shift.old_text(), source.shift.old_text())
-        })
+        };
+        self.sources.iter().chain(&self.passed_over).take(MAX_COMPARED).filter(carries).collect()
     }
 }
 
@@ -102,9 +101,9 @@ impl<'p> Suspects<'p> {
             Unseen::Dependencies(resources) => {
                 inquiry.old_values().resembling(part, |other| resources.contains(&other))
             }
-            Unseen::Anywhere => inquiry.old_values().resembling(part, |other| {
-                inquiry.could_depend_on(self.reader, inquiry.index.resources[other].instances[0])
-            }),
+            Unseen::Anywhere => inquiry
+                .old_values()
+                .resembling(part, |other| inquiry.could_read(self.reader, other)),
         };
         (
             found.matches.iter().map(|(_, change)| Source::found(change)).collect(),
@@ -119,9 +118,11 @@ impl<'p> Inquiry<'_, 'p> {
     }
 
     fn look_anywhere(&self, id: InstanceId, part: &Shift<'p>) -> Found<'_, 'p> {
-        self.old_values().anywhere(part, |other| {
-            self.could_depend_on(id, self.index.resources[other].instances[0])
-        })
+        self.old_values().anywhere(part, |other| self.could_read(id, other))
+    }
+
+    fn could_read(&self, id: InstanceId, resource: ResourceId) -> bool {
+        self.could_depend_on(id, self.index.resources[resource].instances[0])
     }
 
     /// Whether an attribute's old value is another instance's id, which suggests that it is a copy.
