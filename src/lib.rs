@@ -21,6 +21,10 @@ pub mod finding;
 
 pub mod review;
 
+pub mod stored;
+
+pub mod workspace;
+
 pub mod layout;
 
 pub mod render;

@@ -6,13 +6,15 @@ pub mod plans;
 
 use wasm_bindgen_test::wasm_bindgen_test;
 use whyplan::layout::{Index, Scene, Unfolding, ViewState};
-use whyplan::render::{markdown, share, svg};
-use whyplan::review::{InputFile, Options, Review, Workspace};
+use whyplan::render::{markdown, svg};
+use whyplan::review::{Options, Review};
+use whyplan::stored;
+use whyplan::workspace::{InputFile, Workspace};
 
 fn review(bytes: &[u8]) -> Option<Review> {
     let mut workspace = Workspace::default();
     workspace.open(vec![InputFile { path: "plan".into(), bytes: bytes.into() }]).ok()?;
-    workspace.review(Options::default())
+    workspace.review(Options::default()).ok()
 }
 
 #[wasm_bindgen_test]
@@ -32,7 +34,7 @@ fn a_real_plan_goes_through_every_output_of_the_page() {
     let review = review(include_bytes!("../public/examples/juju-cos-upgrade/plan.json")).unwrap();
     assert!(svg::render(&review.plans[0]).contains("app_replace_trigger"));
     assert!(markdown::comment(&review, None).contains("grafana_litestream_resource"));
-    assert_eq!(share::unpack(&share::pack(&review)), Ok(review));
+    assert_eq!(stored::unpack(&stored::pack(&review)), Ok(review));
 }
 
 #[wasm_bindgen_test]

@@ -1,7 +1,8 @@
 //! Any file, or any two, from their bytes to the review.
 #![no_main]
 
-use whyplan::review::{InputFile, Options, Workspace};
+use whyplan::review::{Options};
+use whyplan::workspace::{InputFile, Workspace};
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let separator = data.windows(4).position(|window| window == b"\n@@\n");
@@ -10,6 +11,6 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let files = parts.map(|(path, bytes)| InputFile { path: path.into(), bytes: bytes.into() });
     let mut workspace = Workspace::default();
     if workspace.open(files.into()).is_ok() {
-        assert!(workspace.review(Options::default()).is_some());
+        assert!(workspace.review(Options::default()).is_ok());
     }
 });

@@ -1,7 +1,8 @@
 //! Any source file beside a real plan, through to the review.
 #![no_main]
 
-use whyplan::review::{InputFile, Options, Workspace};
+use whyplan::review::{Options};
+use whyplan::workspace::{InputFile, Workspace};
 
 const PLAN: &[u8] = include_bytes!("../../tests/input/shapes/plan.json");
 
@@ -11,6 +12,6 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         .map(|(path, bytes)| InputFile { path: path.into(), bytes: bytes.into() });
     let mut workspace = Workspace::default();
     if workspace.open(files.into()).is_ok() {
-        assert!(workspace.review(Options::default()).is_some());
+        assert!(workspace.review(Options::default()).is_ok());
     }
 });

@@ -17,6 +17,7 @@ Examples:
   whyplan plan.json . -o report.html -o comment.md
   whyplan plan.json --fail-on data_loss,left_behind
   whyplan before.json after.json           # did the fix work?
+  whyplan report.html -f markdown          # a report or a share link, in another format
 
 Exit status:
   0  success
@@ -30,7 +31,7 @@ Exit status:
 #[command(override_usage = "whyplan <INPUT>... [OPTIONS]")]
 pub struct Arguments {
     /// Plans (JSON, text or a saved plan file) and their .tf sources, in any order: files, folders,
-    /// or - for standard input
+    /// or - for standard input. Or a report or a share link, to open its review again
     #[arg(value_name = "INPUT", required_unless_present = "offline_page")]
     pub inputs: Vec<PathBuf>,
 

@@ -45,6 +45,12 @@ fn portable(path: &Path) -> String {
 }
 
 fn read_one(path: &Path) -> Result<InputFile, Failure> {
+    // A link holds its whole review, so nothing is fetched.
+    if let Some(link) =
+        path.to_str().filter(|text| input::in_link(text).is_some() && !path.exists())
+    {
+        return Ok(InputFile { path: "share link".into(), bytes: link.into() });
+    }
     let name = not_dash(path).map_or("standard input".into(), portable);
     let unreadable = |error| Failure::Unusable(format!("Cannot read `{name}`: {error}."));
     let mut bytes = Vec::new();

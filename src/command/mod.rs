@@ -19,7 +19,8 @@ use clap::Parser;
 
 use crate::input;
 use crate::render::{escape, html};
-use crate::review::{InputError, InputFile, Options, Workspace};
+use crate::review::Options;
+use crate::workspace::{InputError, InputFile, Workspace};
 use arguments::{Arguments, Destination};
 
 enum Failure {
@@ -54,8 +55,7 @@ fn run(arguments: &Arguments) -> Result<(), Failure> {
     output::refuse_overwriting(&files, &destinations)?;
     // Freeing a large plan piece by piece takes time, and the process is about to end.
     let workspace = ManuallyDrop::new(open(files, &arguments.inputs)?);
-    let review = workspace.review(Options { show_values: !arguments.no_values });
-    let review = review.ok_or_else(|| Failure::Unusable("The input holds no plan.".into()))?;
+    let review = workspace.review(Options { show_values: !arguments.no_values })?;
     let review = ManuallyDrop::new(review);
     for destination in &destinations {
         output::deliver(&review, destination, arguments)?;

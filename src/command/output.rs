@@ -9,11 +9,13 @@ use clap::ColorChoice;
 use super::arguments::{Arguments, Destination, Format};
 use super::{Failure, lookup, viewer, warn};
 use crate::render::outline::Limits;
-use crate::render::{html, json, markdown, share, svg, terminal};
-use crate::review::{InputFile, Review};
+use crate::render::{html, json, markdown, svg, terminal};
+use crate::review::Review;
+use crate::stored;
+use crate::workspace::InputFile;
 
 pub fn deliver(review: &Review, to: &Destination, arguments: &Arguments) -> Result<(), Failure> {
-    let link = || arguments.viewer_url.as_ref().map(|url| share::link(url, review));
+    let link = || arguments.viewer_url.as_ref().map(|url| stored::link(url, review));
     let optional_link = || link()?.inspect_err(|error| warn(error)).ok();
     let rendered = match to.format {
         Format::Text => text(review, to, arguments, optional_link())?,
@@ -24,7 +26,7 @@ pub fn deliver(review: &Review, to: &Destination, arguments: &Arguments) -> Resu
         Format::Link => {
             let link = link().expect("--format link requires --viewer-url");
             let link = link.map_err(|error| Failure::Unusable(error.to_string()))?;
-            warn(share::PRIVACY_NOTE);
+            warn(stored::PRIVACY_NOTE);
             link + "\n"
         }
     };
@@ -44,7 +46,7 @@ fn text(
         None => terminal::summary(review, Limits::BRIEF, width),
     };
     if let Some(link) = link {
-        text += &format!("\n{}\n{link}\n", share::PRIVACY_NOTE);
+        text += &format!("\n{}\n{link}\n", stored::PRIVACY_NOTE);
     }
     let coloured = match arguments.color {
         ColorChoice::Auto => {

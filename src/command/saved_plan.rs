@@ -6,7 +6,7 @@ use std::process::Command;
 
 use itertools::Itertools;
 
-use crate::review::InputFile;
+use crate::workspace::InputFile;
 
 /// The error says what each attempt printed.
 pub fn show(plan: &str) -> Result<InputFile, String> {

@@ -7,9 +7,9 @@ use super::scene::Scene;
 use super::wording::{agree, first_few, grouped, instance, subject};
 use super::{Finding, Severity};
 use crate::cause::Why;
+use crate::plan::Detail;
 use crate::plan::expr::Expr;
-use crate::plan::{Detail, path_text};
-use crate::prose::Sentence;
+use crate::secret::{Sentence, open_part, shown};
 
 pub fn check(scene: &Scene) -> Vec<Finding> {
     let found = fallout::of(scene, &|_, link| matches!(link.why, Why::Volatile { .. })).into_iter();
@@ -54,21 +54,21 @@ fn finding(scene: &Scene, function: Option<&str>, fallout: &[Fallout]) -> Findin
         Some(name) => subject(scene, &ids)
             .words(agree(&ids, " is", " are"))
             .words(" replaced in every plan, because of ")
-            .code(format!("{name}()")),
+            .code(shown!("{}()", scene.text(name))),
         None => subject(scene, &ids).words(" may be replaced in every plan"),
     };
     let origins = fallout
         .iter()
-        .filter_map(|one| Some((one.origin, one.link.why.path()?)))
+        .filter_map(|one| {
+            Some((one.origin, open_part(&scene.instance(one.origin).change, one.link.why.path()?)))
+        })
         .unique()
         .collect_vec();
     let lines = first_few(&origins, |&(origin, path)| {
-        let line = Sentence::new("In ")
-            .then(instance(origin))
-            .words(", ")
-            .code(scene.text(&path_text(path)));
+        let line =
+            Sentence::new("In ").then(instance(origin)).words(", ").code(scene.path(origin, path));
         match function {
-            Some(name) => line.words(" is made from ").code(format!("{name}()")).words(", which gives a new result each time."),
+            Some(name) => line.words(" is made from ").code(shown!("{}()", scene.text(name))).words(", which gives a new result each time."),
             None => line.then(Sentence::marked(
                 " is unknown until apply, although nothing that it reads changes. That is what `timestamp()` \
                  and `uuid()` do; the `.tf` files would tell.",
@@ -98,5 +98,5 @@ fn finding(scene: &Scene, function: Option<&str>, fallout: &[Fallout]) -> Findin
         .because(lines)
         .related(origins.iter().map(|&(origin, _)| origin))
         .fix(Sentence::marked(steady), None)
-        .fix(ignore, scene.ignore_changes(&paths))
+        .fix(ignore, scene.ignore_changes(origins[0].0, &paths))
 }

@@ -7,15 +7,16 @@ use super::wording::{agree, first_few, grouped, instance, subject};
 use super::{Finding, Severity};
 use crate::order::Ordered;
 use crate::plan::{Instance, Path, Value};
-use crate::prose::Sentence;
-use crate::secret::{align, decoded_text, embedded_json};
+use crate::secret::{Sentence, align, decoded_text, embedded_json};
 
 /// The ways in which two values differ, in words.
 type Ways = BTreeSet<&'static str>;
 
 pub fn check(scene: &Scene) -> Vec<Finding> {
-    let cosmetic =
-        scene.forced().filter_map(|(id, one, paths)| Some(((ways(one, &paths)?, paths), id)));
+    let cosmetic = scene.forced().filter_map(|(id, one, paths)| {
+        let ways = ways(one, &paths).filter(|_| !scene.changes_a_secret(id, &paths))?;
+        Some(((ways, paths), id))
+    });
     let finding = |((ways, paths), ids): ((Ways, Vec<Path>), Vec<_>)| {
         let title = subject(scene, &ids)
             .words(agree(&ids, " is", " are"))
@@ -25,12 +26,13 @@ pub fn check(scene: &Scene) -> Vec<Finding> {
             let changes = paths.iter().map(|path| scene.change_at(id, path));
             Sentence::new("In ").then(instance(id)).words(", ").list(changes, "and").words(".")
         });
+        let ignore = scene.ignore_changes(ids[0], &paths);
         Finding::new(Severity::Warning, title, ids)
             .because(lines)
             .fix(Sentence::new("If the difference is not meant, write the value as the state has it."), None)
             .fix(
                 Sentence::new("If it keeps coming back, ignore the attribute. That hides real changes to it too."),
-                scene.ignore_changes(&paths),
+                ignore,
             )
     };
     grouped(cosmetic).into_iter().map(finding).collect()

@@ -9,7 +9,7 @@ use super::{Finding, Severity};
 use crate::cause::{Certainty, Deferrer, Why};
 use crate::plan::config::Source;
 use crate::plan::{Action, ActionReason, InstanceId, without_keys};
-use crate::prose::Sentence;
+use crate::secret::{Sentence, shown};
 
 pub fn check(scene: &Scene) -> Vec<Finding> {
     let waits = |id| scene.instance(id).reason != Some(ActionReason::ConfigUnknown);
@@ -45,12 +45,11 @@ fn culprit(scene: &Scene, fallout: &Fallout) -> Option<Sentence> {
         Deferrer::ModuleDependsOn(module, source) => (scene.index.modules[module].address, source),
         Deferrer::Reference | Deferrer::Unstated => return None,
     };
-    let name = Sentence::marked("the `depends_on` of ").code(without_keys(owner));
+    let name = Sentence::marked("the `depends_on` of ").code(scene.text(&without_keys(owner)));
     Some(match source {
-        Some(source) => name
-            .words(" (")
-            .code(format!("{}:{}", scene.text(&source.file), source.line))
-            .words(")"),
+        Some(source) => {
+            name.words(" (").code(shown!("{}:{}", scene.text(&source.file), source.line)).words(")")
+        }
         None => name,
     })
 }

@@ -9,8 +9,8 @@ use super::wording::{agree, first_few, grouped, instance, instances, subject};
 use super::{Finding, Severity, edits};
 use crate::cause::{Feed, Link, Why};
 use crate::plan::{Action, Drift, InstanceId, Key, Path, Side, Value};
-use crate::prose::Sentence;
 use crate::secret::align::same_but_for_empties;
+use crate::secret::{Sentence, open_part};
 
 /// The instance that drifted, and the attribute. Without one, it was deleted.
 type Outside = (InstanceId, Option<Path>);
@@ -21,7 +21,9 @@ pub fn check(scene: &Scene) -> Vec<Finding> {
     }
     let found = fallout::of(scene, &|id, link| outside(scene, id, link).is_some()).into_iter();
     let drifted = |one: Fallout| {
-        Some((outside(scene, one.origin, one.link).filter(|_| one.is_certain)?, one.replaced))
+        let (id, path) = outside(scene, one.origin, one.link).filter(|_| one.is_certain)?;
+        let path = path.map(|path| open_part(&scene.instance(id).change, &path).to_vec());
+        Some(((id, path), one.replaced))
     };
     let groups = grouped(found.filter_map(drifted));
     let (deleted, edited): (Vec<_>, Vec<_>) =
@@ -88,7 +90,7 @@ fn finding(scene: &Scene, groups: &[(Outside, Vec<InstanceId>)]) -> Finding {
     let ignore = Sentence::new("If something else is meant to manage the value, add this to ")
         .instance(*first)
         .words(".");
-    finding.fix(ignore, scene.ignore_changes(std::slice::from_ref(path)))
+    finding.fix(ignore, scene.ignore_changes(*first, std::slice::from_ref(path)))
 }
 
 fn line(scene: &Scene, (id, path): &Outside, replaced: &[InstanceId]) -> Sentence {
@@ -98,11 +100,10 @@ fn line(scene: &Scene, (id, path): &Outside, replaced: &[InstanceId]) -> Sentenc
             .then(instances(replaced))
             .words(".");
     };
-    let values = scene.redactor.change(scene.resource_type(*id), &drift.change);
     let line = Sentence::new("The refresh found that in ")
         .instance(*id)
         .words(", ")
-        .then(scene.change_in(&values, path, " changed"));
+        .then(scene.change_in(*id, &drift.change, path, " changed"));
     let is_undone = *scene.instance(*id).action() != Action::NoOp;
     let line =
         line.words(if is_undone { ". Putting that back replaces " } else { ". That replaces " });

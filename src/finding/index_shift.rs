@@ -3,14 +3,15 @@
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::scene::{Scene, shown};
-use super::snippets::{hcl_string, moved_blocks};
+use super::scene::Scene;
+use super::snippets::hcl_string;
 use super::wording::{agree, code, first_few, grouped, instances, some_of};
 use super::{Finding, Severity, Snippet, edits};
 use crate::order::Arrange;
 use crate::order::Ordered;
-use crate::plan::{Action, Address, InstanceId, Key, Path, module_steps, path_text};
-use crate::prose::{Sentence, counted};
+use crate::plan::{Action, Address, InstanceId, Key, Path, module_steps};
+use crate::prose::counted;
+use crate::secret::{Sentence, Shown, bare_text, shown};
 
 /// How many of an instance's edited attributes are tried as the one that identifies it.
 const MAX_CANDIDATES: usize = 8;
@@ -69,8 +70,12 @@ fn shift<'a>(
     let mut edits = if members.len() > 1 { edits::of(first) } else { Vec::new() };
     edits.order_by_key(|edit| (!first.replace_paths.contains(&edit.path), edit.path.len()));
     let mut paths = edits.into_iter().map(|edit| edit.path).take(MAX_CANDIDATES);
-    let (path, slide) =
-        paths.find_map(|path| slide(scene, &members, &path).map(|slide| (path, slide)))?;
+    let is_open = |path: &Path| {
+        !members.iter().any(|&(_, id)| scene.changes_a_secret(id, std::slice::from_ref(path)))
+    };
+    let (path, slide) = paths.find_map(|path| {
+        slide(scene, &members, &path).filter(|_| is_open(&path)).map(|slide| (path, slide))
+    })?;
     Some(Shift { family, members, path, slide })
 }
 
@@ -118,8 +123,8 @@ fn finding(scene: &Scene, shifts: &[Shift]) -> Finding {
     let (replaced, updated) = (with(Action::is_replace), with(|action| *action == Action::Update));
     let names = Names::of(scene, &shifts[0]);
     let (outcome, severity) = match replaced.len() {
-        0 => (format!("rewrites {}", counted(updated.len(), "resource")), Severity::Warning),
-        count => (format!("replaces {}", counted(count, "resource")), Severity::Danger),
+        0 => (shown!("rewrites {}", counted(updated.len(), "resource")), Severity::Warning),
+        count => (shown!("replaces {}", counted(count, "resource")), Severity::Danger),
     };
     let title = names
         .edit(&shifts[0].slide)
@@ -147,11 +152,11 @@ fn movement(scene: &Scene, shift: &Shift) -> Sentence {
     Sentence::new("In ")
         .code(scene.text(&format!("{start}[*]{end}")))
         .words(", ")
-        .code(scene.text(&path_text(&shift.path)))
+        .code(scene.path(shift.members[0].1, &shift.path))
         .words(agree(&sliding, " moves from index ", " moves from indexes "))
-        .then(some_of(&sliding, |(from, _)| Sentence::new(from.to_string())))
+        .then(some_of(&sliding, |(from, _)| Sentence::new(*from)))
         .words(" to ")
-        .then(some_of(&sliding, |(_, to)| Sentence::new(to.to_string())))
+        .then(some_of(&sliding, |(_, to)| Sentence::new(*to)))
         .words(".")
 }
 
@@ -185,13 +190,13 @@ fn blocks(scene: &Scene, shifts: &[Shift], names: &Names) -> Option<Snippet> {
             ));
         }
     }
-    moved_blocks(moves.into_iter())
+    scene.moved_blocks(moves.into_iter())
 }
 
 /// The list's elements by index, as far as they may be shown: each value without what all share.
 struct Names {
-    old: FxHashMap<usize, String>,
-    new: FxHashMap<usize, String>,
+    old: FxHashMap<usize, Shown>,
+    new: FxHashMap<usize, Shown>,
 }
 
 impl Names {
@@ -199,15 +204,17 @@ impl Names {
         let mut names = Self { old: FxHashMap::default(), new: FxHashMap::default() };
         for &(index, id) in &shift.members {
             let values = scene.redacted(id);
-            for (side, names) in [(&values.before, &mut names.old), (&values.after, &mut names.new)]
+            for (side, names) in
+                values.at(&shift.path).into_iter().zip([&mut names.old, &mut names.new])
             {
-                let text = side.at(&shift.path).as_str().filter(|_| !values.hides(&shift.path));
-                names.extend(text.map(|text| (index, text.to_owned())));
+                if side.as_str().is_some() && !values.hides(&shift.path) {
+                    names.insert(index, side.text().into());
+                }
             }
         }
         let (start, end) = shared_ends(&names.old.values().chain(names.new.values()).collect_vec());
         for name in names.old.values_mut().chain(names.new.values_mut()) {
-            *name = name[start..name.len() - end].into();
+            *name = name.borrowed().piece(|name| &name[start..name.len() - end]).into();
         }
         names
     }
@@ -226,13 +233,13 @@ impl Names {
     }
 }
 
-fn name(names: &FxHashMap<usize, String>, index: usize) -> Sentence {
-    let shown = names.get(&index).and_then(|name| shown(&name.as_str().into()));
-    shown.map_or_else(|| Sentence::new(format!("element {index}")), code)
+fn name(names: &FxHashMap<usize, Shown>, index: usize) -> Sentence {
+    let shown = names.get(&index).and_then(|name| bare_text(name.borrowed()));
+    shown.map_or_else(|| Sentence::new(shown!("element {}", index)), code)
 }
 
 /// The lengths of the whole words that all texts start and end with, if a word remains of each.
-fn shared_ends(texts: &[&String]) -> (usize, usize) {
+fn shared_ends(texts: &[&Shown]) -> (usize, usize) {
     let Some(first) = texts.first() else { return (0, 0) };
     let joints = || first.match_indices(['-', '_', '/', ':', ' ']).map(|(at, _)| at);
     let start = joints()
@@ -244,6 +251,6 @@ fn shared_ends(texts: &[&String]) -> (usize, usize) {
         *at >= start && texts.iter().all(|text| text[start..].ends_with(&first[*at..]))
     };
     let end = joints().rev().take_while(shares_end).last().map_or(0, |at| first.len() - at);
-    let has_word = |text: &&String| text[start..text.len() - end].contains(char::is_alphabetic);
+    let has_word = |text: &&Shown| text[start..text.len() - end].contains(char::is_alphabetic);
     if texts.iter().all(has_word) { (start, end) } else { (0, 0) }
 }

@@ -7,7 +7,7 @@ use super::wording::{agree, grouped, instances, subject};
 use super::{Finding, Severity};
 use crate::graph::ResourceId;
 use crate::plan::{Action, Order, without_keys};
-use crate::prose::Sentence;
+use crate::secret::Sentence;
 
 pub fn check(scene: &Scene) -> Vec<Finding> {
     let mut inheriting = (scene.replaced())
@@ -23,6 +23,7 @@ pub fn check(scene: &Scene) -> Vec<Finding> {
         Some((without_keys(scene.instance(origin).address.resource()), (id, origin)))
     });
     let finding = |(name, members): (std::borrow::Cow<str>, Vec<_>)| {
+        let name = scene.text(&name);
         let (ids, related): (Vec<_>, Vec<_>) = members.into_iter().unzip();
         let title = subject(scene, &ids)
             .words(agree(

@@ -6,13 +6,12 @@ use itertools::Itertools;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::scene::Scene;
-use super::snippets::moved_blocks;
 use super::tables::{HOLDS_DATA, UNIQUE_NAMES, lie_apart, text_at};
 use super::wording::{first_few, grouped, instance};
 use super::{Finding, Severity};
 use crate::order::Arrange;
 use crate::plan::{Action, Instance, InstanceId, Value};
-use crate::prose::Sentence;
+use crate::secret::{Sentence, shown};
 
 /// How many different sets of known arguments are tried for one type.
 const MAX_SHAPES: usize = 16;
@@ -55,12 +54,12 @@ fn finding(scene: &Scene, moves: &[Move]) -> Finding {
         ([only], false) => {
             instance(only.from).words(" may only have been renamed to ").instance(only.to)
         }
-        (_, true) => Sentence::new(format!(
+        (_, true) => Sentence::new(shown!(
             "{} resources are destroyed and created again at new addresses",
             moves.len()
         )),
         (_, false) => {
-            Sentence::new(format!("{} destroyed resources may only have been renamed", moves.len()))
+            Sentence::new(shown!("{} destroyed resources may only have been renamed", moves.len()))
         }
     };
     let holds_data = moves
@@ -68,8 +67,8 @@ fn finding(scene: &Scene, moves: &[Move]) -> Finding {
         .any(|found| HOLDS_DATA.of_type(scene.resource_type(found.from)).next().is_some());
     let severity = if holds_data { Severity::Danger } else { Severity::Warning };
     let address = |id| scene.hcl_address(&scene.instance(id).address);
-    let blocks =
-        moved_blocks(moves.iter().filter_map(|found| address(found.from).zip(address(found.to))));
+    let blocks = scene
+        .moved_blocks(moves.iter().filter_map(|found| address(found.from).zip(address(found.to))));
     let advice = if is_sure {
         "Add this to the root module, and Terraform keeps what exists."
     } else {

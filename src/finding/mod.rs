@@ -35,8 +35,8 @@ use crate::cause::Causes;
 use crate::graph::Graph;
 use crate::order::Arrange;
 use crate::plan::{InstanceId, Plan};
-use crate::prose::{Sentence, Span, counted};
-use crate::secret::Redactor;
+use crate::prose::counted;
+use crate::secret::{Redactor, Sentence, shown};
 
 /// Beyond this many findings of one kind, the rest become one.
 const MAX_PER_KIND: usize = 12;
@@ -71,7 +71,6 @@ pub const FINDING_KINDS: &[&str] = &{
     names
 };
 
-/// All of it is redacted.
 pub struct Findings {
     /// Most severe first.
     pub list: Vec<Finding>,
@@ -98,7 +97,8 @@ pub fn of(
         list.extend(with_tail_joined(check(&scene)).into_iter().map(|finding| Finding {
             kind: kind.into(),
             label: label.into(),
-            ..finished(finding, redactor)
+            related: finding.related.iter().copied().unique().collect(),
+            ..finding
         }));
     }
     data_loss::refer_to_remedies(&mut list);
@@ -118,7 +118,7 @@ fn with_tail_joined(mut findings: Vec<Finding>) -> Vec<Finding> {
         let tail = findings.split_off(MAX_PER_KIND - 1);
         let instances =
             tail.iter().flat_map(|one| one.instances.iter().copied()).unique().collect_vec();
-        let title = format!("Likewise for {}", counted(instances.len(), "more resource"));
+        let title = shown!("Likewise for {}", counted(instances.len(), "more resource"));
         let mut joined = Finding::new(tail[0].severity, Sentence::new(title), instances)
             .because(wording::first_few(&tail, |one| one.title.clone().words(".")))
             .related(tail.iter().flat_map(|one| one.related.iter().copied()));
@@ -126,18 +126,4 @@ fn with_tail_joined(mut findings: Vec<Finding>) -> Vec<Finding> {
         findings.push(joined);
     }
     findings
-}
-
-/// Values are redacted where they are read. This catches secrets in names, keys and paths.
-fn finished(mut finding: Finding, redactor: &Redactor) -> Finding {
-    let advice = finding.fixes.iter_mut().map(|fix| &mut fix.advice);
-    for sentence in finding.evidence.iter_mut().chain([&mut finding.title]).chain(advice) {
-        for span in &mut sentence.0 {
-            if let Span::Code(code) = span {
-                *code = redactor.code(code).into();
-            }
-        }
-    }
-    finding.related = finding.related.into_iter().unique().collect();
-    finding
 }

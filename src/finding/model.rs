@@ -1,17 +1,20 @@
-//! A finding as plain data. Reports and share links store it.
+//! A finding as plain data.
 
-use serde::{Deserialize, Serialize};
+use macro_rules_attribute::apply;
+use serde::Serialize;
 
 use crate::plan::InstanceId;
-use crate::prose::Sentence;
+use crate::secret::{Sentence, Shown};
+use crate::showable;
 
 /// One warning. Repeats are grouped, so it may concern many instances.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[apply(showable!)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Finding {
     /// The stable name that `--fail-on` and the JSON output use, such as `left_behind`.
-    pub kind: String,
+    pub kind: Shown,
     /// The same for people: "Left behind".
-    pub label: String,
+    pub label: Shown,
     pub severity: Severity,
     /// Makes sense alone.
     pub title: Sentence,
@@ -26,7 +29,8 @@ pub struct Finding {
 }
 
 /// Least severe first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[apply(showable!)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Severity {
     Note,
@@ -34,26 +38,28 @@ pub enum Severity {
     Danger,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[apply(showable!)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Fix {
     pub advice: Sentence,
     /// Ready to copy.
     pub snippet: Option<Snippet>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[apply(showable!)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Snippet {
-    Hcl(String),
-    Shell(String),
+    Hcl(Shown),
+    Shell(Shown),
 }
 
 impl Finding {
     /// The kind and its label are filled in by the caller of each check.
     pub(super) fn new(severity: Severity, title: Sentence, instances: Vec<InstanceId>) -> Self {
         Self {
-            kind: String::new(),
-            label: String::new(),
+            kind: Shown::default(),
+            label: Shown::default(),
             severity,
             title,
             evidence: Vec::new(),

@@ -7,7 +7,7 @@ use super::tables::{Row, SCOPES, UNIQUE_NAMES, text_at, value_at};
 use super::wording::{agree, first_few, grouped, instance, subject};
 use super::{Finding, Severity};
 use crate::plan::{Action, ApplyEvent, Instance, InstanceId, Order};
-use crate::prose::Sentence;
+use crate::secret::Sentence;
 
 pub fn check(scene: &Scene) -> Vec<Finding> {
     let colliding = scene.replaced().filter_map(|(id, one)| {

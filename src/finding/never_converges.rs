@@ -7,7 +7,7 @@ use super::scene::Scene;
 use super::wording::{agree, first_few, instance, subject};
 use super::{Finding, Severity};
 use crate::plan::{Action, ApplyEvent, Drift, Instance, InstanceId, Path, Plan};
-use crate::prose::Sentence;
+use crate::secret::Sentence;
 
 struct Repeat {
     id: InstanceId,
@@ -54,9 +54,10 @@ pub fn check(scene: &Scene) -> Vec<Finding> {
     }
     let advice =
         "If the value found is right, write that in the configuration, or ignore the attribute.";
-    vec![
-        finding.fix(Sentence::new(advice), scene.ignore_changes(std::slice::from_ref(&first.path))),
-    ]
+    vec![finding.fix(
+        Sentence::new(advice),
+        scene.ignore_changes(first.id, std::slice::from_ref(&first.path)),
+    )]
 }
 
 struct Earlier<'a> {

@@ -4,14 +4,15 @@ use super::scene::Scene;
 use super::tables::{IN_PLACE, is_logical};
 use super::wording::{agree, code, first_few, grouped, instance, subject};
 use super::{Finding, Severity};
-use crate::plan::{Instance, InstanceId, Path, Value, path_text};
-use crate::prose::{Sentence, counted};
-use crate::secret::align;
+use crate::plan::{Instance, InstanceId, Path, Value};
+use crate::prose::counted;
+use crate::secret::{Sentence, align, shown};
 
 pub fn check(scene: &Scene) -> Vec<Finding> {
     let growing = scene
         .forced()
-        .filter(|(_, one, paths)| paths.iter().all(|path| growth(one, path).is_some()));
+        .filter(|(_, one, paths)| paths.iter().all(|path| growth(one, path).is_some()))
+        .filter(|(id, _, paths)| !scene.changes_a_secret(*id, paths));
     let groups = grouped(
         growing.map(|(id, _, mut paths)| ((scene.resource_type(id), paths.swap_remove(0)), id)),
     );
@@ -25,10 +26,16 @@ fn finding(scene: &Scene, resource_type: &str, path: &Path, ids: Vec<InstanceId>
     let title = subject(scene, &ids)
         .words(agree(&ids, " is", " are"))
         .words(" replaced only to add to ")
-        .then(code(scene.text(&path_text(path))));
+        .then(code(scene.path(ids[0], path)));
     let lines = first_few(&ids, |&id| {
         let (kept, added) = growth(scene.instance(id), path).unwrap_or_default();
-        let counts = format!(": it keeps its {} and gains {added}.", counted(kept, "element"));
+        // The words of a string are part of its value.
+        let counts = match scene.redactor.shows_values()
+            || scene.instance(id).after().at(path).as_list().is_some()
+        {
+            true => shown!(": it keeps its {} and gains {}.", counted(kept, "element"), added),
+            false => ": it only gains elements.".into(),
+        };
         Sentence::new("In ")
             .then(instance(id))
             .words(", ")
@@ -40,7 +47,7 @@ fn finding(scene: &Scene, resource_type: &str, path: &Path, ids: Vec<InstanceId>
         .filter(|_| resource_type == "juju_application" && ids.len() == 1);
     let loss = match units.and_then(|units| units.parse().ok()) {
         Some(1) => "Its existing unit is destroyed with it.".into(),
-        Some(count @ 2_usize..) => format!("All {count} existing units are destroyed with it."),
+        Some(count @ 2_usize..) => shown!("All {} existing units are destroyed with it.", count),
         _ => {
             "Nothing is taken out of the value, yet what exists is destroyed and made again.".into()
         }

@@ -7,7 +7,7 @@ use super::wording::{agree, code, first_few, instance, instances, some_of, subje
 use super::{Finding, Severity};
 use crate::cause::{Certainty, Feed, Link, Why};
 use crate::plan::InstanceId;
-use crate::prose::Sentence;
+use crate::secret::{Sentence, shown};
 
 const MAX_STEPS: usize = 12;
 /// Of the guarded resources, for what depends on them.
@@ -123,7 +123,7 @@ fn beginning(scene: &Scene, id: InstanceId, link: &Link) -> Option<Sentence> {
             let change = Sentence::new(" its ").then(scene.change_at(id, path));
             Some(match &feeds[..] {
                 [Feed::Variable(name, _)] => {
-                    change.words(" (from ").code(format!("var.{name}")).words(")")
+                    change.words(" (from ").code(shown!("var.{}", scene.text(name))).words(")")
                 }
                 _ => change,
             })

@@ -7,7 +7,7 @@ use super::edits;
 use super::scene::Scene;
 use super::tables::{ATTACHMENTS, covers, is_logical, lie_apart, text_at, values_at};
 use crate::plan::{Action, Instance, InstanceId, Side, Value};
-use crate::prose::Sentence;
+use crate::secret::{Sentence, shown};
 
 pub fn notes(scene: &Scene) -> impl Iterator<Item = (InstanceId, Sentence)> {
     let text = "This update only puts back what the state had. Either it was changed outside \
@@ -33,7 +33,7 @@ pub fn notice(scene: &Scene) -> Option<Sentence> {
     Some(match common_parent(scene, &lost) {
         _ if ids.is_empty() => return None,
         Some(parent) => text
-            .words(format!(" The {} that were found deleted all belong to ", lost.len()))
+            .words(shown!(" The {} that were found deleted all belong to ", lost.len()))
             .instance(parent)
             .words(", so an earlier apply may have removed them by replacing it."),
         None if lost.is_empty() => text.words(

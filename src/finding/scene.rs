@@ -1,18 +1,10 @@
 //! What every check may look at, and the only way by which values reach a finding.
 
-use std::borrow::Cow;
-
-use compact_str::CompactString;
-use itertools::Itertools;
-
 use super::tables::value_at;
 use crate::cause::{Causes, forcing_paths};
 use crate::graph::{Graph, Index};
-use crate::plan::{
-    Action, ActionReason, Instance, InstanceId, Key, Mode, Path, Plan, Value, path_text,
-};
-use crate::prose::Sentence;
-use crate::secret::{Redacted, Redactor, brief_change, brief_value, cut};
+use crate::plan::{Action, ActionReason, Change, Instance, InstanceId, Key, Mode, Path, Plan};
+use crate::secret::{Redacted, Redactor, Sentence, Shown, bare_value, brief_change, shown};
 
 const MAX_QUOTATION: usize = 300;
 
@@ -87,40 +79,52 @@ impl<'a> Scene<'a> {
         self.redactor.change(self.resource_type(id), &self.instance(id).change)
     }
 
-    pub fn text<'t>(&self, text: &'t str) -> Cow<'t, str> {
+    pub fn text(&self, text: &str) -> Shown {
         self.redactor.text(text)
+    }
+
+    pub fn path(&self, id: InstanceId, path: &[Key]) -> Shown {
+        self.redactor.path(&self.instance(id).change, path)
+    }
+
+    /// Whether a secret changes at one of `paths`, so that a finding must not tell how they differ.
+    pub fn changes_a_secret(&self, id: InstanceId, paths: &[Path]) -> bool {
+        let values = self.redacted(id);
+        paths.iter().any(|path| values.changes_a_secret(path))
     }
 
     /// A tool's message on one line.
     pub fn quotation(&self, message: &str) -> Sentence {
-        let line = self.redactor.message(message).split_whitespace().join(" ");
-        let start = cut(&line, MAX_QUOTATION);
-        Sentence::new(format!("“{start}{}”", if start.len() < line.len() { "…" } else { "" }))
+        let message = self.redactor.message(message);
+        let line =
+            Shown::join(message.borrowed().pieces(|text| text.split_whitespace().collect()), " ");
+        let start = line.borrowed().cut(MAX_QUOTATION);
+        Sentence::new(shown!("“{}{}”", start, if start.len() < line.len() { "…" } else { "" }))
     }
 
     /// An attribute's old value, by a table's dotted path, unless it is hidden or empty.
-    pub fn old_value(&self, id: InstanceId, path: &str) -> Option<CompactString> {
-        shown(value_at(&self.redacted(id).before, path))
+    pub fn old_value(&self, id: InstanceId, path: &str) -> Option<Shown> {
+        bare_value(self.redacted(id).before().part(|before| value_at(before, path)))
     }
 
     /// "`size` changes from `1` to `2`", or without the values if they are hidden.
     pub fn change_at(&self, id: InstanceId, path: &[Key]) -> Sentence {
-        self.change_in(&self.redacted(id), path, " changes")
+        self.change_in(id, &self.instance(id).change, path, " changes")
     }
 
-    pub fn change_in(&self, values: &Redacted, path: &[Key], verb: &str) -> Sentence {
-        let sentence = Sentence::default().code(self.text(&path_text(path))).words(verb);
-        let (before, after) = brief_change(values.before.at(path), values.after.at(path));
+    pub fn change_in(
+        &self,
+        id: InstanceId,
+        change: &Change,
+        path: &[Key],
+        verb: &'static str,
+    ) -> Sentence {
+        let values = self.redactor.change(self.resource_type(id), change);
+        let sentence = Sentence::default().code(self.redactor.path(change, path)).words(verb);
+        let (before, after) = brief_change(values.at(path));
         if before == after || values.hides(path) {
             return sentence;
         }
         sentence.words(" from ").code(before).words(" to ").code(after)
     }
-}
-
-/// A redacted string or number without quotes, unless it is hidden or empty.
-pub fn shown(value: &Value) -> Option<CompactString> {
-    value.scalar_text().filter(|text| !text.is_empty())?;
-    let text = brief_value(value);
-    Some(text.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(&text).into())
 }

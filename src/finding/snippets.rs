@@ -5,6 +5,7 @@ use itertools::Itertools;
 use super::Snippet;
 use super::scene::Scene;
 use crate::plan::{Address, InstanceId, Key, module_steps, path_text, quoted};
+use crate::secret::open_part;
 
 /// The most blocks or options in one snippet.
 pub const MAX_ENTRIES: usize = 200;
@@ -19,14 +20,22 @@ impl Scene<'_> {
             .then_some(text)
     }
 
+    /// `None` if it holds a secret.
+    pub fn hcl(&self, code: &str) -> Option<Snippet> {
+        self.redactor.code(code).map(Snippet::Hcl)
+    }
+
+    /// `None` if it holds a secret.
+    pub fn shell(&self, code: &str) -> Option<Snippet> {
+        self.redactor.code(code).map(Snippet::Shell)
+    }
+
     /// `terraform plan` with one `option` for each instance.
     pub fn command_with(&self, command: &str, option: &str, ids: &[InstanceId]) -> Option<Snippet> {
         let options =
             self.shell_addresses(ids)?.into_iter().map(|address| format!("{option}={address}"));
         let joint = if ids.len() == 1 { " " } else { " \\\n  " };
-        Some(Snippet::Shell(
-            [format!("terraform {command}")].into_iter().chain(options).join(joint),
-        ))
+        self.shell(&[format!("terraform {command}")].into_iter().chain(options).join(joint))
     }
 
     /// `None` if there are too many, or one cannot be written: a command for only some would mislead.
@@ -36,10 +45,23 @@ impl Scene<'_> {
         (ids.len() <= MAX_ENTRIES).then(|| ids.iter().map(word).collect())?
     }
 
-    pub fn ignore_changes(&self, paths: &[Vec<Key>]) -> Option<Snippet> {
-        let list = paths.iter().map(|path| inert(&path_text(path))).unique().join(", ");
+    pub fn ignore_changes(&self, id: InstanceId, paths: &[Vec<Key>]) -> Option<Snippet> {
+        let entry = |path| inert(&path_text(open_part(&self.instance(id).change, path)));
+        let list = paths.iter().map(|path| entry(path)).unique().join(", ");
         let block = format!("lifecycle {{\n  ignore_changes = [{list}]\n}}");
-        (self.text(&list) == list).then_some(Snippet::Hcl(block))
+        self.hcl(&block).filter(|_| self.text(&list) == *list)
+    }
+
+    /// Pairs of addresses, as [`Scene::hcl_address`] writes them.
+    pub fn moved_blocks(&self, moves: impl Iterator<Item = (String, String)>) -> Option<Snippet> {
+        let mut blocks =
+            moves.map(|(from, to)| format!("moved {{\n  from = {from}\n  to   = {to}\n}}"));
+        let mut text = blocks.by_ref().take(MAX_ENTRIES).join("\n\n");
+        if let left @ 1.. = blocks.count() {
+            text +=
+                &format!("\n\n# {left} more are needed: plan again with these to get the next.");
+        }
+        self.hcl(&text).filter(|_| !text.is_empty())
     }
 }
 
@@ -62,15 +84,4 @@ fn inert(text: &str) -> String {
 
 fn shell_word(text: &str) -> String {
     format!("'{}'", text.replace('\'', r"'\''"))
-}
-
-/// Pairs of addresses, as [`Scene::hcl_address`] writes them.
-pub fn moved_blocks(moves: impl Iterator<Item = (String, String)>) -> Option<Snippet> {
-    let mut blocks =
-        moves.map(|(from, to)| format!("moved {{\n  from = {from}\n  to   = {to}\n}}"));
-    let mut text = blocks.by_ref().take(MAX_ENTRIES).join("\n\n");
-    if let left @ 1.. = blocks.count() {
-        text += &format!("\n\n# {left} more are needed: plan again with these to get the next.");
-    }
-    (!text.is_empty()).then_some(Snippet::Hcl(text))
 }

@@ -1,13 +1,13 @@
 //! Objects that a failed create has marked for replacement, or is about to.
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::scene::Scene;
 use super::wording::{agree, first_few, instance, some_of, subject};
-use super::{Finding, Severity, Snippet, edits};
+use super::{Finding, Severity, edits};
 use crate::plan::{Action, Diagnostic, InstanceId, Key, Plan, Value};
-use crate::prose::Sentence;
-use crate::secret::brief_value;
+use crate::secret::{Sentence, Shown, brief_value, open_part};
 
 const MEANING: &str = "Terraform taints an object when creating it fails part-way, or on \
     `terraform taint`, and then replaces it whatever the configuration says.";
@@ -68,10 +68,10 @@ fn predicted(scene: &Scene) -> Option<Finding> {
 
 /// `None` if the finding concerns nothing.
 fn with_untaint(scene: &Scene, finding: Finding) -> Option<Finding> {
-    let commands = scene.shell_addresses(&finding.instances).map(|addresses| {
+    let commands = scene.shell_addresses(&finding.instances).and_then(|addresses| {
         let lines: Vec<_> =
             addresses.iter().map(|address| format!("terraform untaint {address}")).collect();
-        Snippet::Shell(lines.join("\n"))
+        scene.shell(&lines.join("\n"))
     });
     (!finding.instances.is_empty()).then(|| finding.fix(Sentence::new(UNTAINT), commands))
 }
@@ -113,7 +113,7 @@ fn asked_and_given(
     id: InstanceId,
     path: &str,
     values: &str,
-) -> Option<(String, String)> {
+) -> Option<(Shown, Shown)> {
     let string = |text: &str| {
         Some(Value::String(Key::parse_quoted(text.split_once("cty.StringVal(")?.1)?.0))
     };
@@ -121,14 +121,15 @@ fn asked_and_given(
     let (asked, given) = (string(asked)?, string(given)?);
     let attribute = path.split(['.', '[']).next()?;
     let values = scene.redactor.named(path, &asked, &given);
-    let brief = |value| brief_value(value).into();
     (!values.hides(&[]) && !scene.redacted(id).hides(&[attribute.into()]))
-        .then(|| (brief(&values.before), brief(&values.after)))
+        .then(|| (brief_value(values.before()), brief_value(values.after())))
 }
 
 /// A tainted object's plan lists no forcing attributes, so what its differences would do is open.
 fn difference(scene: &Scene, id: InstanceId) -> Sentence {
-    let changes = some_of(&edits::of(scene.instance(id)), |edit| scene.change_at(id, &edit.path));
+    let (one, edits) = (scene.instance(id), edits::of(scene.instance(id)));
+    let paths = edits.iter().map(|edit| open_part(&one.change, &edit.path)).unique().collect_vec();
+    let changes = some_of(&paths, |path| scene.change_at(id, path));
     Sentence::new("In ").then(instance(id)).words(", ").then(changes).words(
         ". That is not the reason given. If nobody edited it, the platform may have given something \
          other than was asked for, and the new object may fail and be tainted in the same way.",

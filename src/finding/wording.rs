@@ -7,7 +7,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::scene::Scene;
 use crate::plan::InstanceId;
-use crate::prose::Sentence;
+use crate::secret::{Sentence, Shown, shown};
 
 const MAX_LINES: usize = 8;
 const MAX_NAMED: usize = 3;
@@ -16,16 +16,16 @@ pub fn instance(id: InstanceId) -> Sentence {
     Sentence::default().instance(id)
 }
 
-pub fn code(text: impl AsRef<str>) -> Sentence {
+pub fn code(text: impl Into<Shown>) -> Sentence {
     Sentence::default().code(text)
 }
 
 /// The one instance, "3 `aws_subnet` resources", or "3 resources" of several types.
 pub fn subject(scene: &Scene, ids: &[InstanceId]) -> Sentence {
-    let count = Sentence::new(format!("{} ", ids.len()));
+    let count = Sentence::new(shown!("{} ", ids.len()));
     match (ids, ids.iter().map(|&id| scene.resource_type(id)).all_equal_value()) {
         ([only], _) => instance(*only),
-        (_, Ok(resource_type)) => count.code(resource_type).words(" resources"),
+        (_, Ok(resource_type)) => count.code(scene.text(resource_type)).words(" resources"),
         (_, Err(_)) => count.words("resources"),
     }
 }
@@ -73,11 +73,11 @@ fn listed(count: usize, name: &dyn Fn(usize) -> Sentence) -> Sentence {
 fn shortened(
     count: usize,
     limit: usize,
-    [start, end]: [&str; 2],
+    [start, end]: [&'static str; 2],
     item: &dyn Fn(usize) -> Sentence,
 ) -> Vec<Sentence> {
     let shown = if count <= limit + 1 { count } else { limit };
-    let more = (count > shown).then(|| Sentence::new(format!("{start}{}{end}", count - shown)));
+    let more = (count > shown).then(|| Sentence::new(shown!("{}{}{}", start, count - shown, end)));
     (0..shown).map(item).chain(more).collect()
 }
 

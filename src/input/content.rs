@@ -8,13 +8,15 @@ use rustc_hash::FxBuildHasher;
 use super::archive::{self, Allowance};
 use super::refusal::Refusal;
 use super::sources::{SourceFile, is_source_path};
-use super::{InputFile, documents, folder, stream, text};
+use super::{InputFile, documents, folder, stored, stream, text};
 use crate::plan::Plan;
 
 pub enum Content {
     /// The plans in each format that the file has. A CI log may hold one run as text and as JSON.
     Plans(Vec<Vec<Plan>>),
     Sources(Vec<SourceFile>),
+    /// The packed review of a report or a share link.
+    Stored(String),
     /// What an archive held.
     Files(Vec<InputFile>),
 }
@@ -38,7 +40,17 @@ pub fn recognise(file: InputFile, allowance: &mut Allowance) -> Result<Content, 
         members.retain(folder::is_worth_keeping);
         if members.is_empty() { Err(Refusal::OtherArchive) } else { Ok(Content::Files(members)) }
     } else {
-        recognise_text(&file.path, &decode(&file.bytes))
+        let text = decode(&file.bytes);
+        if let Some(packed) = stored::in_report(&text) {
+            return Ok(Content::Stored(packed));
+        }
+        // A log may hold a plan and the link to its review. The plan says more.
+        recognise_text(&file.path, &text).or_else(|refusal| match refusal {
+            Refusal::Unrecognised | Refusal::Report | Refusal::WebPage | Refusal::OtherJson => {
+                stored::in_link(&text).map(Content::Stored).ok_or(refusal)
+            }
+            _ => Err(refusal),
+        })
     }
 }
 

@@ -11,6 +11,7 @@ mod names;
 mod refusal;
 mod run;
 pub mod sources;
+mod stored;
 mod stream;
 mod text;
 
@@ -18,10 +19,11 @@ use rustc_hash::FxHashSet;
 
 pub use archive::is_saved_plan;
 pub use folder::{is_worth_entering, is_worth_keeping, is_worth_reading};
-pub use refusal::MAX_BYTES;
+pub use refusal::{MAX_BYTES, plan_missing, stored_among_others};
+pub use stored::{FRAGMENT_KEY, Packed, REVIEW_ID, in_link};
 
 use crate::plan::Plan;
-use crate::prose::Sentence;
+use crate::prose::Draft;
 use archive::Allowance;
 use content::Content;
 use merge::Found;
@@ -38,15 +40,17 @@ pub struct InputFile {
 #[derive(Debug, thiserror::Error)]
 #[error("{problem} {remedy}")]
 pub struct InputError {
-    pub problem: Sentence,
-    pub remedy: Sentence,
+    pub problem: Draft,
+    pub remedy: Draft,
 }
 
 #[derive(Default)]
 pub struct Inputs {
     pub plans: Vec<Plan>,
     pub sources: Vec<SourceFile>,
-    pub notices: Vec<Sentence>,
+    pub notices: Vec<Draft>,
+    /// Reports and share links. There are none beside a plan or a source.
+    pub stored: Vec<Packed>,
 }
 
 impl Inputs {
@@ -97,6 +101,7 @@ struct Reading {
     /// The path of each [`Found::origin`].
     origins: Vec<String>,
     sources: Vec<SourceFile>,
+    stored: Vec<Packed>,
     unused: Vec<(String, Refusal)>,
 }
 
@@ -112,6 +117,7 @@ impl Reading {
                 return files.into_iter().try_for_each(|file| self.add(file, depth + 1));
             }
             Ok(Content::Sources(files)) => self.sources.extend(files),
+            Ok(Content::Stored(text)) => self.stored.push(Packed { path, text }),
             Ok(Content::Plans(forms)) => {
                 for plans in forms {
                     let origin = self.origins.len();
@@ -126,8 +132,14 @@ impl Reading {
         Ok(())
     }
 
-    fn finish(self) -> Result<Inputs, InputError> {
-        if self.found.is_empty() && self.sources.is_empty() {
+    fn finish(mut self) -> Result<Inputs, InputError> {
+        if !self.found.is_empty() {
+            self.unused.extend(self.stored.drain(..).map(|packed| (packed.path, Refusal::Stored)));
+        } else if let Some(packed) = self.stored.first() {
+            if !self.sources.is_empty() {
+                return Err(stored_among_others(&packed.path));
+            }
+        } else if self.sources.is_empty() {
             return Err(match self.unused.first() {
                 Some((path, refusal)) => refusal.about(path),
                 None => refusal::plan_missing(&[]),
@@ -136,6 +148,7 @@ impl Reading {
         Ok(Inputs {
             plans: names::name_plans(merge::join_runs(self.found), &self.origins),
             sources: self.sources,
+            stored: self.stored,
             notices: refusal::unused_notices(&self.unused),
         })
     }

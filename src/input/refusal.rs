@@ -4,7 +4,7 @@
 use super::json::MAX_DEPTH;
 use super::sources::SourceFile;
 use super::{InputError, folder};
-use crate::prose::{Sentence, counted};
+use crate::prose::{Draft, counted};
 
 /// How much input is read at once, counting what is inflated.
 pub const MAX_BYTES: u64 = 500_000_000;
@@ -41,6 +41,7 @@ pub enum Refusal {
     WebPage,
     State,
     Report,
+    Stored,
     JsonConfiguration,
     OtherJson,
     OtherArchive,
@@ -56,7 +57,7 @@ impl Refusal {
     pub fn stands_for_a_plan(self, path: &str) -> bool {
         use Refusal::*;
         match self {
-            State | Report | JsonConfiguration | OtherJson | OtherArchive | Binary
+            State | Report | Stored | JsonConfiguration | OtherJson | OtherArchive | Binary
             | Unrecognised => false,
             Empty | LfsPointer | WebPage => folder::is_plan_name(path),
             _ => true,
@@ -64,15 +65,15 @@ impl Refusal {
     }
 
     pub fn about(self, path: &str) -> InputError {
-        let problem = Sentence::default().code(path).words(" ").then(self.problem());
-        InputError { problem, remedy: Sentence::marked(self.remedy()) }
+        let problem = Draft::default().code(path).words(" ").then(self.problem());
+        InputError { problem, remedy: Draft::marked(self.remedy()) }
     }
 
-    fn problem(self) -> Sentence {
+    fn problem(self) -> Draft {
         let at = |what: &str, Position { line, column }| {
             format!("{what} at line {line}, column {column}.")
         };
-        Sentence::new(match self {
+        Draft::new(match self {
             Refusal::Empty => "is empty.".into(),
             Refusal::TooLarge => format!(
                 "takes the input past the limit of {} MB, which also counts what is inflated.",
@@ -100,6 +101,7 @@ impl Refusal {
             Refusal::WebPage => "is a web page, perhaps a sign-in page, not a plan.".into(),
             Refusal::State => "is a state file, which says what exists, not what changes.".into(),
             Refusal::Report => "is whyplan's own output, not a plan.".into(),
+            Refusal::Stored => "is a finished review, which takes no plans or sources.".into(),
             Refusal::JsonConfiguration | Refusal::OtherJson => "is JSON, but not a plan.".into(),
             Refusal::OtherArchive => "is a zip file with no plan or configuration in it.".into(),
             Refusal::Binary => "is binary, or UTF-16 without a byte-order mark.".into(),
@@ -144,9 +146,14 @@ impl Refusal {
                 "Sign in and download the raw file, or run `terraform show -json tfplan > \
                  plan.json`."
             }
+            Refusal::Stored => "Open it by itself.",
             _ => MAKE_JSON,
         }
     }
+}
+
+pub fn stored_among_others(path: &str) -> InputError {
+    Refusal::Stored.about(path)
 }
 
 pub fn plan_missing(sources: &[SourceFile]) -> InputError {
@@ -157,8 +164,8 @@ pub fn plan_missing(sources: &[SourceFile]) -> InputError {
             count => format!("Found {}, but no plan.", counted(count, "configuration file")),
         };
         return InputError {
-            problem: Sentence::new(problem),
-            remedy: Sentence::marked(MAKE_JSON).words(" Give it together with the configuration."),
+            problem: Draft::new(problem),
+            remedy: Draft::marked(MAKE_JSON).words(" Give it together with the configuration."),
         };
     };
     let name = path.rsplit('/').next().unwrap_or(path);
@@ -166,16 +173,16 @@ pub fn plan_missing(sources: &[SourceFile]) -> InputError {
     // The command is there to be copied, so a name that a shell would interpret stays out of it.
     let name = if is_plain { name } else { "FILE" };
     InputError {
-        problem: Sentence::default().code(path).words(
+        problem: Draft::default().code(path).words(
             " is a saved plan. It holds the sources, but its changes are in a private format.",
         ),
-        remedy: Sentence::new("Run ")
+        remedy: Draft::new("Run ")
             .code(format!("terraform show -json {name} > plan.json"))
-            .then(Sentence::marked(" (or `tofu show`), and give `plan.json` together with it.")),
+            .then(Draft::marked(" (or `tofu show`), and give `plan.json` together with it.")),
     }
 }
 
-pub fn unused_notices(unused: &[(String, Refusal)]) -> Vec<Sentence> {
+pub fn unused_notices(unused: &[(String, Refusal)]) -> Vec<Draft> {
     const NAMED: usize = 5;
     let named = unused.iter().take(NAMED);
     let mut notices: Vec<_> = named
@@ -183,7 +190,7 @@ pub fn unused_notices(unused: &[(String, Refusal)]) -> Vec<Sentence> {
         .collect();
     if unused.len() > NAMED {
         let others = counted(unused.len() - NAMED, "other file");
-        notices.push(Sentence::new(format!("Also left out: {others} without a plan.")));
+        notices.push(Draft::new(format!("Also left out: {others} without a plan.")));
     }
     notices
 }

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use crate::plan::{
     Action, Address, Change, Detail, Diagnostic, Instance, Mode, Order, Plan, Side, Value,
 };
-use crate::prose::{Sentence, counted};
+use crate::prose::{Draft, counted};
 
 /// The numbers of the "Plan:" line.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -58,7 +58,7 @@ impl Run {
         let gaps = self.gaps();
         self.plan.excerpt = !gaps.is_empty() || self.stated.is_none();
         self.plan.notices.extend(gaps);
-        self.plan.notices.push(Sentence::marked(match detail {
+        self.plan.notices.push(Draft::marked(match detail {
             Detail::ActionsOnly => {
                 "This is the stream from `plan -json`, which has actions and reasons, but no \
                  values or dependencies to trace causes with. For the full picture, run \
@@ -74,7 +74,7 @@ impl Run {
         self.plan
     }
 
-    fn gaps(&self) -> Vec<Sentence> {
+    fn gaps(&self) -> Vec<Draft> {
         let instances = &self.plan.instances;
         let present = Tally::of(instances);
         let keeps_old = |one: &Instance| *one.action() == Action::Replace(Order::KeepOld);
@@ -100,7 +100,7 @@ impl Run {
                 "This is only part of the plan: {changes} could not be read in full."
             ));
         }
-        gaps.into_iter().map(Sentence::new).collect()
+        gaps.into_iter().map(Draft::new).collect()
     }
 
     /// In an excerpt, a refreshed resource without a change may only have had it cut off.

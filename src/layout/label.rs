@@ -148,7 +148,7 @@ fn instance_label(plan: &PlanReview, id: InstanceId, within_resource: bool) -> L
         name,
         notes: key.into_iter().collect(),
         toggle: None,
-        title: instance.address.clone(),
+        title: instance.address.to_string(),
     }
 }
 
@@ -176,7 +176,7 @@ fn module_label(plan: &PlanReview, id: usize, tally: &Tally) -> Label {
         name: format!("{}{}", module.name, module.key),
         notes: [actions_text(tally)].into_iter().chain(root).collect(),
         toggle: Some(String::new()),
-        title: module.address.clone(),
+        title: module.address.to_string(),
     }
 }
 
@@ -198,7 +198,7 @@ fn group_label(plan: &PlanReview, index: &Index, group: &Group, tally: &Tally) -
         }
         _ => ("resource", "several types".into()),
     };
-    let name = counted(group.members.len(), noun);
+    let name = counted(group.members.len(), noun).to_string();
     let actions = match group.members[0].key {
         Key::Module(_) => Some(actions_text(tally)),
         _ => mixed_actions(tally),

@@ -15,7 +15,7 @@ pub use change::{Action, ActionReason, Change, LazyValue, Order};
 pub use path::{Key, Path, path_text, push_quoted, quoted};
 pub use value::{Object, Side, Value};
 
-use crate::prose::Sentence;
+use crate::prose::Draft;
 
 /// A position in [`Plan::instances`]. A review keeps the same positions.
 pub type InstanceId = usize;
@@ -61,9 +61,9 @@ pub struct Plan {
     /// The configuration as its source files have it, with `configuration` filling any gaps.
     pub sources: Option<Rc<config::Module>>,
     /// What the reader wants the user to know about this input.
-    pub notices: Vec<Sentence>,
+    pub notices: Vec<Draft>,
     /// Where `sources` could not be used.
-    pub source_notices: Vec<Sentence>,
+    pub source_notices: Vec<Draft>,
 }
 
 impl Plan {

@@ -180,6 +180,8 @@ impl From<&Key> for Value {
 pub struct Object(Vec<(CompactString, Value)>);
 
 impl Object {
+    pub const EMPTY: Self = Self(Vec::new());
+
     pub fn get(&self, name: &str) -> Option<&Value> {
         self.position(name).ok().map(|position| &self.0[position].1)
     }

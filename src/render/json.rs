@@ -4,11 +4,11 @@
 use serde::Serialize;
 
 use super::{diff_text, escape};
-use crate::prose::Sentence;
 use crate::review::{
     self, Action, CauseKind, Certainty, Diff, InstanceId, Order, PlanReview, ProblemKind, Review,
     Severity, Snippet, Status, Summary,
 };
+use crate::secret::Sentence;
 
 const FORMAT_VERSION: u32 = 1;
 

@@ -6,7 +6,6 @@ pub mod html;
 pub mod json;
 pub mod markdown;
 pub mod outline;
-pub mod share;
 pub mod svg;
 #[cfg(not(target_arch = "wasm32"))]
 pub mod terminal;

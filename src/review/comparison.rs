@@ -1,36 +1,42 @@
 //! What differs between two plans of one stack.
 
 use itertools::Itertools;
+use macro_rules_attribute::apply;
 use rustc_hash::{FxHashMap, FxHashSet};
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::{Action, PlanReview};
 use crate::finding::earlier_plan;
 use crate::order::Ordered;
 use crate::plan::Plan;
 use crate::prose::counted;
+use crate::secret::{Shown, shown};
+use crate::showable;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[apply(showable!)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Comparison {
     /// Positions in `Review::plans`.
     pub earlier: usize,
     pub later: usize,
     /// "10 replacements new, 6 unchanged; 9 findings gone".
-    pub verdict: String,
+    pub verdict: Shown,
     pub replacements: Vec<Compared>,
     /// One entry per instance that a finding concerns.
     pub findings: Vec<Compared>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[apply(showable!)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Compared {
     pub status: Status,
-    pub address: String,
+    pub address: Shown,
     /// Of a finding: its `kind` and `label`.
-    pub kind: Option<(String, String)>,
+    pub kind: Option<(Shown, Shown)>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[apply(showable!)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Status {
     New,
@@ -39,7 +45,7 @@ pub enum Status {
 }
 
 /// An address, and the kind and label of a finding on it.
-type Entry<'a> = (&'a str, Option<(&'a str, &'a str)>);
+type Entry<'a> = (&'a Shown, Option<(&'a Shown, &'a Shown)>);
 
 /// Compares each plan with the one before it of the same stack. `reviews` are those of `plans`.
 pub(super) fn between(plans: &[Plan], reviews: &[PlanReview]) -> Vec<Comparison> {
@@ -53,31 +59,30 @@ fn compare(reviews: &[PlanReview], earlier: usize, later: usize) -> Comparison {
     let replacements = compared(replaced(old), replaced(new), &moves);
     let findings = compared(flagged(old), flagged(new), &moves);
     let parts = [tally(&replacements, "replacement"), tally(&findings, "finding")];
-    let verdict = Some(parts.into_iter().flatten().join("; ")).filter(|text| !text.is_empty());
+    let verdict =
+        Some(Shown::join(parts.into_iter().flatten(), "; ")).filter(|text| !text.is_empty());
     let verdict = verdict.unwrap_or_else(|| "no replacements or findings in either".into());
     Comparison { earlier, later, verdict, replacements, findings }
 }
 
 /// From the earlier plan's addresses to the later one's, where only the later moves an instance.
-fn moves<'a>(old: &'a PlanReview, new: &'a PlanReview) -> FxHashMap<&'a str, &'a str> {
+fn moves<'a>(old: &'a PlanReview, new: &'a PlanReview) -> FxHashMap<&'a Shown, &'a Shown> {
     let done: FxHashSet<_> =
-        old.instances.iter().filter_map(|one| one.moved_from.as_deref()).collect();
-    let moved = new
-        .instances
-        .iter()
-        .filter_map(|one| Some((one.moved_from.as_deref()?, one.address.as_str())));
+        old.instances.iter().filter_map(|one| one.moved_from.as_ref()).collect();
+    let moved =
+        new.instances.iter().filter_map(|one| Some((one.moved_from.as_ref()?, &one.address)));
     moved.filter(|(from, _)| !done.contains(from)).collect()
 }
 
 fn replaced(plan: &PlanReview) -> Vec<Entry<'_>> {
     let replaced = plan.instances.iter().filter(|one| one.action == Action::Replace);
-    replaced.map(|one| (one.address.as_str(), None)).collect()
+    replaced.map(|one| (&one.address, None)).collect()
 }
 
 fn flagged(plan: &PlanReview) -> Vec<Entry<'_>> {
     let entries = plan.findings.iter().flat_map(|finding| {
-        let kind = Some((finding.kind.as_str(), finding.label.as_str()));
-        finding.instances.iter().map(move |&id| (plan.instances[id].address.as_str(), kind))
+        let kind = Some((&finding.kind, &finding.label));
+        finding.instances.iter().map(move |&id| (&plan.instances[id].address, kind))
     });
     entries.unique().collect()
 }
@@ -85,7 +90,7 @@ fn flagged(plan: &PlanReview) -> Vec<Entry<'_>> {
 fn compared<'a>(
     old: Vec<Entry<'a>>,
     new: Vec<Entry<'a>>,
-    moves: &FxHashMap<&str, &'a str>,
+    moves: &FxHashMap<&Shown, &'a Shown>,
 ) -> Vec<Compared> {
     let renamed =
         |&(address, kind): &Entry<'a>| (moves.get(address).copied().unwrap_or(address), kind);
@@ -107,10 +112,11 @@ fn compared<'a>(
 }
 
 /// "10 replacements new, 6 unchanged".
-fn tally(entries: &[Compared], noun: &str) -> Option<String> {
+fn tally(entries: &[Compared], noun: &'static str) -> Option<Shown> {
     let runs = entries.chunk_by(|a, b| a.status == b.status).enumerate().map(|(position, run)| {
-        let count = if position == 0 { counted(run.len(), noun) } else { run.len().to_string() };
-        format!("{count} {}", ["new", "gone", "unchanged"][run[0].status as usize])
+        let count: Shown =
+            if position == 0 { counted(run.len(), noun).into() } else { run.len().into() };
+        shown!("{} {}", count, ["new", "gone", "unchanged"][run[0].status as usize])
     });
-    (!entries.is_empty()).then(|| runs.into_iter().join(", "))
+    (!entries.is_empty()).then(|| Shown::join(runs, ", "))
 }

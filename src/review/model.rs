@@ -1,15 +1,13 @@
-//! The review as plain data. Reports and share links store it, so a change to these types needs a
-//! new `FORMAT_VERSION` and a migration, unless it only adds a field with a default.
+//! The review as plain data. `stored/` has the forms in which reports and share links keep it.
 
-use compact_str::CompactString;
-use serde::{Deserialize, Serialize};
+use macro_rules_attribute::apply;
+use serde::Serialize;
 
 use super::comparison::Comparison;
 use super::diff::Diff;
 use super::findings::Finding;
-use crate::prose::Sentence;
-
-pub const FORMAT_VERSION: u32 = 1;
+use crate::secret::{Sentence, Shown};
+use crate::showable;
 
 /// Positions in the lists of one [`PlanReview`].
 pub type ModuleId = usize;
@@ -17,9 +15,9 @@ pub type ResourceId = usize;
 pub type InstanceId = usize;
 pub type ReasonId = usize;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[apply(showable!)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Review {
-    pub format_version: u32,
     /// Never empty.
     pub plans: Vec<PlanReview>,
     /// The plan that matters most.
@@ -31,12 +29,13 @@ pub struct Review {
     pub values_shown: bool,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[apply(showable!)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct PlanReview {
-    pub name: String,
-    pub tool_version: Option<String>,
+    pub name: Shown,
+    pub tool_version: Option<Shown>,
     /// The plan in one line: "6 replacements from 4 changes".
-    pub verdict: String,
+    pub verdict: Shown,
     pub summary: Summary,
     /// Planning failed, so the plan cannot be applied.
     pub errored: bool,
@@ -63,7 +62,8 @@ pub struct PlanReview {
 }
 
 /// Instances by action. A replacement counts under `replace` only; moves and imports accompany an action.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[apply(showable!)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Summary {
     pub create: usize,
     pub update: usize,
@@ -77,31 +77,34 @@ pub struct Summary {
     pub imported: usize,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[apply(showable!)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Module {
     /// `module.a.module.b["x"]`, or empty for the root.
-    pub address: String,
+    pub address: Shown,
     /// `b`, or empty for the root.
-    pub name: CompactString,
+    pub name: Shown,
     /// `["x"]`, or empty.
-    pub key: CompactString,
+    pub key: Shown,
     pub parent: Option<ModuleId>,
 }
 
 /// A resource or data block in one module instance.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[apply(showable!)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Resource {
     pub module: ModuleId,
     pub is_data: bool,
-    pub resource_type: CompactString,
-    pub name: CompactString,
+    pub resource_type: Shown,
+    pub name: Shown,
     pub instances: Vec<InstanceId>,
     /// Direct dependencies. Stale state can make them cyclic.
     pub depends_on: Vec<ResourceId>,
 }
 
 /// Least serious first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[apply(showable!)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Action {
     NoOp,
@@ -114,7 +117,8 @@ pub enum Action {
     Replace,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[apply(showable!)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Order {
     DestroyFirst,
@@ -122,18 +126,19 @@ pub enum Order {
     KeepOld,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[apply(showable!)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Instance {
     /// A deposed object has its instance's address.
-    pub address: String,
+    pub address: Shown,
     pub resource: ResourceId,
     /// `[0]`, `["a"]`, or empty.
-    pub key: CompactString,
-    pub deposed: Option<String>,
+    pub key: Shown,
+    pub deposed: Option<Shown>,
     pub action: Action,
     /// Of a replacement, where the input gives it.
     pub order: Option<Order>,
-    pub moved_from: Option<String>,
+    pub moved_from: Option<Shown>,
     pub imported: bool,
     /// Why the plan takes this action: why it is replaced, deleted or read late.
     pub reasons: Vec<ReasonId>,
@@ -149,7 +154,8 @@ pub struct Instance {
 }
 
 /// Weakest first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[apply(showable!)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Certainty {
     /// One of several candidates.
@@ -160,7 +166,8 @@ pub enum Certainty {
     Stated,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[apply(showable!)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum CauseKind {
     /// `replace_triggered_by`.
@@ -171,21 +178,24 @@ pub enum CauseKind {
     Deferral,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[apply(showable!)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Cause {
     pub instance: InstanceId,
     pub kind: CauseKind,
     pub certainty: Certainty,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[apply(showable!)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct RootRef {
     pub instance: InstanceId,
     pub certain: bool,
 }
 
 /// One link of a chain: why something happens to an instance, or to one of its attributes.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[apply(showable!)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Reason {
     pub instance: InstanceId,
     pub text: Sentence,
@@ -201,21 +211,24 @@ pub struct Reason {
     pub is_root: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[apply(showable!)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Note {
     pub text: Sentence,
     pub place: Option<Place>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[apply(showable!)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Place {
-    pub file: CompactString,
+    pub file: Shown,
     pub line: usize,
     /// The expression there, redacted and cut to a few lines. May be empty.
-    pub excerpt: String,
+    pub excerpt: Shown,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[apply(showable!)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Root {
     pub instance: InstanceId,
     /// False if it is only ever a possible root.
@@ -230,7 +243,8 @@ pub struct Root {
     pub consequences: Vec<Consequence>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[apply(showable!)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Consequence {
     pub instance: InstanceId,
     /// 1 for what the root causes directly.
@@ -238,17 +252,19 @@ pub struct Consequence {
     pub certain: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[apply(showable!)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Output {
-    pub name: String,
+    pub name: Shown,
     pub action: Action,
     pub diff: Diff,
 }
 
 /// A change made outside Terraform.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[apply(showable!)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Drift {
-    pub address: String,
+    pub address: Shown,
     pub instance: Option<InstanceId>,
     pub deleted: bool,
     /// The plan does nothing about it, or the refresh only filled in defaults. Keep it folded away.
@@ -256,17 +272,19 @@ pub struct Drift {
     pub diff: Diff,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[apply(showable!)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Problem {
     pub kind: ProblemKind,
-    pub summary: String,
-    pub detail: String,
+    pub summary: Shown,
+    pub detail: Shown,
     pub instance: Option<InstanceId>,
     /// `file:line`.
-    pub place: Option<String>,
+    pub place: Option<Shown>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[apply(showable!)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum ProblemKind {
     PlanError,

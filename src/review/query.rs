@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Action, Certainty, Instance, InstanceId, Order, PlanReview, ReasonId};
-use crate::prose::Sentence;
+use crate::secret::Sentence;
 
 /// One instance of a chain, with those of its reasons that bear on the chain.
 #[derive(Clone, Debug, PartialEq)]

@@ -8,9 +8,10 @@ use rustc_hash::FxHashSet;
 
 use super::json::embedded_json;
 use super::known::Known;
+use super::marks::MIRRORS;
 use super::names::{Context, is_pair_value, is_telling};
 use super::signs::Signs;
-use super::values::{MIRRORS, is_inert, telling_document};
+use super::values::{is_inert, telling_document};
 use super::{align, encodings, patterns};
 use crate::plan::config::{Argument, Module};
 use crate::plan::expr::Expr;

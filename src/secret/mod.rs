@@ -6,10 +6,14 @@ mod excerpt;
 mod json;
 mod known;
 mod learn;
+mod marks;
 mod messages;
 mod names;
 mod patterns;
+mod redacted;
 mod show;
+mod showable;
+mod shown;
 mod signs;
 mod spans;
 mod strings;
@@ -21,22 +25,25 @@ use std::borrow::Cow;
 
 pub use encodings::decoded_text;
 pub use json::embedded_json;
-pub use show::{brief_change, brief_value, contrast, cut, key_text, push_member, value_within};
+pub use marks::open_part;
+pub use redacted::{Redacted, ShownValue};
+pub use show::{
+    bare_text, bare_value, brief_change, brief_value, contrast, key_text, line_within,
+    member_lines, value_within,
+};
+pub use showable::Showable;
+pub(crate) use shown::shown;
+pub use shown::{Sentence, Shown, ShownStr, Span};
 
 use crate::plan::config::Source;
-use crate::plan::{Change, Key, Plan, Value};
+use crate::plan::{Change, Key, Plan, Value, path_text};
+use crate::prose::Draft;
 use learn::Secrets;
 use names::Context;
 
 pub struct Redactor {
     secrets: Secrets,
     show_values: bool,
-}
-
-/// Both sides of a change with their secrets hidden: the only values that may reach a review.
-pub struct Redacted<'a> {
-    pub before: Cow<'a, Value>,
-    pub after: Cow<'a, Value>,
 }
 
 impl Redactor {
@@ -61,33 +68,43 @@ impl Redactor {
         self.redact(Context::Plain.under(name), before, after)
     }
 
-    /// A name, address or message, with copies of secrets hidden.
-    pub fn text<'a>(&self, text: &'a str) -> Cow<'a, str> {
-        spans::hide(text, &self.secrets.known)
+    /// A name or an address, with copies of secrets hidden. Values go through [`Redactor::change`].
+    pub fn text(&self, text: &str) -> Shown {
+        Shown(spans::hide(text, &self.secrets.known).into())
     }
 
-    /// Code of our own making, in which `password = …` announces nothing.
-    pub fn code(&self, code: &str) -> String {
-        spans::hide_copies(code, &self.secrets.known)
+    /// A path into the values of `change`, as far as it may be followed.
+    pub fn path(&self, change: &Change, path: &[Key]) -> Shown {
+        self.text(&path_text(open_part(change, path)))
+    }
+
+    pub fn sentence(&self, draft: &Draft) -> Sentence {
+        draft.map(|text| self.text(text))
+    }
+
+    /// Code that we made of names and addresses. `None` if it holds a secret, since it would not
+    /// work with a gap.
+    pub fn code(&self, code: &str) -> Option<Shown> {
+        (spans::hide_copies(code, &self.secrets.known) == code).then(|| Shown(code.into()))
     }
 
     /// A tool's error message, which may quote values and source lines.
-    pub fn message(&self, text: &str) -> String {
-        let text = self.code(text);
+    pub fn message(&self, text: &str) -> Shown {
+        let text = spans::hide_copies(text, &self.secrets.known);
         let hide = if self.show_values {
             messages::without_named_values
         } else {
             messages::without_values
         };
-        self.text(&hide(&text)).into()
+        self.text(&hide(&text))
     }
 
     /// A source excerpt. `feeds_secret` says that the value it makes is hidden, so its literals must be.
-    pub fn excerpt(&self, source: &Source, feeds_secret: bool) -> String {
+    pub fn excerpt(&self, source: &Source, feeds_secret: bool) -> Shown {
         let hide_all = feeds_secret
             || !self.show_values
             || self.secrets.places.contains(&(source.file.clone(), source.line));
-        excerpt::redact(&source.text, hide_all, &self.secrets.known)
+        Shown(excerpt::redact(&source.text, hide_all, &self.secrets.known).into())
     }
 
     fn redact<'a>(&self, context: Context, before: &'a Value, after: &'a Value) -> Redacted<'a> {
@@ -97,12 +114,5 @@ impl Redactor {
             hider.hide_change(context, before.to_mut(), after.to_mut());
         }
         Redacted { before, after }
-    }
-}
-
-impl Redacted<'_> {
-    /// Whether any part of the value at `path` is hidden, on either side.
-    pub fn hides(&self, path: &[Key]) -> bool {
-        [&self.before, &self.after].iter().any(|side| values::has_hidden(side.at(path)))
     }
 }

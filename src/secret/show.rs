@@ -7,6 +7,8 @@ use itertools::Itertools;
 use super::align::{identity, same_but_for_empties};
 use super::json::embedded_json;
 use super::names::is_pair_value;
+use super::redacted::ShownValue;
+use super::shown::{Shown, ShownStr, cut};
 use crate::plan::{Side, Value, push_quoted, quoted};
 
 pub const SENSITIVE: &str = "(sensitive value)";
@@ -22,18 +24,29 @@ pub fn marker(side: Side) -> &'static str {
     }
 }
 
-/// A redacted value on one short line, for sentences.
-pub fn brief_value(value: &Value) -> CompactString {
+/// A value on one short line, for sentences.
+pub fn brief_value(value: ShownValue) -> Shown {
     value_within(value, BRIEF)
 }
 
+/// A string or number without quotes, unless it is hidden or empty.
+pub fn bare_value(value: ShownValue) -> Option<Shown> {
+    bare_text(value.text())
+}
+
+/// As [`bare_value`].
+pub fn bare_text(text: ShownStr) -> Option<Shown> {
+    let quoted = (!text.is_empty()).then(|| one_line(&text.0.into(), BRIEF))?;
+    Some(Shown(quoted[1..quoted.len() - 1].into()))
+}
+
 /// Both sides of a change, short, and cut so that their difference shows.
-pub fn brief_change(before: &Value, after: &Value) -> (CompactString, CompactString) {
+pub fn brief_change([before, after]: [ShownValue; 2]) -> (Shown, Shown) {
     let document =
         |side: &Value| if let Value::String(text) = side { embedded_json(text) } else { None };
     let mut parts = Vec::new();
-    if let Some(old) = document(before)
-        && let Some(new) = document(after)
+    if let Some(old) = document(&before)
+        && let Some(new) = document(&after)
     {
         differing_parts("", &old, &new, &mut parts);
     }
@@ -41,7 +54,7 @@ pub fn brief_change(before: &Value, after: &Value) -> (CompactString, CompactStr
         return contrast(before, after, BRIEF);
     }
     let outline = |side: usize| {
-        format_compact!("{{… {} …}}", parts.iter().map(|part| &part[side]).join(", "))
+        Shown(format_compact!("{{… {} …}}", parts.iter().map(|part| &part[side]).join(", ")))
     };
     (outline(0), outline(1))
 }
@@ -62,21 +75,24 @@ fn differing_parts(name: &str, old: &Value, new: &Value, parts: &mut Vec<[Compac
                 .for_each(|(before, after)| differing_parts(name, before, after, parts));
         }
         _ => {
-            let (before, after) = contrast(old, new, BRIEF);
-            let label = if name.is_empty() { "".into() } else { key_text(name) + " = " };
+            let (before, after) = contrast(ShownValue(old), ShownValue(new), BRIEF);
+            let label =
+                if name.is_empty() { "".into() } else { key_text(ShownStr(name)).0 + " = " };
             parts.push([label.clone() + &before, label + &after]);
         }
     }
 }
 
 /// As [`value_within`] for two values. Long strings lose their common start rather than their difference.
-pub fn contrast(before: &Value, after: &Value, limit: usize) -> (CompactString, CompactString) {
-    if let (Value::String(old), Value::String(new)) = (before, after) {
+pub fn contrast(before: ShownValue, after: ShownValue, limit: usize) -> (Shown, Shown) {
+    if let (Value::String(old), Value::String(new)) = (before.0, after.0) {
         let common = old.bytes().zip(new.bytes()).take_while(|(a, b)| a == b).count();
         if old.len().max(new.len()) > limit && common > limit / 2 {
             let start = cut(old, common - limit / 4).len();
             let tail = |text: &str| {
-                value_within(&Value::String(format_compact!("…{}", &text[start..])), limit)
+                Shown(
+                    one_line(&Value::String(format_compact!("…{}", &text[start..])), limit).into(),
+                )
             };
             return (tail(old), tail(new));
         }
@@ -85,21 +101,57 @@ pub fn contrast(before: &Value, after: &Value, limit: usize) -> (CompactString, 
 }
 
 /// A value on one line of about `limit` bytes.
-pub fn value_within(value: &Value, limit: usize) -> CompactString {
-    let mut line = String::new();
-    write(&mut line, value, limit);
-    line.into()
+pub fn value_within(value: ShownValue, limit: usize) -> Shown {
+    Shown(one_line(&value, limit).into())
 }
 
-/// Appends `key = value`, or the value alone, in about `limit` bytes.
-pub fn push_member(text: &mut String, key: Option<&str>, value: &Value, limit: usize) {
-    key.into_iter().for_each(|key| write_label(text, key));
-    write(text, value, text.len() + limit);
+fn one_line(value: &Value, limit: usize) -> String {
+    let mut line = String::new();
+    write(&mut line, value, limit);
+    line
+}
+
+/// For each member a line of about `limit` bytes: `key = value`, or the value alone.
+pub fn member_lines<'a>(
+    members: impl Iterator<Item = (Option<ShownStr<'a>>, ShownValue<'a>)>,
+    limit: usize,
+) -> Shown {
+    let mut text = String::with_capacity(members.size_hint().0 * 48);
+    for (key, value) in members {
+        key.into_iter().for_each(|key| write_label(&mut text, &key));
+        let end = text.len() + limit;
+        write(&mut text, &value, end);
+        text.push('\n');
+    }
+    text.pop();
+    text.shrink_to_fit();
+    Shown(text.into())
+}
+
+/// A line of a longer string, without control characters. `reveal` draws its whitespace.
+pub fn line_within(line: ShownStr, limit: usize, reveal: bool) -> Shown {
+    let mut text = CompactString::default();
+    for character in line.cut(limit).chars() {
+        match (character, reveal) {
+            (' ', true) => text.push('·'),
+            ('\t', true) => text.push('→'),
+            ('\t', false) => text.push_str("    "),
+            ('\n', true) => text.push_str("\\n"),
+            ('\n', false) => {}
+            ('\r', _) => text.push_str("\\r"),
+            _ if character.is_control() || reveal && character.is_whitespace() => {
+                text.push_str(&format_compact!("\\u{:04x}", character as u32));
+            }
+            _ => text.push(character),
+        }
+    }
+    text.push_str(if line.len() > limit { "…" } else { "" });
+    Shown(text)
 }
 
 /// An attribute name as it is, and any other key in quotes.
-pub fn key_text(key: &str) -> CompactString {
-    if is_bare(key) { key.into() } else { quoted(key) }
+pub fn key_text(key: ShownStr) -> Shown {
+    Shown(if is_bare(&key) { key.0.into() } else { quoted(&key) })
 }
 
 fn is_bare(key: &str) -> bool {
@@ -160,11 +212,6 @@ fn write_parts<'a>(
     line.push_str(close);
 }
 
-/// The longest start of `text` within `limit` bytes.
-pub fn cut(text: &str, limit: usize) -> &str {
-    (0..=limit.min(text.len())).rev().find_map(|end| text.get(..end)).unwrap_or_default()
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -173,8 +220,8 @@ mod tests {
     fn long_values_are_cut_and_marks_are_never_opened() {
         let secret = Value::Sensitive(Value::from("hunter2").into());
         let list = Value::List([secret].into_iter().chain(vec!["é".into(); 99]).collect());
-        assert!(brief_value(&list).starts_with("[(sensitive value), \"é\", "));
-        assert!(brief_value(&list).ends_with(", …]"));
+        assert!(brief_value(ShownValue(&list)).starts_with("[(sensitive value), \"é\", "));
+        assert!(brief_value(ShownValue(&list)).ends_with(", …]"));
     }
 
     #[test]
@@ -183,13 +230,14 @@ mod tests {
             let text = format!(r#"[{{"cpu":1,"env":[{{"name":"LOG","value":"{level}"}}]}}]"#);
             Value::from(text.as_str())
         };
-        assert_eq!(brief_change(&document("info"), &document("debug")).1, r#"{… LOG = "debug" …}"#);
+        let sides = [document("info"), document("debug")];
+        assert_eq!(brief_change(sides.each_ref().map(ShownValue)).1, r#"{… LOG = "debug" …}"#);
     }
 
     #[test]
     fn a_late_difference_stays_in_sight() {
         let long = |end: &str| Value::from(("é".repeat(200) + end).as_str());
-        let (before, after) = brief_change(&long("old"), &long("new"));
+        let (before, after) = brief_change([long("old"), long("new")].each_ref().map(ShownValue));
         assert!(before.starts_with("\"…é") && before.ends_with("old\""), "{before}");
         assert!(after.ends_with("new\""));
     }

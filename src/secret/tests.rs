@@ -22,7 +22,8 @@ fn redacted(before: serde_json::Value, after: serde_json::Value, show_values: bo
     let change = Change::new(Action::Update, before, after);
     let Redacted { before, after } = redactor(show_values).change("thing", &change);
     assert_eq!(before == after, change.before.get() == change.after(), "a change must stay one");
-    [before, after].map(|side| value_within(&side, 999).replace("\\\"", "'").replace('"', "'"))
+    [before, after]
+        .map(|side| value_within(ShownValue(&side), 999).replace("\\\"", "'").replace('"', "'"))
 }
 
 fn text(text: &str) -> String {
@@ -177,12 +178,12 @@ fn a_secret_goes_whatever_stands_around_it() {
         let text = [noise(), "Tok3n-4711".into(), noise()].concat();
         let source = Source { file: "main.tf".into(), line: 1, text: text.clone() };
         let (old, new) = (Value::from(noise().as_str()), Value::from(text.as_str()));
-        let value = value_within(&redactor.named("a", &old, &new).after, 999);
+        let value = value_within(redactor.named("a", &old, &new).after(), 999);
         for shown in [
             redactor.message(&text),
             redactor.excerpt(&source, false),
             redactor.excerpt(&source, true),
-            value.into(),
+            value,
         ] {
             assert!(!shown.contains("3n-47"), "{text:?} gives {shown:?}");
         }

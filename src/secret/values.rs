@@ -9,17 +9,8 @@ use super::json::{document_text, embedded_json};
 use super::known::Known;
 use super::names::{self, Context};
 use super::show::marker;
-use super::{align, spans, strings};
+use super::{align, marks, spans, strings};
 use crate::plan::{Object, Side, Value};
-
-/// Attributes that a provider copies into others, without their marks.
-pub const MIRRORS: [(&str, &str); 5] = [
-    ("tags", "tags_all"),
-    ("input", "output"),
-    ("labels", "effective_labels"),
-    ("labels", "terraform_labels"),
-    ("annotations", "effective_annotations"),
-];
 
 pub struct Hider<'a> {
     pub known: &'a Known,
@@ -44,21 +35,7 @@ impl Hider<'_> {
     }
 
     pub fn hide_change(&self, context: Context, before: &mut Value, after: &mut Value) {
-        for (source, mirror) in MIRRORS {
-            for marks in [&*before, &*after]
-                .map(|side| own_member(side, source).cloned())
-                .into_iter()
-                .flatten()
-            {
-                for side in [&mut *before, &mut *after] {
-                    if let Value::Object(members) = side
-                        && members.get(mirror).is_some()
-                    {
-                        copy_marks(&marks, members.entry(mirror));
-                    }
-                }
-            }
-        }
+        marks::mark_mirrors(before, after);
         self.hide(context, before, after);
     }
 
@@ -266,25 +243,6 @@ fn member_context(context: Context, name: &str, old: &Object, new: &Object) -> C
     if names::is_pair_value(name) { before.max(context.of_member(name, new)) } else { before }
 }
 
-fn own_member<'a>(value: &'a Value, name: &str) -> Option<&'a Value> {
-    let is_marked = |member: &&Value| member.any(&|part| matches!(part, Value::Sensitive(_)));
-    value.as_object()?.get(name).filter(is_marked)
-}
-
-fn copy_marks(marks: &Value, target: &mut Value) {
-    match (marks, &mut *target) {
-        (_, Value::Null | Value::Unknown | Value::Sensitive(_)) => {}
-        (Value::Sensitive(_), _) => *target = Value::Sensitive(take(target).into()),
-        (Value::Object(_), Value::Object(members)) => {
-            members.iter_mut().for_each(|(name, member)| copy_marks(marks.attribute(name), member));
-        }
-        (Value::List(marks), Value::List(items)) => {
-            marks.iter().zip(items).for_each(|(mark, item)| copy_marks(mark, item));
-        }
-        _ => {}
-    }
-}
-
 /// Leaves only whether each side is null or unknown, and whether they are equal.
 fn withhold(before: &mut Value, after: &mut Value, is_sensitive: bool) {
     let is_same = before.same_as(after);
@@ -299,18 +257,4 @@ fn withhold(before: &mut Value, after: &mut Value, is_sensitive: bool) {
         };
         *value = if is_sensitive { Value::Sensitive(hidden.into()) } else { hidden };
     }
-}
-
-/// Whether redaction took anything out of a value.
-pub fn has_hidden(value: &Value) -> bool {
-    value.any(&|part| match part {
-        Value::Sensitive(_) | Value::Withheld(_) => true,
-        Value::String(text) => {
-            text.contains("sensitive value)") || text.contains("(sensitive key ")
-        }
-        Value::Object(members) => {
-            members.iter().any(|(name, _)| name.starts_with("(sensitive key "))
-        }
-        _ => false,
-    })
 }

@@ -8,12 +8,14 @@ use leptos::task::spawn_local;
 
 use super::browser;
 use super::location::{Location, Origin};
-use crate::prose::Sentence;
-use crate::render::share;
-use crate::review::{InputError, InputFile, Options, Review, Workspace};
+use crate::prose::Draft;
+use crate::review::{Options, Review};
+use crate::workspace::{InputError, InputFile, Workspace};
 
 /// Input of this size takes long enough that its stages are worth a frame each.
 const SLOW_BYTES: usize = 16 << 20;
+
+const NO_VALUES: &str = "no-values";
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Intent {
@@ -30,18 +32,20 @@ pub enum Dialog {
 }
 
 #[derive(Clone)]
-pub struct Shown {
+pub struct OnScreen {
     pub review: Arc<Review>,
     pub plan: usize,
 }
 
 #[derive(Clone, Copy)]
 pub struct App {
-    /// Holds no plan while the review comes from a link or a report.
     workspace: StoredValue<Workspace, LocalStorage>,
+    /// False while the review comes from a link or a report.
     pub has_files: RwSignal<bool>,
+    /// "Leave out all values", which outlives the dialog, the plan and the tab.
+    pub exports_no_values: RwSignal<bool>,
     pub origin: StoredValue<Origin>,
-    pub shown: RwSignal<Option<Shown>>,
+    pub shown: RwSignal<Option<OnScreen>>,
     pub error: RwSignal<Option<Arc<InputError>>>,
     pub progress: RwSignal<Option<&'static str>>,
     pub dialog: RwSignal<Option<Dialog>>,
@@ -54,6 +58,9 @@ impl App {
         Self {
             workspace: StoredValue::new_local(Workspace::default()),
             has_files: RwSignal::new(false),
+            exports_no_values: RwSignal::new(
+                browser::remembered(NO_VALUES).is_some_and(|it| it == "true"),
+            ),
             origin: StoredValue::default(),
             shown: RwSignal::new(None),
             error: RwSignal::new(None),
@@ -76,8 +83,12 @@ impl App {
             return self.fail(error);
         }
         self.stage("Tracing causes", slow).await;
-        let Some(review) = self.review(Options::default()) else { return self.progress.set(None) };
+        let review = match self.review(Options::default()) {
+            Ok(review) => review,
+            Err(error) => return self.fail(error),
+        };
         let known = self.shown.read_untracked().as_ref().map(|shown| shown.review.plans.len());
+        let intent = if self.workspace.read_value().has_plans() { intent } else { Intent::Open };
         let location = match (intent, review.comparisons.len()) {
             (Intent::Add, comparisons @ 1..) if known != Some(review.plans.len()) => Location {
                 plan: Some(review.comparisons[comparisons - 1].later + 1),
@@ -88,19 +99,15 @@ impl App {
             (Intent::Open, _) => location,
         };
         location.visit();
-        self.has_files.set(true);
         self.show(review, location).await;
     }
 
     /// Opens the review of a link or a report.
     pub async fn unpack(self, packed: &str, location: Location) {
-        match share::unpack(packed) {
-            Ok(review) => {
-                self.workspace.set_value(Workspace::default());
-                self.has_files.set(false);
-                self.show(review, location).await;
-            }
-            Err(error) => self.fail_with(&error.to_string(), ""),
+        let opened = self.workspace.write_value().open_packed(packed);
+        match opened.and_then(|()| self.review(Options::default())) {
+            Ok(review) => self.show(review, location).await,
+            Err(error) => self.fail(error),
         }
     }
 
@@ -114,8 +121,9 @@ impl App {
 
     async fn show(self, review: Review, location: Location) {
         let plan = plan_at(&review, &location);
+        self.has_files.set(self.workspace.read_value().has_plans());
         self.origin.set_value(location.origin);
-        self.shown.set(Some(Shown { review: Arc::new(review), plan }));
+        self.shown.set(Some(OnScreen { review: Arc::new(review), plan }));
         self.error.set(None);
         self.dialog.set(None);
         self.progress.set(None);
@@ -127,15 +135,20 @@ impl App {
 
     /// Shows the plan that `location` names, if that is not the one showing.
     pub fn turn_to(self, location: &Location) {
-        let Some(Shown { review, plan: showing }) = self.shown.get_untracked() else { return };
+        let Some(OnScreen { review, plan: showing }) = self.shown.get_untracked() else { return };
         let plan = plan_at(&review, location);
         if plan != showing {
-            self.shown.set(Some(Shown { review, plan }));
+            self.shown.set(Some(OnScreen { review, plan }));
         }
     }
 
-    pub fn review(self, options: Options) -> Option<Review> {
+    pub fn review(self, options: Options) -> Result<Review, InputError> {
         self.workspace.read_value().review(options)
+    }
+
+    pub fn choose_no_values(self, is_chosen: bool) {
+        self.exports_no_values.set(is_chosen);
+        browser::remember(NO_VALUES, &is_chosen.to_string());
     }
 
     pub async fn stage(self, name: &'static str, slow: bool) {
@@ -152,7 +165,7 @@ impl App {
     }
 
     pub fn fail_with(self, problem: &str, remedy: &'static str) {
-        self.fail(InputError { problem: Sentence::new(problem), remedy: Sentence::marked(remedy) });
+        self.fail(InputError { problem: Draft::new(problem), remedy: Draft::marked(remedy) });
     }
 
     pub fn say(self, message: impl Into<String>) {

@@ -4,7 +4,7 @@ use leptos::prelude::window;
 use wasm_bindgen::JsValue;
 use web_sys::UrlSearchParams;
 
-use crate::render::share::FRAGMENT_KEY;
+use crate::stored::FRAGMENT_KEY;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Location {
@@ -29,7 +29,10 @@ pub enum Origin {
 
 impl Location {
     pub fn current() -> Self {
-        let fragment = window().location().hash().unwrap_or_default();
+        Self::of(&window().location().hash().unwrap_or_default())
+    }
+
+    pub fn of(fragment: &str) -> Self {
         let pairs = UrlSearchParams::new_with_str(fragment.trim_start_matches('#')).ok();
         let get = |key| pairs.as_ref()?.get(key);
         let origin = get(FRAGMENT_KEY).map(Origin::Packed).or(get("example").map(Origin::Example));

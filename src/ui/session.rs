@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use leptos::prelude::*;
 
-use super::app::{App, Shown, plan_at};
+use super::app::{App, OnScreen, plan_at};
 use super::browser::listen;
 use super::location::Location;
 use super::search::Addresses;
@@ -74,7 +74,7 @@ pub struct Session {
 }
 
 impl Session {
-    pub fn new(app: App, Shown { review, plan: position }: Shown) -> Self {
+    pub fn new(app: App, OnScreen { review, plan: position }: OnScreen) -> Self {
         let index = Index::new(&review.plans[position]);
         let opened = StoredValue::new(Arc::new(Opened {
             review,
@@ -253,7 +253,7 @@ fn subject(plan: &PlanReview, selection: Selection) -> Option<InstanceId> {
 fn instance_name(instance: &Instance) -> String {
     match &instance.deposed {
         Some(key) => format!("{} deposed {key}", instance.address),
-        None => instance.address.clone(),
+        None => instance.address.to_string(),
     }
 }
 
@@ -284,6 +284,7 @@ fn selection_named(opened: &Opened, name: &str) -> Option<Selection> {
         };
         (at < count).then_some(selection)
     };
-    let is_named = |one: &Instance| name.starts_with(&one.address) && instance_name(one) == name;
+    let is_named =
+        |one: &Instance| name.starts_with(one.address.as_str()) && instance_name(one) == name;
     numbered().or_else(|| plan.instances.iter().position(is_named).map(Selection::Instance))
 }

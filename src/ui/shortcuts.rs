@@ -80,7 +80,7 @@ pub fn listen_in_plan(session: Session, camera: Camera) {
             "f" => camera.fit(session.scene.read_untracked().bounds()),
             "e" => session.app.dialog.set(Some(Dialog::Export)),
             "c" => selected.into_iter().for_each(|id| {
-                session.app.copy(plan.instances[id].address.clone(), "the address");
+                session.app.copy(plan.instances[id].address.to_string(), "the address");
             }),
             "Escape" if session.results.read_untracked().is_some() => {
                 session.query.set(String::new())

@@ -4,9 +4,10 @@ use leptos::prelude::*;
 
 use super::session::{Selection, Session};
 use super::widgets::{Button, inline, instance_symbol, nothing, span};
-use crate::prose::{Sentence, Span};
+use crate::prose::{Prose, Span, Text};
 use crate::render::escape::{markup, visible};
 use crate::review::{InstanceId, ModuleId, PlanReview, ResourceId};
+use crate::secret::Sentence;
 
 pub fn module_of(plan: &PlanReview, id: InstanceId) -> ModuleId {
     plan.resources[plan.instances[id].resource].module
@@ -118,17 +119,17 @@ pub fn plain(class: &'static str, text: &str) -> AnyView {
     span(class, visible(text))
 }
 
-fn spans(sentence: &Sentence, instance: &dyn Fn(InstanceId) -> AnyView) -> AnyView {
-    let part = |part: &Span| match part {
-        Span::Words(words) => plain("", words),
-        Span::Code(code) => breakable("code", code),
+fn spans<T: Text>(sentence: &Prose<T>, instance: &dyn Fn(InstanceId) -> AnyView) -> AnyView {
+    let part = |part: &Span<T>| match part {
+        Span::Words(words) => plain("", words.as_ref()),
+        Span::Code(code) => breakable("code", code.as_ref()),
         Span::Instance(id) => instance(*id as usize),
     };
     inline("sentence", sentence.0.iter().map(part).collect())
 }
 
 /// A sentence that belongs to no plan.
-pub fn bare_sentence(sentence: &Sentence) -> AnyView {
+pub fn bare_sentence<T: Text>(sentence: &Prose<T>) -> AnyView {
     spans(sentence, &|_| span("", "a resource"))
 }
 

@@ -10,7 +10,8 @@ use super::app::App;
 use super::browser;
 use super::intake::examples::{self, EXAMPLES};
 use crate::layout::{Index, Scene, ViewState};
-use crate::review::{Options, Workspace};
+use crate::review::Options;
+use crate::workspace::Workspace;
 
 pub fn while_idle(app: App) {
     spawn_local(async move {
@@ -26,7 +27,7 @@ fn rehearse() -> Option<Scene> {
     files.retain(|file| file.path.ends_with(".json"));
     let mut workspace = Workspace::default();
     workspace.open(files).ok()?;
-    let review = workspace.review(Options::default())?;
+    let review = workspace.review(Options::default()).ok()?;
     let plan = &review.plans[0];
     Some(Scene::new(plan, &Index::new(plan), &ViewState::default()))
 }

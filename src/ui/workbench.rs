@@ -9,8 +9,8 @@ use super::session::{Pane, Session};
 use super::text::sentence;
 use super::widgets::{Button, block, first_few, icons, severity_icon};
 use super::{browser, canvas, detail, export, header, list, shortcuts};
-use crate::prose::Sentence;
 use crate::review::Severity;
+use crate::secret::Sentence;
 
 const NARROWEST: i32 = 200;
 const WIDEST: i32 = 900;

@@ -5,8 +5,10 @@ use std::collections::BTreeSet;
 use serde_json::{Value, json};
 use whyplan::plan::{Address, without_keys};
 use whyplan::render::outline::Limits;
-use whyplan::render::{markdown, share, terminal};
+use whyplan::render::{markdown, terminal};
 use whyplan::review::Review;
+use whyplan::secret::Redactor;
+use whyplan::stored;
 
 use crate::support::{file, review};
 
@@ -115,7 +117,7 @@ fn a_comment_fits_whatever_it_is_given() {
 fn a_review_too_large_for_a_link_offers_the_report() {
     let mut random = fastrand::Rng::with_seed(2);
     let mut review = review_of([replaced("box.web", "a", "b")].into_iter());
-    review.plans[0].name = noise(&mut random, 1_200_000);
-    let error = share::link("https://example.com/", &review).unwrap_err();
+    review.plans[0].name = Redactor::new(&[], true).text(&noise(&mut random, 1_200_000));
+    let error = stored::link("https://example.com/", &review).unwrap_err();
     assert!(error.to_string().contains("Share the HTML report"));
 }

@@ -8,6 +8,7 @@ mod hostile;
 mod inputs;
 mod large;
 mod options;
+mod reopening;
 mod run;
-mod share;
 mod snapshots;
+mod stored;

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use whyplan::render::share;
+use whyplan::stored;
 
 use crate::run::{JUJU, VPC, command, finish, read, whyplan, whyplan_in};
 
@@ -115,7 +115,7 @@ fn the_link_holds_the_review_and_appears_in_other_formats() {
     assert!(outcome.stderr.contains("Whoever has this link can read"));
     let link = outcome.success();
     let packed = link.strip_prefix("https://example.com/v/#review=").unwrap();
-    assert_eq!(share::unpack(packed).unwrap().plans[0].summary.replace, 6);
+    assert_eq!(stored::unpack(packed).unwrap().plans[0].summary.replace, 6);
     for format in ["text", "json", "markdown"] {
         assert!(with_link(format).success().contains(link.trim()), "{format}");
     }

@@ -31,7 +31,7 @@ fn assert_exact(case: &str, parts: &[&str]) {
         let causes = instance(&plan, address)
             .causes
             .iter()
-            .map(|cause| plan.instances[cause.instance].address.clone());
+            .map(|cause| plan.instances[cause.instance].address.to_string());
         assert_eq!(causes.collect::<BTreeSet<_>>(), truth(case, address, "causes"), "{address}");
     }
 }

@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::process::Command;
 
-use whyplan::review::{Action, InputFile, PlanReview};
+use whyplan::review::{Action, PlanReview};
+use whyplan::workspace::InputFile;
 
 use crate::support::{file, review};
 
@@ -104,7 +105,7 @@ pub fn roots_of(
     plan.instances.iter().filter(|instance| instance.action == Action::Replace).map(|instance| {
         let addresses = |only_certain: bool| {
             let roots = instance.roots.iter().filter(|root| root.certain || !only_certain);
-            roots.map(|root| plan.instances[root.instance].address.clone()).collect()
+            roots.map(|root| plan.instances[root.instance].address.to_string()).collect()
         };
         (instance.address.as_str(), addresses(true), addresses(false))
     })

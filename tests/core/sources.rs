@@ -143,7 +143,7 @@ fn dynamic_blocks_are_followed() {
 
 #[test]
 fn sources_can_be_added_to_an_open_plan() {
-    let mut workspace = whyplan::review::Workspace::default();
+    let mut workspace = whyplan::workspace::Workspace::default();
     let mut open = |path: &str, text: String| {
         workspace.open(vec![file(path, text)]).unwrap();
         roots(&workspace.review(Default::default()).unwrap().plans[0], "a.host")

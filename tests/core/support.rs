@@ -2,7 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use whyplan::review::{InputFile, Instance, Options, PlanReview, Review, Workspace};
+use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
+use whyplan::review::{Instance, Options, PlanReview, Review};
+use whyplan::workspace::{InputFile, Workspace};
 
 /// A file or folder of a real case. The page's examples double as cases.
 pub fn case_path(case: &str, part: &str) -> PathBuf {
@@ -36,4 +38,12 @@ pub fn review_case(case: &str, parts: &[&str]) -> Review {
 pub fn instance<'a>(plan: &'a PlanReview, address: &str) -> &'a Instance {
     let found = plan.instances.iter().find(|instance| instance.address == address);
     found.unwrap_or_else(|| panic!("no {address} in the review"))
+}
+
+/// The JSON of the review that is packed in a report or a link, read without whyplan's help.
+pub fn inflated(text: &str) -> String {
+    let data = text.split_once("1.eJ").expect("a packed review").1;
+    let data = data.split(|it: char| !it.is_ascii_alphanumeric() && !"-_".contains(it)).next();
+    let deflated = BASE64_URL_SAFE_NO_PAD.decode(format!("eJ{}", data.unwrap())).unwrap();
+    std::io::read_to_string(flate2::read::ZlibDecoder::new(&deflated[..])).unwrap()
 }

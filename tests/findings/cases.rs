@@ -36,7 +36,7 @@ fn comparing_with_the_fixed_plan_shows_the_nine_gone_in_either_order_of_input() 
             review(names.iter().flat_map(|name| files_at(&case_path(name, "plan.json"))).collect());
         let [comparison] = &review.comparisons[..] else { panic!("{:?}", review.comparisons) };
         let gone = comparison.findings.iter().filter(|entry| entry.status == Status::Gone);
-        assert_eq!(gone.map(|entry| entry.address.clone()).collect::<Vec<_>>(), the_nine());
+        assert_eq!(gone.map(|entry| entry.address.to_string()).collect::<Vec<_>>(), the_nine());
         assert_eq!(
             comparison.verdict,
             "10 replacements new, 6 unchanged; 9 findings gone, 1 unchanged"

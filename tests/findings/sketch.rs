@@ -94,7 +94,7 @@ pub fn words(plan: &PlanReview, kind: &str) -> String {
         let sentences = [&finding.title].into_iter().chain(&finding.evidence).chain(advice);
         lines.extend(sentences.map(|sentence| sentence.to_text(|id| &plan.instances[id].address)));
         let snippets = finding.fixes.iter().filter_map(|fix| fix.snippet.clone());
-        lines.extend(snippets.map(|(Snippet::Hcl(text) | Snippet::Shell(text))| text));
+        lines.extend(snippets.map(|(Snippet::Hcl(text) | Snippet::Shell(text))| text.to_string()));
     }
     lines.join("\n")
 }

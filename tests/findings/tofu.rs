@@ -4,7 +4,8 @@ use std::fs;
 use std::process::{Command, Output};
 
 use tempfile::TempDir;
-use whyplan::review::{InputFile, PlanReview};
+use whyplan::review::PlanReview;
+use whyplan::workspace::InputFile;
 
 use crate::support::{file, review};
 

@@ -1,7 +1,8 @@
 //! Plans of any size, in the shapes that strain a drawing.
 
 use serde_json::{Value, json};
-use whyplan::review::{InputFile, Options, PlanReview, Workspace};
+use whyplan::review::{Options, PlanReview};
+use whyplan::workspace::{InputFile, Workspace};
 
 #[derive(Default)]
 pub struct Sketch {

@@ -7,7 +7,8 @@ pub mod support;
 
 use serde_json::{Value, json};
 use support::{case_path, file, files_at, instance, review, review_case};
-use whyplan::review::{Options, Review, Workspace};
+use whyplan::review::{Options, Review};
+use whyplan::workspace::Workspace;
 
 fn secrets() -> Vec<String> {
     let text = std::fs::read(case_path("aws-secrets", "expect.json")).unwrap();
@@ -16,7 +17,7 @@ fn secrets() -> Vec<String> {
 }
 
 fn serialised(review: &Review) -> String {
-    serde_json::to_string(review).unwrap()
+    support::inflated(&whyplan::stored::pack(review))
 }
 
 #[test]

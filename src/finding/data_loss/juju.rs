@@ -4,12 +4,12 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{fate, with_fixes};
-use crate::finding::scene::{Scene, shown};
+use crate::finding::scene::Scene;
 use crate::finding::tables::{text_at, values_at};
 use crate::finding::wording::{agree, code, first_few, instance, some_of, subject};
 use crate::finding::{Finding, Severity};
 use crate::plan::{Action, Instance, InstanceId, Mode, Value};
-use crate::prose::Sentence;
+use crate::secret::{Sentence, Shown, ShownValue, bare_text, bare_value};
 
 /// A model, and a machine's id in it.
 type Machine<'a> = (&'a str, &'a str);
@@ -17,7 +17,7 @@ type Machine<'a> = (&'a str, &'a str);
 pub fn check(scene: &Scene, destroyed: &[InstanceId]) -> Vec<Finding> {
     let machines = Machines::new(scene);
     let (with_storage, others): (Vec<_>, Vec<_>) =
-        destroyed.iter().partition(|&&id| !storage(scene.instance(id).before()).is_empty());
+        destroyed.iter().partition(|&&id| has_storage(scene.instance(id).before()));
     let on_machines =
         others.into_iter().filter(|&id| !machines.emptied(scene.instance(id)).is_empty()).collect();
     let finding = |ids: Vec<InstanceId>, severity, one, several| {
@@ -54,34 +54,38 @@ pub fn check(scene: &Scene, destroyed: &[InstanceId]) -> Vec<Finding> {
     findings.into_iter().flatten().collect()
 }
 
-/// Each store's label, and its size or directive.
-fn storage(application: &Value) -> Vec<(Value, &Value)> {
-    let stores = application.attribute("storage").as_list().unwrap_or_default();
+fn has_storage(application: &Value) -> bool {
+    application.attribute("storage").as_list().is_some_and(|stores| !stores.is_empty())
+        || application
+            .attribute("storage_directives")
+            .as_object()
+            .is_some_and(|all| !all.is_empty())
+}
+
+/// Each store's label, and its size or directive, as far as they are shown.
+fn storage(application: ShownValue) -> Vec<(Option<Shown>, Option<Shown>)> {
+    let member = |object: ShownValue, name: &str| bare_value(object.at(&[name.into()]));
+    let stores = application.at(&["storage".into()]).elements();
+    let stores = stores.map(|store| (member(store, "label"), member(store, "size"))).collect_vec();
     if !stores.is_empty() {
-        return stores
-            .iter()
-            .map(|store| (store.attribute("label").clone(), store.attribute("size")))
-            .collect();
+        return stores;
     }
-    let directives = application
-        .attribute("storage_directives")
-        .as_object()
-        .into_iter()
-        .flat_map(|all| all.iter());
-    directives.map(|(label, directive)| (label.into(), directive)).collect()
+    let directives =
+        application.at(&["storage_directives".into()]).members_beside(ShownValue::NULL);
+    directives.map(|(label, directive, _)| (bare_text(label), bare_value(directive))).collect()
 }
 
 fn storage_loss(scene: &Scene, id: InstanceId) -> Option<Sentence> {
     let values = scene.redacted(id);
-    let stores = storage(&values.before);
-    let named = some_of(&stores, |(label, size)| match (shown(label), shown(size)) {
+    let stores = storage(values.before());
+    let named = some_of(&stores, |(label, size)| match (label, size) {
         (Some(label), Some(size)) => code(label).words(" (").code(size).words(")"),
         (Some(label), None) => code(label),
         (None, _) => Sentence::new("a store"),
     });
     let line =
         Sentence::new("The provider destroys the storage of ").instance(id).words(" with it");
-    (!storage(scene.instance(id).before()).is_empty()).then(|| {
+    has_storage(scene.instance(id).before()).then(|| {
         if stores.is_empty() { line.words(".") } else { line.words(": ").then(named).words(".") }
     })
 }
@@ -132,7 +136,9 @@ impl<'a> Machines<'a> {
         let may_name = !values.hides(&["placement".into()]) && !values.hides(&["machines".into()]);
         let named = if may_name {
             Sentence::new(agree(&emptied, "machine ", "machines "))
-                .then(some_of(&emptied, |machine| code(machine.1.escape_debug().to_string())))
+                .then(some_of(&emptied, |machine| {
+                    code(scene.text(&machine.1.escape_debug().to_string()))
+                }))
         } else {
             Sentence::new("its machines")
         };

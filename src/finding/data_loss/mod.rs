@@ -9,7 +9,7 @@ use super::tables::{GUARDS, HOLDS_DATA, Row, text_at};
 use super::wording::{agree, first_few, grouped, instance, subject};
 use super::{Finding, Fix, Severity, Snippet};
 use crate::plan::{Instance, InstanceId};
-use crate::prose::Sentence;
+use crate::secret::{Sentence, shown};
 
 /// The kinds of finding whose fix avoids a destroy.
 const REMEDIES: [&str; 8] = [
@@ -62,7 +62,7 @@ fn finding(scene: &Scene, row: &Row, ids: Vec<InstanceId>) -> Finding {
             .words(fate(scene, &ids))
             .words(", which loses ")
             .words(row.column(1)),
-        _ => subject(scene, &ids).words(format!(" are {}, with their data", fate(scene, &ids))),
+        _ => subject(scene, &ids).words(shown!(" are {}, with their data", fate(scene, &ids))),
     };
     let severity = if row.column(4) == "minor" { Severity::Warning } else { Severity::Danger };
     let lines = first_few(&ids, |&id| loss(scene, row, id));
@@ -76,7 +76,7 @@ fn loss(scene: &Scene, row: &Row, id: InstanceId) -> Sentence {
     let size = scene
         .old_value(id, size)
         .filter(|size| size.parse::<f64>().is_ok())
-        .map(|size| Sentence::new(format!("{size} {unit}")));
+        .map(|size| Sentence::new(shown!("{} {}", size, unit)));
     line = match (name, size) {
         (Some(name), Some(size)) => line.words(" (").then(name).words(", ").then(size).words(")"),
         (Some(only), None) | (None, Some(only)) => line.words(" (").then(only).words(")"),
@@ -96,8 +96,8 @@ fn loss(scene: &Scene, row: &Row, id: InstanceId) -> Sentence {
     let shown = guards(one).filter(|guard| scene.old_value(id, guard.column(1)).is_some());
     shown.fold(line, |line, guard| {
         line.words(" With ")
-            .code(format!("{} = {}", guard.column(1), guard.column(2)))
-            .words(format!(", {}.", guard.column(4)))
+            .code(shown!("{} = {}", guard.column(1), guard.column(2)))
+            .words(shown!(", {}.", guard.column(4)))
     })
 }
 
@@ -148,8 +148,9 @@ pub fn refer_to_remedies(findings: &mut [Finding]) {
         if is_whole {
             loss.fixes.truncate(1);
         }
-        let advice = format!(
-            "See “{label}” for how {} may be avoided.",
+        let advice = shown!(
+            "See “{}” for how {} may be avoided.",
+            *label,
             if is_whole { "this" } else { "part of this" }
         );
         loss.fixes.insert(0, Fix { advice: Sentence::new(advice), snippet: None });

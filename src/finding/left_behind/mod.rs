@@ -12,7 +12,7 @@ use super::wording::{agree, first_few, grouped, instance, instances, subject};
 use super::{Finding, Severity};
 use crate::graph::ResourceId;
 use crate::plan::{Action, InstanceId, Mode};
-use crate::prose::Sentence;
+use crate::secret::{Sentence, shown};
 
 pub fn check(scene: &Scene) -> Vec<Finding> {
     let found = attachments::find(scene).into_iter();
@@ -63,7 +63,7 @@ fn finding(scene: &Scene, attachments: &[Attachment]) -> Finding {
 fn tie(
     scene: &Scene,
     parent: InstanceId,
-    attribute: &str,
+    attribute: &'static str,
     effect: &str,
     children: &[InstanceId],
 ) -> Sentence {
@@ -73,9 +73,9 @@ fn tie(
     }
     let them = agree(children, "it", "them");
     line.words(", so Terraform sees no reason to replace ").then(instances(children)).words(match effect {
-        "blocks" => format!(". The platform refuses to delete the parent before {them}, so the apply is likely to fail."),
-        "detached" => format!(". The platform detaches {them} from the old parent."),
-        _ => format!(". The platform removes {them} with the old parent."),
+        "blocks" => shown!(". The platform refuses to delete the parent before {}, so the apply is likely to fail.", them),
+        "detached" => shown!(". The platform detaches {} from the old parent.", them),
+        _ => shown!(". The platform removes {} with the old parent.", them),
     })
 }
 

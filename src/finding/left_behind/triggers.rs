@@ -14,7 +14,7 @@ use crate::finding::wording::grouped;
 use crate::graph::{ModuleId, ResourceId};
 use crate::order::Ordered;
 use crate::plan::{Action, InstanceId, Key, without_keys};
-use crate::prose::Sentence;
+use crate::secret::Sentence;
 
 const MAX_BLOCKS: usize = 20;
 const MAX_PADDING: usize = 40;
@@ -44,7 +44,7 @@ pub fn suggest(scene: &Scene, attachments: &[Attachment]) -> (Sentence, Option<S
     if blocks.len() > MAX_BLOCKS {
         text += &format!("\n\n# Likewise for {} more resources.", blocks.len() - MAX_BLOCKS);
     }
-    (advice, is_written.then_some(Snippet::Hcl(text)))
+    (advice, scene.hcl(&text).filter(|_| is_written))
 }
 
 struct Writer<'a> {

@@ -13,7 +13,7 @@ pub use values::{MAX_DEPTH, parse_value};
 pub use wire::Document;
 
 use crate::plan::{Drift, FailedCheck, Output, Plan, Value};
-use crate::prose::Sentence;
+use crate::prose::Draft;
 
 impl Document<'_> {
     pub fn is_plan(&self) -> bool {
@@ -57,9 +57,9 @@ impl Document<'_> {
         }
         let mut notices = action_notices(&self.action_invocations);
         if !self.unfamiliar.is_empty() {
-            let names = self.unfamiliar.iter().map(|name| Sentence::default().code(name));
+            let names = self.unfamiliar.iter().map(|name| Draft::default().code(name));
             notices.push(
-                Sentence::new("The plan has fields that whyplan does not know: ")
+                Draft::new("The plan has fields that whyplan does not know: ")
                     .list(names, "and")
                     .words("."),
             );
@@ -134,10 +134,10 @@ fn failed_checks(check: &Value) -> Vec<FailedCheck> {
         .collect()
 }
 
-fn action_notices(invocations: &[Value]) -> Vec<Sentence> {
+fn action_notices(invocations: &[Value]) -> Vec<Draft> {
     let addresses =
         invocations.iter().filter_map(|invocation| invocation.attribute("address").as_str());
     addresses
-        .map(|address| Sentence::new("Applying this plan also invokes ").code(address).words("."))
+        .map(|address| Draft::new("Applying this plan also invokes ").code(address).words("."))
         .collect()
 }

@@ -11,7 +11,7 @@ use super::nesting::MAX_BRACKETS;
 use super::syntax::SyntaxError;
 use crate::plan::config::{Call, Module};
 use crate::plan::{Action, ActionReason, Mode, Plan, module_steps, without_keys};
-use crate::prose::Sentence;
+use crate::prose::Draft;
 
 /// Modules that call each other twice over would otherwise expand without end.
 const MAX_CALLS: usize = 50_000;
@@ -33,7 +33,7 @@ pub struct Assembly<'a, 'f> {
 }
 
 impl<'a, 'f> Assembly<'a, 'f> {
-    pub fn run(folders: &Folders, plan: &Plan) -> (Option<Module>, Vec<Sentence>) {
+    pub fn run(folders: &Folders, plan: &Plan) -> (Option<Module>, Vec<Draft>) {
         let (declared, triggered) = declared_blocks(plan);
         let wanted = root_names(plan, &declared);
         let fit = |path: &str| {
@@ -73,14 +73,14 @@ impl<'a, 'f> Assembly<'a, 'f> {
         let Some((module, chosen)) = equals.next() else {
             return (
                 None,
-                vec![Sentence::new(
+                vec![Draft::new(
                     "The source files are not used: none of their folders is this plan's root module.",
                 )],
             );
         };
         let mut notices = chosen.notices();
         if equals.next().is_some() && !wanted.is_empty() {
-            let used = Sentence::new("Several folders fit this plan equally well, and ")
+            let used = Draft::new("Several folders fit this plan equally well, and ")
                 .code(folders.shown(chosen.root) + "/");
             notices.push(used.words(
                 " is used. If that is the wrong one, give only the right one and its modules.",
@@ -156,25 +156,25 @@ impl<'a, 'f> Assembly<'a, 'f> {
         blocks
     }
 
-    fn notices(&self) -> Vec<Sentence> {
+    fn notices(&self) -> Vec<Draft> {
         let unparsed = self.unparsed.iter().take(MAX_NAMED).map(|(path, line)| {
             let problem = line.map_or(
                 format!(" nests too deeply to be read (the limit is {MAX_BRACKETS} levels)."),
                 |line| format!(" does not parse, at line {line}."),
             );
-            Sentence::default().code(path).words(problem).words(FALLBACK)
+            Draft::default().code(*path).words(problem).words(FALLBACK)
         });
         let missing = (!self.missing.is_empty()).then(|| {
-            let advice = Sentence::marked(
+            let advice = Draft::marked(
                 " Add the module's folder, `.terraform/modules`, or the saved plan file.",
             );
-            some_of(Sentence::new("The sources lack "), &self.missing)
+            some_of(Draft::new("The sources lack "), &self.missing)
                 .words(".")
                 .words(FALLBACK)
                 .then(advice)
         });
         let mismatched = (!self.mismatched.is_empty()).then(|| {
-            some_of(Sentence::new("The sources do not match the plan in "), &self.mismatched)
+            some_of(Draft::new("The sources do not match the plan in "), &self.mismatched)
                 .words(": they may have changed since it was made.")
                 .words(FALLBACK)
         });
@@ -182,11 +182,11 @@ impl<'a, 'f> Assembly<'a, 'f> {
     }
 }
 
-fn some_of(start: Sentence, names: &BTreeSet<String>) -> Sentence {
-    let rest = (names.len() > MAX_NAMED)
-        .then(|| Sentence::new(format!("{} more", names.len() - MAX_NAMED)));
+fn some_of(start: Draft, names: &BTreeSet<String>) -> Draft {
+    let rest =
+        (names.len() > MAX_NAMED).then(|| Draft::new(format!("{} more", names.len() - MAX_NAMED)));
     start.list(
-        names.iter().take(MAX_NAMED).map(|name| Sentence::default().code(name)).chain(rest),
+        names.iter().take(MAX_NAMED).map(|name| Draft::default().code(name)).chain(rest),
         "and",
     )
 }

@@ -15,7 +15,7 @@ use itertools::Itertools;
 use super::log;
 use super::refusal::{MAX_LINES, Refusal, check_plan_count};
 use crate::plan::{Action, Detail, Plan};
-use crate::prose::Sentence;
+use crate::prose::Draft;
 use scanner::Scanner;
 
 const MAX_UNITS_NAMED: usize = 3;
@@ -56,12 +56,11 @@ fn warn_of_stale_inputs(plans: &mut [Plan]) {
     let givers = givers.unique().collect_vec();
     for plan in plans.iter_mut().filter(|plan| !plan.name.is_empty()) {
         let mut others = givers.iter().filter(|name| **name != plan.name);
-        let named =
-            others.by_ref().take(MAX_UNITS_NAMED).map(|name| Sentence::default().code(name));
+        let named = others.by_ref().take(MAX_UNITS_NAMED).map(|name| Draft::default().code(name));
         let mut named = named.collect_vec();
-        named.extend(others.next().map(|_| Sentence::new("others")));
+        named.extend(others.next().map(|_| Draft::new("others")));
         if !named.is_empty() {
-            plan.notices.push(Sentence::new("Outputs of ").list(named, "and").words(
+            plan.notices.push(Draft::new("Outputs of ").list(named, "and").words(
                 " change. If this plan reads them, it may have seen only their old values, and change more once they are applied.",
             ));
         }

@@ -12,12 +12,11 @@ use flate2::write::GzEncoder;
 use sha2::{Digest, Sha256};
 
 use super::escape::markup;
-use super::share;
 use crate::review::Review;
+use crate::stored::{self, REVIEW_ID};
 
-/// The elements whose text the viewer reads back, to show a report or to export one.
+/// The elements whose text the viewer reads back, to export a report.
 pub const STYLE_ID: &str = "whyplan-style";
-pub const REVIEW_ID: &str = "whyplan-review";
 pub const WASM_ID: &str = "whyplan-wasm";
 pub const SCRIPT_ID: &str = "whyplan-script";
 
@@ -50,7 +49,7 @@ impl Viewer {
 /// Without a viewer, the report is its summary alone.
 pub fn report(review: &Review, viewer: Option<&Viewer>) -> String {
     let title = format!("{} · whyplan", review.plans[review.opening_plan].verdict);
-    let packed = data_element(REVIEW_ID, &share::pack(review));
+    let packed = data_element(REVIEW_ID, &stored::pack(review));
     document(&title, &summary::of(review), &packed, viewer)
 }
 

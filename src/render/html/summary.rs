@@ -4,11 +4,11 @@ use std::fmt::Write;
 
 use itertools::Itertools;
 
-use crate::prose::{Sentence, Span};
 use crate::render::diff_text;
 use crate::render::escape::markup;
 use crate::render::outline::{self, Limits, Line, Part, Row, and_more};
 use crate::review::{PlanReview, Review};
+use crate::secret::{Sentence, Span};
 
 pub const STYLE: &str = "\
 .fallback{box-sizing:border-box;height:100vh;max-width:none;margin:0;overflow:auto;\

@@ -7,8 +7,8 @@ mod syntax;
 use itertools::Itertools;
 
 use super::outline::{self, Limits, Part, Section, and_more};
-use super::share::PRIVACY_NOTE;
 use crate::review::Review;
+use crate::stored::PRIVACY_NOTE;
 use budget::{Draft, Rank};
 
 /// GitHub allows 65,536 characters. We count bytes, of which there are never fewer.

@@ -5,11 +5,11 @@ use std::fmt::Write;
 
 use itertools::Itertools;
 
-use crate::prose::{Sentence, Span};
 use crate::render::escape::{markup, shortened, visible};
 use crate::render::outline::{Entry, Line, Marker, Row};
 use crate::render::{diff_text, html};
 use crate::review::{DiffLine, Mark, PlanReview, Severity};
+use crate::secret::{Sentence, Span};
 
 /// Of a value, a word or a line of code.
 const LONGEST: usize = 400;

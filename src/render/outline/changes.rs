@@ -6,8 +6,8 @@ use itertools::Itertools;
 
 use super::{Limits, Marker, Row, Section, Topic, edits, fold};
 use crate::order::Arrange;
-use crate::prose::Sentence;
 use crate::review::{Action, Certainty, Instance, InstanceId, PlanReview, Reason};
+use crate::secret::{Sentence, shown};
 
 pub fn section(plan: &PlanReview, topic: Topic, limits: Limits) -> Section<'_> {
     let in_a_tree = instances_in_trees(plan);
@@ -99,13 +99,13 @@ pub fn reason_rows<'a>(depth: usize, reasons: &[&'a Reason], limits: Limits) -> 
 pub fn reason_row(depth: usize, reason: &Reason) -> Row<'_> {
     let mut text = reason.text.clone();
     if reason.certainty != Certainty::Stated {
-        text = text.words(format!(" ({})", reason.certainty.label()));
+        text = text.words(shown!(" ({})", reason.certainty.label()));
     }
     Row::text(depth, text).at(&reason.place)
 }
 
 pub fn more(count: usize) -> Sentence {
-    Sentence::new(format!("{count} more"))
+    Sentence::new(shown!("{} more", count))
 }
 
 pub fn drift(plan: &PlanReview, limits: Limits) -> Section<'_> {

@@ -3,10 +3,10 @@
 use super::changes::{most_serious_groups, reason_row, reasons};
 use super::warnings::{code_row, finding_rows, problem_rows};
 use super::{Entry, Limits, Line, Marker, Row, fold};
-use crate::prose::Sentence;
 use crate::review::{
     Action, ChainStep, Diff, Instance, InstanceId, Note, PlanReview, Reason, Role,
 };
+use crate::secret::{Sentence, shown};
 
 /// Everything that the review knows of one instance, as titled runs of rows.
 pub fn explanation(plan: &PlanReview, id: InstanceId) -> Vec<(&'static str, Vec<Row<'_>>)> {
@@ -70,7 +70,7 @@ pub fn details(plan: &PlanReview, limits: Limits) -> impl Iterator<Item = Entry<
         let headline = fold::headline(plan, &members, limits);
         let mut rows = vec![Row::item(0, Marker::of(instance), headline)];
         if instance.action != Action::NoOp {
-            let fate = Sentence::new(format!("It {}.", instance.fate()));
+            let fate = Sentence::new(shown!("It {}.", instance.fate()));
             rows.push(Row::text(0, fate).at(&instance.place));
         }
         let mut said =

@@ -6,8 +6,8 @@ use itertools::Itertools;
 
 use super::Limits;
 use super::changes::more;
-use crate::prose::Sentence;
 use crate::review::{Content, Diff, DiffLine, Mark, Role};
+use crate::secret::{Sentence, Shown};
 
 /// An attribute with more or longer changes than this is only named.
 const MAX_SPELLED_OUT: usize = 2;
@@ -64,7 +64,8 @@ fn spelled_out(lines: &[DiffLine]) -> Option<Vec<Sentence>> {
                 if is_brief(before) && is_brief(after) && found.len() < MAX_SPELLED_OUT =>
             {
                 let keys = parents.iter().copied().chain(once(&line.key));
-                let path = Sentence::default().code(keys.filter(|key| !key.is_empty()).join("."));
+                let path =
+                    Sentence::default().code(Shown::join(keys.filter(|key| !key.is_empty()), "."));
                 found.push(path.words(" ").code(before).words(" → ").code(after));
             }
             _ => return None,

@@ -6,8 +6,8 @@ use rustc_hash::{FxHashMap, FxHasher};
 
 use super::changes::more;
 use super::{Folding, Limits, Row};
-use crate::prose::{Sentence, Span};
 use crate::review::{Instance, InstanceId, Module, PlanReview};
+use crate::secret::{Sentence, Shown, Span, shown};
 
 /// Identifies a block of the configuration: what instances share when only their keys differ.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -116,7 +116,7 @@ pub fn headline(plan: &PlanReview, members: &[InstanceId], limits: Limits) -> Se
             let keys = others.iter().map(|&id| Sentence::default().code(keys(plan, id)));
             text.words(", and likewise ").list(keys, "and")
         }
-        others => text.words(format!(", and {} more like it", others.len())),
+        others => text.words(shown!(", and {} more like it", others.len())),
     }
 }
 
@@ -141,8 +141,8 @@ fn differ_in_keys_alone(plan: &PlanReview, members: &[InstanceId]) -> bool {
 }
 
 /// `["eu"][0]` for `module.app["eu"].aws_subnet.this[0]`.
-fn keys(plan: &PlanReview, id: InstanceId) -> String {
+fn keys(plan: &PlanReview, id: InstanceId) -> Shown {
     let instance = &plan.instances[id];
     let inner_first = enclosing_modules(plan, instance).map(|module| &module.key);
-    inner_first.fold(instance.key.to_string(), |inner, outer| format!("{outer}{inner}"))
+    inner_first.fold(instance.key.clone(), |inner, outer| shown!("{}{}", outer, inner))
 }

@@ -13,8 +13,9 @@ mod warnings;
 pub use detail::{details, explanation};
 pub use fold::{Block, block};
 
-use crate::prose::Sentence;
+use crate::prose::counted;
 use crate::review::{Action, DiffLine, Instance, Place, PlanReview, Review, Severity};
+use crate::secret::{Sentence, Shown, shown};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
@@ -212,13 +213,13 @@ impl<'a> Row<'a> {
     }
 
     /// "… and 3 more reasons", unless there are none.
-    fn more(depth: usize, count: usize, noun: &str) -> Option<Self> {
+    fn more(depth: usize, count: usize, noun: &'static str) -> Option<Self> {
         (count > 0).then(|| Self::aside(depth, Sentence::new(and_more(count, noun))))
     }
 }
 
-pub fn and_more(count: usize, noun: &str) -> String {
-    format!("… and {}", crate::prose::counted(count, &format!("more {noun}")))
+pub fn and_more(count: usize, noun: &'static str) -> Shown {
+    shown!("… and {}", counted(count, noun).more())
 }
 
 impl<'a> Section<'a> {
@@ -285,5 +286,5 @@ fn part<'a>(
         changes::outputs(plan, limits),
     ];
     let tally = overview::tally(plan.summary);
-    Part { plan, name: None, verdict: plan.verdict.clone(), tally, sections }
+    Part { plan, name: None, verdict: plan.verdict.to_string(), tally, sections }
 }

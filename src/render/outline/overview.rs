@@ -3,8 +3,9 @@
 use itertools::Itertools;
 
 use super::{Limits, Marker, Part, Row, Section, Topic, warnings};
-use crate::prose::{Sentence, counted};
+use crate::prose::counted;
 use crate::review::{Action, Compared, Comparison, PlanReview, Review, Status, Summary};
+use crate::secret::{Sentence, Shown, shown};
 
 pub fn tally(summary: Summary) -> Vec<(Marker, String)> {
     let counts = [
@@ -44,8 +45,8 @@ fn plan_rows(plan: &PlanReview) -> Vec<Row<'_>> {
     let worst = plan.instances.iter().map(|instance| instance.action).max();
     let mut text = Sentence::default().code(&plan.name).words(": ").words(&plan.verdict);
     if !plan.findings.is_empty() {
-        let labels = plan.findings.iter().map(|finding| finding.label.to_lowercase());
-        text = text.words(format!(" ({})", labels.unique().join(", ")));
+        let labels = plan.findings.iter().map(|finding| finding.label.in_lower_case());
+        text = text.words(shown!(" ({})", Shown::join(labels.unique(), ", ")));
     }
     vec![Row::item(0, Marker::action(worst.unwrap_or(Action::NoOp)), text)]
 }
@@ -66,7 +67,7 @@ fn comparison_rows<'a>(review: &Review, comparison: &Comparison, limits: Limits)
         {
             let entries = entries.iter().filter(|entry| entry.status == status).collect_vec();
             if !entries.is_empty() {
-                let title = format!("{word}: {}", counted(entries.len(), noun));
+                let title = shown!("{}: {}", word, counted(entries.len(), noun));
                 rows.push(Row::item(1, Marker::Plain, Sentence::new(title)));
                 rows.extend(entries.iter().take(limits.entries).map(|entry| compared_row(entry)));
                 rows.extend(Row::more(1, entries.len().saturating_sub(limits.entries), noun));
@@ -77,6 +78,6 @@ fn comparison_rows<'a>(review: &Review, comparison: &Comparison, limits: Limits)
 }
 
 fn compared_row<'a>(entry: &Compared) -> Row<'a> {
-    let label = entry.kind.as_ref().map(|(_, label)| format!("{label}: ")).unwrap_or_default();
+    let label = entry.kind.as_ref().map(|(_, label)| shown!("{}: ", label)).unwrap_or_default();
     Row::text(1, Sentence::new(label).code(&entry.address))
 }

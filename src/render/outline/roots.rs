@@ -5,8 +5,8 @@ use itertools::Itertools;
 use super::changes::{circumstances, reason_rows};
 use super::tree::{Node, Tree};
 use super::{Limits, Marker, Row, Section, Topic, and_more, fold};
-use crate::prose::{Sentence, Span};
 use crate::review::{Action, PlanReview, Root};
+use crate::secret::{Sentence, Span};
 
 /// Deeper rows are not indented further, and name what they follow from.
 const DEEPEST: usize = 6;

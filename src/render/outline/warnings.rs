@@ -6,8 +6,8 @@ use rustc_hash::FxHashSet;
 use super::changes::more;
 use super::{Code, Limits, Line, Marker, Row, Section, Topic};
 use crate::order::Ordered;
-use crate::prose::{Sentence, Span};
 use crate::review::{Finding, Fix, PlanReview, Problem, ProblemKind, Severity, Snippet};
+use crate::secret::{Sentence, Span, shown};
 
 const WANTS_SOURCES: &str = "Some causes are only possible. \
     Give the folder of `.tf` files, or the saved plan file, as well to settle them.";
@@ -45,7 +45,8 @@ pub fn problem_rows(problem: &Problem, limits: Limits) -> Vec<Row<'_>> {
         rows.push(Row::text(0, Sentence::new("At ").list(instance.into_iter().chain(place), "in")));
     }
     if problem.kind != ProblemKind::Warning {
-        let mut lines = problem.detail.lines().map(str::trim).filter(|line| !line.is_empty());
+        let lines = problem.detail.borrowed().pieces(|text| text.lines().map(str::trim).collect());
+        let mut lines = lines.into_iter().filter(|line| !line.is_empty());
         let shown = lines.by_ref().take(limits.sentences);
         rows.extend(shown.map(|line| Row::text(0, Sentence::new(line))));
         rows.extend(Row::more(0, lines.count(), "line"));
@@ -99,7 +100,7 @@ pub fn code_row<'a>(language: &'static str, text: &'a str, limits: Limits) -> Op
         0 => None,
         // Half a fix is worse than none.
         lines if lines > limits.lines => {
-            Some(Row::aside(0, Sentence::new(format!("({lines} lines, too many to show here)"))))
+            Some(Row::aside(0, Sentence::new(shown!("({} lines, too many to show here)", lines))))
         }
         lines if lines > LONGEST_CODE_IN_VIEW && limits.abridges() => {
             Some(Row::new(0, Line::Tucked(code)))

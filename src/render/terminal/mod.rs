@@ -7,8 +7,8 @@ use anstyle::Style;
 
 use super::diff_text;
 use super::outline::{self, Limits, Line, Marker, Part, Row, Topic, and_more};
-use crate::prose::{Sentence, Span};
 use crate::review::{Action, DiffLine, InstanceId, PlanReview, Review, Role};
+use crate::secret::{Sentence, Span};
 use flow::Flow;
 use palette::{CODE, HEADING, PLAIN, QUIET};
 

@@ -1,21 +1,21 @@
 //! What a plan says beside its changes: outputs, drift, errors and its own limits.
 
-use super::{Case, redacted_sentence, structure};
+use super::{Case, structure};
 use crate::plan::{Action, Change};
-use crate::prose::{Sentence, counted};
+use crate::prose::counted;
 use crate::review::{Diff, Drift, Output, Problem, ProblemKind};
+use crate::secret::{Sentence, shown};
 
 impl Case<'_, '_> {
     fn diff(&self, owner: &str, change: &Change) -> Diff {
-        let values = self.redactor.change(owner, change);
-        Diff::between(&values.before, &values.after, &[], false)
+        Diff::of(&self.redactor.change(owner, change), &[], false)
     }
 
     pub(super) fn outputs(&self) -> Vec<Output> {
         let changed =
             self.plan.outputs.iter().filter(|output| output.change.action != Action::NoOp);
         let outputs = changed.map(|output| Output {
-            name: self.name(&output.name).into(),
+            name: self.name(&output.name),
             action: structure::action(&output.change.action),
             diff: self.diff(&output.name, &output.change),
         });
@@ -24,7 +24,7 @@ impl Case<'_, '_> {
 
     pub(super) fn drift(&self) -> Vec<Drift> {
         let drift = self.plan.drift.iter().map(|drift| Drift {
-            address: self.name(drift.address.as_str()).into(),
+            address: self.name(drift.address.as_str()),
             instance: self.index.instance_at(drift.address.as_str()),
             deleted: drift.change.action == Action::Delete,
             is_noise: false,
@@ -46,11 +46,11 @@ impl Case<'_, '_> {
                 .address
                 .as_ref()
                 .and_then(|address| self.index.instance_at(address)),
-            place: diagnostic.place.as_ref().map(|place| self.name(place).into()),
+            place: diagnostic.place.as_ref().map(|place| self.name(place)),
         });
         let checks = self.plan.failed_checks.iter().map(|check| Problem {
             kind: ProblemKind::FailedCheck,
-            summary: format!("A check of {} fails", self.name(&check.address)),
+            summary: shown!("A check of {} fails", self.name(&check.address)),
             detail: self.redactor.message(&check.messages.join("\n")),
             instance: self.index.instance_at(&check.address),
             place: None,
@@ -65,7 +65,7 @@ impl Case<'_, '_> {
             _ if plan.errored => Some(Sentence::new(
                 "Planning failed, so this plan cannot be applied. It stops at the error: further changes may be missing.",
             )),
-            _ if deferred > 0 => Some(Sentence::new(format!(
+            _ if deferred > 0 => Some(Sentence::new(shown!(
                 "This plan puts off {} until a later one.",
                 counted(deferred, "change")
             ))),
@@ -75,6 +75,6 @@ impl Case<'_, '_> {
             _ => None,
         };
         let read = plan.notices.iter().chain(&plan.source_notices);
-        own.into_iter().chain(read.map(|notice| redacted_sentence(notice, self.redactor))).collect()
+        own.into_iter().chain(read.map(|notice| self.redactor.sentence(notice))).collect()
     }
 }

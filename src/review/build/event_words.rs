@@ -4,8 +4,8 @@ use super::Case;
 use crate::cause::{Deferrer, Why};
 use crate::plan::config::Source;
 use crate::plan::{Action, ActionReason, InstanceId, Key};
-use crate::prose::Sentence;
 use crate::review::Certainty;
+use crate::secret::{Sentence, shown};
 
 impl<'p> Case<'_, 'p> {
     pub(super) fn event(
@@ -21,7 +21,7 @@ impl<'p> Case<'_, 'p> {
                     [] => lists.instance(*source).words(", which ").words(self.fate(*source)),
                     path => lists
                         .words("the ")
-                        .code(self.path(path))
+                        .code(self.path(*source, path))
                         .words(" of ")
                         .instance(*source)
                         .words(", which changes"),
@@ -31,12 +31,12 @@ impl<'p> Case<'_, 'p> {
             Why::Triggered { source, entry: None } if certainty.is_certain() => {
                 Sentence::marked("`replace_triggered_by` fires because ")
                     .instance(*source)
-                    .words(format!(" {}: nothing else could set it off.", self.fate(*source)))
+                    .words(shown!(" {}: nothing else could set it off.", self.fate(*source)))
             }
             Why::Triggered { source, entry: None } => {
                 Sentence::marked("`replace_triggered_by` may list ")
                     .instance(*source)
-                    .words(format!(", which {}.", self.fate(*source)))
+                    .words(shown!(", which {}.", self.fate(*source)))
             }
             Why::Deferred { source, by } => return self.deferral(*source, *by, certainty),
             Why::Tainted => {
@@ -45,7 +45,7 @@ impl<'p> Case<'_, 'p> {
             Why::Requested => Sentence::marked("This plan was made with `-replace` for it."),
             Why::Acts => self
                 .plain_reason(id)
-                .unwrap_or_else(|| Sentence::new(format!("It {}.", self.fate(id)))),
+                .unwrap_or_else(|| Sentence::new(shown!("It {}.", self.fate(id)))),
             Why::Unexplained => Sentence::new("This input does not show what forces it."),
             Why::Others if certainty.is_certain() => {
                 Sentence::new("Further instances do the same.")

@@ -10,32 +10,64 @@ mod structure;
 mod value_words;
 mod verdict;
 
-use compact_str::CompactString;
-
-use super::{FORMAT_VERSION, Options, Place, PlanReview, Review, comparison};
+use super::{Comparison, Place, PlanReview, Review, comparison};
 use crate::cause::Causes;
 use crate::finding;
 use crate::graph::{Graph, Index};
 use crate::input::Inputs;
 use crate::plan::config::Source;
-use crate::plan::{InstanceId, Key, Plan, path_text};
-use crate::prose::{Sentence, Span};
-use crate::secret::{Redacted, Redactor, cut};
+use crate::plan::{InstanceId, Key, Plan};
+use crate::prose::Draft;
+use crate::secret::{Redacted, Redactor, Shown};
 
 const MAX_EXCERPT_LINES: usize = 12;
 const MAX_EXCERPT_WIDTH: usize = 200;
 
-pub fn review(inputs: &Inputs, options: Options) -> Review {
-    let redactor = Redactor::new(&inputs.plans, options.show_values);
-    let review_of = |position| plan_review(&inputs.plans, position, &redactor);
-    let plans: Vec<_> = (0..inputs.plans.len()).map(review_of).collect();
-    Review {
-        format_version: FORMAT_VERSION,
-        opening_plan: verdict::weightiest(&plans),
-        comparisons: comparison::between(&inputs.plans, &plans),
-        plans,
-        notices: inputs.notices.iter().map(|notice| redacted_sentence(notice, &redactor)).collect(),
-        values_shown: options.show_values,
+#[derive(Clone, Copy, Debug)]
+pub struct Options {
+    /// False leaves structure and causes alone.
+    pub show_values: bool,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { show_values: true }
+    }
+}
+
+impl Review {
+    /// `inputs` has a plan.
+    pub(crate) fn of(inputs: &Inputs, options: Options) -> Self {
+        let redactor = Redactor::new(&inputs.plans, options.show_values);
+        let review_of = |position| plan_review(&inputs.plans, position, &redactor);
+        let plans: Vec<_> = (0..inputs.plans.len()).map(review_of).collect();
+        Self {
+            opening_plan: verdict::weightiest(&plans),
+            comparisons: comparison::between(&inputs.plans, &plans),
+            plans,
+            notices: inputs.notices.iter().map(|notice| redactor.sentence(notice)).collect(),
+            values_shown: options.show_values,
+        }
+    }
+
+    /// Stored reviews side by side, with notices about the files that came with them.
+    pub(crate) fn joined(reviews: Vec<Self>, notices: &[Draft]) -> Self {
+        let join = |mut all: Self, next: Self| {
+            let start = all.plans.len();
+            all.comparisons.extend(next.comparisons.into_iter().map(|comparison| Comparison {
+                earlier: start + comparison.earlier,
+                later: start + comparison.later,
+                ..comparison
+            }));
+            all.plans.extend(next.plans);
+            all.notices.extend(next.notices);
+            all.values_shown |= next.values_shown;
+            Self { opening_plan: verdict::weightiest(&all.plans), ..all }
+        };
+        let mut all = reviews.into_iter().reduce(join).expect("there is a review");
+        let redactor = Redactor::new(&[], all.values_shown);
+        all.notices.extend(notices.iter().map(|notice| redactor.sentence(notice)));
+        all
     }
 }
 
@@ -45,8 +77,8 @@ fn plan_review(plans: &[Plan], position: usize, redactor: &Redactor) -> PlanRevi
     let causes = Causes::new(&graph);
     let case = Case { plan, graph: &graph, index: &graph.index, causes: &causes, redactor };
     let mut review = PlanReview {
-        name: redactor.text(&plan.name).into(),
-        tool_version: plan.tool_version.as_ref().map(|version| redactor.text(version).into()),
+        name: redactor.text(&plan.name),
+        tool_version: plan.tool_version.as_ref().map(|version| redactor.text(version)),
         errored: plan.errored,
         notices: case.notices(),
         modules: case.modules(),
@@ -79,38 +111,30 @@ impl<'p> Case<'_, 'p> {
         self.redactor.change(instance.address.resource_type(), &instance.change)
     }
 
-    fn name(&self, text: &str) -> CompactString {
-        self.redactor.text(text).into()
+    fn name(&self, text: &str) -> Shown {
+        self.redactor.text(text)
     }
 
-    fn path(&self, path: &[Key]) -> CompactString {
-        self.name(&path_text(path))
+    fn path(&self, id: InstanceId, path: &[Key]) -> Shown {
+        self.redactor.path(&self.index.instance(id).change, path)
     }
 
     fn place(&self, source: &Source, feeds_secret: bool) -> Place {
         // Cut only after redaction, which would not know half a secret.
         let whole = self.redactor.excerpt(source, feeds_secret);
-        let mut lines: Vec<_> = whole
-            .lines()
-            .take(MAX_EXCERPT_LINES + 1)
-            .map(|line| cut(line, MAX_EXCERPT_WIDTH))
-            .collect();
-        if let Some(extra) = lines.get_mut(MAX_EXCERPT_LINES) {
-            *extra = "…";
-        }
-        Place { excerpt: lines.join("\n"), ..self.position(source) }
+        let lines =
+            whole.borrowed().pieces(|text| text.lines().take(MAX_EXCERPT_LINES + 1).collect());
+        let lines = lines.into_iter().enumerate().map(|(position, line)| {
+            if position == MAX_EXCERPT_LINES {
+                "…".into()
+            } else {
+                Shown::from(line.cut(MAX_EXCERPT_WIDTH))
+            }
+        });
+        Place { excerpt: Shown::join(lines, "\n"), ..self.position(source) }
     }
 
     fn position(&self, source: &Source) -> Place {
-        Place { file: self.name(&source.file), line: source.line, excerpt: String::new() }
+        Place { file: self.name(&source.file), line: source.line, excerpt: Shown::default() }
     }
-}
-
-fn redacted_sentence(sentence: &Sentence, redactor: &Redactor) -> Sentence {
-    let spans = sentence.0.iter().map(|span| match span {
-        Span::Words(words) => Span::Words(redactor.text(words).into()),
-        Span::Code(code) => Span::Code(redactor.text(code).into()),
-        Span::Instance(id) => Span::Instance(*id),
-    });
-    Sentence(spans.collect())
 }

@@ -6,9 +6,8 @@ use super::Case;
 use crate::cause::{fires, forcing_paths, shifts};
 use crate::plan::config::Trigger;
 use crate::plan::{Action, ActionReason, InstanceId, Key};
-use crate::prose::Sentence;
 use crate::review::Note;
-use crate::secret::Redacted;
+use crate::secret::{Redacted, Sentence, shown};
 
 const MAX_BYSTANDERS: usize = 5;
 
@@ -41,7 +40,8 @@ impl Case<'_, '_> {
         let follows_another = |path: &[Key]| {
             knock_ons.iter().filter_map(|(why, _)| why.path()).any(|known| path.starts_with(known))
         };
-        let edits = shifts(&values.before, &values.after, &[]).into_iter().filter(|shift| {
+        let [before, after] = values.at(&[]);
+        let edits = shifts(&before, &after, &[]).into_iter().filter(|shift| {
             let forces = forcing.iter().any(|path| {
                 shift.path.first() == path.first()
                     && (shift.path.starts_with(path)
@@ -55,7 +55,7 @@ impl Case<'_, '_> {
         });
         let names = edits.map(|shift| {
             let named = shift.path.into_iter().filter(|key| key.name().is_some()).collect_vec();
-            self.path(&named)
+            self.path(id, &named)
         });
         let names = names
             .unique()
@@ -106,9 +106,9 @@ impl Case<'_, '_> {
 
     fn unfamiliar(&self, id: InstanceId) -> impl Iterator<Item = Sentence> {
         let instance = self.index.instance(id);
-        let unknown = |what: &str, names: &[&str]| {
+        let unknown = |what: &'static str, names: &[&str]| {
             let names = names.iter().map(|name| Sentence::default().code(self.name(name)));
-            Sentence::new(format!("The plan gives it {what} that whyplan does not know: "))
+            Sentence::new(shown!("The plan gives it {} that whyplan does not know: ", what))
                 .list(names, "and")
                 .words(".")
         };

@@ -13,6 +13,7 @@ use crate::cause::{self, FactId, Link, Why};
 use crate::order::Arrange;
 use crate::order::Ordered;
 use crate::review::{Action, Cause, CauseKind, Certainty, PlanReview, Reason, ReasonId};
+use crate::secret::open_part;
 
 /// Reasons are shared: the one that explains a replacement also stands behind its consequences.
 #[derive(Default)]
@@ -61,7 +62,11 @@ impl<'p> Case<'_, 'p> {
             let instance = &review.instances[*id];
             if instance.action == Action::Update && instance.reasons.is_empty() {
                 let subject = Subject { id: *id, values: OnceCell::new() };
-                for (why, certainty) in reads {
+                let change = &self.index.instance(*id).change;
+                let told = reads.iter().unique_by(|(why, _)| {
+                    (why.source(), why.path().map(|path| open_part(change, path)))
+                });
+                for (why, certainty) in told {
                     review.instances[*id].reasons.push(review.reasons.len());
                     review
                         .reasons
@@ -87,8 +92,11 @@ impl<'p> Case<'_, 'p> {
             )
         });
         // Candidates that differ only in the attribute that they read are one reason to a reader.
+        // So are those beneath one mark, whose number would give the secret's size away.
+        let change = &self.index.instance(subject).change;
         let alike = |link: &Link<'p>| {
-            (link.why.source(), link.why.path().cloned(), std::mem::discriminant(&link.why))
+            let path = link.why.path().map(|path| open_part(change, path).to_vec());
+            (link.why.source(), path, std::mem::discriminant(&link.why))
         };
         let mut kinds = Vec::<Vec<(&Link<'p>, cause::Certainty)>>::new();
         let mut positions = FxHashMap::default();

@@ -11,8 +11,9 @@ use crate::cause::{Feed, MAX_ROOTS, Why};
 use crate::graph::trace::HopKind;
 use crate::order::Ordered;
 use crate::plan::module_steps;
-use crate::prose::{Sentence, counted};
+use crate::prose::counted;
 use crate::review::{Action, Consequence, InstanceId, PlanReview, ReasonId, Root};
+use crate::secret::{Sentence, Shown, shown};
 
 const ONE_OF_MANY: &str = "It is one of too many changes to follow one by one.";
 
@@ -51,7 +52,7 @@ impl Case<'_, '_> {
                 .min_by_key(|reason| !reason.certainty.is_certain());
             let shared = feeds.get(&root).filter(|feed| sharers[feed] > 1).map(|feed| {
                 let others = counted(sharers[feed] - 1, "other change");
-                Sentence::new(" It shares ").then(feed.clone()).words(format!(" with {others}."))
+                Sentence::new(" It shares ").then(feed.clone()).words(shown!(" with {}.", others))
             });
             Root {
                 instance: root,
@@ -100,20 +101,20 @@ fn impact(review: &PlanReview, root: InstanceId, members: &Members) -> Sentence 
     let possible = members.len() - certain.len();
     let mut text = match certain[..] {
         [] if members == [(root, false)] => return Sentence::new("May be what replaces it."),
-        [] => return Sentence::new(format!("May cause {}.", counted(possible, "replacement"))),
+        [] => return Sentence::new(shown!("May cause {}.", counted(possible, "replacement"))),
         [only] if only == root => "Replaces only itself".into(),
-        _ => format!("Causes {}", counted(certain.len(), "replacement")),
+        _ => shown!("Causes {}", counted(certain.len(), "replacement")),
     };
-    text += &match alone {
-        _ if alone == certain.len() => String::new(),
+    text.push(match alone {
+        _ if alone == certain.len() => Shown::default(),
         0 if certain.len() == 1 => ", but not alone".into(),
         0 => ", none of them only through it".into(),
-        _ => format!(", {alone} of them only through it"),
-    };
+        _ => shown!(", {} of them only through it", alone),
+    });
     if possible > 0 {
-        text += &format!("; may cause {possible} more");
+        text.push(shown!("; may cause {} more", possible));
     }
-    Sentence::new(text + ".")
+    Sentence::new(text).words(".")
 }
 
 /// Walks forward from the root's own reasons, along certain links before possible ones.

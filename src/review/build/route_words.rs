@@ -4,9 +4,8 @@ use super::Case;
 use crate::cause::Feed;
 use crate::graph::trace::{Hop, HopKind};
 use crate::plan::{Key, module_steps};
-use crate::prose::Sentence;
 use crate::review::Note;
-use crate::secret::brief_value;
+use crate::secret::{Sentence, Shown, brief_value, shown};
 
 const MAX_ARGUMENTS: usize = 3;
 
@@ -14,20 +13,20 @@ impl Case<'_, '_> {
     pub(super) fn feed(&self, feed: &Feed) -> Option<Sentence> {
         let start = Sentence::default();
         Some(match feed {
-            Feed::Variable(name, _) => start.code(format!("var.{}", self.name(name))),
+            Feed::Variable(name, _) => start.code(shown!("var.{}", self.name(name))),
             Feed::Data(id, ..) => start.instance(*id),
             Feed::Drifted(id, path) => start
                 .words("the ")
-                .code(self.path(path))
+                .code(self.path(*id, path))
                 .words(" of ")
                 .instance(*id)
                 .words(", changed outside Terraform"),
             Feed::Literal(route) => match route.hops().find(|hop| hop.kind != HopKind::ForEach)? {
                 hop @ Hop { kind: HopKind::Local, .. } => {
-                    start.code(format!("local.{}", self.name(hop.name)))
+                    start.code(shown!("local.{}", self.name(hop.name)))
                 }
                 hop @ Hop { kind: HopKind::Output, .. } => {
-                    start.code(format!("{}.{}", self.call(hop), self.name(hop.name)))
+                    start.code(shown!("{}.{}", self.call(hop), self.name(hop.name)))
                 }
                 hop => start
                     .words("the input ")
@@ -44,13 +43,13 @@ impl Case<'_, '_> {
         let values = self.values(*id);
         let shown = arguments.iter().filter_map(|&name| {
             let path = [Key::Name(name.into())];
-            let value = values.after.at(&path);
+            let value = values.after().at(&path);
             (value.scalar_text().is_some() && !values.hides(&path)).then_some((name, value))
         });
         let shown: Vec<_> = shown.take(MAX_ARGUMENTS).collect();
         let argument = self.index.resource_of(*id).config?.arguments.get(shown.first()?.0)?;
         let settings = shown.iter().map(|(name, value)| {
-            Sentence::default().code(format!("{} = {}", self.name(name), brief_value(value)))
+            Sentence::default().code(shown!("{} = {}", self.name(name), brief_value(*value)))
         });
         Some(Note {
             text: Sentence::new("read by ").instance(*id).words(" with ").list(settings, "and"),
@@ -58,7 +57,7 @@ impl Case<'_, '_> {
         })
     }
 
-    fn call(&self, hop: &Hop) -> String {
+    fn call(&self, hop: &Hop) -> Shown {
         let last = module_steps(&hop.module).last();
         let call = last.map(|step| {
             format!(
@@ -67,19 +66,19 @@ impl Case<'_, '_> {
                 step.key.map(|key| key.to_string()).unwrap_or_default()
             )
         });
-        self.name(&call.unwrap_or_default()).into()
+        self.name(&call.unwrap_or_default())
     }
 
     pub(super) fn hop(&self, hop: &Hop) -> Sentence {
         let name = self.name(hop.name);
         match hop.kind {
-            HopKind::Local => Sentence::new("through ").code(format!("local.{name}")),
+            HopKind::Local => Sentence::new("through ").code(shown!("local.{}", name)),
             HopKind::Input => Sentence::new("passed to ")
                 .code(self.call(hop))
                 .words(" as ")
-                .code(format!("var.{name}")),
+                .code(shown!("var.{}", name)),
             HopKind::Default => Sentence::new("the default of ")
-                .code(format!("var.{name}"))
+                .code(shown!("var.{}", name))
                 .words(" in ")
                 .code(self.call(hop)),
             HopKind::Output => {

@@ -30,7 +30,7 @@ fn order(action: &plan::Action) -> Option<Order> {
 impl Case<'_, '_> {
     pub(super) fn modules(&self) -> Vec<Module> {
         let modules = self.index.modules.iter().map(|module| Module {
-            address: self.name(module.address).into(),
+            address: self.name(module.address),
             name: self.name(module.name),
             key: module.key.as_ref().map(|key| self.name(&key.to_string())).unwrap_or_default(),
             parent: module.parent,
@@ -57,25 +57,20 @@ impl Case<'_, '_> {
     pub(super) fn instance(&self, id: InstanceId) -> Instance {
         let instance = self.index.instance(id);
         let values = (action(instance.action()) != Action::NoOp).then(|| self.values(id));
-        let diff = values.as_ref().map(|values| {
-            Diff::between(
-                &values.before,
-                &values.after,
-                &forcing_paths(instance),
-                instance.action().is_replace(),
-            )
-        });
+        let is_replaced = instance.action().is_replace();
+        let diff =
+            values.as_ref().map(|values| Diff::of(values, &forcing_paths(instance), is_replaced));
         let declaration =
             self.index.resource_of(id).config.and_then(|config| config.meta.source.as_ref());
         let roots = self.causes.roots(id).into_iter();
         Instance {
-            address: self.redactor.text(instance.address.as_str()).into(),
+            address: self.name(instance.address.as_str()),
             resource: self.index.resource_id(id),
             key: self.name(instance.address.key_text()),
-            deposed: instance.deposed.as_ref().map(|key| self.name(key).into()),
+            deposed: instance.deposed.as_ref().map(|key| self.name(key)),
             action: action(instance.action()),
             order: order(instance.action()),
-            moved_from: instance.moved_from.as_ref().map(|address| self.name(address).into()),
+            moved_from: instance.moved_from.as_ref().map(|address| self.name(address)),
             imported: instance.importing.is_some(),
             reasons: Vec::new(),
             causes: Vec::new(),

@@ -5,12 +5,12 @@ use std::cell::OnceCell;
 use itertools::Itertools;
 
 use super::Case;
-use crate::cause::{Edit, Feed, Shift, Why, forcing_paths, shifts};
+use crate::cause::{Edit, Feed, Why, forcing_paths, shifts};
 use crate::graph::trace::Route;
 use crate::plan::{Action, InstanceId, Key, Value};
-use crate::prose::{Sentence, counted};
+use crate::prose::counted;
 use crate::review::{Certainty, Note, Place};
-use crate::secret::{Redacted, brief_change, brief_value};
+use crate::secret::{Redacted, Sentence, ShownValue, brief_change, brief_value, shown};
 
 const MAX_HOPS: usize = 12;
 
@@ -37,10 +37,10 @@ impl<'p> Case<'_, 'p> {
         let mut query = None;
         let (text, route) = match why {
             Why::Reads { source, source_path, route, .. } => {
-                (self.reading(values, path, *source, source_path, is_sure), Some(route))
+                (self.reading(id, values, path, *source, source_path, is_sure), Some(route))
             }
             Why::Volatile { function, route, .. } => {
-                (self.volatile(path, *function, is_sure), Some(route))
+                (self.volatile(id, path, *function, is_sure), Some(route))
             }
             Why::Edited { edit, feeds, .. } => {
                 let routed = feeds.iter().find_map(|feed| Some((feed, feed.route()?)));
@@ -69,16 +69,20 @@ impl<'p> Case<'_, 'p> {
 
     fn reading(
         &self,
+        id: InstanceId,
         values: &Redacted,
         path: &[Key],
         source: InstanceId,
         source_path: &[Key],
         is_sure: bool,
     ) -> Sentence {
-        let (before, after) = (values.before.at(path), values.after.at(path));
+        let [before, after] = values.at(path);
         let origin = match source_path {
             [] => Sentence::default().instance(source),
-            _ => Sentence::new("the ").code(self.path(source_path)).words(" of ").instance(source),
+            _ => Sentence::new("the ")
+                .code(self.path(source, source_path))
+                .words(" of ")
+                .instance(source),
         };
         let instance = self.index.instance(source);
         let is_unknown = if source_path.is_empty() {
@@ -88,12 +92,12 @@ impl<'p> Case<'_, 'p> {
         };
         if !is_unknown {
             return self
-                .change(values, path)
+                .change(id, values, path)
                 .words(if is_sure { ", following " } else { ", perhaps following " })
                 .then(origin)
                 .words(".");
         }
-        let reads = Sentence::default().code(self.path(path));
+        let reads = Sentence::default().code(self.path(id, path));
         let reads = match before.scalar_text() {
             Some(text) if !text.is_empty() && !values.hides(path) => {
                 reads.words(" (was ").code(brief_value(before)).words(")")
@@ -109,12 +113,18 @@ impl<'p> Case<'_, 'p> {
         })
     }
 
-    fn volatile(&self, path: &[Key], function: Option<&str>, is_sure: bool) -> Sentence {
-        let subject = Sentence::default().code(self.path(path));
+    fn volatile(
+        &self,
+        id: InstanceId,
+        path: &[Key],
+        function: Option<&str>,
+        is_sure: bool,
+    ) -> Sentence {
+        let subject = Sentence::default().code(self.path(id, path));
         match (function, is_sure) {
             (Some(function), _) => subject
                 .words(if is_sure { " is made with " } else { " may be made with " })
-                .code(format!("{function}()"))
+                .code(shown!("{}()", self.name(function)))
                 .words(", which differs on every run."),
             (None, true) => subject.then(Sentence::marked(" is unknown until apply, though nothing that it reads changes: a function such as `timestamp()` does that.")),
             (None, false) => subject.then(Sentence::marked(" may be unknown by itself, as when it is made with `timestamp()`.")),
@@ -131,7 +141,7 @@ impl<'p> Case<'_, 'p> {
         is_sure: bool,
     ) -> Sentence {
         let instance = self.index.instance(id);
-        let subject = Sentence::default().code(self.path(path));
+        let subject = Sentence::default().code(self.path(id, path));
         let forces = forcing_paths(instance).iter().any(|forcing| path.starts_with(forcing));
         if instance.before().at(path).same_as(instance.after().at(path)) {
             return Sentence::new("The provider demands it for ")
@@ -144,19 +154,18 @@ impl<'p> Case<'_, 'p> {
         let text = match edit {
             _ if is_put_back => {
                 return self
-                    .change(values, path)
+                    .change(id, values, path)
                     .words(", to undo a change made outside Terraform.");
             }
-            Edit::Whole => self.change(values, path),
+            Edit::Whole => self.change(id, values, path),
             Edit::Beyond => {
-                let lengths = [instance.before(), instance.after()]
-                    .map(|side| side.at(path).as_list().map(<[_]>::len));
+                let lengths = values.at(path).map(|side| side.as_list().map(<[_]>::len));
                 subject.words(match lengths {
                     [Some(old), Some(new)] if new > old => {
-                        format!(" also gains {}", counted(new - old, "element"))
+                        shown!(" also gains {}", counted(new - old, "element"))
                     }
                     [Some(old), Some(new)] if new < old => {
-                        format!(" also loses {}", counted(old - new, "element"))
+                        shown!(" also loses {}", counted(old - new, "element"))
                     }
                     _ if is_sure => " is also edited itself".into(),
                     _ => " also differs from what its old inputs give".into(),
@@ -180,41 +189,47 @@ impl<'p> Case<'_, 'p> {
     }
 
     /// "`size` changes from `1` to `2`". Of a collection, it gives the first part that differs.
-    fn change(&self, values: &Redacted, path: &[Key]) -> Sentence {
-        let (before, after) = (values.before.at(path), values.after.at(path));
-        let parts = shifts(before, after, path);
-        let whole = Shift { path: path.to_vec(), before, after, resizes: false };
-        let part = parts.iter().find(|part| !part.is_unknown()).or(parts.first()).unwrap_or(&whole);
+    fn change(&self, id: InstanceId, values: &Redacted, path: &[Key]) -> Sentence {
+        let ((part_path, resizes, count), [old, new]) =
+            ShownValue::parts(values.at(path), |before, after| {
+                let parts = shifts(before, after, path);
+                match parts.iter().find(|part| !part.is_unknown()).or(parts.first()) {
+                    Some(part) => {
+                        ((part.path.clone(), part.resizes, parts.len()), [part.before, part.after])
+                    }
+                    None => ((path.to_vec(), false, 0), [before, after]),
+                }
+            });
         let is_hidden = |value: &Value| matches!(value.unmarked(), Value::Withheld(_));
-        let named = part.path.iter().enumerate().filter(|(position, key)| {
+        let named = part_path.iter().enumerate().filter(|(position, key)| {
             key.name().is_some() || *position < path.len() && !matches!(key, Key::Index(0))
         });
-        let subject =
-            Sentence::default().code(self.path(&named.map(|(_, key)| key.clone()).collect_vec()));
+        let subject = Sentence::default()
+            .code(self.path(id, &named.map(|(_, key)| key.clone()).collect_vec()));
         let is_long =
             |value: &Value| value.as_str().is_some_and(|text| text.trim_end().contains('\n'));
-        let text = match (part.before, part.after) {
-            (old, new) if is_hidden(old) || is_hidden(new) => {
+        let text = match () {
+            _ if is_hidden(&old) || is_hidden(&new) => {
                 let is_sensitive =
-                    [old, new].iter().any(|side| matches!(side, Value::Sensitive(_)));
+                    [old, new].iter().any(|side| matches!(**side, Value::Sensitive(_)));
                 subject.words(if is_sensitive { " gets a new sensitive value" } else { " changes" })
             }
-            (old, new) if old.is_null() => subject
-                .words(if part.resizes { " gains " } else { " is set to " })
+            _ if old.is_null() => subject
+                .words(if resizes { " gains " } else { " is set to " })
                 .code(brief_value(new)),
-            (old, new) if new.is_null() => subject
-                .words(if part.resizes { " loses " } else { " is no longer " })
+            _ if new.is_null() => subject
+                .words(if resizes { " loses " } else { " is no longer " })
                 .code(brief_value(old)),
-            (old, new) if is_long(old) && is_long(new) => {
-                subject.words(format!(" changes in {}", counted(changed_lines(old, new), "line")))
+            _ if is_long(&old) && is_long(&new) => {
+                subject.words(shown!(" changes in {}", counted(changed_lines(&old, &new), "line")))
             }
-            (old, new) => {
-                let (old, new) = brief_change(old, new);
+            _ => {
+                let (old, new) = brief_change([old, new]);
                 subject.words(" changes from ").code(old).words(" to ").code(new)
             }
         };
-        if parts.len() > 1 {
-            text.words(format!(", with {}", counted(parts.len() - 1, "other difference")))
+        if count > 1 {
+            text.words(shown!(", with {}", counted(count - 1, "other difference")))
         } else {
             text
         }

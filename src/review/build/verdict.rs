@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use crate::plan::{Detail, Plan};
 use crate::prose::counted;
 use crate::review::{Action, Instance, InstanceId, PlanReview, Summary};
+use crate::secret::{Shown, shown};
 
 pub fn conclude(review: &mut PlanReview, plan: &Plan) {
     review.summary = summary(&review.instances);
@@ -50,31 +51,32 @@ fn summary(instances: &[Instance]) -> Summary {
     summary
 }
 
-fn verdict(review: &PlanReview) -> String {
+fn verdict(review: &PlanReview) -> Shown {
     let Summary { replace, delete, .. } = review.summary;
     let certain = review.roots.iter().filter(|root| root.certain).count();
     let from = match certain {
-        0 => String::new(),
+        0 => Shown::default(),
         _ if certain < review.roots.len() => {
-            format!(" from at least {}", counted(certain, "change"))
+            shown!(" from at least {}", counted(certain, "change"))
         }
-        _ => format!(" from {}", counted(certain, "change")),
+        _ => shown!(" from {}", counted(certain, "change")),
     };
     let changes = review.instances.iter().filter(|instance| instance.is_changed()).count();
     let verdict = match (replace, delete) {
         (0, 0) if review.errored => return "Planning failed".into(),
-        (0, 0) if changes > 0 => format!("{}, nothing destroyed", counted(changes, "change")),
+        (0, 0) if changes > 0 => shown!("{}, nothing destroyed", counted(changes, "change")),
         (0, 0) if !review.outputs.is_empty() => "Only outputs change".into(),
         (0, 0) => "No changes".into(),
-        (0, _) => format!("{}, no replacements", counted(delete, "deletion")),
-        (_, 0) => format!("{}{from}", counted(replace, "replacement")),
-        _ => format!(
-            "{}{from}, and {}",
+        (0, _) => shown!("{}, no replacements", counted(delete, "deletion")),
+        (_, 0) => shown!("{}{}", counted(replace, "replacement"), from),
+        _ => shown!(
+            "{}{}, and {}",
             counted(replace, "replacement"),
+            from,
             counted(delete, "deletion")
         ),
     };
-    if review.errored { format!("Planning failed, after {verdict}") } else { verdict }
+    if review.errored { shown!("Planning failed, after {}", verdict) } else { verdict }
 }
 
 /// By action, then the findings about it, then the length of its chain.

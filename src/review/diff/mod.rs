@@ -5,28 +5,30 @@ mod strings;
 mod tests;
 mod writer;
 
-use compact_str::CompactString;
-use serde::{Deserialize, Serialize};
+use macro_rules_attribute::apply;
 
-use crate::plan::{Path, Value};
-pub use crate::secret::brief_value;
+use crate::plan::Path;
+use crate::secret::{Redacted, Shown};
+use crate::showable;
 
 /// Lines in reading order: forcing attributes first, then edits, then effects, then what is unchanged.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[apply(showable!)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Diff(pub Vec<DiffLine>);
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[apply(showable!)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct DiffLine {
     pub depth: u16,
     pub mark: Mark,
     pub role: Role,
     /// The attribute name or map key. Empty for list elements, closing brackets and lines of a string.
-    pub key: CompactString,
+    pub key: Shown,
     pub content: Content,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[apply(showable!)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mark {
     Same,
     Added,
@@ -35,8 +37,8 @@ pub enum Mark {
 }
 
 /// The part that a line plays in the change. Lines within a value share its role.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[apply(showable!)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Role {
     /// The line to label "forces replacement".
     Forces,
@@ -49,27 +51,26 @@ pub enum Role {
     Context,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[apply(showable!)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Content {
     /// A value that is added, removed or kept, or a line of a multi-line string.
-    Value(CompactString),
+    Value(Shown),
     Change {
-        before: CompactString,
-        after: CompactString,
+        before: Shown,
+        after: Shown,
     },
     /// `{`, `[`, `jsonencode({`, `<<-EOT`, and their ends.
-    Bracket(CompactString),
+    Bracket(Shown),
     /// Unchanged parts: "12 unchanged attributes", and the lines to show when unfolded (may be empty).
     Folded {
-        label: CompactString,
-        lines: String,
+        label: Shown,
+        lines: Shown,
     },
 }
 
 impl Diff {
-    /// `before` and `after` are redacted already.
-    pub fn between(before: &Value, after: &Value, forcing: &[Path], replaced: bool) -> Self {
-        Self(writer::lines(before, after, forcing, replaced))
+    pub fn of(values: &Redacted, forcing: &[Path], replaced: bool) -> Self {
+        Self(writer::lines(values.before(), values.after(), forcing, replaced))
     }
 }

@@ -1,39 +1,33 @@
 //! Diffs strings by their content: JSON by its structure, and other text line by line.
 
-use compact_str::{CompactString, format_compact};
-use itertools::Itertools;
-
 use super::writer::{MAX_LINES, MAX_VALUE, Slot, Writer, mark};
 use super::{Content, Mark};
-use crate::plan::Value;
 use crate::prose::counted;
 use crate::secret::align::{self, Pair};
-use crate::secret::{cut, embedded_json};
+use crate::secret::{Redacted, Shown, ShownStr, ShownValue, line_within};
 
 /// Unchanged lines shown on each side of a change.
 const CONTEXT: usize = 2;
 
 impl Writer {
     /// Each side is a string or null.
-    pub fn string(&mut self, slot: Slot, before: &Value, after: &Value) {
-        let [old, new] = [before, after].map(|side| side.as_str().unwrap_or_default());
-        let parse = |side: &Value| side.as_str().map_or(Some(Value::Null), embedded_json);
+    pub fn string(&mut self, slot: Slot, before: ShownValue, after: ShownValue) {
+        let [old, new] = [before, after].map(ShownValue::text);
         if old == new {
             return self.one_line(slot, before, after);
         }
-        if let Some(left) = parse(before)
-            && let Some(right) = parse(after)
-        {
+        if let Some(documents) = Redacted::documents(before, after) {
+            let [left, right] = documents.at(&[]);
             if left == right {
                 self.one_line(slot, before, after);
                 return self.remark(slot.inside(), "the same JSON, formatted differently");
             }
             self.compare_empties_if_alone(&left, &right);
-            return self.collection(slot, &left, &right, true);
+            return self.collection(slot, left, right, true);
         }
         let only_whitespace = same_but_for_whitespace(&[old], &[new]);
         if old.trim_end().contains('\n') || new.trim_end().contains('\n') {
-            self.bracketed(slot, mark(before, after), ["<<-EOT", "EOT"], |this, inside| {
+            self.bracketed(slot, mark(&before, &after), ["<<-EOT", "EOT"], |this, inside| {
                 this.text(inside, old, new);
             });
         } else {
@@ -47,8 +41,9 @@ impl Writer {
         }
     }
 
-    fn text(&mut self, slot: Slot, old: &str, new: &str) {
-        let [old, new] = [old, new].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
+    fn text(&mut self, slot: Slot, old: ShownStr, new: ShownStr) {
+        let [old, new] =
+            [old, new].map(|text| text.pieces(|text| text.split_inclusive('\n').collect()));
         let pairs = align::equal_elements(&old, &new);
         let is_kept = |pair: &Pair| pair.0.is_some() && pair.1.is_some();
         let mut done = 0;
@@ -71,26 +66,26 @@ impl Writer {
         }
     }
 
-    fn kept_lines(&mut self, slot: Slot, lines: &[&str], leading: usize, trailing: usize) {
+    fn kept_lines(&mut self, slot: Slot, lines: &[ShownStr], leading: usize, trailing: usize) {
         if lines.len() <= leading + trailing + 1 {
             return self.text_lines(slot, Mark::Same, lines, false);
         }
         let folded = &lines[leading..lines.len() - trailing];
         self.text_lines(slot, Mark::Same, &lines[..leading], false);
-        let shown = folded.iter().take(MAX_LINES).map(|line| line_text(line, false));
+        let shown = folded.iter().take(MAX_LINES).map(|&line| line_within(line, MAX_VALUE, false));
         let content = Content::Folded {
             label: counted(folded.len(), "unchanged line").into(),
-            lines: shown.chain((folded.len() > MAX_LINES).then(|| "…".into())).join("\n"),
+            lines: Shown::join(shown.chain((folded.len() > MAX_LINES).then(|| "…".into())), "\n"),
         };
         self.push(slot, Mark::Same, content);
         self.text_lines(slot, Mark::Same, &lines[lines.len() - trailing..], false);
     }
 
     /// At most half the allowance, so that removed lines leave room for those that replace them.
-    fn text_lines(&mut self, slot: Slot, mark: Mark, lines: &[&str], reveal: bool) {
+    fn text_lines(&mut self, slot: Slot, mark: Mark, lines: &[ShownStr], reveal: bool) {
         let (shown, left) = lines.split_at(lines.len().min(MAX_LINES / 2));
         for line in shown {
-            self.push(slot, mark, Content::Value(line_text(line, reveal)));
+            self.push(slot, mark, Content::Value(line_within(*line, MAX_VALUE, reveal)));
         }
         if !left.is_empty() {
             self.cut_short(slot, left.len(), "more line");
@@ -98,30 +93,9 @@ impl Writer {
     }
 }
 
-fn same_but_for_whitespace(old: &[&str], new: &[&str]) -> bool {
-    fn visible<'a>(lines: &'a [&str]) -> impl Iterator<Item = char> + 'a {
+fn same_but_for_whitespace(old: &[ShownStr], new: &[ShownStr]) -> bool {
+    fn visible<'a>(lines: &'a [ShownStr]) -> impl Iterator<Item = char> + 'a {
         lines.iter().flat_map(|line| line.chars()).filter(|character| !character.is_whitespace())
     }
     visible(old).eq(visible(new))
-}
-
-/// A line without control characters. `reveal` draws its whitespace.
-fn line_text(line: &str, reveal: bool) -> CompactString {
-    let mut text = CompactString::default();
-    for character in cut(line, MAX_VALUE).chars() {
-        match (character, reveal) {
-            (' ', true) => text.push('·'),
-            ('\t', true) => text.push('→'),
-            ('\t', false) => text.push_str("    "),
-            ('\n', true) => text.push_str("\\n"),
-            ('\n', false) => {}
-            ('\r', _) => text.push_str("\\r"),
-            _ if character.is_control() || reveal && character.is_whitespace() => {
-                text.push_str(&format_compact!("\\u{:04x}", character as u32));
-            }
-            _ => text.push(character),
-        }
-    }
-    text.push_str(if line.len() > MAX_VALUE { "…" } else { "" });
-    text
 }

@@ -1,6 +1,7 @@
 use super::*;
 use crate::input::json::parse_value;
-use crate::plan::{Key, Side};
+use crate::plan::{Key, Side, Value};
+use crate::secret::Redactor;
 
 /// JSON in which `"?"` is unknown, and `"<"`, `">"` and `"="` are hidden values.
 fn value(json: &str) -> Value {
@@ -21,10 +22,14 @@ fn value(json: &str) -> Value {
     value
 }
 
+fn diff(before: &Value, after: &Value, forcing: &[Path]) -> Diff {
+    Diff::of(&Redactor::new(&[], true).named("", before, after), forcing, !forcing.is_empty())
+}
+
 fn check(before: &str, after: &str, forcing: &[&str], expected: &[&str]) {
     let key = |step: &str| step.parse().map_or(step.into(), Key::Index);
     let paths: Vec<Path> = forcing.iter().map(|path| path.split('.').map(key).collect()).collect();
-    let diff = Diff::between(&value(before), &value(after), &paths, !paths.is_empty());
+    let diff = diff(&value(before), &value(after), &paths);
     assert_eq!(diff.0.iter().map(text).collect::<Vec<_>>(), expected);
 }
 
@@ -162,7 +167,7 @@ fn huge_values_give_short_diffs() {
     let numbers = |range: std::ops::Range<usize>| -> Vec<_> {
         range.map(|number| Value::Number(number.to_string().into())).collect()
     };
-    let lines = |old, new| Diff::between(&Value::List(old), &Value::List(new), &[], false).0;
+    let lines = |old, new| diff(&Value::List(old), &Value::List(new), &[]).0;
     assert!(lines(numbers(0..50_000), numbers(50_000..100_000)).len() < 500);
     let shifted: Vec<_> = lines(numbers(0..50_000), numbers(1..50_001)).iter().map(text).collect();
     assert_eq!(shifted, ["~ [", "  - 0", "  (49999 unchanged elements)", "  + 50000", "~ ]"]);

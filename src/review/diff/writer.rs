@@ -1,12 +1,12 @@
 //! Walks two values side by side, and writes the lines of their diff.
 
-use compact_str::{CompactString, format_compact};
-
 use super::{Content, DiffLine, Mark, Role};
 use crate::order::Arrange;
-use crate::plan::{Key, Object, Path, Value};
+use crate::plan::{Key, Path, Value};
 use crate::prose::counted;
-use crate::secret::{align, contrast, key_text, push_member, value_within};
+use crate::secret::{
+    Shown, ShownStr, ShownValue, align, contrast, key_text, member_lines, shown, value_within,
+};
 
 /// The longest value on a line, in bytes.
 pub const MAX_VALUE: usize = 1000;
@@ -17,19 +17,26 @@ pub const MAX_LINES: usize = 400;
 /// A list of plain values this short stays on one line when it is added or removed.
 const MAX_INLINE: usize = 60;
 
-pub fn lines(before: &Value, after: &Value, forcing: &[Path], replaced: bool) -> Vec<DiffLine> {
+pub fn lines(
+    before: ShownValue,
+    after: ShownValue,
+    forcing: &[Path],
+    replaced: bool,
+) -> Vec<DiffLine> {
     let made_anew = replaced || *before == Value::Null;
     let mut writer =
         Writer { lines: Vec::new(), last_line: MAX_LINES, made_anew, skips_empties: false };
     let forcing: Vec<&[Key]> = forcing.iter().map(Vec::as_slice).collect();
     let role = if forcing.is_empty() { Role::Edit } else { Role::Forcing };
     let top = Slot { depth: 0, key: None, role, forcing: &forcing };
-    let empty = Object::default();
-    match (before, after) {
+    match (&*before, &*after) {
         (Value::Null, Value::Null) => {}
-        (Value::Object(old), Value::Object(new)) => writer.members(top, old, new),
-        (Value::Object(old), Value::Null) if !old.is_empty() => writer.members(top, old, &empty),
-        (Value::Null, Value::Object(new)) if !new.is_empty() => writer.members(top, &empty, new),
+        (Value::Object(_), Value::Object(_)) => writer.members(top, before, after),
+        (Value::Object(only), Value::Null) | (Value::Null, Value::Object(only))
+            if !only.is_empty() =>
+        {
+            writer.members(top, before, after);
+        }
         _ => writer.value(top, before, after),
     }
     writer.lines.shrink_to_fit();
@@ -40,7 +47,7 @@ pub fn lines(before: &Value, after: &Value, forcing: &[Path], replaced: bool) ->
 #[derive(Clone, Copy)]
 pub struct Slot<'a> {
     depth: u16,
-    key: Option<&'a str>,
+    key: Option<ShownStr<'a>>,
     role: Role,
     /// What remains of the forcing paths that lead further into the value.
     forcing: &'a [&'a [Key]],
@@ -66,11 +73,11 @@ impl Slot<'_> {
 
 /// An attribute or an element, on both sides.
 struct Part<'a> {
-    key: Option<&'a str>,
+    key: Option<ShownStr<'a>>,
     role: Role,
     forcing: Vec<&'a [Key]>,
-    before: &'a Value,
-    after: &'a Value,
+    before: ShownValue<'a>,
+    after: ShownValue<'a>,
 }
 
 pub struct Writer {
@@ -89,8 +96,8 @@ impl Writer {
     }
 
     /// A remark that unfolds to nothing.
-    pub fn remark(&mut self, slot: Slot, label: impl Into<CompactString>) {
-        let content = Content::Folded { label: label.into(), lines: String::new() };
+    pub fn remark(&mut self, slot: Slot, label: impl Into<Shown>) {
+        let content = Content::Folded { label: label.into(), lines: Shown::default() };
         self.push(slot.unnamed(), Mark::Same, content);
     }
 
@@ -102,7 +109,7 @@ impl Writer {
         &mut self,
         slot: Slot,
         mark: Mark,
-        [open, close]: [&str; 2],
+        [open, close]: [&'static str; 2],
         body: impl FnOnce(&mut Self, Slot),
     ) {
         self.push(slot, mark, Content::Bracket(open.into()));
@@ -110,10 +117,10 @@ impl Writer {
         self.push(slot.unnamed(), mark, Content::Bracket(close.into()));
     }
 
-    pub fn one_line(&mut self, slot: Slot, before: &Value, after: &Value) {
+    pub fn one_line(&mut self, slot: Slot, before: ShownValue, after: ShownValue) {
         let is_aside = slot.role == Role::Effect || after.is_unknown() && before.as_str().is_none();
         let limit = if is_aside { MAX_ASIDE } else { MAX_VALUE };
-        let mark = mark(before, after);
+        let mark = mark(&before, &after);
         let content = match mark {
             Mark::Added => Content::Value(value_within(after, limit)),
             Mark::Removed | Mark::Same => Content::Value(value_within(before, limit)),
@@ -125,8 +132,8 @@ impl Writer {
         self.push(slot.whole(), mark, content);
     }
 
-    fn value(&mut self, slot: Slot, before: &Value, after: &Value) {
-        match (before, after) {
+    fn value(&mut self, slot: Slot, before: ShownValue, after: ShownValue) {
+        match (&*before, &*after) {
             (Value::String(_), Value::String(_) | Value::Null)
             | (Value::Null, Value::String(_)) => {
                 self.string(slot.whole(), before, after);
@@ -136,51 +143,55 @@ impl Writer {
     }
 
     /// Opens two collections of one kind, or one that is added or removed.
-    pub fn collection(&mut self, slot: Slot, before: &Value, after: &Value, is_json: bool) {
-        let (empty, mark) = (Object::default(), mark(before, after));
-        let is_short = |value: &Value| {
+    pub fn collection(&mut self, slot: Slot, before: ShownValue, after: ShownValue, is_json: bool) {
+        let mark = mark(&before, &after);
+        let is_short = |value: ShownValue| {
             let is_plain = |item: &Value| item.as_list().is_none() && item.as_object().is_none();
             value.as_list().is_some_and(|items| items.iter().all(is_plain))
                 && value_within(value, MAX_INLINE).len() < MAX_INLINE
         };
-        match (before, after) {
+        match (&*before, &*after) {
             _ if before.is_empty() && after.is_empty() => self.one_line(slot, before, after),
-            (Value::Null, whole) | (whole, Value::Null) if !is_json && is_short(whole) => {
+            (Value::Null, _) | (_, Value::Null)
+                if !is_json && (is_short(before) || is_short(after)) =>
+            {
                 self.one_line(slot, before, after);
             }
             (Value::Object(_) | Value::Null, Value::Object(_) | Value::Null) => {
-                let [old, new] = [before, after].map(|side| side.as_object().unwrap_or(&empty));
                 let leads_on = |path: &&[Key]| {
-                    path[0].name().is_some_and(|name| old.get(name).or(new.get(name)).is_some())
+                    let has_it = |side: &Value| side.as_object()?.get(path[0].name()?).map(drop);
+                    has_it(&before).or(has_it(&after)).is_some()
                 };
                 let slot = if slot.forcing.iter().all(leads_on) { slot } else { slot.whole() };
                 let brackets = if is_json { ["jsonencode({", "})"] } else { ["{", "}"] };
-                self.bracketed(slot, mark, brackets, |this, inside| this.members(inside, old, new));
+                self.bracketed(slot, mark, brackets, |this, inside| {
+                    this.members(inside, before, after)
+                });
             }
             (Value::List(_) | Value::Null, Value::List(_) | Value::Null) => {
-                let [old, new] = [before, after].map(|side| side.as_list().unwrap_or_default());
-                let length = old.len().max(new.len());
+                let length = before.elements().count().max(after.elements().count());
                 let leads_on =
                     |path: &&[Key]| matches!(path[0], Key::Index(index) if index < length);
                 let slot = if slot.forcing.iter().all(leads_on) { slot } else { slot.whole() };
                 let brackets = if is_json { ["jsonencode([", "])"] } else { ["[", "]"] };
                 self.bracketed(slot, mark, brackets, |this, inside| {
-                    this.elements(inside, old, new)
+                    this.elements(inside, before, after)
                 });
             }
             _ => self.one_line(slot, before, after),
         }
     }
 
-    fn members(&mut self, slot: Slot, old: &Object, new: &Object) {
-        let (mut shown, mut unchanged) = (Vec::new(), Vec::with_capacity(old.len()));
-        for (name, before, after) in old.zip(new) {
+    fn members(&mut self, slot: Slot, old: ShownValue, new: ShownValue) {
+        let members = old.members_beside(new);
+        let (mut shown, mut unchanged) = (Vec::new(), Vec::with_capacity(members.size_hint().0));
+        for (name, before, after) in members {
             let mut part =
-                self.part(slot, Some(name), |key| key.name() == Some(name), before, after);
+                self.part(slot, Some(name), |key| key.name() == Some(&name), before, after);
             if part.role != Role::Context {
                 shown.push(part);
             } else if slot.depth > 0
-                && align::IDENTIFYING.contains(&name)
+                && align::IDENTIFYING.contains(&name.as_str())
                 && before.as_str().is_some_and(|text| !text.is_empty())
             {
                 part.role = slot.role;
@@ -193,7 +204,7 @@ impl Writer {
         for (position, part) in shown.iter().enumerate() {
             if slot.depth == 0 && position < MAX_LINES {
                 self.last_line = self.lines.len() + MAX_LINES;
-                self.skips_empties = !align::same_but_for_empties(part.before, part.after);
+                self.skips_empties = !align::same_but_for_empties(&part.before, &part.after);
             } else if self.is_full() {
                 self.cut_short(slot, shown.len() - position, "more attribute");
                 break;
@@ -204,19 +215,19 @@ impl Writer {
         self.fold(Slot { role, ..slot }, &unchanged, "unchanged attribute");
     }
 
-    fn elements(&mut self, slot: Slot, old: &[Value], new: &[Value]) {
+    fn elements(&mut self, slot: Slot, old: ShownValue, new: ShownValue) {
+        let [left, right] = [&old, &new].map(|side| side.as_list().unwrap_or_default());
         let pairs = if slot.forcing.is_empty() {
-            align::elements(old, new)
+            align::elements(left, right)
         } else {
-            (0..old.len().max(new.len())).map(|index| (Some(index), Some(index))).collect()
+            (0..left.len().max(right.len())).map(|index| (Some(index), Some(index))).collect()
         };
         let mut unchanged = Vec::new();
         for (position, &(left, right)) in pairs.iter().enumerate() {
             if self.is_full() {
                 return self.cut_short(slot, pairs.len() - position, "more element");
             }
-            let before = left.and_then(|index| old.get(index)).unwrap_or(&Value::Null);
-            let after = right.and_then(|index| new.get(index)).unwrap_or(&Value::Null);
+            let (before, after) = (old.element(left), new.element(right));
             let part = self.part(slot, None, |key| *key == Key::Index(position), before, after);
             if left.is_some() != right.is_some() && part.role == Role::Context {
                 let mark = if left.is_some() { Mark::Removed } else { Mark::Added };
@@ -246,10 +257,10 @@ impl Writer {
     fn part<'a>(
         &self,
         parent: Slot<'a>,
-        key: Option<&'a str>,
+        key: Option<ShownStr<'a>>,
         is_step: impl Fn(&Key) -> bool,
-        before: &'a Value,
-        after: &'a Value,
+        before: ShownValue<'a>,
+        after: ShownValue<'a>,
     ) -> Part<'a> {
         let onward = parent.forcing.iter().filter_map(|path| path.split_first());
         let mut forcing: Vec<_> =
@@ -259,11 +270,11 @@ impl Writer {
             Role::Forces
         } else if !forcing.is_empty() {
             Role::Forcing
-        } else if before.same_as(after) || self.is_mere_emptiness(parent, before, after) {
+        } else if before.same_as(&after) || self.is_mere_emptiness(parent, &before, &after) {
             Role::Context
         } else if parent.depth > 0 && parent.forcing.is_empty() {
             parent.role
-        } else if self.made_anew && is_effect(before, after) {
+        } else if self.made_anew && is_effect(&before, &after) {
             Role::Effect
         } else {
             Role::Edit
@@ -286,24 +297,19 @@ impl Writer {
         self.value(slot, part.before, part.after);
     }
 
-    fn fold(&mut self, slot: Slot, parts: &[Part], noun: &str) {
+    fn fold(&mut self, slot: Slot, parts: &[Part], noun: &'static str) {
         if parts.is_empty() {
             return;
         }
-        let mut lines = String::with_capacity(parts.len().min(MAX_LINES) * 48);
-        for part in parts.iter().take(MAX_LINES) {
-            push_member(&mut lines, part.key, part.before, MAX_ASIDE);
-            lines.push('\n');
-        }
-        lines.push_str(if parts.len() > MAX_LINES { "…\n" } else { "" });
-        lines.pop();
-        lines.shrink_to_fit();
+        let members = parts.iter().take(MAX_LINES).map(|part| (part.key, part.before));
+        let mut lines = member_lines(members, MAX_ASIDE);
+        lines.push(if parts.len() > MAX_LINES { "\n…" } else { "" });
         let label = counted(parts.len(), noun).into();
         self.push(slot, Mark::Same, Content::Folded { label, lines });
     }
 
-    pub fn cut_short(&mut self, slot: Slot, left: usize, noun: &str) {
-        self.remark(slot, format_compact!("{} not shown", counted(left, noun)));
+    pub fn cut_short(&mut self, slot: Slot, left: usize, noun: &'static str) {
+        self.remark(slot, shown!("{} not shown", counted(left, noun)));
     }
 }
 

@@ -4,8 +4,8 @@ use leptos::prelude::*;
 
 use super::{chain, diff, heading, warnings};
 use crate::layout::View;
-use crate::prose::Sentence;
 use crate::review::{Instance, InstanceId, Note, PlanReview};
+use crate::secret::Sentence;
 use crate::ui::browser;
 use crate::ui::session::{Opened, Pane, Selection, Session};
 use crate::ui::text::{address, instance_row, module_of, plain, resource_row};

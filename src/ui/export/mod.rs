@@ -13,8 +13,13 @@ use super::browser::{self, blob_url, download};
 use super::location::page_url;
 use super::session::Session;
 use super::widgets::{self, Button, block, icon, icons, live, nothing, span};
-use crate::render::{html, markdown, share, svg};
+use crate::render::{html, markdown, svg};
 use crate::review::{Options, Review};
+use crate::stored;
+
+const UNPROTECTED: &str = "whyplan hides what is marked, named or shaped as a secret, and copies \
+    of that. It cannot know any other: a password under a harmless name is shown. Addresses, \
+    for_each keys, map keys and file names are shown even without values.";
 
 #[derive(Clone, Copy)]
 enum Format {
@@ -28,18 +33,13 @@ enum Format {
 #[derive(Clone, Copy)]
 struct Export {
     session: Session,
-    hide_values: RwSignal<bool>,
     viewer_url: RwSignal<String>,
     outcome: RwSignal<Option<Result<&'static str, String>>>,
 }
 
 pub fn dialog(session: Session) -> AnyView {
-    let export = Export {
-        session,
-        hide_values: RwSignal::new(!session.opened().review.values_shown),
-        viewer_url: RwSignal::new(page_url()),
-        outcome: RwSignal::new(None),
-    };
+    let export =
+        Export { session, viewer_url: RwSignal::new(page_url()), outcome: RwSignal::new(None) };
     widgets::dialog(session.app, Dialog::Export, "Export", move || export.content())
 }
 
@@ -87,19 +87,28 @@ impl Export {
             ),
             choice(
                 "Share link",
-                share::PRIVACY_NOTE,
+                stored::PRIVACY_NOTE,
                 vec![button(icons::COPY, "Copy link", Format::Link)],
             ),
             self.settings(),
+            block(
+                "unprotected",
+                vec![span("title", "Read it before you share it"), span("hint", UNPROTECTED)],
+            ),
             view! { <div class="outcome" role="status">{outcome}</div> }.into_any(),
         ]
     }
 
     fn settings(self) -> AnyView {
-        let has_files = self.session.app.has_files.get_untracked();
-        let about_values = match has_files {
-            true => "Secrets are always hidden. This leaves only the structure and the causes.",
-            false => "This can be chosen only where the plan itself is open.",
+        let (app, has_values) = (self.session.app, self.session.opened().review.values_shown);
+        let about_values = match (app.has_files.get_untracked(), has_values) {
+            (true, _) => {
+                "Keeps the structure and the causes. It holds for every export until you change it."
+            }
+            (false, true) => {
+                "This needs the plan itself. While it is on, a report or a link that has values is not exported."
+            }
+            (false, false) => "This review was stored without values.",
         };
         let about_viewer = move || match self.viewer_url.read().starts_with("file:") {
             true => {
@@ -120,9 +129,9 @@ impl Export {
             <label class="switch">
                 <input
                     type="checkbox"
-                    disabled=!has_files
-                    prop:checked=self.hide_values.get_untracked()
-                    on:change=move |event| self.hide_values.set(event_target_checked(&event))
+                    disabled=!has_values
+                    prop:checked=move || !has_values || app.exports_no_values.get()
+                    on:change=move |event| app.choose_no_values(event_target_checked(&event))
                 />
                 {block("words", vec![span("title", "Leave out all values"), span("hint", about_values)])}
             </label>
@@ -130,12 +139,12 @@ impl Export {
         .into_any()
     }
 
-    fn review(self) -> Arc<Review> {
-        let bare = self
-            .hide_values
-            .get_untracked()
-            .then(|| self.session.app.review(Options { show_values: false }));
-        bare.flatten().map_or(self.session.opened().review.clone(), Arc::new)
+    fn review(self) -> Result<Arc<Review>, String> {
+        let (app, showing) = (self.session.app, self.session.opened().review.clone());
+        if !app.exports_no_values.get_untracked() {
+            return Ok(showing);
+        }
+        app.review(Options { show_values: false }).map(Arc::new).map_err(|error| error.to_string())
     }
 
     async fn run(self, format: Format) {
@@ -151,10 +160,11 @@ impl Export {
 
     async fn make(self, format: Format) -> Result<&'static str, String> {
         let (session, opened) = (self.session, self.session.opened());
-        let picture = || svg::picture(opened.plan(), &session.scene.read_untracked());
+        let review = self.review()?;
+        let picture =
+            || svg::picture(&review.plans[opened.position], &session.scene.read_untracked());
         match format {
             Format::Report => {
-                let review = self.review();
                 let viewer = files::viewer()
                     .await
                     .map_err(|_| "The page could not load its own files for the report.")?;
@@ -164,11 +174,10 @@ impl Export {
                 )
             }
             Format::Markdown => {
-                copy(&markdown::comment(&self.review(), None), "The Markdown is on the clipboard.")
-                    .await
+                copy(&markdown::comment(&review, None), "The Markdown is on the clipboard.").await
             }
             Format::Link => {
-                let link = share::link(self.viewer_url.read_untracked().trim(), &self.review());
+                let link = stored::link(self.viewer_url.read_untracked().trim(), &review);
                 let link = link.map_err(|error| error.to_string())?
                     + &untrack(|| session.location()).place();
                 copy(&link, "The link is on the clipboard.").await

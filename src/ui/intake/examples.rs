@@ -2,7 +2,7 @@
 
 use include_dir::{Dir, DirEntry, include_dir};
 
-use crate::review::InputFile;
+use crate::workspace::InputFile;
 
 static FOLDERS: Dir = include_dir!("$CARGO_MANIFEST_DIR/public/examples");
 
@@ -43,6 +43,6 @@ pub fn files(name: &str) -> Option<Vec<InputFile>> {
             }),
         }
     }
-    files.retain(|file| crate::review::is_worth_reading(&file.path));
+    files.retain(|file| crate::workspace::is_worth_reading(&file.path));
     Some(files)
 }

@@ -9,8 +9,8 @@ use web_sys::{
 };
 
 use crate::order::Arrange;
-use crate::prose::Sentence;
-use crate::review::{
+use crate::prose::Draft;
+use crate::workspace::{
     InputError, InputFile, check_size, is_worth_entering, is_worth_keeping, is_worth_reading,
 };
 
@@ -102,7 +102,7 @@ async fn expand(entry: FileSystemEntry, path: &str) -> Result<Vec<Offered>, JsVa
 
 fn unreadable(path: &str) -> InputError {
     InputError {
-        problem: Sentence::new("The browser could not read ").code(path).words("."),
-        remedy: Sentence::new("Check that it is still there, or choose it with the Open button."),
+        problem: Draft::new("The browser could not read ").code(path).words("."),
+        remedy: Draft::new("Check that it is still there, or choose it with the Open button."),
     }
 }

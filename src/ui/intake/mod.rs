@@ -12,8 +12,8 @@ use web_sys::{ClipboardEvent, DataTransfer, DragEvent, Event, HtmlInputElement};
 use super::app::{App, Intent};
 use super::browser::{self, listen};
 use super::location::{Location, Origin};
-use crate::render::html::REVIEW_ID;
-use crate::review::InputFile;
+use crate::stored::REVIEW_ID;
+use crate::workspace::InputFile;
 use files::Offered;
 
 /// Opens what the URL or the report holds, and follows the URL from then on.
@@ -98,8 +98,18 @@ fn take_transfer(app: App, transfer: &DataTransfer, intent: Intent) {
 }
 
 fn take_text(app: App, text: String, intent: Intent) {
+    let location = place_in_link(&text).unwrap_or_default();
     let file = InputFile { path: "pasted text".into(), bytes: text.into_bytes() };
-    spawn_local(app.take(vec![file], intent, Location::default()));
+    spawn_local(app.take(vec![file], intent, location));
+}
+
+/// A link that is pasted alone opens where its sender was, as it does from the address bar.
+fn place_in_link(text: &str) -> Option<Location> {
+    let link =
+        Some(text.trim()).filter(|link| link.starts_with("http") || link.starts_with("file:"))?;
+    let location =
+        Location::of(link.split_once('#').filter(|_| !link.contains(char::is_whitespace))?.1);
+    matches!(location.origin, Origin::Packed(_)).then_some(location)
 }
 
 fn take_files(app: App, offered: Vec<Offered>, intent: Intent) {

@@ -1,7 +1,7 @@
 //! Checks every position in a stored review, so that outputs can index without checking.
 
-use crate::prose::{Sentence, Span};
-use crate::review::{Finding, Instance, Note, PlanReview, Reason, Resource, Review, Root};
+use crate::review::{Diff, Finding, Instance, Note, PlanReview, Reason, Resource, Review, Root};
+use crate::secret::{Sentence, Span};
 
 pub fn is_sound(review: &Review) -> bool {
     let compared = review.comparisons.iter().flat_map(|it| [it.earlier, it.later]);
@@ -12,6 +12,12 @@ pub fn is_sound(review: &Review) -> bool {
 
 fn all_below(positions: impl IntoIterator<Item = usize>, length: usize) -> bool {
     positions.into_iter().all(|position| position < length)
+}
+
+/// A line is at most one deeper than the last, so that indentation cannot outgrow the review.
+fn is_nested(diff: &Diff) -> bool {
+    let depths = || diff.0.iter().map(|line| u32::from(line.depth));
+    std::iter::once(0).chain(depths()).zip(depths()).all(|(last, next)| next <= last + 1)
 }
 
 fn mentioned(sentence: &Sentence) -> impl Iterator<Item = usize> {
@@ -34,6 +40,8 @@ impl Checker<'_> {
             && plan.roots.iter().all(|root| self.root(root))
             && plan.findings.iter().all(|finding| self.finding(finding))
             && self.sentences(&plan.notices)
+            && plan.outputs.iter().all(|output| is_nested(&output.diff))
+            && plan.drift.iter().all(|drift| is_nested(&drift.diff))
             && self.instances(plan.focus)
             && self.instances(plan.drift.iter().filter_map(|drift| drift.instance))
             && self.instances(plan.problems.iter().filter_map(|problem| problem.instance))
@@ -59,6 +67,7 @@ impl Checker<'_> {
             && self.instances(instance.causes.iter().map(|cause| cause.instance))
             && self.instances(instance.roots.iter().map(|root| root.instance))
             && self.notes(&instance.notes)
+            && is_nested(&instance.diff)
     }
 
     fn reason(self, reason: &Reason) -> bool {

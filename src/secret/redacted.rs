@@ -1,0 +1,121 @@
+//! Values with their secrets hidden: the only ones of which a review can be written.
+
+use std::borrow::Cow;
+use std::ops::Deref;
+
+use super::json::embedded_json;
+use super::shown::ShownStr;
+use crate::plan::{Key, Object, Side, Value};
+
+/// Both sides of a change.
+pub struct Redacted<'a> {
+    pub(super) before: Cow<'a, Value>,
+    pub(super) after: Cow<'a, Value>,
+}
+
+/// One side, or a part of it.
+#[derive(Clone, Copy, PartialEq)]
+pub struct ShownValue<'a>(pub(super) &'a Value);
+
+impl Redacted<'_> {
+    pub fn before(&self) -> ShownValue<'_> {
+        ShownValue(&self.before)
+    }
+
+    pub fn after(&self) -> ShownValue<'_> {
+        ShownValue(&self.after)
+    }
+
+    /// The old and the new value at `path`.
+    pub fn at(&self, path: &[Key]) -> [ShownValue<'_>; 2] {
+        [self.before().at(path), self.after().at(path)]
+    }
+
+    /// Whether any part of the value at `path` is hidden, on either side.
+    pub fn hides(&self, path: &[Key]) -> bool {
+        self.at(path).iter().any(|side| side.any(&is_hidden))
+    }
+
+    /// Whether a secret at `path` changes. Nothing may then be said of how the two sides differ.
+    pub fn changes_a_secret(&self, path: &[Key]) -> bool {
+        let is_sided = |part: &Value| match part {
+            Value::Sensitive(inner) => **inner != Value::Withheld(Side::Both),
+            _ => false,
+        };
+        self.at(path).iter().any(|side| side.any(&is_sided))
+    }
+
+    /// The JSON within two strings. A side that is no string is null.
+    pub fn documents(before: ShownValue, after: ShownValue) -> Option<Redacted<'static>> {
+        let parse = |side: ShownValue| side.as_str().map_or(Some(Value::Null), embedded_json);
+        Some(Redacted { before: Cow::Owned(parse(before)?), after: Cow::Owned(parse(after)?) })
+    }
+}
+
+fn is_hidden(part: &Value) -> bool {
+    match part {
+        Value::Sensitive(_) | Value::Withheld(_) => true,
+        Value::String(text) => {
+            text.contains("sensitive value)") || text.contains("(sensitive key ")
+        }
+        Value::Object(members) => {
+            members.iter().any(|(name, _)| name.starts_with("(sensitive key "))
+        }
+        _ => false,
+    }
+}
+
+impl<'a> ShownValue<'a> {
+    pub const NULL: Self = Self(&Value::Null);
+
+    /// The lifetime in `select` lets it give nothing but a part of this value.
+    pub fn part(self, select: impl for<'v> FnOnce(&'v Value) -> &'v Value) -> Self {
+        Self(select(self.0))
+    }
+
+    /// As [`ShownValue::part`], for parts that are picked from two values together.
+    pub fn parts<T>(
+        [left, right]: [Self; 2],
+        select: impl for<'v> FnOnce(&'v Value, &'v Value) -> (T, [&'v Value; 2]),
+    ) -> (T, [Self; 2]) {
+        let (found, parts) = select(left.0, right.0);
+        (found, parts.map(Self))
+    }
+
+    /// A part of a sensitive value is that value again.
+    pub fn at(self, path: &[Key]) -> Self {
+        Self(path.iter().fold(self.0, |value, key| match value {
+            Value::Sensitive(_) => value,
+            _ => value.get(key),
+        }))
+    }
+
+    /// A string, number or bool as a string. Empty for anything else.
+    pub fn text(self) -> ShownStr<'a> {
+        ShownStr(self.0.scalar_text().unwrap_or_default())
+    }
+
+    /// Null where there is none.
+    pub fn element(self, position: Option<usize>) -> Self {
+        position.and_then(|position| self.0.as_list()?.get(position)).map_or(Self::NULL, Self)
+    }
+
+    pub fn elements(self) -> impl Iterator<Item = Self> {
+        self.0.as_list().unwrap_or_default().iter().map(Self)
+    }
+
+    /// The members of two objects side by side. What is no object has none.
+    pub fn members_beside(self, other: Self) -> impl Iterator<Item = (ShownStr<'a>, Self, Self)> {
+        static NONE: Object = Object::EMPTY;
+        let [own, other] = [self, other].map(|side| side.0.as_object().unwrap_or(&NONE));
+        own.zip(other).map(|(name, own, other)| (ShownStr(name), Self(own), Self(other)))
+    }
+}
+
+impl Deref for ShownValue<'_> {
+    type Target = Value;
+
+    fn deref(&self) -> &Value {
+        self.0
+    }
+}

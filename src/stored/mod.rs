@@ -1,0 +1,118 @@
+//! A review packed as text, for a report or the fragment of a link: the format version, a dot, and
+//! that version's JSON, deflated with zlib's checksum, in URL-safe base64.
+//!
+//! Each released version has a folder. All are read, and the latest is written.
+
+mod convert;
+pub mod v1;
+mod validate;
+
+use std::io::{BufWriter, Read};
+
+use base64::Engine;
+use base64::engine::{GeneralPurpose, general_purpose};
+use flate2::Compression;
+use flate2::read::ZlibDecoder;
+use flate2::write::ZlibEncoder;
+use serde::de::DeserializeOwned;
+
+pub use crate::input::{FRAGMENT_KEY, REVIEW_ID};
+use crate::review::Review;
+use convert::Convert;
+pub use v1 as latest;
+
+pub const PRIVACY_NOTE: &str =
+    "Whoever has this link can read the review. It is all in the link, and no server receives it.";
+
+/// Firefox refuses a URL above 1 MiB. The rest is room for the view and the selection.
+pub const LONGEST_LINK: usize = 1_000_000;
+
+const MOST_INFLATED_BYTES: u64 = 500_000_000;
+
+const BASE64: GeneralPurpose = GeneralPurpose::new(
+    &base64::alphabet::URL_SAFE,
+    general_purpose::NO_PAD.with_decode_allow_trailing_bits(true),
+);
+
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+#[error(
+    "This review is too large for a link: {length} characters, where browsers take \
+     {LONGEST_LINK}. Share the HTML report instead."
+)]
+pub struct TooLongForALink {
+    pub length: usize,
+}
+
+/// Reads on from the name of what held the review.
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub enum UnpackError {
+    #[error(
+        "was made by a later version of whyplan: it has format {0}, and this version reads up to {latest}",
+        latest = latest::VERSION
+    )]
+    Newer(u32),
+    #[error("is damaged or cut short, as happens to long links in chat and mail")]
+    Damaged,
+    #[error("unpacks to more than {} MB, which is too large to open", MOST_INFLATED_BYTES / 1_000_000)]
+    TooLarge,
+}
+
+pub fn pack(review: &Review) -> String {
+    let frozen: latest::types::Review = review.freeze();
+    let mut zlib = ZlibEncoder::new(Vec::new(), Compression::default());
+    serde_json::to_writer(BufWriter::new(&mut zlib), &frozen).expect("every key is a string");
+    let deflated = zlib.finish().expect("writing to memory succeeds");
+    format!("{}.{}", latest::VERSION, BASE64.encode(deflated))
+}
+
+/// Anyone can write a link, so nothing in it is trusted.
+pub fn unpack(packed: &str) -> Result<Review, UnpackError> {
+    let (version, data) = packed.trim().split_once('.').ok_or(UnpackError::Damaged)?;
+    let review = match version.parse() {
+        Ok(v1::VERSION) => Review::migrate(decode::<v1::types::Review>(data)?),
+        Ok(newer) if newer > latest::VERSION => return Err(UnpackError::Newer(newer)),
+        _ => return Err(UnpackError::Damaged),
+    };
+    validate::is_sound(&review).then_some(review).ok_or(UnpackError::Damaged)
+}
+
+/// zlib knows where its data ends, so words that a wrapped link ran on into do no harm.
+fn decode<Stored: DeserializeOwned>(data: &str) -> Result<Stored, UnpackError> {
+    let whole_bytes = &data.as_bytes()[..data.len() - usize::from(data.len() % 4 == 1)];
+    let deflated = BASE64.decode(whole_bytes).map_err(|_| UnpackError::Damaged)?;
+    serde_json::from_slice(&inflate(&deflated, MOST_INFLATED_BYTES)?)
+        .map_err(|_| UnpackError::Damaged)
+}
+
+fn inflate(deflated: &[u8], limit: u64) -> Result<Vec<u8>, UnpackError> {
+    let mut inflated = Vec::new();
+    let mut reader = ZlibDecoder::new(deflated).take(limit);
+    reader.read_to_end(&mut inflated).map_err(|_| UnpackError::Damaged)?;
+    if reader.limit() == 0 { Err(UnpackError::TooLarge) } else { Ok(inflated) }
+}
+
+/// Any fragment that `viewer_url` has gives way to the review.
+pub fn link(viewer_url: &str, review: &Review) -> Result<String, TooLongForALink> {
+    let page = viewer_url.split_once('#').map_or(viewer_url, |(page, _)| page);
+    let link = format!("{page}#{FRAGMENT_KEY}={}", pack(review));
+    match link.len() {
+        length if length > LONGEST_LINK => Err(TooLongForALink { length }),
+        _ => Ok(link),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::Write;
+
+    use super::*;
+
+    #[test]
+    fn inflation_stops_at_the_limit() {
+        let mut zlib = ZlibEncoder::new(Vec::new(), Compression::default());
+        zlib.write_all(&[b' '; 5000]).unwrap();
+        let deflated = zlib.finish().unwrap();
+        assert_eq!(inflate(&deflated, 4000), Err(UnpackError::TooLarge));
+        assert_eq!(inflate(&deflated, 6000).unwrap().len(), 5000);
+    }
+}
