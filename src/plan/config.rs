@@ -39,7 +39,7 @@ pub struct Argument {
 }
 
 /// A piece of a source file. `text` may hold secrets.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Source {
     pub file: Rc<str>,
     pub line: usize,

@@ -3,7 +3,8 @@
 use std::borrow::Cow;
 use std::fmt::Write;
 
-/// Spells out line breaks, terminal controls and marks that reorder text, as `\u001b`.
+/// Spells out line breaks, terminal controls, marks that reorder text and what XML forbids, as
+/// `\u001b`.
 pub fn visible(text: &str) -> Cow<'_, str> {
     if !text.contains(is_active) {
         return text.into();
@@ -22,6 +23,7 @@ pub fn visible(text: &str) -> Cow<'_, str> {
 fn is_active(character: char) -> bool {
     (character.is_control() && character != '\t')
         || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+        || matches!(character, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{fffe}' | '\u{ffff}')
 }
 
 /// One line of text, for an element or a double-quoted attribute of HTML or SVG.

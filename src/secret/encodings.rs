@@ -1,4 +1,4 @@
-//! The encodings in which a copy of a secret may travel.
+//! Base64, in which a copy of a secret may travel: as it is, gzipped, or in UTF-16.
 
 use std::io::Read;
 use std::ops::Range;
@@ -18,6 +18,13 @@ pub fn base64_forms(secret: &[u8]) -> impl Iterator<Item = String> {
         let url_safe = core.contains(['+', '/']).then(|| core.replace('+', "-").replace('/', "_"));
         [Some(core.to_owned()), url_safe].into_iter().flatten()
     })
+}
+
+/// Without its last zero, which makes it serve for either byte order.
+pub fn utf16(secret: &str) -> Vec<u8> {
+    let mut bytes: Vec<_> = secret.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    bytes.pop_if(|last| *last == 0);
+    bytes
 }
 
 pub const fn is_base64(byte: &u8) -> bool {
@@ -66,7 +73,8 @@ fn decoded(blob: &[u8]) -> Option<String> {
     let mut start = [0; 6];
     STANDARD_NO_PAD.decode_slice(&blob[..8], &mut start).ok()?;
     let is_gzip = start.starts_with(&[0x1f, 0x8b]);
-    if !is_gzip && !start.is_ascii() {
+    let marks = [&b"\xff\xfe"[..], b"\xfe\xff", b"\xef\xbb\xbf"];
+    if !is_gzip && !start.is_ascii() && !marks.iter().any(|mark| start.starts_with(mark)) {
         return None;
     }
     // Zeros complete the last group, so that a blob that is cut short still decodes.
@@ -81,47 +89,7 @@ fn decoded(blob: &[u8]) -> Option<String> {
         let _ =
             flate2::read::GzDecoder::new(&packed[..]).take(MAX_INFLATED).read_to_end(&mut bytes);
     }
+    // This leaves what is ASCII in UTF-16 readable.
+    bytes.retain(|byte| *byte != 0);
     Some(String::from_utf8_lossy(&bytes).into())
-}
-
-/// Text with one kind of escape undone.
-pub struct Unescaped {
-    pub bytes: Vec<u8>,
-    /// Where each byte came from, and then the end of the text.
-    pub origins: Vec<usize>,
-}
-
-/// Undoes the escapes that start with `lead`: `\` as in JSON, or `%` as in URLs. `None` if there are none.
-pub fn unescaped(text: &[u8], lead: u8) -> Option<Unescaped> {
-    memchr::memchr_iter(lead, text).find_map(|at| escape(&text[at..]))?;
-    let (mut bytes, mut origins, mut at) = (Vec::new(), Vec::new(), 0);
-    while at < text.len() {
-        let found = (text[at] == lead).then(|| escape(&text[at..])).flatten();
-        match found {
-            Some((code, _)) if lead == b'%' => bytes.push(code as u8),
-            Some((code, _)) => bytes.extend(code.encode_utf8(&mut [0; 4]).bytes()),
-            None => bytes.push(text[at]),
-        }
-        origins.resize(bytes.len(), at);
-        at += found.map_or(1, |(_, length)| length);
-    }
-    origins.push(text.len());
-    Some(Unescaped { bytes, origins })
-}
-
-/// The character that `text` starts by escaping, and the length of the escape.
-fn escape(text: &[u8]) -> Option<(char, usize)> {
-    let hex = |digits: Range<usize>| {
-        let code = u32::from_str_radix(str::from_utf8(text.get(digits.clone())?).ok()?, 16).ok()?;
-        Some((char::from_u32(code)?, digits.end))
-    };
-    match text {
-        [b'%', ..] => hex(1..3),
-        [_, b'u', ..] => hex(2..6),
-        [_, b'n', ..] => Some(('\n', 2)),
-        [_, b'r', ..] => Some(('\r', 2)),
-        [_, b't', ..] => Some(('\t', 2)),
-        [_, other, ..] if other.is_ascii_punctuation() => Some((*other as char, 2)),
-        _ => None,
-    }
 }

@@ -1,19 +1,31 @@
 //! Hides the literals of a piece of HCL, and keeps its references. The piece need not parse.
 
+use compact_str::CompactString;
+use rustc_hash::FxHashSet;
+
 use super::known::Known;
-use super::names::{is_pair_name, is_pair_value, is_telling};
 use super::spans;
 
 const GAP: &str = "…";
-/// Templates nested deeper than this are left out.
-const MAX_NESTING: usize = 16;
+/// Brackets and templates nested deeper than this are left out.
+const MAX_NESTING: usize = 32;
 
-pub fn redact(source: &str, hide_all: bool, known: &Known) -> String {
+/// What may be shown of a piece of source that has a secret literal. The default is no literal.
+#[derive(Clone, Default)]
+pub struct Veil {
+    /// The lines of its other literals. One that is spelled differently in the source stays hidden.
+    pub open_lines: FxHashSet<CompactString>,
+    pub secret_keys: FxHashSet<CompactString>,
+    /// It has a list or a map that is secret as a whole.
+    pub hides_sizes: bool,
+}
+
+/// Without a veil, only what is a secret anywhere is hidden.
+pub fn redact(source: &str, veil: Option<&Veil>, known: &Known) -> String {
     let source = spans::hide_copies(source, known);
-    let mut lexer =
-        Lexer { rest: &source, shown: String::new(), known, nesting: 0, announced: false };
+    let mut lexer = Lexer { rest: &source, shown: String::new(), known, veil, nesting: 0, kept: 0 };
     while !lexer.rest.is_empty() {
-        lexer.code(hide_all);
+        lexer.code();
         lexer.keep(lexer.next_length());
     }
     lexer.shown
@@ -23,97 +35,122 @@ struct Lexer<'a> {
     rest: &'a str,
     shown: String,
     known: &'a Known,
+    veil: Option<&'a Veil>,
     nesting: usize,
-    /// The last `name = "…"` was a secret's name, so the next `value` is that secret.
-    announced: bool,
+    /// How many words and literals have been shown.
+    kept: usize,
 }
 
 impl<'a> Lexer<'a> {
-    /// Reads up to a closing bracket that it did not open.
-    fn code(&mut self, hide_all: bool) {
-        // The bracket depth at which an expression with a telling name began.
-        let (mut depth, mut secret_from, mut name) = (0_usize, None, "");
+    /// Reads up to a closing bracket that it did not open. True if it passed a secret key.
+    fn code(&mut self) -> bool {
+        if self.nesting == MAX_NESTING {
+            self.rest = "";
+            self.shown += GAP;
+        }
+        self.nesting += 1;
+        let mut has_secret_key = false;
         while let Some(next) = self.rest.chars().next() {
-            let hide = hide_all || secret_from.is_some();
             let word = match next {
-                '"' => {
-                    let content = self.string(hide);
-                    if is_pair_name(name) {
-                        self.announced = is_telling(content);
-                    }
-                    content
-                }
-                '<' if self.heredoc(hide) => continue,
-                '#' | '/' if self.comment(hide) => continue,
-                _ if next.is_alphanumeric() || next == '_' => self.word(hide),
-                ')' | ']' | '}' if depth == 0 => return,
+                '"' => self.string(),
+                _ if next.is_alphanumeric() || next == '_' => self.word(),
+                ')' | ']' | '}' => break,
                 _ => {
-                    depth = depth + usize::from("([{".contains(next))
-                        - usize::from(")]}".contains(next));
-                    let ends = |from: &usize| {
-                        depth < *from || depth == *from && matches!(next, '\n' | ',')
-                    };
-                    secret_from = secret_from.filter(|from| !ends(from));
-                    self.keep(next.len_utf8());
+                    self.punctuation(next);
                     continue;
                 }
             };
-            name = if self.at_assignment() { word } else { "" };
-            let is_secret =
-                is_telling(name) || is_pair_value(name) && self.announced || word == "sensitive";
-            secret_from = secret_from.or(is_secret.then_some(depth));
+            has_secret_key |= self.is_secret_key(word);
+        }
+        self.nesting -= 1;
+        has_secret_key
+    }
+
+    fn punctuation(&mut self, next: char) {
+        match next {
+            '<' if self.heredoc() => {}
+            '#' | '/' if self.comment() => {}
+            '(' | '[' | '{' => self.brackets(next != '('),
+            _ => self.keep(next.len_utf8()),
         }
     }
 
-    fn at_assignment(&self) -> bool {
-        let after = self.rest.trim_start_matches(' ');
-        after.starts_with('=') && !after.starts_with("==") || self.rest.starts_with(':')
+    fn brackets(&mut self, is_collection: bool) {
+        self.keep(1);
+        let (start, kept) = (self.shown.len(), self.kept);
+        let has_secret_key = self.code();
+        let is_all_hidden = self.kept == kept && self.shown[start..].contains(GAP);
+        let hides_sizes = self.veil.is_some_and(|veil| veil.hides_sizes);
+        if has_secret_key || is_collection && is_all_hidden && hides_sizes {
+            self.shown.replace_range(start.., GAP);
+            self.kept = kept;
+        }
+        self.keep(self.next_length());
     }
 
-    fn word(&mut self, hide: bool) -> &'a str {
-        let ends =
-            |character: char| !character.is_alphanumeric() && !matches!(character, '_' | '-');
-        let word = self.take(self.rest.find(ends).unwrap_or(self.rest.len()));
-        let is_number = word.starts_with(|first: char| first.is_ascii_digit());
-        self.shown += if hide && is_number && !self.in_index() { GAP } else { word };
+    fn is_secret_key(&self, word: &str) -> bool {
+        let after = self.rest.trim_start();
+        self.veil.is_some_and(|veil| veil.secret_keys.contains(word))
+            && (after.starts_with(['=', ':']) && !after.starts_with("=="))
+    }
+
+    fn word(&mut self) -> &'a str {
+        let is_number = self.rest.starts_with(|first: char| first.is_ascii_digit());
+        let is_step = self.shown.ends_with('.');
+        let belongs = |character: char| {
+            character.is_alphanumeric()
+                || if is_number {
+                    character == '.' && !is_step
+                } else {
+                    matches!(character, '_' | '-')
+                }
+        };
+        let word = self.take(self.rest.find(|next| !belongs(next)).unwrap_or(self.rest.len()));
+        let is_literal = (is_number || matches!(word, "true" | "false")) && !is_step;
+        self.literal(word, is_literal && !self.in_index());
         word
     }
 
     /// Returns the string's source, without its quotes.
-    fn string(&mut self, hide: bool) -> &'a str {
-        let (hide, start) = (hide && !self.in_index() && !self.in_block_header(), &self.rest[1..]);
+    fn string(&mut self) -> &'a str {
+        let (is_value, start) = (!self.in_index() && !self.in_block_header(), &self.rest[1..]);
         self.keep(1);
-        self.template(hide, |rest| rest.starts_with(['"', '\n']));
+        self.template(is_value, |rest| rest.starts_with(['"', '\n']));
         let content = &start[..start.len() - self.rest.len()];
         self.keep(usize::from(self.rest.starts_with('"')));
         content
     }
 
-    /// Just after the bracket of `list[0]` or `map["key"]`.
+    /// A key in `var.names["a"]` is part of a reference. The brackets after `in` or `if` make a list.
     fn in_index(&self) -> bool {
-        let before = self.shown.strip_suffix('[').unwrap_or_default();
-        before.ends_with(|last: char| last.is_alphanumeric() || "_])".contains(last))
+        self.shown.strip_suffix('[').is_some_and(|before| {
+            before.ends_with(|last: char| last.is_alphanumeric() || "_])".contains(last))
+                && !before.ends_with(" in")
+                && !before.ends_with(" if")
+        })
     }
 
     /// A block's labels are names. An excerpt that has a header starts with it.
     fn in_block_header(&self) -> bool {
-        let keywords = ["resource ", "data ", "module ", "variable ", "output ", "dynamic "];
+        let keywords = ["resource ", "data ", "module ", "variable ", "output "];
+        let line = self.shown.rsplit('\n').next().unwrap_or_default();
         keywords.iter().any(|keyword| self.shown.starts_with(keyword))
             && !self.shown.contains(['=', '{', '?'])
+            || line.trim_start() == "dynamic "
     }
 
-    fn heredoc(&mut self, hide: bool) -> bool {
+    fn heredoc(&mut self) -> bool {
         let Some(header) = self.rest.strip_prefix("<<").and_then(|rest| rest.lines().next()) else {
             return false;
         };
         let delimiter = header.trim_start_matches('-').trim_end();
         self.keep(header.len() + 2);
         let is_last = |rest: &str| rest.lines().nth(1).is_some_and(|line| line.trim() == delimiter);
-        self.template(hide, |rest| rest.starts_with('\n') && is_last(rest));
+        self.template(true, |rest| rest.starts_with('\n') && is_last(rest));
         true
     }
 
-    fn template(&mut self, hide: bool, ends: impl Fn(&str) -> bool) {
+    fn template(&mut self, is_value: bool, ends: impl Fn(&str) -> bool) {
         loop {
             let mut length = 0;
             let opens = |rest: &str| rest.starts_with("${") || rest.starts_with("%{");
@@ -127,23 +164,17 @@ impl<'a> Lexer<'a> {
                 length += escape.map_or(first_length(rest), |escape| escape.len());
             }
             let literal = self.take(length);
-            self.literal(literal, hide);
+            self.literal(literal, is_value);
             if !opens(self.rest) {
                 return;
             }
-            if self.nesting == MAX_NESTING {
-                self.rest = "";
-                return self.shown += GAP;
-            }
             self.keep(2);
-            self.nesting += 1;
-            self.code(hide);
-            self.nesting -= 1;
+            self.code();
             self.keep(self.next_length());
         }
     }
 
-    fn comment(&mut self, hide: bool) -> bool {
+    fn comment(&mut self) -> bool {
         let length = if self.rest.starts_with("/*") {
             self.rest.find("*/").map(|end| end + 2)
         } else if self.rest.starts_with('#') || self.rest.starts_with("//") {
@@ -152,20 +183,22 @@ impl<'a> Lexer<'a> {
             return false;
         };
         let comment = self.take(length.unwrap_or(self.rest.len()));
-        self.literal(if hide { "" } else { comment }, false);
+        if self.veil.is_none() {
+            self.literal(comment, false);
+        }
         true
     }
 
-    fn literal(&mut self, text: &str, hide: bool) {
-        if hide && !text.trim().is_empty() {
-            let margin = if text.starts_with(['\n', '\r']) {
-                text.len() - text.trim_start().len()
-            } else {
-                0
-            };
+    fn literal(&mut self, text: &str, is_value: bool) {
+        let mut lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
+        let veil = self.veil.filter(|_| is_value);
+        if veil.is_some_and(|veil| lines.any(|line| !veil.open_lines.contains(line))) {
+            let is_indented = text.starts_with(['\n', '\r']);
+            let margin = if is_indented { text.len() - text.trim_start().len() } else { 0 };
             self.shown.extend([&text[..margin], GAP]);
         } else {
             self.shown += &spans::hide(text, self.known);
+            self.kept += usize::from(!text.is_empty());
         }
     }
 

@@ -7,8 +7,8 @@ use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::encodings;
-use super::names::is_among;
+use super::words::is_among;
+use super::{encodings, escapes};
 
 /// Anything shorter is too likely to occur by chance.
 const MIN_LENGTH: usize = 6;
@@ -31,6 +31,8 @@ pub struct Known {
     endings: FxHashSet<(usize, u64)>,
     /// One bit per hash of a start. It turns most positions away.
     filter: Vec<u64>,
+    /// Some secret has white space, at which a line may be broken.
+    pub may_be_folded: bool,
 }
 
 impl Known {
@@ -40,13 +42,21 @@ impl Known {
             return false;
         }
         self.add_pattern(secret.as_bytes());
-        if secret.contains(' ') {
+        if secret.contains([' ', '\n']) {
+            self.may_be_folded = true;
+            let unfolded = escapes::Escaping::Fold.undo(secret.as_bytes()).map(|one| one.bytes);
+            unfolded.into_iter().for_each(|form| self.add_pattern(&form));
             self.add_pattern(secret.replace(' ', "+").as_bytes());
         }
-        for form in encodings::base64_forms(secret.as_bytes()) {
-            self.add_pattern(form.as_bytes());
+        escapes::requoted(secret).for_each(|form| self.add_pattern(form.as_bytes()));
+        for bytes in [secret.as_bytes(), &encodings::utf16(secret)] {
+            encodings::base64_forms(bytes).for_each(|form| self.add_pattern(form.as_bytes()));
         }
         true
+    }
+
+    pub fn len(&self) -> usize {
+        self.patterns.len()
     }
 
     pub fn is_empty(&self) -> bool {
@@ -87,6 +97,9 @@ impl Known {
     }
 
     fn add_pattern(&mut self, pattern: &[u8]) {
+        if pattern.len() < MIN_LENGTH {
+            return;
+        }
         self.filter.resize(1 << (FILTER_BITS - 6), 0);
         let (word, bit) = filter_position(packed(pattern));
         self.filter[word] |= bit;

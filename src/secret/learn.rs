@@ -1,34 +1,37 @@
 //! Collects the secrets of plans, so that their copies can be found.
 
-use std::rc::Rc;
-
 use compact_str::CompactString;
-use itertools::Itertools;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::announced::{self, of_element};
+use super::escapes::Escaping;
+use super::excerpt::Veil;
+use super::flow::{Flow, Grip};
 use super::json::embedded_json;
 use super::known::Known;
-use super::marks::MIRRORS;
-use super::names::{Context, is_pair_value, is_telling};
+use super::names::{Context, is_pair_value};
 use super::signs::Signs;
 use super::values::{is_inert, telling_document};
-use super::{align, encodings, patterns};
-use crate::plan::config::{Argument, Module};
-use crate::plan::expr::Expr;
-use crate::plan::{Action, Change, LazyValue, Object, Plan, Value, module_steps};
+use super::{counterparts, encodings, looks, tokens};
+use crate::plan::config::Source;
+use crate::plan::{Action, Change, Plan, Value, module_steps};
 
 /// In larger plans, unchanged instances without marks are not decoded just to read their names.
 const MAX_READ_IN_FULL: usize = 5000;
 /// A part of a marked document or script is hunted alone if it is this long and looks random.
 const MIN_RANDOM: usize = 16;
+/// A longer secret is a document or a script, and its random runs may be ids and public keys.
+const MAX_PHRASE: usize = 200;
+/// A secret's other version may reveal a third, in another resource or plan.
+const MAX_ROUNDS: usize = 3;
 
 #[derive(Default)]
 pub struct Secrets {
     pub known: Known,
     /// The outputs whose names say that they are secret.
     pub outputs: FxHashSet<CompactString>,
-    /// The file and line of each expression that gives a secret, however short.
-    pub places: FxHashSet<(Rc<str>, usize)>,
+    /// The pieces of source that have a literal of a secret, however short.
+    pub veils: FxHashMap<Source, Veil>,
 }
 
 impl Secrets {
@@ -38,16 +41,24 @@ impl Secrets {
             for (name, value) in &plan.variables {
                 learner.value(Context::Plain.under(name), value);
             }
-            let telling = plan.outputs.iter().filter(|output| is_telling(&output.name));
+            let telling =
+                plan.outputs.iter().filter(|output| Context::of_name(&output.name).is_telling());
             learner.secrets.outputs.extend(telling.map(|output| output.name.as_str().into()));
             for (context, change) in changes(plan) {
                 learner.change(context, change);
             }
+            learner.flow(Flow::of(plan));
         }
-        let roots = plans.iter().flat_map(|plan| plan.configuration.iter().chain(&plan.sources));
-        learner.modules(roots.collect());
-        for (_, change) in plans.iter().flat_map(changes) {
-            learner.counterparts(change);
+        for _ in 0..MAX_ROUNDS {
+            let count = learner.secrets.known.len();
+            for (_, change) in plans.iter().flat_map(changes) {
+                for text in counterparts::of(change, &learner.secrets.known) {
+                    learner.escaped_secret(&text);
+                }
+            }
+            if learner.secrets.known.len() == count {
+                break;
+            }
         }
         learner.secrets
     }
@@ -104,16 +115,15 @@ impl Learner<'_> {
     fn value(&mut self, context: Context, value: &Value) {
         match value {
             Value::Sensitive(inner) => self.all_of(inner),
-            // What is only likely a secret may be a secret's name, which is plain words.
             Value::String(text) | Value::Number(text)
-                if context.hides(value) && (context == Context::Named || !is_plain_words(text)) =>
+                if context.hides(value) && is_worth_hunting(context, text) =>
             {
                 self.secret(text);
             }
             Value::String(text) => self.announced_in(text),
             Value::List(items) => {
                 for (position, item) in items.iter().enumerate() {
-                    self.value(context.of_element(items, position), item);
+                    self.value(of_element(context, items, position), item);
                 }
             }
             Value::Object(members) => {
@@ -126,174 +136,120 @@ impl Learner<'_> {
     }
 
     fn all_of(&mut self, value: &Value) {
-        value.for_each_leaf(&mut Vec::new(), &mut |_, leaf| {
+        value.for_each_leaf(&mut Vec::new(), &mut |path, leaf| {
             leaf.scalar_text().into_iter().for_each(|text| self.secret(text));
+            path.iter().filter_map(|key| key.name()).for_each(|key| self.random_runs(key));
         });
+    }
+
+    fn flow(&mut self, flow: Flow) {
+        self.secrets.veils.extend(flow.veils);
+        for (value, context, grip) in flow.reached {
+            match grip {
+                Grip::Itself if context == Context::Whole => self.all_of(value),
+                Grip::Itself => self.value(context, value),
+                Grip::Copy | Grip::Part => {
+                    for text in strings(value).into_iter().filter(|text| context.hides_text(text)) {
+                        // It has other uses, in which plain words must stay readable.
+                        let is_the_secret = grip == Grip::Copy && context >= Context::Named;
+                        if is_the_secret && Context::Possible.hides_text(text) {
+                            self.secret(text);
+                        }
+                        self.random_runs(text);
+                    }
+                }
+                Grip::Bystander => {}
+            }
+        }
+        flow.former.into_iter().flat_map(strings).for_each(|text| self.random_runs(text));
     }
 
     fn announced_in(&mut self, text: &str) {
         if let Some(document) = telling_document(text) {
             return self.value(Context::Plain, &document);
         }
-        patterns::find(text.as_bytes(), Signs::of(text.as_bytes()), &mut |range| {
-            if let Some(secret) = text.get(range).filter(|secret| !is_plain_words(secret)) {
-                self.with_random_lines(secret);
+        let signs = Signs::of(text.as_bytes());
+        let joined = text.contains("\\\n").then(|| Escaping::Backslash.undo(text.as_bytes()));
+        for bytes in joined.flatten().iter().map(|one| &one.bytes[..]).chain([text.as_bytes()]) {
+            let mut found = Vec::new();
+            announced::find(bytes, signs, &mut |range, context| found.push((range, context)));
+            tokens::find(bytes, &mut |range| found.push((range, Context::Likely)));
+            for (range, context) in found {
+                let secret = str::from_utf8(&bytes[range]).unwrap_or_default();
+                if is_worth_hunting(context.min(Context::Likely), secret) {
+                    self.with_random_parts(secret);
+                }
             }
-        });
+        }
+    }
+
+    /// A secret as it stood in a text, whose escapes it may have taken on.
+    fn escaped_secret(&mut self, text: &str) {
+        self.secret(text);
+        for escaping in Escaping::OF_CHARACTERS {
+            if let Some(plain) = escaping.undo(text.as_bytes()) {
+                self.secret(&String::from_utf8_lossy(&plain.bytes));
+            }
+        }
     }
 
     /// A secret, and those of its parts that may be used apart from it.
     fn secret(&mut self, text: &str) {
-        if !self.with_random_lines(text) {
+        if !self.with_random_parts(text) {
             return;
         }
         self.announced_in(text);
         embedded_json(text).unwrap_or_default().for_each_leaf(&mut Vec::new(), &mut |_, leaf| {
-            if let Some(part) = leaf.as_str().filter(|part| looks_random(part)) {
+            if let Some(part) = leaf.as_str().filter(|part| is_key_material(part)) {
                 self.secrets.known.add(part);
             }
         });
         if let Some(content) = encodings::decoded_text(text) {
-            self.with_random_lines(&content);
+            self.with_random_parts(&content);
             self.announced_in(&content);
         }
     }
 
     /// Lines are hunted alone because a key is often indented where it is used.
-    fn with_random_lines(&mut self, text: &str) -> bool {
+    fn with_random_parts(&mut self, text: &str) -> bool {
         let text = text.trim();
         let is_new = !self.block_names.contains(text) && self.secrets.known.add(text);
         if is_new && text.contains('\n') {
-            for line in text.lines().map(str::trim).filter(|line| looks_random(line)) {
+            for line in text.lines().map(str::trim).filter(|line| is_key_material(line)) {
                 self.secrets.known.add(line);
             }
+        }
+        if is_new {
+            self.random_runs(text);
         }
         is_new
     }
 
-    /// Learns what stands in a secret's place on the other side, or in an attribute that mirrors it.
-    fn counterparts(&mut self, change: &Change) {
-        let is_marked =
-            change.after.iter().chain([&change.before]).any(LazyValue::may_be_sensitive);
-        if !is_marked && self.secrets.known.is_empty() {
-            return;
-        }
-        let sides = [change.before.get(), change.after()];
-        self.opposite(sides[0], sides[1], true);
-        for ((source, mirror), marked, other) in
-            itertools::iproduct!(MIRRORS, sides, sides).filter(|_| is_marked)
-        {
-            self.opposite(marked.attribute(source), other.attribute(mirror), false);
-        }
-    }
-
-    fn opposite(&mut self, left: &Value, right: &Value, follow_copies: bool) {
-        match (left, right) {
-            _ if std::ptr::eq(left, right) => {}
-            // A mark on a whole collection does not tell which of its parts earned it.
-            (Value::Sensitive(_), other) | (other, Value::Sensitive(_)) => {
-                other.as_str().into_iter().for_each(|text| self.secret(text));
-            }
-            (Value::String(left), Value::String(right))
-                if follow_copies
-                    && left != right
-                    && (self.secrets.known.contains(left)
-                        || self.secrets.known.contains(right)) =>
-            {
-                self.secret(left);
-                self.secret(right);
-            }
-            (Value::Object(left), Value::Object(right)) => {
-                if follow_copies
-                    && let Some((old, new)) = lone_key(left, right).zip(lone_key(right, left))
-                {
-                    self.opposite(&old.into(), &new.into(), true);
-                }
-                left.zip(right)
-                    .for_each(|(_, left, right)| self.opposite(left, right, follow_copies));
-            }
-            (Value::List(left), Value::List(right)) if left.len() == right.len() => {
-                let alike = left
-                    .iter()
-                    .zip(right)
-                    .filter(|(a, b)| align::identity(a) == align::identity(b));
-                alike.for_each(|(left, right)| self.opposite(left, right, follow_copies));
-            }
-            _ => {}
-        }
-    }
-
-    fn modules(&mut self, mut pending: Vec<&Rc<Module>>) {
-        let mut seen = FxHashSet::default();
-        while let Some(module) = pending.pop() {
-            if seen.insert(Rc::as_ptr(module)) {
-                self.module(module);
-                pending.extend(module.calls.values().filter_map(|call| call.module.as_ref()));
-            }
-        }
-    }
-
-    fn module(&mut self, module: &Module) {
-        for (name, variable) in &module.variables {
-            variable
-                .default
-                .iter()
-                .for_each(|default| self.argument(name, default, variable.sensitive));
-        }
-        for call in module.calls.values() {
-            for (name, argument) in &call.arguments {
-                let declared = call.module.as_ref().and_then(|called| called.variables.get(name));
-                self.argument(name, argument, declared.is_some_and(|variable| variable.sensitive));
-            }
-        }
-        for (name, argument) in module.locals.iter().chain(&module.outputs) {
-            self.argument(name, argument, false);
-        }
-    }
-
-    fn argument(&mut self, name: &str, argument: &Argument, is_sensitive: bool) {
-        if let Some(source) = argument.source.as_ref().filter(|_| is_sensitive || is_telling(name))
-        {
-            self.secrets.places.insert((source.file.clone(), source.line));
-        }
-        self.literals(Context::Plain.under(name), &argument.expr, is_sensitive);
-    }
-
-    /// Only literals that are themselves the result: a function's arguments are often mere names.
-    fn literals(&mut self, context: Context, expr: &Expr, is_sensitive: bool) {
-        match expr {
-            Expr::Constant(value) if is_sensitive => self.all_of(value),
-            Expr::Constant(value) => self.value(context, value),
-            Expr::List(items) => {
-                items.iter().for_each(|item| self.literals(context, item, is_sensitive))
-            }
-            Expr::Conditional(parts) => {
-                parts[1..].iter().for_each(|part| self.literals(context, part, is_sensitive));
-            }
-            Expr::Object(members) => {
-                for (key, member) in members {
-                    let name = if let Expr::Constant(key) = key { key.as_str() } else { None };
-                    self.literals(context.under(name.unwrap_or_default()), member, is_sensitive);
-                }
-            }
-            Expr::Call { name, arguments, .. } if name == "sensitive" => {
-                arguments.iter().for_each(|argument| self.literals(context, argument, true));
-            }
-            _ => {}
+    fn random_runs(&mut self, text: &str) {
+        if text.len() <= MAX_PHRASE && !looks::is_public(text) {
+            looks::random_runs(text).for_each(|run| _ = self.secrets.known.add(run));
         }
     }
 }
 
-/// The one key that only `own` has.
-fn lone_key<'a>(own: &'a Object, other: &Object) -> Option<&'a str> {
-    own.iter().map(|(name, _)| name).filter(|name| other.get(name).is_none()).exactly_one().ok()
+fn strings(value: &Value) -> Vec<&str> {
+    let mut found = Vec::new();
+    value.for_each_leaf(&mut Vec::new(), &mut |_, leaf| found.extend(leaf.as_str()));
+    found
 }
 
-fn is_plain_words(text: &str) -> bool {
-    text.bytes().all(|byte| byte.is_ascii_lowercase() || b"-_./ ".contains(&byte))
+/// The less a name says, the likelier its value is a name or an id that others need to show.
+fn is_worth_hunting(context: Context, text: &str) -> bool {
+    let is_plain_words =
+        || text.bytes().all(|byte| byte.is_ascii_lowercase() || b"-_./ ".contains(&byte));
+    match context {
+        Context::Named | Context::Whole => true,
+        Context::Likely => !is_plain_words(),
+        _ => looks::is_random(text) || is_key_material(text),
+    }
 }
 
-fn looks_random(text: &str) -> bool {
+fn is_key_material(text: &str) -> bool {
     let kinds = [u8::is_ascii_lowercase, u8::is_ascii_uppercase, u8::is_ascii_digit];
     let is_hex = || text.bytes().all(|byte| byte.is_ascii_hexdigit());
     text.len() >= MIN_RANDOM

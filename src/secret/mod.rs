@@ -1,15 +1,19 @@
 //! Finds a plan's secrets, and hides them in whatever is about to be shown.
 
 pub mod align;
+mod announced;
+mod counterparts;
 mod encodings;
+mod escapes;
 mod excerpt;
+mod flow;
 mod json;
 mod known;
 mod learn;
+mod looks;
 mod marks;
 mod messages;
 mod names;
-mod patterns;
 mod redacted;
 mod show;
 mod showable;
@@ -19,7 +23,9 @@ mod spans;
 mod strings;
 #[cfg(test)]
 mod tests;
+mod tokens;
 mod values;
+mod words;
 
 use std::borrow::Cow;
 
@@ -38,18 +44,23 @@ pub use shown::{Sentence, Shown, ShownStr, Span};
 use crate::plan::config::Source;
 use crate::plan::{Change, Key, Plan, Value, path_text};
 use crate::prose::Draft;
+use excerpt::Veil;
 use learn::Secrets;
+use messages::Vocabulary;
 use names::Context;
 
 pub struct Redactor {
     secrets: Secrets,
     show_values: bool,
+    /// Only if no values are shown.
+    vocabulary: Option<Vocabulary>,
 }
 
 impl Redactor {
     /// One redactor serves all plans, since a secret marked in one may be in clear in another.
     pub fn new(plans: &[Plan], show_values: bool) -> Self {
-        Self { secrets: Secrets::of(plans), show_values }
+        let vocabulary = (!show_values).then(|| Vocabulary::of(plans));
+        Self { secrets: Secrets::of(plans), show_values, vocabulary }
     }
 
     pub fn shows_values(&self) -> bool {
@@ -91,20 +102,19 @@ impl Redactor {
     /// A tool's error message, which may quote values and source lines.
     pub fn message(&self, text: &str) -> Shown {
         let text = spans::hide_copies(text, &self.secrets.known);
-        let hide = if self.show_values {
-            messages::without_named_values
-        } else {
-            messages::without_values
-        };
-        self.text(&hide(&text))
+        self.text(&match &self.vocabulary {
+            Some(vocabulary) => vocabulary.keep_only(&text),
+            None => messages::without_named_values(&text),
+        })
     }
 
     /// A source excerpt. `feeds_secret` says that the value it makes is hidden, so its literals must be.
     pub fn excerpt(&self, source: &Source, feeds_secret: bool) -> Shown {
-        let hide_all = feeds_secret
-            || !self.show_values
-            || self.secrets.places.contains(&(source.file.clone(), source.line));
-        Shown(excerpt::redact(&source.text, hide_all, &self.secrets.known).into())
+        let mut veil = self.secrets.veils.get(source).map(Cow::Borrowed);
+        if feeds_secret || !self.show_values {
+            veil.get_or_insert_with(|| Cow::Owned(Veil::default())).to_mut().open_lines.clear();
+        }
+        Shown(excerpt::redact(&source.text, veil.as_deref(), &self.secrets.known).into())
     }
 
     fn redact<'a>(&self, context: Context, before: &'a Value, after: &'a Value) -> Redacted<'a> {

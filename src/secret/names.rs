@@ -1,52 +1,59 @@
 //! Tells from a name whether the value under it is a secret.
 
+use super::looks;
+use super::words::{ends_in, is_among, words};
 use crate::plan::{Object, Value};
 
 /// Words that say "secret", also as the end of a longer word, as in `PGPASSWORD`.
-const TELLING: &str = "password passwords passwd passphrase secret secrets token credentials \
-    apikey accesskey secretkey privatekey connectionstring kubeconfig";
-const TELLING_ALONE: &str = "pass pwd psk creds";
-/// Words that make the `key` after them a secret.
-const KEY_KINDS: &str = "access account admin api app auth client encryption integration licence \
-    license master preshared primary private routing secondary secret session shared signing \
-    subscription tls";
+const TELLING: &str = "password passwords passwd passphrase passcode secret token credential \
+    apikey accesskey secretkey privatekey authkey connectionstring kubeconfig";
+const TELLING_ALONE: &str = "pass pwd pw psk";
+/// What `pass` follows in one word. `bypass` and `compass` say nothing.
+const PASS_KINDS: &str = "admin app auth bind db ftp key ldap mail master mysql pg redis require \
+    root smtp sql ssh store user";
+/// Words for secrets, and for lists that only name them.
+const COLLECTIVE: &str = "secrets credentials creds";
+/// Words for secrets and, as often, for settings.
+const AMBIGUOUS: &str = "auth authorization cookie hmac jwt pat pepper salt sig signature tokens \
+    webhook";
+/// Words that make the `key` or `tokens` after them a secret.
+const SECRET_KINDS: &str = "access account admin api app auth client encryption integration \
+    licence license master preshared primary private routing secondary secret session shared \
+    signing subscription tls";
+/// Words that make the `key` after them a name or a public key.
+const OPEN_KINDS: &str = "attribute authorized bucket cache condition context crypto foreign group \
+    hash host idempotency kms label lookup map metric object partition project pub public range \
+    route row s sort state tag topology";
 /// Words that turn a name into one for something about a secret, as in `secret_arn`.
-const ABOUT: &str = "age alias algorithm arn arns at audience backend count date days description \
-    dir directory duration enabled endpoint engine expiration expires expiry file filename \
-    fingerprint format from header host hours id identifier ids interval issuer kind label labels \
-    length lifetime location manager method minutes mode mount name names namespace path paths \
-    period permissions policies policy port prefix prevention project provider ref reference refs \
-    region required role rotation scope scopes seconds size source spec stage stages status store \
-    time timeout ttl type types units uri url usage user username validity vault version versions";
-/// Settings, which no name makes secret.
-const SWITCHES: &str = "true false yes no on off none null enabled disabled required optional";
-/// How values start that only point to a secret.
-const POINTERS: [&str; 10] = [
-    "arn:",
-    "alias/",
-    "projects/",
-    "/subscriptions/",
-    "@Microsoft.KeyVault",
-    "secret:",
-    "${",
-    "$(",
-    "{{",
-    "(",
-];
+const ABOUT: &str = "age alias algorithm arn arns at audience count date days description dir \
+    directory duration enabled endpoint expiration expires expiry file filename fingerprint format \
+    from hours id identifier ids interval issuer kind label labels length lifetime method minutes \
+    mode name names namespace path paths period permissions policies policy prefix prevention ref \
+    reference refs required rotation scope scopes seconds size spec status time timeout ttl type \
+    types units uri url usage validity version versions";
+/// Words for where secrets are kept, or for whom. After `password` they only say which one it is.
+const SURROUNDINGS: &str = "backend engine header host location manager mount port project \
+    provider region role source stage stages store user username vault";
 /// The attributes in which a resource such as `kubernetes_secret` or `random_password` keeps its
 /// secret. Old plans and saved plan files lack the provider's marks.
 const PAYLOADS: &str =
     "bcrypt_hash binary_data content data data_json plaintext plaintext_value result value";
 
-/// What the names above a value say about it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+/// What the names above a value say about it. The less they say, the more its looks must.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Context {
     Plain,
     /// The whole of a resource whose type says that it stores a secret.
     Store,
-    /// Under a name that is often a secret's and sometimes not, such as a member of `secrets`.
+    /// As `secret_id` or `key`: a secret only if it looks random.
+    About,
+    /// As `auth` or `OPENAI_KEY`: a secret unless it looks like words.
+    Possible,
+    /// As `secrets`, or a member of it: a secret, or else the name of one.
     Likely,
     Named,
+    /// As the `data` of a Kubernetes Secret: every part is secret, whatever its name.
+    Whole,
 }
 
 impl Context {
@@ -56,123 +63,151 @@ impl Context {
         if is_store { Self::Store } else { Self::Plain }
     }
 
-    pub fn under(self, name: &str) -> Self {
-        match self {
-            _ if is_telling(name) => {
-                if is_among("secret secrets", name) {
-                    Self::Likely
-                } else {
-                    Self::Named
-                }
-            }
-            Self::Store if is_among(PAYLOADS, name) => Self::Named,
-            Self::Likely | Self::Named if !words(name).last().is_some_and(is_about) => Self::Likely,
-            _ => Self::Plain,
+    pub fn of_name(name: &str) -> Self {
+        if !may_tell(name.as_bytes()) {
+            return Self::Plain;
         }
-    }
-
-    /// As [`Context::under`], and in `{ name = "API_TOKEN", value = … }` the name speaks for the value.
-    pub fn of_member(self, name: &str, siblings: &Object) -> Self {
-        let names_secret = |(label, sibling): (&str, &Value)| {
-            is_pair_name(label) && sibling.as_str().is_some_and(is_telling)
+        // In `password_for_file_server`, the file is not what the name is for.
+        let parts: Vec<_> = words(name).collect();
+        let said = |at: usize| {
+            let later = &parts[at + 1..];
+            let head = later.iter().take_while(|word| !is_among("for of", word)).count();
+            of_word(&parts[..at], parts[at], &later[..head])
         };
-        if is_pair_value(name) && siblings.iter().any(names_secret) {
-            Self::Named
-        } else {
-            self.under(name)
-        }
+        (0..parts.len()).map(said).max().unwrap_or(Self::Plain)
     }
 
-    /// In a command's arguments, `--password` speaks for the next.
-    pub fn of_element(self, items: &[Value], position: usize) -> Self {
-        let previous = position.checked_sub(1).and_then(|previous| items[previous].as_str());
-        let is_flag =
-            |text: &str| text.starts_with("--") && !text.contains('=') && is_telling(text);
-        if previous.is_some_and(is_flag) { Self::Named } else { self }
+    pub fn under(self, name: &str) -> Self {
+        let last_is = |list| words(name).last().is_some_and(|last| is_among(list, last));
+        let inherited = match self {
+            Self::Whole => Self::Whole,
+            Self::Store if is_among(PAYLOADS, name) => Self::Whole,
+            Self::Plain | Self::Store | Self::About => Self::Plain,
+            Self::Possible if last_is(ABOUT) => Self::Plain,
+            Self::Possible => Self::About,
+            _ if last_is(ABOUT) => Self::About,
+            Self::Likely if last_is(SURROUNDINGS) => Self::Possible,
+            Self::Likely | Self::Named => Self::Likely,
+        };
+        inherited.max(Self::of_name(name))
     }
 
-    /// Whether the names alone make this value a secret. Collections pass the question to their parts.
+    /// As [`Context::under`], for a member whose siblings may speak for it, as in
+    /// `{ name = "API_TOKEN", value = … }`. `text_of` gives a sibling's text.
+    pub fn beside<'a>(self, name: &str, text_of: impl Fn(&str) -> Option<&'a str>) -> Self {
+        let spoken_for = match name {
+            _ if is_pair_value(name) => {
+                let labels = PAIR_NAMES.into_iter().filter_map(text_of);
+                labels.map(Self::of_name).max().unwrap_or(Self::Plain)
+            }
+            "data" | "stringData" if text_of("kind") == Some("Secret") => Self::Whole,
+            // Vault's AppRole.
+            "secret_id" if text_of("role_id").is_some() => Self::Named,
+            _ => Self::Plain,
+        };
+        spoken_for.max(self.under(name))
+    }
+
+    pub fn of_member(self, name: &str, siblings: &Object) -> Self {
+        self.beside(name, |sibling| siblings.get(sibling)?.as_str())
+    }
+
+    /// Whether this value is a secret here. Collections pass the question to their parts.
     pub fn hides(self, value: &Value) -> bool {
         match value {
-            Value::String(text) => self >= Self::Likely && may_be_secret(text),
-            Value::Number(_) => self == Self::Named,
+            Value::String(text) => self.hides_text(text),
+            Value::Number(_) => self >= Self::Named,
             _ => false,
         }
     }
+
+    pub fn hides_text(self, text: &str) -> bool {
+        let fits = match self {
+            Self::Plain | Self::Store => false,
+            Self::About => looks::is_random(text),
+            Self::Possible => !looks::is_wordlike(text) && !looks::is_public(text),
+            Self::Likely | Self::Named | Self::Whole => true,
+        };
+        fits && !looks::is_harmless(text)
+    }
+
+    /// Whether it hides a value whatever that looks like.
+    pub fn is_telling(self) -> bool {
+        self >= Self::Likely
+    }
 }
 
+/// What one word of a name says, between the words around it.
+fn of_word(earlier: &[&str], word: &str, later: &[&str]) -> Context {
+    let is_about = |word: &&str| is_among(ABOUT, word);
+    let alone = of_phrase(earlier.last().copied().unwrap_or_default(), word);
+    let is_general = is_among("secret secrets credential credentials", word);
+    match (alone, later) {
+        (Context::Plain, _) => Context::Plain,
+        (_, []) if earlier.is_empty() && is_among("secret", word) => Context::Likely,
+        (_, []) => alone,
+        (_, [.., last]) if is_among("webhook", word) && is_among("url uri", last) => alone,
+        (Context::About | Context::Possible, _) if later.iter().any(is_about) => Context::Plain,
+        (Context::About | Context::Possible, _) => Context::About,
+        (_, [id]) if is_among("id", id) && is_app_role(earlier) => Context::Possible,
+        (_, [.., last]) if is_about(last) => Context::About,
+        _ if later.iter().any(is_about) => Context::Possible,
+        (_, [next, ..]) if is_general && is_among(SURROUNDINGS, next) => Context::Possible,
+        _ => alone,
+    }
+}
+
+fn of_phrase(previous: &str, word: &str) -> Context {
+    let follows = |list| is_among(list, previous);
+    let is_kind_of_pass = || ends_in(word, "pass") && is_among(PASS_KINDS, &word[..word.len() - 4]);
+    match () {
+        _ if is_among("key keys tokens", word) && follows(SECRET_KINDS) => Context::Named,
+        _ if is_among("key keys", word) => match () {
+            _ if previous.is_empty() => Context::About,
+            _ if follows(OPEN_KINDS) => Context::Plain,
+            _ => Context::Possible,
+        },
+        _ if TELLING.split(' ').any(|end| ends_in(word, end)) => Context::Named,
+        _ if is_among(TELLING_ALONE, word) && !follows("proxy fastcgi uwsgi") => Context::Named,
+        _ if is_kind_of_pass() => Context::Named,
+        _ if is_among("string", word) && follows("connection") => Context::Named,
+        _ if is_among("config", word) && follows("kube") => Context::Named,
+        _ if COLLECTIVE.split(' ').any(|end| ends_in(word, end)) => Context::Likely,
+        _ if is_among(AMBIGUOUS, word) => Context::Possible,
+        _ => Context::Plain,
+    }
+}
+
+/// Vault's `secret_id` is a password. Azure's `key_vault_secret_id` is not.
+fn is_app_role(earlier: &[&str]) -> bool {
+    earlier.first().is_some_and(|first| is_among("vault", first))
+        || earlier.last().is_some_and(|last| is_among("role approle", last))
+}
+
+const PAIR_NAMES: [&str; 6] = ["name", "Name", "key", "Key", "ParameterKey", "variable_name"];
+
 pub fn is_pair_name(name: &str) -> bool {
-    matches!(name, "name" | "Name" | "key" | "Key" | "ParameterKey" | "variable_name")
+    PAIR_NAMES.contains(&name)
 }
 
 pub fn is_pair_value(name: &str) -> bool {
     matches!(name, "value" | "Value" | "ParameterValue")
 }
 
-pub fn may_be_secret(text: &str) -> bool {
-    !text.is_empty()
-        && !is_among(SWITCHES, text)
-        && !POINTERS.iter().any(|start| text.starts_with(start))
-}
-
-/// A quick test that passes every text with a telling name in it.
+/// A quick test that passes every text in which a word of the lists above says something.
 pub fn may_tell(text: &[u8]) -> bool {
-    text.windows(3).any(|three| {
-        let three = [three[0] | 0x20, three[1] | 0x20, three[2] | 0x20];
-        matches!(&three, b"pas" | b"cre" | b"tok" | b"key" | b"pwd" | b"psk" | b"nne" | b"kub")
-    })
-}
-
-pub fn is_telling(name: &str) -> bool {
-    if !may_tell(name.as_bytes()) {
-        return false;
-    }
-    let (mut telling, mut previous) = (false, "");
-    for word in words(name) {
-        telling = tells(previous, word) || telling && !is_about(word);
-        previous = word;
-    }
-    telling
-}
-
-fn tells(previous: &str, word: &str) -> bool {
-    let ends_with = |end: &str| {
-        let start = word.len().checked_sub(end.len());
-        start.is_some_and(|start| word[start..].eq_ignore_ascii_case(end))
-    };
-    let is_pair = |first, second| is_among(second, word) && is_among(first, previous);
-    may_tell(word.as_bytes())
-        && (TELLING.split(' ').any(ends_with)
-            || is_among(TELLING_ALONE, word) && !is_among("proxy", previous))
-        || is_pair(KEY_KINDS, "key keys")
-        || is_pair("connection", "string")
-        || is_pair("kube", "config")
-}
-
-fn is_about(word: &str) -> bool {
-    is_among(ABOUT, word)
-}
-
-/// Whether `word` is one of the words of `list`, in any case.
-pub fn is_among(list: &str, word: &str) -> bool {
-    list.as_bytes()
-        .split(|byte| *byte == b' ')
-        .any(|entry| entry.eq_ignore_ascii_case(word.as_bytes()))
-}
-
-/// The runs of letters in `snake_case`, `camelCase`, `APIKey` and the like.
-fn words(name: &str) -> impl Iterator<Item = &str> {
-    let (bytes, mut end) = (name.as_bytes(), 0);
-    let starts_word = move |at: usize| {
-        bytes[at].is_ascii_uppercase()
-            && (bytes[at - 1].is_ascii_lowercase()
-                || bytes.get(at + 1).is_some_and(u8::is_ascii_lowercase))
-    };
-    std::iter::from_fn(move || {
-        let start = (end..bytes.len()).find(|&at| bytes[at].is_ascii_alphabetic())?;
-        let ends = |&at: &usize| !bytes[at].is_ascii_alphabetic() || starts_word(at);
-        end = (start + 1..bytes.len()).find(ends).unwrap_or(bytes.len());
-        Some(&name[start..end])
+    let mut last = [0; 4];
+    text.iter().chain(b" ").any(|byte| {
+        last = [last[1], last[2], last[3], byte | 0x20];
+        match &last {
+            b"pass" | b"cret" | b"cred" | b"toke" | b"auth" | b"nnec" | b"kube" | b"cook"
+            | b"hmac" | b"pepp" | b"salt" | b"gnat" | b"bhoo" => true,
+            [_, three @ ..] if matches!(three, b"key" | b"pwd" | b"psk" | b"jwt") => true,
+            [.., b'p', b'w', next] | [b'p', b'a', b't', next] | [b's', b'i', b'g', next] => {
+                !next.is_ascii_lowercase()
+            }
+            _ => false,
+        }
     })
 }
 
@@ -180,15 +215,46 @@ fn words(name: &str) -> impl Iterator<Item = &str> {
 mod tests {
     use super::*;
 
+    #[track_caller]
+    fn check(expected: Context, names: &str) {
+        names.split(' ').for_each(|name| assert_eq!(Context::of_name(name), expected, "{name}"));
+    }
+
     #[test]
-    fn names_that_say_secret_are_told_from_names_about_one() {
-        let secret = "password DB_PASSWORD_PROD PGPASSWORD clientSecret LicenseKey APIKey tls.key \
+    fn a_name_says_secret_wherever_its_words_stand() {
+        check(
+            Context::Named,
+            "password DB_PASSWORD_STAGE PGPASSWORD clientSecret LicenseKey APIKey tls.key \
             secret_string SECRET_KEY_BASE private_key_pem primary_connection_string /crm/db/password \
-            kube_config_raw x-api-key db_pass";
-        let harmless = "secret_arn secret_id secretName kms_key_id key hash_key public_key http_tokens \
-            minimum_password_length token_url secretKeyRef access_key_id proxy_pass bypass \
-            aws_secretsmanager_endpoint connection_type";
-        secret.split(' ').for_each(|name| assert!(is_telling(name), "{name}"));
-        harmless.split(' ').for_each(|name| assert!(!is_telling(name), "{name}"));
+            kube_config_raw x-api-key db_pass dbpass ADMIN_PW api_tokens API_KEY_BACKEND \
+            password_for_user password_for_file_server credential url_signing_secret",
+        );
+        check(Context::Likely, "secret secrets imagePullSecrets credentials");
+    }
+
+    #[test]
+    fn other_names_leave_it_to_the_value() {
+        check(
+            Context::Possible,
+            "auth Authorization OPENAI_KEY ssh_key webhook_url http_tokens SECRETS_BACKEND \
+            VAULT_SECRET_ID PASSWORD_FILE_SERVER GITHUB_PAT sig",
+        );
+        check(
+            Context::About,
+            "secret_arn secret_id secretName key minimum_password_length token_url secretKeyRef \
+            access_key_id key_vault_secret_id OPENAI_KEY_PROD",
+        );
+        check(
+            Context::Plain,
+            "kms_key_id hash_key public_key s3_key proxy_pass bypass aws_secretsmanager_endpoint \
+            connection_type authorization_type key_name path assign_public_ip",
+        );
+    }
+
+    #[test]
+    fn the_quick_test_passes_every_listed_word() {
+        for word in [TELLING, TELLING_ALONE, COLLECTIVE, AMBIGUOUS].join(" ").split(' ') {
+            assert!(may_tell(word.as_bytes()), "{word}");
+        }
     }
 }

@@ -7,15 +7,19 @@ const SPACE: u8 = 2;
 const AT: u8 = 4;
 const ESCAPE: u8 = 8;
 const BASE64: u8 = 16;
+const LINE_BREAK: u8 = 32;
+const BRACKET: u8 = 64;
 
 const CLASSES: [u8; 256] = {
     let (mut classes, mut byte) = ([0; 256], 0);
     while byte < classes.len() {
         classes[byte] = match byte as u8 {
             b'=' | b':' => ASSIGNMENT,
-            b' ' => SPACE,
+            b' ' | b'\t' => SPACE,
+            b'\n' => LINE_BREAK,
+            b'<' | b'(' | b'[' => BRACKET,
             b'@' => AT,
-            b'\\' | b'%' => ESCAPE,
+            b'\\' | b'%' | b'&' => ESCAPE,
             other if is_base64(&other) => BASE64,
             _ => 0,
         };
@@ -42,8 +46,13 @@ impl Signs {
         self.classes & ASSIGNMENT != 0
     }
 
-    pub fn has_space(self) -> bool {
-        self.classes & SPACE != 0
+    /// It may be a command, a call or a list.
+    pub fn has_words(self) -> bool {
+        self.classes & (SPACE | BRACKET) != 0
+    }
+
+    pub fn has_line_break(self) -> bool {
+        self.classes & LINE_BREAK != 0
     }
 
     pub fn has_at(self) -> bool {
@@ -54,7 +63,7 @@ impl Signs {
         self.classes & ESCAPE != 0
     }
 
-    /// Only a copy in clear can be in such a text.
+    /// Only a token, or a copy in clear, can be in such a text.
     pub fn is_plain(self) -> bool {
         self.classes & !BASE64 == 0 && !self.may_have_blob
     }

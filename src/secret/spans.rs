@@ -3,11 +3,13 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use super::announced::extent::scan;
 use super::encodings::{self, is_base64};
+use super::escapes::Escaping;
 use super::known::Known;
-use super::patterns::{self, scan};
 use super::show::SENSITIVE;
 use super::signs::Signs;
+use super::{announced, tokens};
 use crate::order::Arrange;
 
 /// How many encodings deep a secret is followed.
@@ -31,6 +33,7 @@ pub fn has_any(text: &str, known: &Known) -> bool {
     }
     let mut found = false;
     known.find(text.as_bytes(), &mut |_| found = true);
+    tokens::find(text.as_bytes(), &mut |_| found = true);
     found
 }
 
@@ -55,22 +58,21 @@ fn merged(text: &str, mut found: Vec<Span>) -> Vec<Span> {
 fn in_layers(text: &[u8], known: &Known, layers: usize) -> Vec<Span> {
     let mut spans = Vec::new();
     let signs = Signs::of(text);
-    patterns::find(text, signs, &mut |range| spans.push(Span { range, is_announced: true }));
-    let mut covered = 0;
-    known.find(text, &mut |copy| {
-        if copy.end > covered {
-            let range = widened(text, copy, covered);
-            covered = range.end;
-            spans.push(Span { range, is_announced: false });
-        }
+    announced::find(text, signs, &mut |range, context| {
+        spans.push(Span { range, is_announced: context.is_telling() });
     });
+    let mut found = |range| spans.push(Span { range, is_announced: false });
+    tokens::find(text, &mut found);
+    copies(text, known, &mut found);
+    let may_be_folded = known.may_be_folded && signs.has_line_break();
+    if let Some(joined) = may_be_folded.then(|| Escaping::Fold.undo(text)).flatten() {
+        copies(&joined.bytes, known, &mut |copy| found(joined.origin(copy)));
+    }
     let Some(layers) = layers.checked_sub(1) else { return spans };
-    let leads = if signs.has_escape() { &b"\\%"[..] } else { &[] };
-    for plain in leads.iter().copied().filter_map(|lead| encodings::unescaped(text, lead)) {
-        spans.extend(in_layers(&plain.bytes, known, layers).into_iter().map(|span| Span {
-            range: plain.origins[span.range.start]..plain.origins[span.range.end],
-            ..span
-        }));
+    let escapings = Escaping::OF_CHARACTERS.into_iter().filter(|_| signs.has_escape());
+    for plain in escapings.filter_map(|escaping| escaping.undo(text)) {
+        let inner = in_layers(&plain.bytes, known, layers).into_iter();
+        spans.extend(inner.map(|span| Span { range: plain.origin(span.range), ..span }));
     }
     for (blob, content) in signs.may_have_blob.then(|| encodings::blobs(text)).into_iter().flatten()
     {
@@ -79,6 +81,17 @@ fn in_layers(text: &[u8], known: &Known, layers: usize) -> Vec<Span> {
         }
     }
     spans
+}
+
+fn copies(text: &[u8], known: &Known, found: &mut dyn FnMut(Range<usize>)) {
+    let mut covered = 0;
+    known.find(text, &mut |copy| {
+        if copy.end > covered {
+            let range = widened(text, copy, covered);
+            covered = range.end;
+            found(range);
+        }
+    });
 }
 
 /// A copy within base64 shares bits with its neighbours, so the whole run goes with it.
@@ -111,9 +124,11 @@ pub fn hide<'a>(text: &'a str, known: &Known) -> Cow<'a, str> {
     }
 }
 
-/// Hides only copies in clear, for code in which `password = var.password` is no secret.
+/// Hides only tokens and copies in clear, for code in which `password = var.password` is no secret.
 pub fn hide_copies(text: &str, known: &Known) -> String {
     let mut copies = Vec::new();
-    known.find(text.as_bytes(), &mut |range| copies.push(Span { range, is_announced: false }));
+    let mut found = |range| copies.push(Span { range, is_announced: false });
+    known.find(text.as_bytes(), &mut found);
+    tokens::find(text.as_bytes(), &mut found);
     replaced(text, &merged(text, copies), |_| SENSITIVE)
 }

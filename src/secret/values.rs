@@ -5,6 +5,7 @@ use std::mem::take;
 use compact_str::{CompactString, format_compact};
 use rustc_hash::FxHashMap;
 
+use super::announced::of_element;
 use super::json::{document_text, embedded_json};
 use super::known::Known;
 use super::names::{self, Context};
@@ -48,7 +49,7 @@ impl Hider<'_> {
                 spans::has_any(text, self.known) || self.is_telling_document(text)
             }
             Value::List(items) => (items.iter().enumerate()).any(|(position, item)| {
-                self.holds_secret(context.of_element(items, position), item)
+                self.holds_secret(of_element(context, items, position), item)
             }),
             Value::Object(members) => members.iter().any(|(name, member)| {
                 self.is_secret_key(name)
@@ -86,7 +87,13 @@ impl Hider<'_> {
                 self.hide_elements(context, only, &mut [])
             }
             (Value::Null, Value::List(only)) => self.hide_elements(context, &mut [], only),
-            _ if !self.show_values => withhold(before, after, false),
+            _ if !self.show_values => {
+                // What is said of a value depends on whether it is a secret, with or without values.
+                Hider { show_values: true, ..*self }.hide(context, before, after);
+                let is_secret =
+                    [&*before, &*after].iter().any(|side| matches!(side, Value::Sensitive(_)));
+                withhold(before, after, is_secret);
+            }
             (Value::String(_) | Value::Null, Value::String(_) | Value::Null | Value::Unknown) => {
                 self.hide_strings(before, after);
             }
@@ -140,7 +147,7 @@ impl Hider<'_> {
 
     fn hide_elements(&self, context: Context, old: &mut [Value], new: &mut [Value]) {
         let contexts = |items: &[Value]| -> Vec<_> {
-            (0..items.len()).map(|position| context.of_element(items, position)).collect()
+            (0..items.len()).map(|position| of_element(context, items, position)).collect()
         };
         let (old_contexts, new_contexts) = (contexts(old), contexts(new));
         let (mut removed, mut added) = (Vec::new(), Vec::new());
@@ -239,8 +246,7 @@ pub fn telling_document(text: &str) -> Option<Value> {
 }
 
 fn member_context(context: Context, name: &str, old: &Object, new: &Object) -> Context {
-    let before = context.of_member(name, old);
-    if names::is_pair_value(name) { before.max(context.of_member(name, new)) } else { before }
+    context.of_member(name, old).max(context.of_member(name, new))
 }
 
 /// Leaves only whether each side is null or unknown, and whether they are equal.

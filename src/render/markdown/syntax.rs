@@ -13,6 +13,8 @@ use crate::secret::{Sentence, Span};
 
 /// Of a value, a word or a line of code.
 const LONGEST: usize = 400;
+/// GitHub takes no run of over 80 backticks as a delimiter, and other parsers stop sooner.
+const MOST_TICKS: usize = 30;
 
 pub fn words(text: &str) -> String {
     let mut out = String::new();
@@ -51,10 +53,18 @@ fn push_code(out: &mut String, text: &str) {
         // Touching delimiters would run together, and leave both spans unclosed.
         out.push('\u{200b}');
     }
-    let text = shortened(text, LONGEST);
+    let text = code_line(text);
     let ticks = "`".repeat(longest_tick_run(&text) + 1);
-    let padding = if text.contains('`') { " " } else { "" };
-    out.extend([&ticks, padding, &visible(&text), padding, &ticks]);
+    // A parser takes one space from each end, if both have one and there is more between them.
+    let is_spaced = text.starts_with(' ') && text.ends_with(' ') && !text.trim().is_empty();
+    let padding = if text.contains('`') || is_spaced { " " } else { "" };
+    out.extend([&ticks, padding, &text, padding, &ticks]);
+}
+
+/// One line, in which every run of backticks is shorter than a delimiter can be.
+fn code_line(text: &str) -> String {
+    let longest = "`".repeat(MOST_TICKS);
+    visible(&shortened(text, LONGEST)).replace(&format!("{longest}`"), &format!("{longest}\\u0060"))
 }
 
 fn longest_tick_run(text: &str) -> usize {
@@ -146,11 +156,12 @@ fn diff_line(line: &DiffLine) -> String {
 }
 
 fn push_fenced(out: &mut String, indent: &str, language: &str, lines: &[impl AsRef<str>]) {
-    let longest_run = lines.iter().map(|line| longest_tick_run(line.as_ref())).max();
-    let fence = "`".repeat(longest_run.unwrap_or(0).clamp(2, LONGEST) + 1);
+    let lines = lines.iter().map(|line| code_line(line.as_ref())).collect_vec();
+    let longest_run = lines.iter().map(|line| longest_tick_run(line)).max();
+    let fence = "`".repeat(longest_run.unwrap_or(0).max(2) + 1);
     let _ = writeln!(out, "{indent}{fence}{language}");
     for line in lines {
-        let _ = writeln!(out, "{indent}{}", visible(&shortened(line.as_ref(), LONGEST)));
+        let _ = writeln!(out, "{indent}{line}");
     }
     out.extend([indent, &fence]);
 }

@@ -1,0 +1,198 @@
+//! `TOKEN=…`, `password: …`, `'secret' => …`, and `name: API_TOKEN` with its `value: …`.
+
+use std::ops::Range;
+
+use super::Report;
+use super::extent::{
+    self, MAX_ENCLOSED, after_blanks, as_name, closing_quote, ends_value, is_blank, is_name_byte,
+    is_quote, line_end, scan, trim_end, trimmed,
+};
+use crate::secret::names::{Context, is_pair_name, is_pair_value};
+use crate::secret::words::is_among;
+
+/// How far apart the halves of a pair may be, and how far back a name is read.
+const REACH: usize = 160;
+/// What stands before the credentials in an `Authorization` header.
+const SCHEMES: &str = "bearer basic token apikey";
+
+struct Assignment<'a> {
+    name: &'a str,
+    /// What stands before the name, up to [`REACH`].
+    lead: &'a [u8],
+    starts_line: bool,
+    name_is_quoted: bool,
+    /// It may only join the parts of an ARN, a time or an image's name.
+    is_bare_colon: bool,
+    start: usize,
+}
+
+pub fn find(text: &[u8], report: Report) {
+    let (mut label, mut unlabelled, mut covered) = (None, None::<Assignment>, 0);
+    for sign in memchr::memchr2_iter(b'=', b':', text) {
+        let Some(found) = (sign >= covered).then(|| Assignment::at(text, sign)).flatten() else {
+            continue;
+        };
+        let mut context = Context::of_name(found.name);
+        if is_pair_name(found.name) && !found.is_bare_colon {
+            let near = &text[..text.len().min(found.start + REACH)];
+            let named = as_name(&text[extent::value(near, found.start)]);
+            let said = Context::of_name(named.split(',').next().unwrap_or_default());
+            label = Some((said, sign));
+            if let Some(value) = unlabelled.take().filter(|one| is_pair(text, one.start, sign)) {
+                value.report(text, said, report);
+            }
+        } else if is_pair_value(found.name) {
+            let Some((said, _)) = label.take().filter(|(_, at)| is_pair(text, *at, sign)) else {
+                unlabelled = Some(found);
+                continue;
+            };
+            context = said;
+        }
+        covered = found.report(text, context, report);
+    }
+}
+
+/// Whether two positions are in one object, or one item of a list.
+fn is_pair(text: &[u8], first: usize, second: usize) -> bool {
+    let is_item = |line: &[u8]| line.trim_ascii_start().starts_with(b"- ");
+    let between = &text[first.min(second)..second];
+    between.len() <= REACH
+        && !between.iter().any(|byte| matches!(byte, b'{' | b'<'))
+        && !between.split(|byte| *byte == b'\n').skip(1).any(is_item)
+}
+
+impl<'a> Assignment<'a> {
+    fn at(text: &'a [u8], sign: usize) -> Option<Self> {
+        let from = sign.saturating_sub(REACH);
+        let spaced = trim_end(&text[from..sign], is_blank);
+        let named = trim_end(spaced, |byte| is_quote(byte) || *byte == b']');
+        let lead = trim_end(named, is_name_byte);
+        let margin = trim_end(lead, is_blank);
+        let length = match text[sign..] {
+            [b'=', b'=' | b'>', ..] | [b':', b'=', ..] => 2,
+            _ => 1,
+        };
+        let name_is_quoted = named.len() < spaced.len();
+        let is_attached = text.get(sign + 1).is_some_and(|next| !is_blank(next) && !is_quote(next));
+        (lead.len() < named.len()).then(|| Self {
+            name: as_name(&named[lead.len()..]),
+            lead,
+            starts_line: margin.last().map_or(from == 0, |byte| *byte == b'\n'),
+            name_is_quoted,
+            is_bare_colon: text[sign] == b':' && length == 1 && is_attached && !name_is_quoted,
+            start: after_blanks(text, sign + length),
+        })
+    }
+
+    /// Returns the position up to which there is nothing more to find.
+    fn report(&self, text: &[u8], mut context: Context, report: Report) -> usize {
+        let is_in_path = matches!(self.lead.last(), Some(b':' | b'/'));
+        if context < Context::About || self.is_bare_colon && is_in_path {
+            return 0;
+        }
+        if self.is_bare_colon {
+            context = Context::About;
+        }
+        let value = match text[self.start..] {
+            // An escaped quote is read once it is unescaped, and a block as YAML.
+            [b'\\', b'"' | b'\r' | b'\n', ..] => return 0,
+            _ if super::yaml::is_block_header(&text[self.start..]) => return 0,
+            [b'{' | b'[', ..] if is_collection(&text[self.start..]) => {
+                return collection(text, self.start, context, report);
+            }
+            [quote, ..] if is_quote(&quote) => extent::value(text, self.start),
+            _ if context.is_telling() => self.unquoted(text),
+            // Several may follow each other without a space, so each is read only so far.
+            _ => self.unquoted(&text[..text.len().min(self.start + 4 * REACH)]),
+        };
+        let scheme_end = scan(&text[..value.end], value.start, is_blank);
+        if scheme_end < value.end && is_among(SCHEMES, as_name(&text[value.start..scheme_end])) {
+            report(after_blanks(&text[..value.end], scheme_end)..value.end, Context::Named);
+            return value.end;
+        }
+        let end = value.end;
+        report(value, context);
+        if context.is_telling() { end } else { 0 }
+    }
+
+    fn unquoted(&self, text: &[u8]) -> Range<usize> {
+        let start = self.start;
+        let end = match self.lead.last() {
+            Some(b'?' | b'&') => field_end(&text[..extent::word_end(text, start)], start, b'&'),
+            Some(b',') => field_end(&text[..extent::word_end(text, start)], start, b','),
+            Some(b';') => field_end(&text[..enclosed_end(text, start, b"\"'")], start, b';'),
+            Some(&quote) if is_quote(&quote) && !self.name_is_quoted => {
+                enclosed_end(text, start, &[quote])
+            }
+            _ if self.starts_line => {
+                let line = text[start..line_end(text, start)].trim_ascii_end();
+                start + line.strip_suffix(b" \\").unwrap_or(line).len()
+            }
+            _ => return extent::value(text, start),
+        };
+        trimmed(text, start..end)
+    }
+}
+
+/// The end of the quotation that `start` is within, or of its line.
+fn enclosed_end(text: &[u8], start: usize, quotes: &[u8]) -> usize {
+    let ends = |&at: &usize| {
+        matches!(text[at], b'\n' | b'\r')
+            || quotes.contains(&text[at]) && text[at - 1] != b'\\' && ends_value(text, at + 1)
+    };
+    (start..text.len()).find(ends).unwrap_or(text.len())
+}
+
+/// In a query or a connection string, a delimiter ends a value only if another field follows it.
+fn field_end(fields: &[u8], start: usize, delimiter: u8) -> usize {
+    let starts_field = |at: &usize| {
+        let end = scan(fields, at + 1, |byte| !is_name_byte(byte) && *byte != b' ');
+        let name = as_name(&fields[at + 1..end]).trim();
+        match fields[end..] {
+            [] => name.is_empty(),
+            [b'=', next, ..] => {
+                next != b'=' && !name.is_empty() && crate::secret::looks::is_wordlike(name)
+            }
+            _ => false,
+        }
+    };
+    let mut delimiters = memchr::memchr_iter(delimiter, &fields[start..]).map(|at| start + at);
+    delimiters.find(starts_field).unwrap_or(fields.len())
+}
+
+/// As against a password that starts with a bracket.
+fn is_collection(text: &[u8]) -> bool {
+    match text {
+        [b'{', b'{', ..] => false,
+        [b'[', b'{', next, ..] | [_, next, ..] if next.is_ascii_whitespace() || is_quote(next) => {
+            true
+        }
+        [_, b']' | b'}', ..] => ends_value(text, 2),
+        _ => false,
+    }
+}
+
+/// Reports the quoted values up to the bracket that closes the one at `open`.
+fn collection(text: &[u8], open: usize, context: Context, report: Report) -> usize {
+    let (mut at, mut depth, mut inner) = (open, 0, context);
+    while at < text.len().min(open + MAX_ENCLOSED) && (depth > 0 || at == open) {
+        match text[at] {
+            b'[' | b'{' => depth += 1,
+            b']' | b'}' => depth -= 1,
+            b'=' | b':' => {
+                inner = Assignment::at(text, at).map_or(inner, |member| context.under(member.name));
+            }
+            quote if is_quote(&quote) => {
+                let Some(close) = closing_quote(text, at, false) else { break };
+                if !matches!(text.get(after_blanks(text, close + 1)), Some(b':' | b'=')) {
+                    report(at + 1..close, inner);
+                }
+                at = close;
+            }
+            _ => {}
+        }
+        at += 1;
+    }
+    // Its members may have telling names of their own, and need no quotes.
+    0
+}

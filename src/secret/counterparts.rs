@@ -1,0 +1,164 @@
+//! Finds what stands in a secret's place on the other side of a change: its other version.
+
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
+
+use super::known::Known;
+use super::marks::MIRRORS;
+use super::spans::{self, Span};
+use super::{align, encodings, looks};
+use crate::plan::{Change, LazyValue, Object, Value};
+
+/// With more changed lines than this, only their random runs are taken.
+const MAX_LINES: usize = 16;
+/// How many layers of base64 are opened on both sides.
+const MAX_LAYERS: usize = 2;
+
+pub fn of(change: &Change, known: &Known) -> Vec<String> {
+    let mut search = Search { known, found: Vec::new() };
+    let is_marked = change.after.iter().chain([&change.before]).any(LazyValue::may_be_sensitive);
+    if is_marked || !known.is_empty() {
+        let sides = [change.before.get(), change.after()];
+        search.values(sides[0], sides[1], true);
+        for ((source, mirror), marked, other) in
+            itertools::iproduct!(MIRRORS, sides, sides).filter(|_| is_marked)
+        {
+            search.values(marked.attribute(source), other.attribute(mirror), false);
+        }
+    }
+    search.found
+}
+
+struct Search<'a> {
+    known: &'a Known,
+    found: Vec<String>,
+}
+
+impl Search<'_> {
+    fn values(&mut self, left: &Value, right: &Value, follow_copies: bool) {
+        match (left, right) {
+            _ if std::ptr::eq(left, right) => {}
+            // A mark on a whole collection does not tell which of its parts earned it.
+            (Value::Sensitive(_), other) | (other, Value::Sensitive(_)) => {
+                self.found.extend(other.as_str().map(String::from));
+            }
+            (Value::String(left), Value::String(right)) if follow_copies && left != right => {
+                self.texts(left, right, MAX_LAYERS);
+                self.texts(right, left, MAX_LAYERS);
+            }
+            (Value::Object(left), Value::Object(right)) => {
+                if follow_copies
+                    && let Some((old, new)) = lone_key(left, right).zip(lone_key(right, left))
+                {
+                    self.values(&old.into(), &new.into(), true);
+                }
+                left.zip(right)
+                    .for_each(|(_, left, right)| self.values(left, right, follow_copies));
+            }
+            (Value::List(left), Value::List(right)) if left != right || !follow_copies => {
+                for (left, right) in paired(left, right) {
+                    self.values(left, right, follow_copies);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// Looks in `other` for what replaces the copies that only `own` has.
+    fn texts(&mut self, own: &str, other: &str, layers: usize) {
+        let copies = self.lone_copies(own, other);
+        if copies.is_empty() {
+            return;
+        }
+        let (own_lines, other_lines) = (changed_lines(own, other), changed_lines(other, own));
+        let is_small = own_lines.len().max(other_lines.len()) <= MAX_LINES;
+        let mut pairs = Vec::new();
+        for line in own_lines.iter().filter(|_| is_small) {
+            let copies = self.lone_copies(line, other);
+            // A copy that fills its line would fit every other line.
+            if copies.first().is_some_and(|first| first.range.len() < line.trim().len()) {
+                pairs
+                    .extend(other_lines.iter().filter_map(|one| fit(line, &copies, one)).flatten());
+            }
+        }
+        if pairs.len() < copies.len() {
+            match fit(own, &copies, other) {
+                Some(fitted) => pairs.extend(fitted),
+                None => {
+                    let runs = other_lines.iter().flat_map(|line| looks::random_runs(line));
+                    let shared: FxHashSet<_> = looks::random_runs(own).collect();
+                    self.found.extend(runs.filter(|run| !shared.contains(run)).map(String::from));
+                }
+            }
+        }
+        for (copy, filling) in pairs {
+            let contents = encodings::decoded_text(copy).zip(encodings::decoded_text(filling));
+            match contents.zip(layers.checked_sub(1)) {
+                Some(((own, other), layers)) => self.texts(&own, &other, layers),
+                None => self.found.push(filling.into()),
+            }
+        }
+    }
+
+    fn lone_copies(&self, own: &str, other: &str) -> Vec<Span> {
+        if !spans::has_any(own, self.known) {
+            return Vec::new();
+        }
+        let kept = spans::find(other, self.known);
+        let kept: FxHashSet<_> = kept.into_iter().map(|span| &other[span.range]).collect();
+        let mut copies = spans::find(own, self.known);
+        copies.retain(|span| !span.is_announced && !kept.contains(&own[span.range.clone()]));
+        copies
+    }
+}
+
+/// If `other` is `own` but for the copies: each copy, with what stands in its place.
+fn fit<'a>(own: &'a str, copies: &[Span], other: &'a str) -> Option<Vec<(&'a str, &'a str)>> {
+    let (first, last) = (copies.first()?, copies.last()?);
+    let rest = other.strip_prefix(&own[..first.range.start])?;
+    let mut rest = rest.strip_suffix(&own[last.range.end..])?;
+    let mut pairs = Vec::new();
+    for (copy, next) in copies.iter().tuple_windows() {
+        let filling;
+        (filling, rest) = rest.split_once(&own[copy.range.end..next.range.start])?;
+        pairs.push((&own[copy.range.clone()], filling));
+    }
+    pairs.push((&own[last.range.clone()], rest));
+    Some(pairs)
+}
+
+fn changed_lines<'a>(own: &'a str, other: &str) -> Vec<&'a str> {
+    let kept: FxHashSet<_> = other.lines().collect();
+    own.lines().filter(|line| !kept.contains(line)).collect()
+}
+
+/// Each element with its edited self, and one that goes with one that comes if they are the only.
+fn paired<'a>(left: &'a [Value], right: &'a [Value]) -> Vec<(&'a Value, &'a Value)> {
+    let (mut pairs, mut removed, mut added) = (Vec::new(), Vec::new(), Vec::new());
+    for pair in align::elements(left, right) {
+        match pair {
+            (Some(old), Some(new)) => pairs.push((old, new)),
+            (old, new) => {
+                removed.extend(old);
+                added.extend(new);
+            }
+        }
+    }
+    if let (&[old], &[new]) = (&removed[..], &added[..]) {
+        pairs.push((old, new));
+    } else if left.len() == right.len() {
+        pairs.extend(
+            removed
+                .into_iter()
+                .filter(|old| added.binary_search(old).is_ok())
+                .map(|old| (old, old)),
+        );
+    }
+    let elements = pairs.into_iter().map(|(old, new)| (&left[old], &right[new]));
+    elements.filter(|(old, new)| align::identity(old) == align::identity(new)).collect()
+}
+
+/// The one key that only `own` has.
+fn lone_key<'a>(own: &'a Object, other: &Object) -> Option<&'a str> {
+    own.iter().map(|(name, _)| name).filter(|name| other.get(name).is_none()).exactly_one().ok()
+}

@@ -1,0 +1,84 @@
+//! Finds the literals of a configuration that reach a secret, by following each secret backwards.
+//!
+//! It evaluates nothing. Where it cannot tell which part of an expression is used, it takes all.
+
+mod scopes;
+mod sinks;
+mod sources;
+mod walk;
+
+use compact_str::CompactString;
+use rustc_hash::FxHashMap;
+
+use super::excerpt::Veil;
+use super::names::Context;
+use crate::plan::config::{Module, Source};
+use crate::plan::expr::Expr;
+use crate::plan::{Plan, Value};
+
+/// What the secrets of one plan are made of.
+#[derive(Default)]
+pub struct Flow<'p> {
+    /// Literals, and values of root variables.
+    pub reached: Vec<(&'p Value, Context, Grip)>,
+    /// Old values of attributes that read a secret and have no new value to compare with.
+    pub former: Vec<&'p Value>,
+    /// The pieces of source with such a literal.
+    pub veils: FxHashMap<Source, Veil>,
+}
+
+impl<'p> Flow<'p> {
+    pub fn of(plan: &'p Plan) -> Self {
+        let mut flow = Self::default();
+        for root in plan.configuration.iter().chain(&plan.sources) {
+            let scopes = scopes::Scopes::of(root);
+            let mut demands = sinks::declared(&scopes, &mut flow);
+            if plan.config().is_some_and(|fullest| std::ptr::eq(fullest, &**root)) {
+                demands.extend(sinks::marked(&scopes, plan, &mut flow));
+            }
+            let secret = walk::follow(&scopes, plan, demands, &mut flow);
+            sources::veil(&scopes, &secret, &mut flow.veils);
+        }
+        flow
+    }
+}
+
+/// How much of a secret a value is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Grip {
+    /// It is written where the secret is declared.
+    Itself,
+    /// It arrives unchanged, and may have other uses.
+    Copy,
+    /// A template or a function makes the secret of it.
+    Part,
+    /// As `Part`, in a value that is marked for something else in it.
+    Bystander,
+}
+
+/// A step into a value.
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Select {
+    Member(CompactString),
+    AnyElement,
+    /// What `each.key` gives: the keys of a map, or the elements of a set.
+    Keys,
+}
+
+/// "The part at `path` of what `expr` gives is secret, as far as `context` says."
+#[derive(Clone)]
+struct Demand<'p> {
+    module: &'p Module,
+    expr: &'p Expr,
+    path: Vec<Select>,
+    context: Context,
+    grip: Grip,
+    /// A collection becomes text on its way, as by `jsonencode`, so its keys are only words in that.
+    becomes_text: bool,
+}
+
+impl<'p> Demand<'p> {
+    fn new(module: &'p Module, expr: &'p Expr, context: Context, grip: Grip) -> Self {
+        Self { module, expr, path: Vec::new(), context, grip, becomes_text: false }
+    }
+}

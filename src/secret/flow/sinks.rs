@@ -1,0 +1,281 @@
+//! The places in a configuration at which a value is known to be a secret.
+
+use std::ops::Range;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::scopes::{self, Scopes};
+use super::{Demand, Flow, Grip, Select};
+use crate::plan::config::{Body, Module};
+use crate::plan::expr::{Block, Expr};
+use crate::plan::{Address, Instance, Key, LazyValue, Plan, Value, module_steps};
+use crate::secret::announced;
+use crate::secret::names::Context;
+use crate::secret::signs::Signs;
+
+/// Stands for an interpolation. It looks random, so that every announcement takes it.
+const STAND_IN: &str = "q7Xk2mZ9vR4tB6nW";
+
+/// Sensitive variables, telling names, and what a text or a command announces.
+pub fn declared<'p>(scopes: &Scopes<'p>, flow: &mut Flow<'p>) -> Vec<Demand<'p>> {
+    let mut demands = Vec::new();
+    for &module in &scopes.modules {
+        let mut sinks = Sinks { module, demands: &mut demands };
+        for (name, variable) in &module.variables {
+            let default = variable.default.iter();
+            default.for_each(|given| sinks.add(&given.expr, of_variable(module, name)));
+        }
+        for call in module.calls.values() {
+            for (name, given) in &call.arguments {
+                let called = call.module.as_deref();
+                let context = called.map_or(Context::of_name(name), |one| of_variable(one, name));
+                sinks.add(&given.expr, context);
+            }
+        }
+        for (name, given) in module.locals.iter().chain(&module.outputs) {
+            sinks.add(&given.expr, Context::of_name(name));
+        }
+        // Without a source, only the plan's values of a resource can be shown.
+        for (block, resource) in
+            module.resources.iter().filter(|(_, one)| one.meta.source.is_some())
+        {
+            let kind = block.rsplit('.').nth(1).unwrap_or_default();
+            sinks.body(&resource.arguments, Context::of_type(kind));
+        }
+        for argument in scopes::arguments(module) {
+            argument.expr.walk(&mut |expr| match expr {
+                Expr::Constant(value) if argument.source.is_none() => {
+                    flow.reached.push((value, Context::Plain, Grip::Itself));
+                }
+                _ if argument.source.is_none() => {}
+                _ => sinks.within(expr),
+            });
+        }
+    }
+    demands
+}
+
+fn of_variable(module: &Module, name: &str) -> Context {
+    let is_sensitive = module.variables.get(name).is_some_and(|variable| variable.sensitive);
+    if is_sensitive { Context::Whole } else { Context::of_name(name) }
+}
+
+struct Sinks<'a, 'p> {
+    module: &'p Module,
+    demands: &'a mut Vec<Demand<'p>>,
+}
+
+impl<'p> Sinks<'_, 'p> {
+    fn add(&mut self, expr: &'p Expr, context: Context) {
+        self.add_with(expr, context, Grip::Itself);
+    }
+
+    fn add_with(&mut self, expr: &'p Expr, context: Context, grip: Grip) {
+        if context >= Context::About {
+            self.demands.push(Demand::new(self.module, expr, context, grip));
+        }
+    }
+
+    fn body(&mut self, body: &'p Body, outer: Context) {
+        for (name, argument) in body {
+            self.add(
+                &argument.expr,
+                outer.beside(name, |other| self.label(&body.get(other)?.expr)),
+            );
+        }
+    }
+
+    /// The sinks that one expression makes of its parts.
+    fn within(&mut self, expr: &'p Expr) {
+        match expr {
+            Expr::Object(members) => {
+                let member = |name: &str| members.iter().find(|(key, _)| text(key) == Some(name));
+                for (key, value) in members {
+                    let name = self.label(key).unwrap_or_default();
+                    self.add(
+                        value,
+                        Context::Plain.beside(name, |other| self.label(&member(other)?.1)),
+                    );
+                }
+            }
+            Expr::Blocks(blocks) => {
+                for Block::Static(body) | Block::Dynamic { content: body, .. } in blocks {
+                    self.body(body, Context::Plain);
+                }
+            }
+            Expr::List(items) => {
+                for (position, item) in items.iter().enumerate() {
+                    let earlier =
+                        items[..position].iter().rev().map(|one| text(one).unwrap_or_default());
+                    self.add(item, announced::of_argument(text(item).unwrap_or(STAND_IN), earlier));
+                }
+            }
+            Expr::Template(parts) => self.template(parts.iter().map(|part| (text(part), part))),
+            Expr::Conditional(parts) => self.alternatives(&parts[1..]),
+            Expr::Call { name, arguments, .. } => match (name.as_str(), &arguments[..]) {
+                ("sensitive", [value]) => self.add(value, Context::Whole),
+                ("coalesce" | "try" | "==" | "!=", _) => self.alternatives(arguments),
+                ("stripped", _) => self.template(arguments.iter().map(|part| (text(part), part))),
+                ("format", [pattern, values @ ..]) => self.format(pattern, values),
+                ("lookup", [map, key, default]) => {
+                    let by_key = Context::of_name(text(key).unwrap_or_default());
+                    self.add(default, by_key.max(self.of_reference(map)));
+                }
+                _ => {}
+            },
+            _ => {}
+        }
+    }
+
+    /// A literal's text, or the last literal part of a template: `"/${var.env}/password"`.
+    fn label(&self, expr: &'p Expr) -> Option<&'p str> {
+        match expr {
+            Expr::Template(parts) => parts.iter().rev().find_map(text),
+            _ => text(expr),
+        }
+    }
+
+    /// The fallback for a secret is one too, and so is what it is compared with.
+    fn alternatives(&mut self, options: &'p [Expr]) {
+        let context = options.iter().map(|option| self.of_reference(option)).max();
+        for option in options.iter().filter(|_| context >= Some(Context::Named)) {
+            self.add_with(option, Context::Named, Grip::Copy);
+        }
+    }
+
+    fn of_reference(&self, expr: &Expr) -> Context {
+        match expr.reference()[..] {
+            ["var", name] => of_variable(self.module, name).min(Context::Named),
+            [_, .., last] => Context::of_name(last),
+            _ => Context::Plain,
+        }
+    }
+
+    fn format(&mut self, pattern: &'p Expr, values: &'p [Expr]) {
+        let mut pieces = text(pattern).unwrap_or_default().split('%');
+        let first = (pieces.next(), pattern);
+        let rest = pieces.zip(values).flat_map(|(piece, value)| {
+            let verb =
+                piece.find(|letter: char| letter.is_ascii_alphabetic()).map_or(0, |at| at + 1);
+            [(None, value), (Some(&piece[verb..]), pattern)]
+        });
+        self.template([first].into_iter().chain(rest));
+    }
+
+    /// Reads the parts as one text, since one may announce another.
+    fn template(&mut self, parts: impl Iterator<Item = (Option<&'p str>, &'p Expr)>) {
+        let (mut whole, mut places) = (String::new(), Vec::new());
+        for (literal, part) in parts {
+            let start = whole.len();
+            whole += literal.unwrap_or(STAND_IN);
+            places.push((start..whole.len(), literal, part));
+        }
+        let alone: Vec<_> = (places.iter())
+            .map(|(place, literal, _)| announcements(literal.unwrap_or_default(), place.start))
+            .collect();
+        for (secret, context) in announcements(&whole, 0) {
+            let first = places.partition_point(|(place, ..)| place.end <= secret.start);
+            let touched = places.iter().zip(&alone).skip(first);
+            for ((place, literal, part), alone) in
+                touched.take_while(|((one, ..), _)| one.start < secret.end)
+            {
+                match literal {
+                    None if *place == secret => self.add_with(part, context, Grip::Copy),
+                    None => self.add_with(part, context, Grip::Part),
+                    // The excerpt's own search finds this one, and leaves the rest of the literal.
+                    Some(_) if alone.iter().any(|(own, _)| *own == secret) => {}
+                    Some(_) if context.is_telling() => {
+                        self.add_with(part, context, Grip::Bystander)
+                    }
+                    Some(_) => {}
+                }
+            }
+        }
+    }
+}
+
+fn announcements(text: &str, offset: usize) -> Vec<(Range<usize>, Context)> {
+    let mut found = Vec::new();
+    announced::find(text.as_bytes(), Signs::of(text.as_bytes()), &mut |range, context| {
+        found.push((offset + range.start..offset + range.end, context));
+    });
+    found
+}
+
+fn text(expr: &Expr) -> Option<&str> {
+    if let Expr::Constant(value) = expr { value.as_str() } else { None }
+}
+
+/// The arguments behind the attributes that the plan marks.
+pub fn marked<'p>(scopes: &Scopes<'p>, plan: &'p Plan, flow: &mut Flow<'p>) -> Vec<Demand<'p>> {
+    let (mut demands, mut seen) = (Vec::new(), FxHashSet::default());
+    let mut readers = FxHashMap::default();
+    let has_secrets = |module: &Module| module.variables.values().any(|one| one.sensitive);
+    let is_any_declared = scopes.modules.iter().copied().any(has_secrets);
+    for Instance { address, change, .. } in &plan.instances {
+        let is_marked = plan.sources.is_some()
+            && change.after.iter().chain([&change.before]).any(LazyValue::may_be_sensitive);
+        let may_have_former = is_any_declared && change.after.is_some();
+        let Some((module, body)) =
+            (is_marked || may_have_former).then(|| declaration(scopes.root, address)).flatten()
+        else {
+            continue;
+        };
+        for (name, argument) in body.iter().filter(|_| is_marked) {
+            let mut paths = Vec::new();
+            for side in [change.before.get(), change.after()] {
+                marks(side.attribute(name), &mut Vec::new(), &mut paths);
+            }
+            let expr = &argument.expr;
+            for path in
+                paths.into_iter().filter(|path| seen.insert((expr as *const _, path.clone())))
+            {
+                let may_explain = |names: &[&str]| match names {
+                    ["var", name, ..] => of_variable(module, name) == Context::Whole,
+                    _ => !matches!(names[0], "each" | "count" | "path" | "terraform"),
+                };
+                let is_explained = scopes::reads(module, expr, may_explain);
+                let grip = if is_explained { Grip::Bystander } else { Grip::Part };
+                demands.push(Demand { path, ..Demand::new(module, expr, Context::Whole, grip) });
+            }
+        }
+        let names =
+            readers.entry(body as *const Body).or_insert_with(|| secret_readers(module, body));
+        for name in names.iter() {
+            let after = change.after().attribute(name);
+            if after.is_null() || after.has_unknown() {
+                flow.former.push(change.before.get().attribute(name));
+            }
+        }
+    }
+    demands
+}
+
+/// The arguments that read a sensitive variable.
+fn secret_readers<'p>(module: &Module, body: &'p Body) -> Vec<&'p str> {
+    let is_secret = |names: &[&str]| matches!(names, ["var", name, ..] if of_variable(module, name) == Context::Whole);
+    let readers = body.iter().filter(|(_, one)| scopes::reads(module, &one.expr, is_secret));
+    readers.map(|(name, _)| name.as_str()).collect()
+}
+
+fn declaration<'p>(root: &'p Module, address: &Address) -> Option<(&'p Module, &'p Body)> {
+    let module = module_steps(address.module())
+        .try_fold(root, |module, step| module.calls.get(step.name)?.module.as_deref())?;
+    Some((module, &module.resources.get(address.block())?.arguments))
+}
+
+fn marks(value: &Value, path: &mut Vec<Select>, found: &mut Vec<Vec<Select>>) {
+    let mut descend = |key: Key, part: &Value| {
+        path.push(key.name().map_or(Select::AnyElement, |name| Select::Member(name.into())));
+        marks(part, path, found);
+        path.pop();
+    };
+    match value {
+        Value::Sensitive(_) => found.push(path.clone()),
+        Value::List(items) => items.iter().for_each(|item| descend(Key::Index(0), item)),
+        Value::Object(members) => {
+            members.iter().for_each(|(name, member)| descend(Key::Name(name.into()), member));
+        }
+        _ => {}
+    }
+}
