@@ -57,7 +57,7 @@ pub struct Arguments {
     #[arg(value_parser = PossibleValuesParser::new(gate::kinds()))]
     pub fail_on: Vec<String>,
 
-    /// Leave out all values, keeping structure and causes. XXX
+    /// Leave out all values, keeping structure and causes. Safest for what you publish
     #[arg(long)]
     pub no_values: bool,
 

@@ -81,21 +81,18 @@ impl Search<'_> {
                     .extend(other_lines.iter().filter_map(|one| fit(line, &copies, one)).flatten());
             }
         }
+        // The other version may run over more lines.
+        pairs.extend(fit(own, &copies, other).into_iter().flatten());
         if pairs.len() < copies.len() {
-            match fit(own, &copies, other) {
-                Some(fitted) => pairs.extend(fitted),
-                None => {
-                    let runs = other_lines.iter().flat_map(|line| looks::random_runs(line));
-                    let shared: FxHashSet<_> = looks::random_runs(own).collect();
-                    self.found.extend(runs.filter(|run| !shared.contains(run)).map(String::from));
-                }
-            }
+            let runs = other_lines.iter().flat_map(|line| looks::random_runs(line));
+            let shared: FxHashSet<_> = looks::random_runs(own).collect();
+            self.found.extend(runs.filter(|run| !shared.contains(run)).map(String::from));
         }
-        for (copy, filling) in pairs {
+        for (copy, filling) in pairs.into_iter().unique() {
+            self.found.push(filling.into());
             let contents = encodings::decoded_text(copy).zip(encodings::decoded_text(filling));
-            match contents.zip(layers.checked_sub(1)) {
-                Some(((own, other), layers)) => self.texts(&own, &other, layers),
-                None => self.found.push(filling.into()),
+            if let Some(((own, other), layers)) = contents.zip(layers.checked_sub(1)) {
+                self.texts(&own, &other, layers);
             }
         }
     }

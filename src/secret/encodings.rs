@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
+use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
 
 /// Shorter runs of base64's alphabet are nearly all names and ids.
 pub const MIN_BLOB: usize = 20;
@@ -73,10 +74,12 @@ fn decoded(blob: &[u8]) -> Option<String> {
     let mut start = [0; 6];
     STANDARD_NO_PAD.decode_slice(&blob[..8], &mut start).ok()?;
     let is_gzip = start.starts_with(&[0x1f, 0x8b]);
-    let marks = [&b"\xff\xfe"[..], b"\xfe\xff", b"\xef\xbb\xbf"];
-    if !is_gzip && !start.is_ascii() && !marks.iter().any(|mark| start.starts_with(mark)) {
-        return None;
-    }
+    let encoding = match start {
+        [_, 0, _, 0, ..] | [0xff, 0xfe, ..] => UTF_16LE,
+        [0, _, 0, ..] | [0xfe, 0xff, ..] => UTF_16BE,
+        _ if is_gzip || !str::from_utf8(&start).is_err_and(|it| it.error_len().is_some()) => UTF_8,
+        _ => return None,
+    };
     // Zeros complete the last group, so that a blob that is cut short still decodes.
     let mut digits: Vec<_> = blob.iter().copied().filter(is_base64).collect();
     let length = digits.len() * 6 / 8;
@@ -89,7 +92,5 @@ fn decoded(blob: &[u8]) -> Option<String> {
         let _ =
             flate2::read::GzDecoder::new(&packed[..]).take(MAX_INFLATED).read_to_end(&mut bytes);
     }
-    // This leaves what is ASCII in UTF-16 readable.
-    bytes.retain(|byte| *byte != 0);
-    Some(String::from_utf8_lossy(&bytes).into())
+    Some(encoding.decode(&bytes).0.into())
 }

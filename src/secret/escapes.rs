@@ -91,9 +91,24 @@ impl Escaping {
     }
 }
 
-/// The ways in which YAML, SQL, PowerShell and shells write a quote within quotes.
-pub fn requoted(secret: &str) -> impl Iterator<Item = String> {
-    let forms = [("'", "''"), ("'", r"'\''"), ("'", r#"'"'"'"#), ("\"", "\"\""), ("$", "$$")];
-    let applies = forms.into_iter().filter(|(sign, _)| secret.contains(sign));
+/// How YAML, SQL, PowerShell, shells and Compose write a sign that would mean something to them.
+const QUOTINGS: [(&str, &str); 5] =
+    [("'", "''"), ("'", r"'\''"), ("'", r#"'"'"'"#), ("\"", "\"\""), ("$", "$$")];
+
+pub fn quoted_forms(secret: &str) -> impl Iterator<Item = String> {
+    let applies = QUOTINGS.into_iter().filter(|(sign, _)| secret.contains(sign));
     applies.map(|(sign, form)| secret.replace(sign, form))
+}
+
+/// What `text` may have been before it was escaped or quoted, up to twice.
+pub fn plain_forms(text: &str) -> Vec<String> {
+    let once = |text: &str| -> Vec<String> {
+        let undone =
+            Escaping::OF_CHARACTERS.into_iter().filter_map(|one| one.undo(text.as_bytes()));
+        let applies = QUOTINGS.into_iter().filter(|(_, form)| text.contains(form));
+        (undone.map(|plain| String::from_utf8_lossy(&plain.bytes).into()))
+            .chain(applies.map(|(sign, form)| text.replace(form, sign)))
+            .collect()
+    };
+    once(text).into_iter().flat_map(|form| once(&form).into_iter().chain([form])).collect()
 }

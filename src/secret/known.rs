@@ -48,7 +48,7 @@ impl Known {
             unfolded.into_iter().for_each(|form| self.add_pattern(&form));
             self.add_pattern(secret.replace(' ', "+").as_bytes());
         }
-        escapes::requoted(secret).for_each(|form| self.add_pattern(form.as_bytes()));
+        escapes::quoted_forms(secret).for_each(|form| self.add_pattern(form.as_bytes()));
         for bytes in [secret.as_bytes(), &encodings::utf16(secret)] {
             encodings::base64_forms(bytes).for_each(|form| self.add_pattern(form.as_bytes()));
         }

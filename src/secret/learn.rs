@@ -4,7 +4,7 @@ use compact_str::CompactString;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::announced::{self, of_element};
-use super::escapes::Escaping;
+use super::escapes::{self, Escaping};
 use super::excerpt::Veil;
 use super::flow::{Flow, Grip};
 use super::json::embedded_json;
@@ -186,11 +186,7 @@ impl Learner<'_> {
     /// A secret as it stood in a text, whose escapes it may have taken on.
     fn escaped_secret(&mut self, text: &str) {
         self.secret(text);
-        for escaping in Escaping::OF_CHARACTERS {
-            if let Some(plain) = escaping.undo(text.as_bytes()) {
-                self.secret(&String::from_utf8_lossy(&plain.bytes));
-            }
-        }
+        escapes::plain_forms(text).iter().for_each(|form| self.secret(form));
     }
 
     /// A secret, and those of its parts that may be used apart from it.

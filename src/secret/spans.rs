@@ -22,14 +22,26 @@ pub struct Span {
     pub is_announced: bool,
 }
 
+#[derive(Clone, Copy)]
+struct Search<'a> {
+    known: &'a Known,
+    takes_announcements: bool,
+}
+
+impl<'a> Search<'a> {
+    fn all(known: &'a Known) -> Self {
+        Self { known, takes_announcements: true }
+    }
+}
+
 /// In order, apart, and on character boundaries.
 pub fn find(text: &str, known: &Known) -> Vec<Span> {
-    merged(text, in_layers(text.as_bytes(), known, MAX_LAYERS))
+    merged(text, in_layers(text.as_bytes(), Search::all(known), MAX_LAYERS))
 }
 
 pub fn has_any(text: &str, known: &Known) -> bool {
     if !Signs::of(text.as_bytes()).is_plain() {
-        return !in_layers(text.as_bytes(), known, MAX_LAYERS).is_empty();
+        return !in_layers(text.as_bytes(), Search::all(known), MAX_LAYERS).is_empty();
     }
     let mut found = false;
     known.find(text.as_bytes(), &mut |_| found = true);
@@ -55,12 +67,14 @@ fn merged(text: &str, mut found: Vec<Span>) -> Vec<Span> {
     merged
 }
 
-fn in_layers(text: &[u8], known: &Known, layers: usize) -> Vec<Span> {
-    let mut spans = Vec::new();
+fn in_layers(text: &[u8], search: Search, layers: usize) -> Vec<Span> {
+    let (mut spans, known) = (Vec::new(), search.known);
     let signs = Signs::of(text);
-    announced::find(text, signs, &mut |range, context| {
-        spans.push(Span { range, is_announced: context.is_telling() });
-    });
+    if search.takes_announcements {
+        announced::find(text, signs, &mut |range, context| {
+            spans.push(Span { range, is_announced: context.is_telling() });
+        });
+    }
     let mut found = |range| spans.push(Span { range, is_announced: false });
     tokens::find(text, &mut found);
     copies(text, known, &mut found);
@@ -71,12 +85,12 @@ fn in_layers(text: &[u8], known: &Known, layers: usize) -> Vec<Span> {
     let Some(layers) = layers.checked_sub(1) else { return spans };
     let escapings = Escaping::OF_CHARACTERS.into_iter().filter(|_| signs.has_escape());
     for plain in escapings.filter_map(|escaping| escaping.undo(text)) {
-        let inner = in_layers(&plain.bytes, known, layers).into_iter();
+        let inner = in_layers(&plain.bytes, search, layers).into_iter();
         spans.extend(inner.map(|span| Span { range: plain.origin(span.range), ..span }));
     }
     for (blob, content) in signs.may_have_blob.then(|| encodings::blobs(text)).into_iter().flatten()
     {
-        if !in_layers(content.as_bytes(), known, layers).is_empty() {
+        if !in_layers(content.as_bytes(), Search::all(known), layers).is_empty() {
             spans.push(Span { range: widened(text, blob, 0), is_announced: false });
         }
     }
@@ -124,11 +138,9 @@ pub fn hide<'a>(text: &'a str, known: &Known) -> Cow<'a, str> {
     }
 }
 
-/// Hides only tokens and copies in clear, for code in which `password = var.password` is no secret.
+/// Hides only tokens and copies, for code in which `password = var.password` is no secret.
 pub fn hide_copies(text: &str, known: &Known) -> String {
-    let mut copies = Vec::new();
-    let mut found = |range| copies.push(Span { range, is_announced: false });
-    known.find(text.as_bytes(), &mut found);
-    tokens::find(text.as_bytes(), &mut found);
+    let copies =
+        in_layers(text.as_bytes(), Search { known, takes_announcements: false }, MAX_LAYERS);
     replaced(text, &merged(text, copies), |_| SENSITIVE)
 }

@@ -43,6 +43,12 @@ fn copies_are_found_in_every_encoding() {
             assert!(shown.contains('#') && shown.len() < 8, "{shown}");
         }
     }
+    assert_eq!(text("<a>Zq8?&amp;x/~ &quot;k&#62;9Tw</a>"), "<a>#</a>");
+    assert_eq!(text("- Zq8?&x/~\n    \"k>9Tw\n- b"), "- #\n- b");
+    for order in [u16::to_le_bytes, u16::to_be_bytes] {
+        let wide: Vec<_> = "a letmein".encode_utf16().flat_map(order).collect();
+        assert_eq!(text(&format!("run {}", STANDARD.encode(wide))), "run #");
+    }
     let mut gzip = flate2::write::GzEncoder::new(Vec::new(), Default::default());
     gzip.write_all(b"echo letmein").unwrap();
     assert_eq!(text(&STANDARD.encode(gzip.finish().unwrap())), "#");
@@ -51,34 +57,6 @@ fn copies_are_found_in_every_encoding() {
 #[test]
 fn short_and_common_values_are_not_hunted() {
     assert_eq!(text("crm production letmeinside letmein"), "crm production letmeinside #");
-}
-
-#[test]
-fn text_that_announces_a_secret_loses_only_that() {
-    for (given, expected) in [
-        ("A=1\nDB_PASSWORD=two words\nB=2", "A=1\nDB_PASSWORD=#\nB=2"),
-        ("export API_KEY='a b' OTHER=1", "export API_KEY='#' OTHER=1"),
-        ("Server=db;Pwd=x1;Port=1", "Server=db;Pwd=#;Port=1"),
-        ("postgres://app:p@ss@db/x", "postgres://app:#@db/x"),
-        (
-            "- name: API_TOKEN\n  value: abc\n- name: A\n  value: b",
-            "- name: API_TOKEN\n  value: #\n- name: A\n  value: b",
-        ),
-        ("  token: |\n    abc\n    def\n  port: 1", "  token: |\n    #\n  port: 1"),
-        ("login --password abc --user b", "login --password # --user b"),
-        ("Authorization: Bearer eyJhbGciOiJIUzI1", "Authorization: Bearer #"),
-        (
-            "-----BEGIN EC PRIVATE KEY-----\nabc\n-----END EC PRIVATE KEY-----\nx",
-            "-----BEGIN EC PRIVATE KEY-----\n#\n-----END EC PRIVATE KEY-----\nx",
-        ),
-    ] {
-        assert_eq!(text(given), expected);
-    }
-    for harmless in
-        ["arn:aws:secretsmanager:eu:1:secret:db", "SECRET_ARN=x", "TOKEN=$TOKEN", "use_token: true"]
-    {
-        assert_eq!(text(harmless), harmless);
-    }
 }
 
 #[test]
@@ -127,11 +105,40 @@ fn names_hide_secrets_but_not_what_points_to_them() {
 }
 
 #[test]
+fn a_weak_name_hides_only_what_looks_like_a_secret() {
+    let is_shown = |name: &str, text: &str| {
+        redacted(json!(null), json!({ name: text }), true)[1].contains(text)
+    };
+    for (name, shown, hidden) in [
+        ("auth", "AWS_IAM", "admin:abc"),
+        ("DATADOG_KEY", "logs/2026/app.zip", "0123456789abcdef0123456789abcdef"),
+        ("webhook_url", "https://ci.test/hooks/build", "https://ci.test/hooks/a81f02c9d7"),
+        ("secret_id", "6cece48d-d15f-167f-6bc9-5fb3b00531a9", "Zq1w7Kp3vXm2Rt"),
+        ("secret_name", "MyAppSecret2024Prod", "Zq1w7Kp3vXm2Rt"),
+        ("password", "${PASSWORD}", "${abc"),
+        ("password", "arn:aws:ssm:::parameter/a", "(abc)"),
+    ] {
+        assert_eq!([is_shown(name, shown), is_shown(name, hidden)], [true, false], "{name}");
+    }
+}
+
+#[test]
+fn lists_and_manifests_announce_secrets_as_texts_do() {
+    let shown = |value| redacted(json!(null), value, true)[1].replace("(sensitive value)", "#");
+    assert_eq!(shown(json!(["curl", "-u", "a:b", "x"])), "['curl', '-u', #, 'x']");
+    assert_eq!(shown(json!(["--token", "a", "--user", "b"])), "['--token', #, '--user', 'b']");
+    let manifest = |kind| shown(json!({"kind": kind, "data": {"url": "a"}}));
+    assert_eq!(manifest("Secret"), "{data = {url = #}, kind = 'Secret'}");
+    assert_eq!(manifest("ConfigMap"), "{data = {url = 'a'}, kind = 'ConfigMap'}");
+}
+
+#[test]
 fn without_values_only_the_shape_is_left() {
     let shown = redacted(json!({"a": [1, true], "b": "x"}), json!({"a": [1], "b": null}), false);
     assert_eq!(shown, ["{a = [(not shown), (not shown)], b = (not shown)}", "{a = [(not shown)]}"]);
-    let message = redactor(false).message("bucket \"logs\" in 10.0.0.0/8 is taken");
-    assert_eq!(message, "bucket (sensitive value) in … is taken");
+    let message =
+        redactor(false).message("BucketNotEmpty: \"logs\" of acme corp in 10.0.0.0/8, [\"x\"]");
+    assert_eq!(message, "BucketNotEmpty: (sensitive value) of … in … [(sensitive value)]");
 }
 
 #[test]
@@ -142,13 +149,10 @@ fn excerpts_lose_literals_and_keep_references() {
     };
     assert_eq!(excerpt(r#"f("a${var.m["k"]}b", 12) # c"#, true), r#"f("…${var.m["k"]}…", …) "#);
     assert_eq!(excerpt("<<-E\n  a ${b}\n  E", true), "<<-E\n  …${b}\n  E");
+    assert_eq!(excerpt("[for x in[1.5, true] : x.0]", true), "[for x in[…, …] : x.0]");
     assert_eq!(
-        excerpt(r#"{ password = lower("x"), token = var.t, user = "letmein", port = 1 }"#, false),
-        r#"{ password = lower("…"), token = var.t, user = "(sensitive value)", port = 1 }"#
-    );
-    assert_eq!(
-        excerpt(r#"{ name = "A_TOKEN", value = "x" }"#, false),
-        r#"{ name = "A_TOKEN", value = "…" }"#
+        excerpt(r#"{ user = "letmein", port = 1 }"#, false),
+        r#"{ user = "(sensitive value)", port = 1 }"#
     );
     assert_eq!(excerpt(r#"resource "a" "b" {"#, true), r#"resource "a" "b" {"#);
 }
@@ -167,7 +171,7 @@ fn messages_lose_the_values_of_telling_names() {
 
 #[test]
 fn a_secret_goes_whatever_stands_around_it() {
-    let pieces: Vec<_> = r#"" ' \ % %C3 \u00e9 é = : ${ } [ { <<- <<E # /* | - -- password name value Bearer :// @ H4sIAAAAAAAAAAAAAAAA"#
+    let pieces: Vec<_> = r#"" ' \ % %C3 \u00e9 é = : ${ } [ { <<- <<E # /* | - -- password name value Bearer curl -u echo chpasswd &amp; < > </ ( ; , key auth @tcp( eyJ kind: Secret data: :// @ H4sIAAAAAAAAAAAAAAAA"#
         .split(' ')
         .chain([" ", "\n", "\r\n", "PRIVATE KEY-----", "-----END", " is ", ": was"])
         .collect();

@@ -26,9 +26,13 @@ pub fn file(path: &str, content: impl Into<Vec<u8>>) -> InputFile {
 }
 
 pub fn review(files: Vec<InputFile>) -> Review {
+    review_with(files, Options::default())
+}
+
+pub fn review_with(files: Vec<InputFile>, options: Options) -> Review {
     let mut workspace = Workspace::default();
     workspace.open(files).unwrap();
-    workspace.review(Options::default()).unwrap()
+    workspace.review(options).unwrap()
 }
 
 pub fn review_case(case: &str, parts: &[&str]) -> Review {

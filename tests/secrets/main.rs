@@ -1,14 +1,18 @@
 //! No secret reaches a review, which is all that any output sees.
 #![cfg(not(target_arch = "wasm32"))]
 
+mod marked;
+mod no_values;
+mod outputs;
 mod planted;
+mod routes;
 #[path = "../core/support.rs"]
 pub mod support;
+mod tokens;
 
 use serde_json::{Value, json};
-use support::{case_path, file, files_at, instance, review, review_case};
-use whyplan::review::{Options, Review};
-use whyplan::workspace::Workspace;
+use support::{case_path, file, instance, review, review_case};
+use whyplan::review::Review;
 
 fn secrets() -> Vec<String> {
     let text = std::fs::read(case_path("aws-secrets", "expect.json")).unwrap();
@@ -49,36 +53,6 @@ fn causes_are_traced_through_hidden_values() {
         (plan.instances[root.instance].address.as_str(), root.certain),
         ("random_password.db", true)
     );
-}
-
-#[test]
-fn without_values_no_value_is_left_and_the_causes_stay() {
-    for (case, values) in [
-        ("aws-secrets", &["2026-q4", "example.com", "123456789012", "t3.medium", "CANARY"][..]),
-        ("aws-vpc-cascade", &["10.20.", "10.40."]),
-        ("aws-deferred-data", &["123456789012", "vol-1e7", "500 GiB"]),
-        ("juju-cos-upgrade", &["database-3", "dev/edge", "traefik_route", "15322d48"]),
-    ] {
-        let mut workspace = Workspace::default();
-        workspace
-            .open(
-                ["plan.json", "src"]
-                    .iter()
-                    .flat_map(|part| files_at(&case_path(case, part)))
-                    .collect(),
-            )
-            .unwrap();
-        let [bare, full] =
-            [false, true].map(|show_values| workspace.review(Options { show_values }).unwrap());
-        let text = serialised(&bare);
-        values.iter().for_each(|value| assert!(!text.contains(value), "{value} in {case}"));
-        let shape = |review: &Review| {
-            let plan = &review.plans[0];
-            let roots: Vec<_> = plan.instances.iter().map(|one| one.roots.clone()).collect();
-            (roots, plan.findings.iter().map(|one| one.instances.clone()).collect::<Vec<_>>())
-        };
-        assert_eq!(shape(&bare), shape(&full));
-    }
 }
 
 #[test]

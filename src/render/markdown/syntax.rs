@@ -103,6 +103,7 @@ pub fn folded(plan: &PlanReview, entry: &Entry) -> String {
         return list(plan, &entry.rows);
     };
     let (symbol, headline) = (markup(marker.symbol()), html::sentence(plan, headline));
+    let headline = headline.replace('`', "&#96;");
     let body = rows(plan, body, 0);
     format!("<details><summary><code>{symbol}</code> {headline}</summary>\n\n{body}\n</details>\n")
 }

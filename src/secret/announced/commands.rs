@@ -118,12 +118,19 @@ fn of_phrase<'a>(earlier: impl Iterator<Item = &'a str> + Clone) -> Option<Argum
     PHRASES.iter().find(fits).map(|(_, argument)| *argument)
 }
 
-/// The next option, a redirection or a port, where a secret might have stood.
+/// The next option, an operator or a port, where a secret might have stood.
 pub fn is_no_argument(word: &str) -> bool {
-    let name = word.trim_start_matches(['-', '/', '<', '>', '|', '&', ';', '\\']);
+    let is_words = |text: &str| text.split([':', '=']).all(looks::is_wordlike);
     let is_port = |part: &str| part.parse::<u16>().is_ok();
-    name.len() < word.len() && looks::is_wordlike(name.split(['=', ':']).next().unwrap_or_default())
-        || word.contains(':') && word.split(':').all(is_port)
+    match word.as_bytes() {
+        [b'-', b'-', ..] => looks::is_wordlike(word.split('=').next().unwrap_or_default()),
+        [b'-' | b'/' | b'<' | b'>', ..] => is_words(word.trim_start_matches(['<', '>'])),
+        [] | [b'=' | b':' | b'|' | b'&' | b'{' | b'\\'] => true,
+        _ => {
+            matches!(word, "=>" | ":=" | "==" | "&&" | "||")
+                || word.contains(':') && word.split(':').all(is_port)
+        }
+    }
 }
 
 /// What a command that is written as a list says about one of its words.

@@ -12,8 +12,11 @@ pub fn value(text: &[u8], start: usize) -> Range<usize> {
     if text.get(start).is_some_and(is_quote) {
         return quotation(text, start);
     }
-    let end = word_end(text, start);
-    start..end - usize::from(end > start && matches!(text[end - 1], b';' | b','))
+    start..without_delimiter(text, start, word_end(text, start))
+}
+
+fn without_delimiter(text: &[u8], start: usize, end: usize) -> usize {
+    end - usize::from(end > start && matches!(text[end - 1], b';' | b','))
 }
 
 /// It may run over lines, and go on in more quotations, as `'it''s'` and `'it'"'"'s'` do.
@@ -24,7 +27,7 @@ fn quotation(text: &[u8], open: usize) -> Range<usize> {
     if ends_value(text, close + 1) {
         return open + 1..close;
     }
-    let end = word_end(text, close + 1);
+    let end = without_delimiter(text, open, word_end(text, close + 1));
     open + 1..end - usize::from(is_quote(&text[end - 1]))
 }
 

@@ -8,6 +8,8 @@ mod commands;
 pub mod extent;
 mod markup;
 mod scripts;
+#[cfg(test)]
+mod tests;
 mod urls;
 mod yaml;
 

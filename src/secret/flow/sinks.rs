@@ -230,11 +230,7 @@ pub fn marked<'p>(scopes: &Scopes<'p>, plan: &'p Plan, flow: &mut Flow<'p>) -> V
             for path in
                 paths.into_iter().filter(|path| seen.insert((expr as *const _, path.clone())))
             {
-                let may_explain = |names: &[&str]| match names {
-                    ["var", name, ..] => of_variable(module, name) == Context::Whole,
-                    _ => !matches!(names[0], "each" | "count" | "path" | "terraform"),
-                };
-                let is_explained = scopes::reads(module, expr, may_explain);
+                let is_explained = scopes::reads(module, expr, |names| is_secret(module, names));
                 let grip = if is_explained { Grip::Bystander } else { Grip::Part };
                 demands.push(Demand { path, ..Demand::new(module, expr, Context::Whole, grip) });
             }
@@ -251,10 +247,21 @@ pub fn marked<'p>(scopes: &Scopes<'p>, plan: &'p Plan, flow: &mut Flow<'p>) -> V
     demands
 }
 
-/// The arguments that read a sensitive variable.
+/// Whether a reference is to a sensitive variable, or to such as `random_password.db.result`.
+fn is_secret(module: &Module, names: &[&str]) -> bool {
+    match names {
+        ["var", name, ..] => of_variable(module, name) == Context::Whole,
+        [.., last] if Context::of_name(last).is_telling() => true,
+        ["data", kind, _, attribute, ..] | [kind, _, attribute, ..] => {
+            Context::of_type(kind).under(attribute).is_telling()
+        }
+        _ => false,
+    }
+}
+
 fn secret_readers<'p>(module: &Module, body: &'p Body) -> Vec<&'p str> {
-    let is_secret = |names: &[&str]| matches!(names, ["var", name, ..] if of_variable(module, name) == Context::Whole);
-    let readers = body.iter().filter(|(_, one)| scopes::reads(module, &one.expr, is_secret));
+    let reads_secret = |expr| scopes::reads(module, expr, |names| is_secret(module, names));
+    let readers = body.iter().filter(|(_, one)| reads_secret(&one.expr));
     readers.map(|(name, _)| name.as_str()).collect()
 }
 
