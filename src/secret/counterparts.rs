@@ -83,6 +83,7 @@ impl Search<'_> {
         }
         // The other version may run over more lines.
         pairs.extend(fit(own, &copies, other).into_iter().flatten());
+        pairs.extend(fit(own, &spans::exact_copies(own, self.known), other).into_iter().flatten());
         if pairs.len() < copies.len() {
             let runs = other_lines.iter().flat_map(|line| looks::random_runs(line));
             let shared: FxHashSet<_> = looks::random_runs(own).collect();

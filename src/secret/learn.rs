@@ -183,10 +183,12 @@ impl Learner<'_> {
         }
     }
 
-    /// A secret as it stood in a text, whose escapes it may have taken on.
+    /// A secret as it stood in a text, whose escapes and quotes it may have taken on.
     fn escaped_secret(&mut self, text: &str) {
-        self.secret(text);
-        escapes::plain_forms(text).iter().for_each(|form| self.secret(form));
+        for form in escapes::plain_forms(text).iter().map(String::as_str).chain([text]) {
+            self.secret(form);
+            self.secret(form.trim_matches(['"', '\'']));
+        }
     }
 
     /// A secret, and those of its parts that may be used apart from it.

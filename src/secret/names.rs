@@ -202,7 +202,10 @@ pub fn may_tell(text: &[u8]) -> bool {
         match &last {
             b"pass" | b"cret" | b"cred" | b"toke" | b"auth" | b"nnec" | b"kube" | b"cook"
             | b"hmac" | b"pepp" | b"salt" | b"gnat" | b"bhoo" => true,
-            [_, three @ ..] if matches!(three, b"key" | b"pwd" | b"psk" | b"jwt") => true,
+            [_, b'k', b'e', b'y']
+            | [_, b'p', b'w', b'd']
+            | [_, b'p', b's', b'k']
+            | [_, b'j', b'w', b't'] => true,
             [.., b'p', b'w', next] | [b'p', b'a', b't', next] | [b's', b'i', b'g', next] => {
                 !next.is_ascii_lowercase()
             }

@@ -39,6 +39,13 @@ pub fn find(text: &str, known: &Known) -> Vec<Span> {
     merged(text, in_layers(text.as_bytes(), Search::all(known), MAX_LAYERS))
 }
 
+/// Only copies as they stand, without the letters that touch them.
+pub fn exact_copies(text: &str, known: &Known) -> Vec<Span> {
+    let mut copies = Vec::new();
+    known.find(text.as_bytes(), &mut |range| copies.push(Span { range, is_announced: false }));
+    merged(text, copies)
+}
+
 pub fn has_any(text: &str, known: &Known) -> bool {
     if !Signs::of(text.as_bytes()).is_plain() {
         return !in_layers(text.as_bytes(), Search::all(known), MAX_LAYERS).is_empty();

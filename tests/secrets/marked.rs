@@ -23,8 +23,10 @@ fn edited(rng: &mut Rng, old: &Value) -> Value {
     let mut new = old.clone();
     match &mut new {
         Value::String(text) if rng.bool() => *text = format!("{} ", text.to_uppercase()),
-        Value::Array(items) if rng.bool() => items.push("more".into()),
-        Value::Object(members) if rng.bool() => _ = members.insert("more".into(), 1.into()),
+        Value::Array(items) if rng.bool() => items.push(rng.u32(..).into()),
+        Value::Object(members) if rng.bool() => {
+            _ = members.insert(rng.u32(..).to_string(), rng.u32(..).into())
+        }
         _ => new = any_value(rng, 2),
     }
     new

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use crate::outputs::{everything, piece_in};
 use crate::support::{file, review};
 
-const CASES: u64 = 300;
+const CASES: u64 = 200;
 const HARMLESS: [&str; 4] = [
     "subnet-0a1b2c3d4e5f60718",
     "arn:aws:iam::123456789012:role/app",

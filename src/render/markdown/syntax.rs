@@ -30,10 +30,15 @@ pub fn code(text: &str) -> String {
 
 fn push_words(out: &mut String, text: &str) {
     for (position, word) in shortened(text, 4 * LONGEST).split([' ', '\n']).enumerate() {
-        if position > 0 {
+        // At the start of a line, spaces would make code, and `1.` a list.
+        let margin = out.trim_end_matches([' ', '-']);
+        let starts_line = margin.ends_with('\n') || margin.is_empty() && !out.is_empty();
+        if position > 0 && !starts_line {
             out.push(' ');
         }
-        if is_inert(word) { out.push_str(word) } else { push_code(out, word) }
+        let is_item = starts_line
+            && word.strip_suffix(['.', ')']).is_some_and(|it| it.parse::<u32>().is_ok());
+        if is_inert(word) && !is_item { out.push_str(word) } else { push_code(out, word) }
     }
 }
 

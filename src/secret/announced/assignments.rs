@@ -157,7 +157,7 @@ fn field_end(fields: &[u8], start: usize, delimiter: u8) -> usize {
         }
     };
     let mut delimiters = memchr::memchr_iter(delimiter, &fields[start..]).map(|at| start + at);
-    delimiters.find(starts_field).unwrap_or(fields.len())
+    delimiters.find(|at| *at > start && starts_field(at)).unwrap_or(fields.len())
 }
 
 /// As against a password that starts with a bracket.
