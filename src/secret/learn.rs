@@ -9,7 +9,7 @@ use super::excerpt::Veil;
 use super::flow::{Flow, Grip};
 use super::json::embedded_json;
 use super::known::Known;
-use super::names::{Context, is_pair_value};
+use super::names::{Context, heeds_siblings};
 use super::signs::Signs;
 use super::values::{is_inert, telling_document};
 use super::{counterparts, encodings, looks, tokens};
@@ -106,7 +106,7 @@ impl Learner<'_> {
             return self.value(context, after);
         };
         let is_news =
-            |name, old: &Value, new: &Value| !is_inert(new) && (old != new || is_pair_value(name));
+            |name, old: &Value, new: &Value| !is_inert(new) && (old != new || heeds_siblings(name));
         for (name, _, member) in old.zip(new).filter(|(name, old, new)| is_news(name, old, new)) {
             self.value(context.of_member(name, new), member);
         }
@@ -173,7 +173,7 @@ impl Learner<'_> {
         for bytes in joined.flatten().iter().map(|one| &one.bytes[..]).chain([text.as_bytes()]) {
             let mut found = Vec::new();
             announced::find(bytes, signs, &mut |range, context| found.push((range, context)));
-            tokens::find(bytes, &mut |range| found.push((range, Context::Likely)));
+            tokens::find(bytes, signs, &mut |range| found.push((range, Context::Likely)));
             for (range, context) in found {
                 let secret = str::from_utf8(&bytes[range]).unwrap_or_default();
                 if is_worth_hunting(context.min(Context::Likely), secret) {

@@ -18,6 +18,7 @@ mod redacted;
 mod show;
 mod showable;
 mod shown;
+mod sieve;
 mod signs;
 mod spans;
 mod strings;

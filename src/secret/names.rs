@@ -1,6 +1,7 @@
 //! Tells from a name whether the value under it is a secret.
 
 use super::looks;
+use super::sieve::Sieve;
 use super::words::{ends_in, is_among, words};
 use crate::plan::{Object, Value};
 
@@ -190,28 +191,33 @@ pub fn is_pair_name(name: &str) -> bool {
     PAIR_NAMES.contains(&name)
 }
 
+/// Whether the context of a member of this name depends on its siblings.
+pub fn heeds_siblings(name: &str) -> bool {
+    is_pair_value(name) || matches!(name, "data" | "stringData" | "secret_id")
+}
+
 pub fn is_pair_value(name: &str) -> bool {
     matches!(name, "value" | "Value" | "ParameterValue")
 }
 
 /// A quick test that passes every text in which a word of the lists above says something.
 pub fn may_tell(text: &[u8]) -> bool {
-    let mut last = [0; 4];
-    text.iter().chain(b" ").any(|byte| {
-        last = [last[1], last[2], last[3], byte | 0x20];
-        match &last {
-            b"pass" | b"cret" | b"cred" | b"toke" | b"auth" | b"nnec" | b"kube" | b"cook"
-            | b"hmac" | b"pepp" | b"salt" | b"gnat" | b"bhoo" => true,
-            [_, b'k', b'e', b'y']
-            | [_, b'p', b'w', b'd']
-            | [_, b'p', b's', b'k']
-            | [_, b'j', b'w', b't'] => true,
-            [.., b'p', b'w', next] | [b'p', b'a', b't', next] | [b's', b'i', b'g', next] => {
-                !next.is_ascii_lowercase()
-            }
-            _ => false,
-        }
-    })
+    const STEMS: &str =
+        "pass cret cred toke auth nnec kube cook hmac pepp salt gnat bhoo key pwd psk jwt";
+    /// These begin many harmless words.
+    const SHORT: &str = "pw pat sig";
+    static SIEVE: Sieve = Sieve::EMPTY.with(STEMS).with(SHORT);
+    let is_stem = |at: usize| {
+        let has = |list, length| {
+            text.get(at..at + length)
+                .is_some_and(|it| is_among(list, str::from_utf8(it).unwrap_or_default()))
+        };
+        let ends = |length| !text.get(at + length).is_some_and(u8::is_ascii_lowercase);
+        has(STEMS, 4)
+            || has(STEMS, 3)
+            || [2, 3].into_iter().any(|length| ends(length) && has(SHORT, length))
+    };
+    SIEVE.positions(text).any(is_stem) || matches!(text, [.., b'p' | b'P', b'w' | b'W'])
 }
 
 #[cfg(test)]

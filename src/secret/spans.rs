@@ -47,12 +47,13 @@ pub fn exact_copies(text: &str, known: &Known) -> Vec<Span> {
 }
 
 pub fn has_any(text: &str, known: &Known) -> bool {
-    if !Signs::of(text.as_bytes()).is_plain() {
+    let signs = Signs::of(text.as_bytes());
+    if !signs.is_plain() {
         return !in_layers(text.as_bytes(), Search::all(known), MAX_LAYERS).is_empty();
     }
     let mut found = false;
     known.find(text.as_bytes(), &mut |_| found = true);
-    tokens::find(text.as_bytes(), &mut |_| found = true);
+    tokens::find(text.as_bytes(), signs, &mut |_| found = true);
     found
 }
 
@@ -83,7 +84,7 @@ fn in_layers(text: &[u8], search: Search, layers: usize) -> Vec<Span> {
         });
     }
     let mut found = |range| spans.push(Span { range, is_announced: false });
-    tokens::find(text, &mut found);
+    tokens::find(text, signs, &mut found);
     copies(text, known, &mut found);
     let may_be_folded = known.may_be_folded && signs.has_line_break();
     if let Some(joined) = may_be_folded.then(|| Escaping::Fold.undo(text)).flatten() {

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use super::sieve::Sieve;
+use super::signs::Signs;
 use super::{encodings, looks};
 
 /// The characters of a token besides letters and digits.
@@ -62,46 +64,56 @@ const SHAPES: [(&str, &str, usize); 34] = [
     ("$argon2", "+/$=,", 40),
 ];
 /// The base64 of `{"`, with which the header of a JSON Web Token starts.
-const JWT: &[u8] = b"eyJ";
+const JWT: &str = "eyJ";
+/// An Entra client secret has one of these after three random characters.
+const AZURE_SIGNS: &str = "7Q~ 8Q~";
+const MIN_AZURE: usize = 37;
 const AWS_SECRET_LENGTH: usize = 40;
 /// No token is shorter, with its prefix.
 const MIN_LENGTH: usize = 15;
+const MAX_LENGTH: usize = 16_384;
 
-/// For each byte, the bytes that follow it at the start of some prefix. It turns most words away.
-static STARTS: [u128; 128] = {
-    let (mut starts, mut shape) = ([0; 128], 0);
+static SIEVE: Sieve = {
+    let (mut sieve, mut shape) = (Sieve::EMPTY.with(JWT).with(AZURE_SIGNS), 0);
     while shape < SHAPES.len() {
-        let (prefixes, mut at) = (SHAPES[shape].0.as_bytes(), 0);
-        while at + 1 < prefixes.len() {
-            if at == 0 || prefixes[at - 1] == b' ' {
-                starts[prefixes[at] as usize] |= 1 << prefixes[at + 1];
-            }
-            at += 1;
-        }
+        sieve = sieve.with(SHAPES[shape].0);
         shape += 1;
     }
-    starts
+    sieve
 };
 
-pub fn find(text: &[u8], found: &mut dyn FnMut(Range<usize>)) {
-    let mut at = 0;
-    while at + MIN_LENGTH <= text.len() {
-        let token = prefixed(text, at)
-            .or_else(|| web_token(text, at))
-            .or_else(|| aws_secret(text, at))
-            .or_else(|| azure_secret(text, at));
-        at = token.as_ref().map_or_else(|| end_of(text, at, PLAIN) + 1, |token| token.end);
+/// Tokens may be reported out of order.
+pub fn find(text: &[u8], signs: Signs, found: &mut dyn FnMut(Range<usize>)) {
+    if text.len() < MIN_LENGTH {
+        return;
+    }
+    let mut covered = 0;
+    for at in SIEVE.positions(text) {
+        let starts_word = !text[..at].last().is_some_and(u8::is_ascii_alphanumeric);
+        let token = match () {
+            _ if at < covered => None,
+            _ if text[at + 2] == b'~' => azure_secret(text, at),
+            _ if starts_word => prefixed(text, at).or_else(|| web_token(text, at)),
+            _ => None,
+        };
+        covered = token.as_ref().map_or(covered, |token| token.end);
         token.into_iter().for_each(&mut *found);
+    }
+    let mut start = 0;
+    while signs.may_have_blob && start + AWS_SECRET_LENGTH <= text.len() {
+        let end = end_of(text, start, "+/-_");
+        if is_aws_secret(&text[start..end]) && text.get(end) != Some(&b'=') {
+            found(start..end);
+        }
+        start = end + 1;
     }
 }
 
 fn prefixed(text: &[u8], start: usize) -> Option<Range<usize>> {
-    let followers = STARTS.get(usize::from(text[start]))?;
-    (followers.checked_shr(text[start + 1].into())? & 1 == 1).then_some(())?;
     SHAPES.iter().find_map(|(prefixes, others, min)| {
         let prefix = prefixes.split(' ').find(|one| text[start..].starts_with(one.as_bytes()))?;
         let body = start + prefix.len();
-        let end = end_of(text, body, others);
+        let end = end_of(near(text, body), body, others);
         let is_token = end - body >= *min && !looks::is_wordlike(ascii(&text[body..end]));
         // A webhook's host says what it is for.
         is_token.then_some(if *others == PATH { body..end } else { start..end })
@@ -109,34 +121,35 @@ fn prefixed(text: &[u8], start: usize) -> Option<Range<usize>> {
 }
 
 fn web_token(text: &[u8], start: usize) -> Option<Range<usize>> {
-    let end = text[start..].starts_with(JWT).then(|| end_of(text, start, DOTTED))?;
+    let end = text[start..]
+        .starts_with(JWT.as_bytes())
+        .then(|| end_of(near(text, start), start, DOTTED))?;
     let mut parts = text[start..end].split(|byte| *byte == b'.');
     (parts.next()?.len() >= MIN_LENGTH && parts.count() >= 2).then_some(start..end)
 }
 
 /// It has no prefix, so it must be forty random characters of base64 that stand alone.
-fn aws_secret(text: &[u8], start: usize) -> Option<Range<usize>> {
-    let end = start + AWS_SECRET_LENGTH;
-    let joins = |byte: &u8| encodings::is_base64(byte) || b"-_".contains(byte);
-    let run = text.get(start..end)?;
-    let stands_alone = !text.get(end).is_some_and(|next| joins(next) || *next == b'=')
-        && !text[..start].last().is_some_and(joins);
-    (stands_alone
+fn is_aws_secret(run: &[u8]) -> bool {
+    run.len() == AWS_SECRET_LENGTH
         && run.iter().all(encodings::is_base64)
         && looks::is_random_run(&ascii(run).replace(['+', '/'], ""))
-        && encodings::decoded_text(ascii(run)).is_none_or(|content| !content.is_ascii()))
-    .then_some(start..end)
+        && encodings::decoded_text(ascii(run)).is_none_or(|content| !content.is_ascii())
 }
 
-/// An Entra client secret has its sign after three random characters.
-fn azure_secret(text: &[u8], start: usize) -> Option<Range<usize>> {
-    let is_signed = matches!(text[start + 3..], [b'7' | b'8', b'Q', b'~', ..]);
-    let end = is_signed.then(|| end_of(text, start, "-_.~"))?;
-    (end - start >= 37).then_some(start..end)
+fn azure_secret(text: &[u8], sign: usize) -> Option<Range<usize>> {
+    let is_signed = AZURE_SIGNS.split(' ').any(|one| text[sign..].starts_with(one.as_bytes()));
+    let token = sign.checked_sub(3)?..is_signed.then(|| end_of(text, sign, "-_.~"))?;
+    (token.len() >= MIN_AZURE).then_some(token)
+}
+
+/// Keeps the search linear in a text that is all prefixes.
+fn near(text: &[u8], start: usize) -> &[u8] {
+    &text[..text.len().min(start + MAX_LENGTH)]
 }
 
 fn end_of(text: &[u8], start: usize, others: &str) -> usize {
-    let belongs = |byte: &&u8| byte.is_ascii_alphanumeric() || others.as_bytes().contains(byte);
+    let belongs =
+        |byte: &&u8| byte.is_ascii_alphanumeric() || others.bytes().any(|other| other == **byte);
     start + text[start..].iter().take_while(belongs).count()
 }
 

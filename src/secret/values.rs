@@ -246,7 +246,8 @@ pub fn telling_document(text: &str) -> Option<Value> {
 }
 
 fn member_context(context: Context, name: &str, old: &Object, new: &Object) -> Context {
-    context.of_member(name, old).max(context.of_member(name, new))
+    let before = context.of_member(name, old);
+    if names::heeds_siblings(name) { before.max(context.of_member(name, new)) } else { before }
 }
 
 /// Leaves only whether each side is null or unknown, and whether they are equal.

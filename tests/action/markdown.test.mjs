@@ -1,6 +1,7 @@
-// The comment, as real Markdown and Mermaid parsers read it.
+// The comment and the report, as real Markdown, Mermaid and HTML parsers read them.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { chromium } from "@playwright/test";
@@ -13,8 +14,12 @@ const MERMAID = join(ROOT, "node_modules/mermaid/dist/mermaid.min.js");
 const HOSTILE = "tests/command/fixtures/hostile.json";
 const OURS = "h2 h3 p ul li b br code pre sub details summary".split(" ");
 
-function comment(input) {
-  const markdown = execFileSync(COMMAND, [input, "-f", "markdown"], { cwd: ROOT, encoding: "utf8" });
+const QUIETLY = { cwd: ROOT, encoding: "utf8", stdio: "pipe", maxBuffer: 1 << 24 };
+const rendered = (format, name, input) =>
+  execFileSync(COMMAND, [name, "-f", format], { ...QUIETLY, input });
+
+function comment(name, input) {
+  const markdown = rendered("markdown", name, input);
   return new JSDOM(marked.parse(markdown)).window.document.body;
 }
 
@@ -32,7 +37,7 @@ async function draw(source) {
   return new JSDOM(svg).window.document;
 }
 
-const graphOf = (input) => draw(comment(input).querySelector("code.language-mermaid").textContent);
+const graphOf = (...input) => draw(comment(...input).querySelector("code.language-mermaid").textContent);
 
 test("Mermaid parses and draws the graph of each example", async () => {
   for (const name of ["juju-cos-upgrade", "aws-vpc-cascade", "aws-deferred-data"]) {
@@ -61,4 +66,39 @@ test("text that looks like Markdown, HTML or a mention stays inside code", () =>
   assert.equal(body.querySelectorAll(":scope > details").length, 6);
   for (const code of body.querySelectorAll("code")) code.remove();
   assert.doesNotMatch(body.textContent, /[@#<`$[\\]|www\.|:\w|\/merge/);
+});
+
+/** The hostile plan, with a seeded arbitrary text in place of its keys and its version. */
+function* arbitraryPlans(count) {
+  const read = (path) => JSON.parse(readFileSync(join(ROOT, path), "utf8"));
+  const pieces = read("tests/command/fixtures/awkward-pieces.json");
+  let state = 1;
+  const below = (limit) => {
+    state = (state * 48271) % 2147483647;
+    return state % limit;
+  };
+  const piece = () => (below(6) ? pieces[below(pieces.length)] : "`".repeat(1 + below(120)));
+  const text = () => Array.from({ length: 1 + below(5) }, piece).join("");
+  for (let made = 0; made < count; made++) {
+    const plan = { ...read(HOSTILE), terraform_version: text() };
+    for (const change of plan.resource_changes.filter(({ index }) => typeof index === "string")) {
+      change.index = text();
+      change.address = `${change.type}.${change.name}[${JSON.stringify(change.index)}]`;
+    }
+    yield JSON.stringify(plan);
+  }
+}
+
+test("arbitrary text adds nothing to a chart or a report", async () => {
+  const markup = (html) => {
+    const elements = [...new JSDOM(html).window.document.querySelectorAll("*")];
+    return new Set(elements.flatMap((one) => [one.localName, ...one.getAttributeNames()]));
+  };
+  const ours = markup(rendered("html", HOSTILE));
+  for (const plan of arbitraryPlans(30)) {
+    const graph = await graphOf("-", plan);
+    assert.equal(graph.querySelectorAll(".node").length, 5, plan);
+    assert.equal(graph.querySelector("img, a, script, .clickable"), null, plan);
+    assert.deepEqual(markup(rendered("html", "-", plan)), ours, plan);
+  }
 });

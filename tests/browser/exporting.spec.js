@@ -1,7 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
-import { inflateSync } from "node:zlib";
 import {
   copy,
   detail,
@@ -10,20 +9,19 @@ import {
   node,
   offlineFile,
   open,
+  openExport,
   planOf,
   repository,
   save,
   selected,
   test,
+  unfoldAll,
+  unpacked,
   VPC,
   verdict,
   view,
   visit,
 } from "./support.js";
-
-const openExport = (page) => page.getByRole("button", { name: "Export" }).click();
-const unpacked = (link) =>
-  inflateSync(Buffer.from(link.match(/review=\d+\.([\w-]+)/)[1], "base64url")).toString();
 
 for (const where of ["the site", "the offline file"]) {
   test(`a report saved from ${where} opens from a file`, async ({ page }) => {
@@ -66,15 +64,33 @@ test("the graph is saved as SVG and as PNG", async ({ page }) => {
   expect(png.readUInt32BE(16)).toBe(2 * Number(svg.match(/width="(\d+)"/)[1]));
 });
 
-test("values can be left out of an export", async ({ page }) => {
+test("values stay out of every export until the choice is changed", async ({ page }) => {
+  const choice = page.getByLabel("Leave out all values");
+  const exports = async () => [
+    await copy(page, "Copy Markdown"),
+    unpacked(await copy(page, "Copy link")),
+    unpacked(readFileSync(await save(page, "Save report"), "utf8")),
+  ];
+  const reopenings = [
+    () => page.keyboard.press("Escape"),
+    () => page.reload().then(() => open(page, VPC)),
+  ];
   await open(page, VPC);
   await openExport(page);
-  expect(await copy(page, "Copy Markdown")).toContain("10.40.0.0/16");
-  await page.getByLabel("Leave out all values").check();
-  for (const text of [await copy(page, "Copy Markdown"), unpacked(await copy(page, "Copy link"))]) {
-    expect(text).toContain("cidr_block");
-    expect(text).not.toContain("10.40.0.0/16");
+  await expect(page.getByRole("dialog")).toContainText("a password under a harmless name is shown");
+  await choice.check();
+  for (const reopen of reopenings) {
+    await reopen();
+    await openExport(page);
+    await expect(choice).toBeChecked();
+    for (const text of await exports()) {
+      expect(text).toContain("cidr_block");
+      expect(text).not.toContain("10.40.");
+    }
+    expect(readFileSync(await save(page, "SVG"), "utf8")).not.toContain("10.40.");
   }
+  await choice.uncheck();
+  for (const text of await exports()) expect(text).toContain("10.40.0.0/16");
 });
 
 test("no secret reaches the page or its exports", async ({ page }) => {
@@ -86,13 +102,6 @@ test("no secret reaches the page or its exports", async ({ page }) => {
       (name) => `${folder}/${name}`,
     ),
   );
-  const unfoldAll = (panel) =>
-    panel.evaluate(async (element) => {
-      for (let round = 0; round < 3; round++) {
-        for (const fold of element.querySelectorAll("[aria-expanded=false]")) fold.click();
-        await new Promise(requestAnimationFrame);
-      }
-    });
   await view(page, "Everything").click();
   let seen = await page.content();
   for (const row of await page.locator("#list .row").all()) {

@@ -2,6 +2,7 @@ import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { extname, join } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
+import { inflateSync } from "node:zlib";
 import { test as base, expect } from "@playwright/test";
 
 export { expect };
@@ -105,6 +106,21 @@ export const detail = (page) => page.locator("#detail");
 export const selected = (page) => page.locator("#detail h2");
 export const node = (page, ending) => page.locator(`#graph [data-address$='${ending}']`);
 export const view = (page, name) => page.locator(".views").getByRole("button", { name });
+
+export const unfoldAll = (panel) =>
+  panel.evaluate(async (element) => {
+    for (let round = 0; round < 3; round++) {
+      const isFolded = (it) => it.ariaExpanded === "false" || /^Show \d+ more/.test(it.textContent);
+      for (const fold of [...element.querySelectorAll("button")].filter(isFolded)) fold.click();
+      await new Promise(requestAnimationFrame);
+    }
+  });
+
+export const openExport = (page) => page.getByRole("button", { name: "Export" }).click();
+
+/** The JSON in a share link or a report. */
+export const unpacked = (text) =>
+  inflateSync(Buffer.from(text.match(/[=>]\d+\.(eJ[\w-]+)/)[1], "base64url")).toString();
 
 export async function save(page, button) {
   const started = page.waitForEvent("download");
