@@ -3,12 +3,14 @@
 //! A plan can hold tens of thousands, each in several encodings. An automaton over that many takes
 //! seconds to build, so this looks up each position's first bytes in a hash table instead.
 
+use std::hash::BuildHasher;
 use std::ops::Range;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::words::is_among;
 use super::{encodings, escapes};
+use crate::plan::Value;
 
 /// Anything shorter is too likely to occur by chance.
 const MIN_LENGTH: usize = 6;
@@ -31,6 +33,8 @@ pub struct Known {
     endings: FxHashSet<(usize, u64)>,
     /// One bit per hash of a start. It turns most positions away.
     filter: Vec<u64>,
+    /// The hashes of marked lists and maps, whose copies would show their keys and size.
+    collections: FxHashSet<u64>,
     /// Some secret has white space, at which a line may be broken.
     pub may_be_folded: bool,
 }
@@ -53,6 +57,19 @@ impl Known {
             encodings::base64_forms(bytes).for_each(|form| self.add_pattern(form.as_bytes()));
         }
         true
+    }
+
+    pub fn add_collection(&mut self, collection: &Value) {
+        // One of nothing but short or common values may recur by chance.
+        if collection.any(&|part| part.as_str().is_some_and(|text| self.contains(text.trim()))) {
+            self.collections.insert(FxBuildHasher.hash_one(collection));
+        }
+    }
+
+    pub fn has_collection(&self, value: &Value) -> bool {
+        matches!(value, Value::List(_) | Value::Object(_))
+            && !self.collections.is_empty()
+            && self.collections.contains(&FxBuildHasher.hash_one(value))
     }
 
     pub fn len(&self) -> usize {

@@ -4,12 +4,12 @@ use compact_str::CompactString;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::announced::{self, of_element};
+use super::context::{Context, heeds_siblings};
 use super::escapes::{self, Escaping};
 use super::excerpt::Veil;
 use super::flow::{Flow, Grip};
 use super::json::embedded_json;
 use super::known::Known;
-use super::names::{Context, heeds_siblings};
 use super::signs::Signs;
 use super::values::{is_inert, telling_document};
 use super::{counterparts, encodings, looks, tokens};
@@ -140,6 +140,9 @@ impl Learner<'_> {
             leaf.scalar_text().into_iter().for_each(|text| self.secret(text));
             path.iter().filter_map(|key| key.name()).for_each(|key| self.random_runs(key));
         });
+        if matches!(value, Value::List(_) | Value::Object(_)) {
+            self.secrets.known.add_collection(value);
+        }
     }
 
     fn flow(&mut self, flow: Flow) {
@@ -242,7 +245,7 @@ fn is_worth_hunting(context: Context, text: &str) -> bool {
         || text.bytes().all(|byte| byte.is_ascii_lowercase() || b"-_./ ".contains(&byte));
     match context {
         Context::Named | Context::Whole => true,
-        Context::Likely => !is_plain_words(),
+        Context::Member | Context::Likely => !is_plain_words(),
         _ => looks::is_random(text) || is_key_material(text),
     }
 }

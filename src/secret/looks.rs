@@ -1,14 +1,19 @@
 //! What a value looks like: a setting, a pointer to a secret, words, or random characters.
 
+use std::net::IpAddr;
+
 use super::words::is_among;
 
-const SWITCHES: &str = "true false yes no on off none null enabled disabled required optional";
-/// How the names of objects in a cloud or a secret store start.
-const NAMESPACES: [&str; 7] =
-    ["arn:", "alias/", "projects/", "/subscriptions/", "ocid1.", "secret:", "op://"];
+const SWITCHES: &str = "true false yes no on off none null enabled disabled required optional read \
+    write inherit seconds minutes hours days";
+/// How the names of objects in a cloud, a secret store or a JSON document start.
+const NAMESPACES: &str =
+    "arn: alias/ projects/ /subscriptions/ ocid1. secret: vault: op:// sm:// $$.";
+/// CloudFormation's, in YAML.
+const REFERENCES: [&str; 3] = ["!Ref ", "!GetAtt ", "!ImportValue "];
 /// What a shell or a template fills in later.
-pub const SUBSTITUTIONS: [(&str, &str); 4] =
-    [("${", "}"), ("$(", ")"), ("{{", "}}"), ("@Microsoft.KeyVault(", ")")];
+pub const SUBSTITUTIONS: [(&str, &str); 5] =
+    [("${", "}"), ("$(", ")"), ("{{", "}}"), ("`", "`"), ("@Microsoft.KeyVault(", ")")];
 /// With one of these, a substitution spells out a value.
 const SPELLINGS: [&str; 5] = [":-", ":=", "echo ", "printf ", "default "];
 const PLACEHOLDERS: [&str; 3] = ["(sensitive value)", "(sensitive)", "(known after apply)"];
@@ -18,6 +23,7 @@ const PUBLIC: [&str; 6] =
 /// Shorter runs of mixed case are often names.
 const MIN_RANDOM: usize = 12;
 const MAX_WORD: usize = 15;
+const AWS_ID_LENGTH: usize = 17;
 /// As long as a date.
 const MAX_NUMBER: usize = 8;
 /// As long as `oauth2` or `sha256`.
@@ -25,7 +31,34 @@ const MAX_NUMBERED_WORD: usize = 6;
 
 /// Whether no name can make this a secret.
 pub fn is_harmless(text: &str) -> bool {
-    text.is_empty() || is_among(SWITCHES, text) || PLACEHOLDERS.contains(&text) || is_pointer(text)
+    is_placeholder(text) || is_among(SWITCHES, text) || is_pointer(text) || is_locator(text)
+}
+
+pub fn is_placeholder(text: &str) -> bool {
+    text.is_empty() || PLACEHOLDERS.contains(&text)
+}
+
+/// A path of words, a range of addresses, the id of an AWS object, or an image with its tag.
+fn is_locator(text: &str) -> bool {
+    let is_path = |path: &str| path.contains('/') && !path.contains(' ') && is_wordlike(path);
+    let is_range = |(address, bits): (&str, &str)| {
+        address.parse::<IpAddr>().is_ok() && bits.parse::<u8>().is_ok()
+    };
+    let is_id = |(kind, id): (&str, &str)| {
+        id.len() == AWS_ID_LENGTH
+            && id.bytes().all(|digit| digit.is_ascii_hexdigit())
+            && is_wordlike(kind)
+    };
+    let is_image = |(name, tag): (&str, &str)| {
+        let is_version =
+            tag.trim_start_matches('v').starts_with(|first: char| first.is_ascii_digit())
+                && tag.contains('.');
+        is_path(name) && (is_version && is_wordlike(tag) || tag == "latest")
+    };
+    text.strip_prefix('/').is_some_and(is_path)
+        || text.split_once('/').is_some_and(is_range)
+        || text.rsplit_once('-').is_some_and(is_id)
+        || text.split_once(':').is_some_and(is_image)
 }
 
 /// All of it must have the shape: a password may start with any character.
@@ -33,10 +66,13 @@ fn is_pointer(text: &str) -> bool {
     let is_substitution = |(open, close): &(&str, &str)| {
         text.strip_prefix(open).and_then(|rest| rest.strip_suffix(close)).is_some_and(|inner| {
             !SPELLINGS.iter().any(|spelling| inner.contains(spelling))
+                && (inner.contains(' ') || is_wordlike(&inner.replace([':', '=', '$', ';'], "-")))
                 && random_runs(inner).next().is_none()
         })
     };
-    NAMESPACES.iter().any(|start| text.starts_with(start)) && !text.contains(char::is_whitespace)
+    NAMESPACES.split(' ').any(|start| text.starts_with(start))
+        && !text.contains(char::is_whitespace)
+        || REFERENCES.iter().any(|start| text.strip_prefix(start).is_some_and(is_wordlike))
         || SUBSTITUTIONS.iter().any(is_substitution)
 }
 

@@ -4,7 +4,7 @@ use compact_str::CompactString;
 use rustc_hash::FxHashSet;
 
 use super::announced::extent::{closing_quote, line_end};
-use super::names::Context;
+use super::context::Context;
 use super::show::SENSITIVE;
 use super::words::words;
 use crate::plan::{Plan, module_steps};

@@ -2,6 +2,7 @@
 
 pub mod align;
 mod announced;
+mod context;
 mod counterparts;
 mod encodings;
 mod escapes;
@@ -45,10 +46,10 @@ pub use shown::{Sentence, Shown, ShownStr, Span};
 use crate::plan::config::Source;
 use crate::plan::{Change, Key, Plan, Value, path_text};
 use crate::prose::Draft;
+use context::Context;
 use excerpt::Veil;
 use learn::Secrets;
 use messages::Vocabulary;
-use names::Context;
 
 pub struct Redactor {
     secrets: Secrets,

@@ -5,8 +5,8 @@ use compact_str::{CompactString, format_compact};
 use itertools::Itertools;
 
 use super::align::{identity, same_but_for_empties};
+use super::context::is_pair_value;
 use super::json::embedded_json;
-use super::names::is_pair_value;
 use super::redacted::ShownValue;
 use super::shown::{Shown, ShownStr, cut};
 use crate::plan::{Side, Value, push_quoted, quoted};

@@ -90,6 +90,12 @@ fn json_strings_stay_json() {
 }
 
 #[test]
+fn a_copy_of_a_marked_collection_is_hidden_whole() {
+    let copy = json!({"a": [SECRET, "letmein", "Tok3n-4711", "crm", "production"]});
+    assert_eq!(redacted(json!(null), copy, true)[1], "{a = (sensitive value)}");
+}
+
+#[test]
 fn keys_are_hidden_too() {
     let shown = redacted(json!({"older": 1, "b": 1}), json!({"Tok3n-4711": 1, "b": 1}), true);
     assert_eq!(shown, ["{'(sensitive key 2)' = 1, b = 1}", "{'(sensitive key 1)' = 1, b = 1}"]);
@@ -127,6 +133,8 @@ fn lists_and_manifests_announce_secrets_as_texts_do() {
     let shown = |value| redacted(json!(null), value, true)[1].replace("(sensitive value)", "#");
     assert_eq!(shown(json!(["curl", "-u", "a:b", "x"])), "['curl', '-u', #, 'x']");
     assert_eq!(shown(json!(["--token", "a", "--user", "b"])), "['--token', #, '--user', 'b']");
+    let header = json!({"header_name": "X-Api-Key", "header_value": "a", "max_value": "9"});
+    assert_eq!(shown(header), "{header_name = 'X-Api-Key', header_value = #, max_value = '9'}");
     let manifest = |kind| shown(json!({"kind": kind, "data": {"url": "a"}}));
     assert_eq!(manifest("Secret"), "{data = {url = #}, kind = 'Secret'}");
     assert_eq!(manifest("ConfigMap"), "{data = {url = 'a'}, kind = 'ConfigMap'}");

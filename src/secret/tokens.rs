@@ -21,7 +21,11 @@ const SHAPES: [(&str, &str, usize); 34] = [
     ("xoxa- xoxb- xoxc- xoxd- xoxe- xoxo- xoxp- xoxr- xoxs- xapp-", URL_SAFE, 10),
     ("hooks.slack.com/services/ hooks.slack.com/workflows/ hooks.slack.com/triggers/", PATH, 16),
     ("discord.com/api/webhooks/ discordapp.com/api/webhooks/ api.telegram.org/bot", PATH, 16),
-    ("webhook.office.com/webhookb2/ outlook.office.com/webhook/", PATH, 16),
+    (
+        "webhook.office.com/webhookb2/ outlook.office.com/webhook/ events.pagerduty.com/integration/",
+        PATH,
+        16,
+    ),
     // Stripe, Square, Shopify
     ("sk_live_ sk_test_ sk_prod_ rk_live_ rk_test_ rk_prod_ whsec_", PLAIN, 10),
     ("sq0atp- sq0csp-", URL_SAFE, 22),
@@ -46,8 +50,8 @@ const SHAPES: [(&str, &str, usize); 34] = [
     ("SG.", DOTTED, 60),
     ("key-", PLAIN, 32),
     ("xkeysib-", URL_SAFE, 64),
-    // DigitalOcean, Databricks, Doppler, Pulumi, Tailscale
-    ("dop_v1_ doo_v1_ dor_v1_ dapi pul-", PLAIN, 32),
+    // DigitalOcean, Databricks, Doppler, Pulumi, SonarQube, Tailscale
+    ("dop_v1_ doo_v1_ dor_v1_ dapi pul- sqa_ sqp_ squ_", PLAIN, 32),
     ("dp.pt. dp.st. dp.sa. tskey-", DOTTED, 24),
     // Grafana, New Relic, Sentry, Dynatrace
     ("glsa_ glc_ sntrys_ sntryu_", "_+/=", 32),
@@ -71,7 +75,6 @@ const MIN_AZURE: usize = 37;
 const AWS_SECRET_LENGTH: usize = 40;
 /// No token is shorter, with its prefix.
 const MIN_LENGTH: usize = 15;
-const MAX_LENGTH: usize = 16_384;
 
 static SIEVE: Sieve = {
     let (mut sieve, mut shape) = (Sieve::EMPTY.with(JWT).with(AZURE_SIGNS), 0);
@@ -96,8 +99,10 @@ pub fn find(text: &[u8], signs: Signs, found: &mut dyn FnMut(Range<usize>)) {
             _ if starts_word => prefixed(text, at).or_else(|| web_token(text, at)),
             _ => None,
         };
-        covered = token.as_ref().map_or(covered, |token| token.end);
-        token.into_iter().for_each(&mut *found);
+        if let Some((range, is_token)) = token {
+            covered = range.end;
+            is_token.then(|| found(range));
+        }
     }
     let mut start = 0;
     while signs.may_have_blob && start + AWS_SECRET_LENGTH <= text.len() {
@@ -109,23 +114,25 @@ pub fn find(text: &[u8], signs: Signs, found: &mut dyn FnMut(Range<usize>)) {
     }
 }
 
-fn prefixed(text: &[u8], start: usize) -> Option<Range<usize>> {
+/// What has been read, which is not read again, and whether it is a token.
+type Candidate = (Range<usize>, bool);
+
+fn prefixed(text: &[u8], start: usize) -> Option<Candidate> {
     SHAPES.iter().find_map(|(prefixes, others, min)| {
         let prefix = prefixes.split(' ').find(|one| text[start..].starts_with(one.as_bytes()))?;
         let body = start + prefix.len();
-        let end = end_of(near(text, body), body, others);
-        let is_token = end - body >= *min && !looks::is_wordlike(ascii(&text[body..end]));
+        let end = end_of(text, body, others);
+        let is_token = !looks::is_wordlike(ascii(&text[body..end]));
         // A webhook's host says what it is for.
-        is_token.then_some(if *others == PATH { body..end } else { start..end })
+        (end - body >= *min)
+            .then_some((if *others == PATH { body..end } else { start..end }, is_token))
     })
 }
 
-fn web_token(text: &[u8], start: usize) -> Option<Range<usize>> {
-    let end = text[start..]
-        .starts_with(JWT.as_bytes())
-        .then(|| end_of(near(text, start), start, DOTTED))?;
+fn web_token(text: &[u8], start: usize) -> Option<Candidate> {
+    let end = text[start..].starts_with(JWT.as_bytes()).then(|| end_of(text, start, DOTTED))?;
     let mut parts = text[start..end].split(|byte| *byte == b'.');
-    (parts.next()?.len() >= MIN_LENGTH && parts.count() >= 2).then_some(start..end)
+    Some((start..end, parts.next()?.len() >= MIN_LENGTH && parts.count() >= 2))
 }
 
 /// It has no prefix, so it must be forty random characters of base64 that stand alone.
@@ -136,15 +143,10 @@ fn is_aws_secret(run: &[u8]) -> bool {
         && encodings::decoded_text(ascii(run)).is_none_or(|content| !content.is_ascii())
 }
 
-fn azure_secret(text: &[u8], sign: usize) -> Option<Range<usize>> {
+fn azure_secret(text: &[u8], sign: usize) -> Option<Candidate> {
     let is_signed = AZURE_SIGNS.split(' ').any(|one| text[sign..].starts_with(one.as_bytes()));
     let token = sign.checked_sub(3)?..is_signed.then(|| end_of(text, sign, "-_.~"))?;
-    (token.len() >= MIN_AZURE).then_some(token)
-}
-
-/// Keeps the search linear in a text that is all prefixes.
-fn near(text: &[u8], start: usize) -> &[u8] {
-    &text[..text.len().min(start + MAX_LENGTH)]
+    (token.len() >= MIN_AZURE).then_some((token, true))
 }
 
 fn end_of(text: &[u8], start: usize, others: &str) -> usize {

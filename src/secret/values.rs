@@ -6,9 +6,10 @@ use compact_str::{CompactString, format_compact};
 use rustc_hash::FxHashMap;
 
 use super::announced::of_element;
+use super::context::{Context, heeds_siblings};
 use super::json::{document_text, embedded_json};
 use super::known::Known;
-use super::names::{self, Context};
+use super::names;
 use super::show::marker;
 use super::{align, marks, spans, strings};
 use crate::plan::{Object, Side, Value};
@@ -72,7 +73,11 @@ impl Hider<'_> {
         if !self.has_work(context, before, after) {
             return;
         }
-        let is_secret = |side: &Value| matches!(side, Value::Sensitive(_)) || context.hides(side);
+        let is_secret = |side: &Value| {
+            matches!(side, Value::Sensitive(_))
+                || context.hides(side)
+                || self.known.has_collection(side)
+        };
         match (&mut *before, &mut *after) {
             (old, new) if is_secret(old) || is_secret(new) => withhold(old, new, true),
             (Value::Object(old), Value::Object(new)) => self.hide_members(context, old, new),
@@ -247,7 +252,7 @@ pub fn telling_document(text: &str) -> Option<Value> {
 
 fn member_context(context: Context, name: &str, old: &Object, new: &Object) -> Context {
     let before = context.of_member(name, old);
-    if names::heeds_siblings(name) { before.max(context.of_member(name, new)) } else { before }
+    if heeds_siblings(name) { before.max(context.of_member(name, new)) } else { before }
 }
 
 /// Leaves only whether each side is null or unknown, and whether they are equal.

@@ -27,7 +27,9 @@ const STEPS: [&str; 13] = [
 ];
 
 /// Each makes a secret of `local.from`.
-const SINKS: [&str; 12] = [
+const SINKS: [&str; 14] = [
+    "provider \"p\" { token = local.from }",
+    "resource \"a\" \"s\" {\n provisioner \"file\" {\n connection { password = local.from }\n}\n}",
     "module \"m\" {\n source = \"./relay\"\n guarded = local.from\n}",
     "locals { end = sensitive(local.from) }",
     "locals { db_password_stage = local.from }",

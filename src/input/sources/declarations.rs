@@ -19,7 +19,12 @@ pub fn module(blocks: Vec<Block>) -> Module {
     pending.reverse();
     while let Some(mut block) = pending.pop() {
         match (block.kind.as_str(), &block.labels.clone()[..]) {
+            ("provider", _) => module.settings.push(body(block)),
             ("resource", [kind, name]) => {
+                let is_setting = |nested: &mut Block| {
+                    matches!(nested.kind.as_str(), "provisioner" | "connection")
+                };
+                module.settings.extend(block.blocks.extract_if(.., is_setting).map(body));
                 _ = module.resources.insert(format_compact!("{kind}.{name}"), resource(block))
             }
             ("data", [kind, name]) => {
@@ -68,9 +73,7 @@ fn resource(mut block: Block) -> Rc<Resource> {
         .find(|nested| nested.kind == "lifecycle")
         .map(lifecycle)
         .unwrap_or_default();
-    block.blocks.retain(|nested| {
-        !matches!(nested.kind.as_str(), "lifecycle" | "provisioner" | "connection")
-    });
+    block.blocks.retain(|nested| nested.kind != "lifecycle");
     block
         .arguments
         .retain(|name, _| !matches!(name.as_str(), "provider" | "provisioner" | "connection"));

@@ -7,7 +7,8 @@ use super::extent::{
     self, MAX_ENCLOSED, after_blanks, as_name, closing_quote, ends_value, is_blank, is_name_byte,
     is_quote, line_end, scan, trim_end, trimmed,
 };
-use crate::secret::names::{Context, is_pair_name, is_pair_value};
+use crate::secret::context::{Context, is_pair_name, is_pair_value};
+use crate::secret::looks;
 use crate::secret::words::is_among;
 
 /// How far apart the halves of a pair may be, and how far back a name is read.
@@ -64,7 +65,7 @@ fn is_pair(text: &[u8], first: usize, second: usize) -> bool {
 impl<'a> Assignment<'a> {
     fn at(text: &'a [u8], sign: usize) -> Option<Self> {
         let from = sign.saturating_sub(REACH);
-        let spaced = trim_end(&text[from..sign], is_blank);
+        let spaced = trim_end(&text[from..sign], |byte| is_blank(byte) || b"?+".contains(byte));
         let named = trim_end(spaced, |byte| is_quote(byte) || *byte == b']');
         let lead = trim_end(named, is_name_byte);
         let margin = trim_end(lead, is_blank);
@@ -98,9 +99,19 @@ impl<'a> Assignment<'a> {
             [b'\\', b'"' | b'\r' | b'\n', ..] => return 0,
             _ if super::yaml::is_block_header(&text[self.start..]) => return 0,
             [b'{' | b'[', ..] if is_collection(&text[self.start..]) => {
-                return collection(text, self.start, context, report);
+                // Its members may have telling names of their own, and need no quotes.
+                collection(text, self.start, context, report);
+                return 0;
             }
             [quote, ..] if is_quote(&quote) => extent::value(text, self.start),
+            _ if extent::long_quotation(text, self.start).is_some() => {
+                extent::value(text, self.start)
+            }
+            _ if self.assigns_code(text) => {
+                let end = line_end(&text[..text.len().min(self.start + REACH)], self.start);
+                literals(text, self.start..end, context.min(Context::Possible), report);
+                return 0;
+            }
             _ if context.is_telling() => self.unquoted(text),
             // Several may follow each other without a space, so each is read only so far.
             _ => self.unquoted(&text[..text.len().min(self.start + 4 * REACH)]),
@@ -113,6 +124,18 @@ impl<'a> Assignment<'a> {
         let end = value.end;
         report(value, context);
         if context.is_telling() { end } else { 0 }
+    }
+
+    /// As in `token = response.json()` or `$token = Get-Token`, where a value would have quotes.
+    fn assigns_code(&self, text: &[u8]) -> bool {
+        let callee = &text[self.start..scan(text, self.start, |byte| !is_name_byte(byte))];
+        let is_call = matches!(text.get(self.start + callee.len()), Some(b'(' | b'['))
+            && callee.iter().any(|byte| matches!(byte, b'.' | b'_'));
+        let declarations = ["$", "const ", "let ", "var "];
+        let is_declared = declarations.iter().any(|end| self.lead.ends_with(end.as_bytes()));
+        text[..self.start].ends_with(b" = ")
+            && (is_declared || is_call)
+            && looks::is_wordlike(as_name(callee))
     }
 
     fn unquoted(&self, text: &[u8]) -> Range<usize> {
@@ -150,9 +173,7 @@ fn field_end(fields: &[u8], start: usize, delimiter: u8) -> usize {
         let name = as_name(&fields[at + 1..end]).trim();
         match fields[end..] {
             [] => name.is_empty(),
-            [b'=', next, ..] => {
-                next != b'=' && !name.is_empty() && crate::secret::looks::is_wordlike(name)
-            }
+            [b'=', next, ..] => next != b'=' && !name.is_empty() && looks::is_wordlike(name),
             _ => false,
         }
     };
@@ -173,7 +194,7 @@ fn is_collection(text: &[u8]) -> bool {
 }
 
 /// Reports the quoted values up to the bracket that closes the one at `open`.
-fn collection(text: &[u8], open: usize, context: Context, report: Report) -> usize {
+fn collection(text: &[u8], open: usize, context: Context, report: Report) {
     let (mut at, mut depth, mut inner) = (open, 0, context);
     while at < text.len().min(open + MAX_ENCLOSED) && (depth > 0 || at == open) {
         match text[at] {
@@ -193,6 +214,14 @@ fn collection(text: &[u8], open: usize, context: Context, report: Report) -> usi
         }
         at += 1;
     }
-    // Its members may have telling names of their own, and need no quotes.
-    0
+}
+
+/// Reports the quotations that start within a piece of code.
+fn literals(text: &[u8], code: Range<usize>, context: Context, report: Report) {
+    let mut at = code.start;
+    while let Some(open) = (at..code.end).find(|&at| is_quote(&text[at])) {
+        let Some(close) = closing_quote(text, open, false) else { return };
+        report(open + 1..close, context);
+        at = close + 1;
+    }
 }

@@ -1,9 +1,9 @@
 //! What the words of a command say about the argument that follows them.
 
 use crate::plan::Value;
+use crate::secret::context::Context;
 use crate::secret::looks;
-use crate::secret::names::Context;
-use crate::secret::words::{ends_in, is_among};
+use crate::secret::words::{is_among, words};
 
 /// How many words before an option its program may stand.
 pub const REACH: usize = 24;
@@ -24,7 +24,7 @@ const OPTIONS: [(&str, &str, Argument); 8] = [
     ("curl", "-u -U --user --proxy-user", Argument::Login),
     ("http https xh", "-a --auth", Argument::Login),
     ("mysql mysqladmin mysqldump mariadb 7z", "-p", Argument::Secret(Context::Possible)),
-    ("sshpass login mongo mongosh mongodump mongorestore useradd usermod", "-p", PASSWORD),
+    ("sshpass login influx mongo mongosh mongodump mongorestore useradd usermod", "-p", PASSWORD),
     ("redis-cli valkey-cli", "-a", PASSWORD),
     ("sqlcmd bcp zip unzip ipmitool mosquitto_pub mosquitto_sub", "-P", PASSWORD),
     ("ldapadd ldapmodify ldapsearch", "-w", PASSWORD),
@@ -32,7 +32,7 @@ const OPTIONS: [(&str, &str, Argument); 8] = [
 ];
 
 /// The words just before a secret. `*` is any word, and `|` parts alternatives.
-const PHRASES: [(&str, Argument); 13] = [
+const PHRASES: [(&str, Argument); 15] = [
     ("bearer", Argument::Secret(Context::Possible)),
     ("basic", Argument::Secret(Context::About)),
     ("net user *", PASSWORD),
@@ -40,6 +40,8 @@ const PHRASES: [(&str, Argument); 13] = [
     ("htpasswd -b|-bc|-cb|-bb|-bbc|-cbb * *", PASSWORD),
     ("htpasswd -nb|-bn|-nbb|-bbn *", PASSWORD),
     ("vault login", Argument::Secret(Context::Possible)),
+    ("operator unseal", Argument::Secret(Context::Possible)),
+    ("cloudflared service install", Argument::Secret(Context::Possible)),
     ("convertto-securestring", PASSWORD),
     ("convertto-securestring -string", PASSWORD),
     ("login * password", PASSWORD),
@@ -49,6 +51,8 @@ const PHRASES: [(&str, Argument); 13] = [
 ];
 /// The words after which a name and its value need no sign between them.
 const SETTERS: &str = "env set setx setenv";
+/// An option with one of these words takes no secret.
+const SWITCHING: &str = "ask disabled no prompt stdin";
 
 /// `earlier` gives the words of the command so far, the latest first.
 pub fn next_argument<'a>(earlier: impl Iterator<Item = &'a str> + Clone) -> Option<Argument> {
@@ -57,20 +61,27 @@ pub fn next_argument<'a>(earlier: impl Iterator<Item = &'a str> + Clone) -> Opti
     if let Some(argument) = of_option(last, others.clone()).or_else(|| of_phrase(earlier)) {
         return Some(argument);
     }
+    let last = last.rsplit("/:").next().unwrap_or(last);
     let said = Context::of_name(last);
     let context = match last.strip_prefix('-') {
         Some("-value" | "-body") => others.map(Context::of_name).max()?,
         _ if said < Context::About || last.contains(['=', ':']) => return None,
-        Some(name) if name.starts_with("-no-") || name.ends_with("stdin") => return None,
+        Some(name) if words(name).any(|word| is_among(SWITCHING, word)) => return None,
         Some(_) => said,
         None => match others.next() {
             Some(previous) if is_among(SETTERS, previous) => said,
             // A directive, as `requirepass` or `auth_pass`. A sentence starts with a plainer word.
-            None if last.contains('_') && !last.contains('.') || ends_in(last, "pass") => said,
+            None if !last.contains('.') && (last.contains('_') || is_directive(last)) => said,
             _ => said.min(Context::About),
         },
     };
     (context >= Context::About).then_some(Argument::Secret(context))
+}
+
+/// In lower case, and made of two words.
+fn is_directive(word: &str) -> bool {
+    let has_end = |end: &&str| word.len() > end.len() && word.ends_with(end);
+    word.bytes().all(|byte| byte.is_ascii_lowercase()) && ["pass", "pw", "auth"].iter().any(has_end)
 }
 
 /// An option with its argument in one word, as `-psecret`: where that starts, and what it is.
@@ -127,7 +138,7 @@ pub fn is_no_argument(word: &str) -> bool {
         [b'-' | b'/' | b'<' | b'>', ..] => is_words(word.trim_start_matches(['<', '>'])),
         [] | [b'=' | b':' | b'|' | b'&' | b'{' | b'\\'] => true,
         _ => {
-            matches!(word, "=>" | ":=" | "==" | "&&" | "||")
+            matches!(word, "=>" | ":=" | "?=" | "+=" | "==" | "&&" | "||")
                 || word.contains(':') && word.split(':').all(is_port)
         }
     }

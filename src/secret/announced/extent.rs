@@ -6,9 +6,13 @@ use crate::secret::looks::SUBSTITUTIONS;
 
 /// A quotation or a bracket that is still open after this many bytes is taken to be none.
 pub const MAX_ENCLOSED: usize = 8192;
+const MAX_SUBSTITUTION: usize = 512;
 
 /// A quotation, without its quotes, or a word.
 pub fn value(text: &[u8], start: usize) -> Range<usize> {
+    if let Some(lines) = long_quotation(text, start) {
+        return lines;
+    }
     if text.get(start).is_some_and(is_quote) {
         return quotation(text, start);
     }
@@ -17,6 +21,26 @@ pub fn value(text: &[u8], start: usize) -> Range<usize> {
 
 fn without_delimiter(text: &[u8], start: usize, end: usize) -> usize {
     end - usize::from(end > start && matches!(text[end - 1], b';' | b','))
+}
+
+/// The content of a heredoc, of triple quotes, or of PowerShell's here-string.
+pub fn long_quotation(text: &[u8], open: usize) -> Option<Range<usize>> {
+    let (start, close) = match &text[open..] {
+        [b'"', b'"', b'"', ..] | [b'\'', b'\'', b'\'', ..] => {
+            (open + 3, text[open..open + 3].to_vec())
+        }
+        [b'@', quote, b'\r' | b'\n', ..] if is_quote(quote) => (open + 2, vec![*quote, b'@']),
+        [b'<', b'<', ..] => {
+            let tag = scan(text, open + 2, |byte| !b"-~ \"'".contains(byte));
+            let tag = &text[tag..scan(text, tag, |byte| !is_name_byte(byte))];
+            (!tag.is_empty()).then(|| (line_end(text, open), tag.to_vec()))?
+        }
+        _ => return None,
+    };
+    let near = &text[start..text.len().min(start + MAX_ENCLOSED)];
+    let is_end =
+        |&at: &usize| text[open] != b'<' || trim_end(&near[..at], is_blank).ends_with(b"\n");
+    Some(trimmed(text, start..start + memchr::memmem::find_iter(near, &close).find(is_end)?))
 }
 
 /// It may run over lines, and go on in more quotations, as `'it''s'` and `'it'"'"'s'` do.
@@ -33,7 +57,10 @@ fn quotation(text: &[u8], open: usize) -> Range<usize> {
 
 /// The position of the quote that closes the one at `open`.
 pub fn closing_quote(text: &[u8], open: usize, over_lines: bool) -> Option<usize> {
-    let (mut at, mut limit) = (open + 1, text.len());
+    // The quotes within `"$(get "name")"` are its own.
+    let within =
+        text[open..].starts_with(b"\"$(").then(|| substitution_end(text, open + 1)).flatten();
+    let (mut at, mut limit) = (within.unwrap_or(open + 1), text.len());
     while at < limit && text[at] != text[open] {
         if text[at] == b'\n' {
             limit = limit.min(if over_lines { at + MAX_ENCLOSED } else { at });
@@ -59,9 +86,11 @@ pub fn word_end(text: &[u8], start: usize) -> usize {
 
 /// `$(cat file)` is one word.
 fn substitution_end(text: &[u8], start: usize) -> Option<usize> {
-    let rest = &text[start..text.len().min(start + MAX_ENCLOSED)];
-    let (_, close) = SUBSTITUTIONS.iter().find(|(open, _)| rest.starts_with(open.as_bytes()))?;
-    Some(start + memchr::memmem::find(rest, close.as_bytes())? + close.len())
+    let (open, close) =
+        SUBSTITUTIONS.iter().find(|(open, _)| text[start..].starts_with(open.as_bytes()))?;
+    let inner = start + open.len();
+    let rest = &text[inner..text.len().min(inner + MAX_SUBSTITUTION)];
+    Some(inner + memchr::memmem::find(rest, close.as_bytes())? + close.len())
 }
 
 pub fn ends_value(text: &[u8], at: usize) -> bool {

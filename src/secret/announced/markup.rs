@@ -4,18 +4,19 @@ use memchr::memmem;
 
 use super::Report;
 use super::extent::{MAX_ENCLOSED, as_name, is_name_byte, scan, trimmed};
-use crate::secret::names::{Context, is_pair_name, is_pair_value};
+use crate::secret::context::{Context, is_pair_name, is_pair_value};
 
 pub fn private_keys(text: &[u8], report: Report) {
     let mut covered = 0;
-    for at in memmem::find_iter(text, "PRIVATE KEY") {
-        let labels = ["PRIVATE KEY-----", "PRIVATE KEY BLOCK-----"];
-        let label = labels.iter().find(|label| text[at..].starts_with(label.as_bytes()));
-        if let Some(start) = label.filter(|_| at >= covered).map(|label| at + label.len()) {
+    for start in memmem::find_iter(text, "-----").map(|at| at + "-----".len()) {
+        let labels = ["PRIVATE KEY-----", "PRIVATE KEY BLOCK-----", "Static key V1-----"];
+        if start >= covered && labels.iter().any(|label| text[..start].ends_with(label.as_bytes()))
+        {
             let end = memmem::find(&text[start..], b"-----END").map_or(text.len(), |at| start + at);
             report(trimmed(text, start..end), Context::Named);
             // The closing line has the label too.
-            covered = scan(text, end, |byte| *byte == b'K');
+            covered =
+                scan(text, end, |byte| matches!(byte, b'K' | b'V')) + "KEY BLOCK-----".len() + 1;
         }
     }
 }
@@ -24,6 +25,7 @@ pub fn private_keys(text: &[u8], report: Report) {
 pub fn elements(text: &[u8], report: Report) {
     // What the previous element says about a `<value>` that follows it.
     let mut said = Context::Plain;
+    let mut closings = memmem::find_iter(text, "</").peekable();
     for open in memchr::memchr_iter(b'<', text) {
         let name_end = scan(text, open + 1, |byte| !is_name_byte(byte));
         let name = as_name(&text[open + 1..name_end]);
@@ -35,10 +37,12 @@ pub fn elements(text: &[u8], report: Report) {
         let context = if is_pair_value(name) { said } else { own };
         let content = trimmed(text, tag_end + 1..scan(text, tag_end, |byte| *byte == b'<'));
         said = if is_pair_name(name) { Context::of_name(as_name(&text[content])) } else { own };
-        let rest = &text[tag_end + 1..text.len().min(tag_end + MAX_ENCLOSED)];
-        let length = (context >= Context::About).then(|| memmem::find(rest, b"</")).flatten();
-        if let Some(length) = length.filter(|&at| rest[at + 2..].starts_with(name.as_bytes())) {
-            report(trimmed(text, tag_end + 1..tag_end + 1 + length), context);
+        while closings.next_if(|&close| close < tag_end).is_some() {}
+        if let Some(&close) =
+            closings.peek().filter(|&&at| text[at + 2..].starts_with(name.as_bytes()))
+            && close - tag_end < MAX_ENCLOSED
+        {
+            report(trimmed(text, tag_end + 1..close), context);
         }
     }
 }

@@ -17,7 +17,8 @@ use std::ops::Range;
 
 pub use commands::{of_argument, of_element};
 
-use super::names::{self, Context};
+use super::context::Context;
+use super::names;
 use super::signs::Signs;
 
 /// Takes a value, and what the text before it says about it.
@@ -42,8 +43,12 @@ pub fn find(text: &[u8], signs: Signs, found: Report) {
         return;
     }
     assignments::find(text, report);
-    markup::private_keys(text, report);
-    markup::elements(text, report);
+    if signs.has_words() {
+        markup::private_keys(text, report);
+    }
+    if text.contains(&b'<') {
+        markup::elements(text, report);
+    }
     if signs.has_line_break() && signs.has_assignment() {
         yaml::find(text, report);
     }

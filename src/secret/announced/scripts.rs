@@ -5,54 +5,99 @@ use std::ops::Range;
 use super::Report;
 use super::commands::{self, Argument};
 use super::extent::{self, after_blanks, as_name, is_quote, scan};
-use crate::secret::names::Context;
+use crate::secret::context::Context;
+use crate::secret::names;
 use crate::secret::words::is_among;
 
 /// Words of a command that reads a secret from its input.
-const READERS: &str = "chpasswd passwd --password-stdin --with-token";
+const READERS: &str = "passwd --password-stdin --with-token";
 const MAX_ECHOED: usize = 4;
 
 pub fn find(text: &[u8], report: Report) {
-    let (mut command, mut echo_end, mut at, mut covered) = (Vec::new(), None, 0, 0);
+    let mut line =
+        Line { text, report, command: Vec::new(), input: None, reader: None, covered: 0 };
+    let mut at = 0;
     while at < text.len() {
-        if parts_words(&text[at]) {
-            if text[at] == b'\n' {
-                (command, echo_end) = (Vec::new(), None);
-            }
-            at += 1;
-            continue;
+        let end = scan(text, at, parts_words);
+        if end > at {
+            line.arguments(at..end);
+            line.inputs(at..end);
+        } else if text[at] == b'\n' {
+            line.command.clear();
+            (line.input, line.reader) = (None, None);
         }
-        let (start, end) = (at, scan(text, at, parts_words));
-        let word = as_name(&text[start..end]);
-        let mut announce = |value: usize, argument| {
-            if value >= covered {
-                covered = report_argument(text, value, argument, report);
-            }
-        };
-        if let Some((offset, argument)) = commands::attached(word, command.iter().rev().copied()) {
-            announce(start + offset, argument);
+        at = end.max(at + 1);
+    }
+}
+
+struct Line<'a> {
+    text: &'a [u8],
+    report: Report<'a>,
+    /// The words of the current command so far.
+    command: Vec<&'a str>,
+    /// Where the text starts that is echoed, or given as a heredoc.
+    input: Option<usize>,
+    /// What the command or the file that takes that text makes of it.
+    reader: Option<Argument>,
+    covered: usize,
+}
+
+impl Line<'_> {
+    fn arguments(&mut self, place: Range<usize>) {
+        let (text, word) = (self.text, as_name(&self.text[place.clone()]));
+        if let Some((offset, argument)) =
+            commands::attached(word, self.command.iter().rev().copied())
+        {
+            self.announce(Some(place.start + offset), argument);
         }
-        command.push(word.rsplit(':').next().filter(|last| is_scheme(last)).unwrap_or(word));
-        if let Some(argument) = commands::next_argument(command.iter().rev().copied()) {
-            next_start(text, end).into_iter().for_each(|value| announce(value, argument));
+        self.command.push(word.rsplit(':').next().filter(|last| is_scheme(last)).unwrap_or(word));
+        if let Some(argument) = commands::next_argument(self.command.iter().rev().copied()) {
+            self.announce(next_start(text, place.end), argument);
         }
-        if let Some(value) = second_of_call(text, start..end) {
-            announce(value, Argument::Secret(Context::of_name(word)));
-        }
-        if is_among("echo printf", word) {
-            echo_end = Some(end);
-        } else if is_among(READERS, word) || word == "-S" && command.contains(&"sudo") {
-            let given = echo_end.take().and_then(|echo_end| piped(text, echo_end));
-            let kind =
-                if word == "chpasswd" { Argument::Login } else { Argument::Secret(Context::Named) };
-            given.into_iter().for_each(|value| _ = report_argument(text, value, kind, report));
+        if let Some(value) = second_of_call(text, place.clone()) {
+            self.announce(Some(value), Argument::Secret(Context::of_name(word)));
+        } else if matches!(text[place.end..], [b'(', quote, ..] if is_quote(&quote)) {
+            // `SetPassword("…")`, but also `get_secret("db")`.
+            let context = Context::of_name(word).min(Context::Possible);
+            self.announce(Some(place.end + 1), Argument::Secret(context));
         }
         if matches!(word, "|" | "||" | "&&") || word.ends_with(';') {
-            command.clear();
-        } else if command.len() > 2 * commands::REACH {
-            command.drain(..commands::REACH);
+            self.command.clear();
+        } else if self.command.len() > 2 * commands::REACH {
+            self.command.drain(..commands::REACH);
         }
-        at = end;
+    }
+
+    fn inputs(&mut self, place: Range<usize>) {
+        let (text, word) = (self.text, as_name(&self.text[place.clone()]));
+        let is_written =
+            word.starts_with('>') || matches!(self.command[..], [.., ">" | ">>" | "tee" | "-a", _]);
+        match word {
+            "echo" | "printf" => self.input = echoed(text, place.end),
+            "<<<" => self.input = Some(after_blanks(text, place.end)),
+            "chpasswd" => self.reader = Some(Argument::Login),
+            "&&" | "||" => (self.input, self.reader) = (None, None),
+            _ if word.starts_with("<<") => self.input = Some(place.start),
+            _ if is_written => {
+                let context = names::of_file(word.trim_start_matches('>').trim_end_matches(';'));
+                self.reader = context.is_telling().then_some(Argument::Secret(context));
+            }
+            _ if is_among(READERS, word) || word == "-S" && self.command.contains(&"sudo") => {
+                self.reader = Some(Argument::Secret(Context::Named));
+            }
+            _ => {}
+        }
+        if let Some((start, argument)) = self.input.zip(self.reader) {
+            report_argument(text, start, argument, self.report);
+            (self.input, self.reader) = (None, None);
+        }
+    }
+
+    fn announce(&mut self, start: Option<usize>, argument: Argument) {
+        let is_silent = matches!(argument, Argument::Secret(context) if context < Context::About);
+        if let Some(start) = start.filter(|&start| start >= self.covered && !is_silent) {
+            self.covered = report_argument(self.text, start, argument, self.report);
+        }
     }
 }
 
@@ -85,13 +130,14 @@ fn second_of_call(text: &[u8], word: Range<usize>) -> Option<usize> {
     (is_first && text.get(word.end + 1) == Some(&b',')).then(|| next_start(text, word.end))?
 }
 
-/// Where the last argument of an `echo` starts, if a pipe follows it.
-fn piped(text: &[u8], echo_end: usize) -> Option<usize> {
+/// Where the last argument of an `echo` starts, if a pipe or a redirection follows it.
+fn echoed(text: &[u8], echo_end: usize) -> Option<usize> {
+    let text = &text[..text.len().min(echo_end + extent::MAX_ENCLOSED)];
     let mut start = after_blanks(text, echo_end);
     for _ in 0..MAX_ECHOED {
         let next = after_blanks(text, extent::word_end(text, start));
-        let is_attached = text[start..next].contains(&b'|');
-        if is_attached || text.get(next) == Some(&b'|') {
+        let is_attached = text[start..next].iter().any(|byte| b"|>".contains(byte));
+        if is_attached || matches!(text.get(next), Some(b'|' | b'>')) {
             return Some(start);
         }
         start = next;
@@ -101,8 +147,8 @@ fn piped(text: &[u8], echo_end: usize) -> Option<usize> {
 
 /// Returns the end of what it reported.
 fn report_argument(text: &[u8], start: usize, argument: Argument, report: Report) -> usize {
-    let is_quoted = text.get(start).is_some_and(is_quote);
     let value = extent::value(text, start);
+    let is_quoted = value.start > start;
     let content = as_name(&text[value.clone()]);
     if !is_quoted && commands::is_no_argument(content) {
         return start;

@@ -1,11 +1,11 @@
-//! `scheme://user:password@host`, and Go's `user:password@tcp(host)`.
+//! `scheme://user:password@host`, Go's `user:password@tcp(host)` and Oracle's `user/password@host`.
 
 use memchr::memmem;
 
 use super::Report;
 use super::extent::{as_name, ends_value, is_name_byte, is_quote, trim_end};
+use crate::secret::context::Context;
 use crate::secret::looks;
-use crate::secret::names::Context;
 
 /// A user's name that is shorter than this is no token.
 const MIN_TOKEN: usize = 16;
@@ -28,6 +28,17 @@ pub fn find(text: &[u8], report: Report) {
         let word = &near[trim_end(near, |byte| !byte.is_ascii_whitespace()).len()..];
         if let Some(colon) = memchr::memchr(b':', word).filter(|_| !as_name(word).contains("://")) {
             report(at - word.len() + colon + 1..at, Context::Named);
+        }
+    }
+    for start in
+        ["oracle:thin:", "sqlplus "].into_iter().flat_map(|lead| memmem::find_iter(text, lead))
+    {
+        let near = &text[start..text.len().min(start + MAX_LOGIN)];
+        let word = near.split_inclusive(u8::is_ascii_whitespace).take(2).map(<[u8]>::len).sum();
+        if let Some(at) = memchr::memrchr(b'@', &near[..word])
+            && let Some(slash) = memchr::memchr(b'/', &near[..at])
+        {
+            report(start + slash + 1..start + at, Context::Named);
         }
     }
 }

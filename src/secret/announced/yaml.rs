@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::extent::{self, after_blanks, as_name, is_blank, is_name_byte, is_quote, scan, trimmed};
 use super::{Report, of_argument};
-use crate::secret::names::Context;
+use crate::secret::context::Context;
 
 /// A line that is neither empty nor a comment.
 struct Entry<'a> {

@@ -10,8 +10,8 @@ mod walk;
 use compact_str::CompactString;
 use rustc_hash::FxHashMap;
 
+use super::context::Context;
 use super::excerpt::Veil;
-use super::names::Context;
 use crate::plan::config::{Module, Source};
 use crate::plan::expr::Expr;
 use crate::plan::{Plan, Value};

@@ -114,7 +114,12 @@ pub fn arguments(module: &Module) -> impl Iterator<Item = &Argument> {
     let in_blocks = blocks(module)
         .flat_map(|(meta, body)| body.values().chain(&meta.count).chain(&meta.for_each));
     let defaults = module.variables.values().filter_map(|variable| variable.default.as_ref());
-    in_blocks.chain(defaults).chain(module.locals.values()).chain(module.outputs.values())
+    let settings = module.settings.iter().flat_map(Body::values);
+    in_blocks
+        .chain(settings)
+        .chain(defaults)
+        .chain(module.locals.values())
+        .chain(module.outputs.values())
 }
 
 /// Whether `expr`, or a local that it reads, has a reference whose names pass `test`.

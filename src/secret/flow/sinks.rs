@@ -10,7 +10,7 @@ use crate::plan::config::{Body, Module};
 use crate::plan::expr::{Block, Expr};
 use crate::plan::{Address, Instance, Key, LazyValue, Plan, Value, module_steps};
 use crate::secret::announced;
-use crate::secret::names::Context;
+use crate::secret::context::Context;
 use crate::secret::signs::Signs;
 
 /// Stands for an interpolation. It looks random, so that every announcement takes it.
@@ -35,6 +35,7 @@ pub fn declared<'p>(scopes: &Scopes<'p>, flow: &mut Flow<'p>) -> Vec<Demand<'p>>
         for (name, given) in module.locals.iter().chain(&module.outputs) {
             sinks.add(&given.expr, Context::of_name(name));
         }
+        module.settings.iter().for_each(|body| sinks.body(body, Context::Plain));
         // Without a source, only the plan's values of a resource can be shown.
         for (block, resource) in
             module.resources.iter().filter(|(_, one)| one.meta.source.is_some())

@@ -7,8 +7,8 @@ use super::{Demand, Flow, Grip, Select};
 use crate::plan::config::{Body, Module};
 use crate::plan::expr::{Block, Expr, For, Step};
 use crate::plan::{Plan, Value};
+use crate::secret::context::Context;
 use crate::secret::marks::mirrored;
-use crate::secret::names::Context;
 use crate::secret::words::is_among;
 
 /// Asked for more different parts than this, an expression is secret as a whole.
@@ -280,7 +280,8 @@ impl<'p> Walk<'_, 'p> {
 /// What has a name has other uses too. If little says that it is secret, its looks decide.
 fn beyond_name<'p>(demand: &Demand<'p>) -> Demand<'p> {
     let context = match (demand.grip, demand.context) {
-        (Grip::Bystander, context) | (Grip::Part, context @ Context::Likely) => {
+        (Grip::Bystander, context)
+        | (Grip::Part, context @ (Context::Member | Context::Likely)) => {
             context.min(Context::Possible)
         }
         (_, context) => context,
