@@ -16,9 +16,9 @@ const PASS_KINDS: &str = "admin app auth bind db ftp key keystore ldap mail mast
 const COLLECTIVE: &str = "secrets credentials creds";
 /// Words for secrets and, as often, for settings.
 const AMBIGUOUS: &str = "auth authorization bearer cookie dsn encrypt hmac jwt pat pepper salt sas \
-    seed sig signature tokens webhook";
+    sig signature tokens webhook";
 /// Words that end the names of a few secrets, and of much else.
-const REMOTE: &str = "code verify";
+const REMOTE: &str = "code seed verify";
 /// Words that make the `key` or `tokens` after them a secret.
 const SECRET_KINDS: &str = "access account admin api app auth client encryption integration \
     licence license master preshared private secret session shared signing subscription tls";

@@ -179,10 +179,13 @@ fn messages_lose_the_values_of_telling_names() {
 
 #[test]
 fn a_secret_goes_whatever_stands_around_it() {
-    let pieces: Vec<_> = r#"" ' \ % %C3 \u00e9 é = : ${ } [ { <<- <<E # /* | - -- password name value Bearer curl -u echo chpasswd &amp; < > </ ( ; , key auth @tcp( eyJ kind: Secret data: :// @ H4sIAAAAAAAAAAAAAAAA"#
-        .split(' ')
-        .chain([" ", "\n", "\r\n", "PRIVATE KEY-----", "-----END", " is ", ": was"])
-        .collect();
+    let words = r#"" ' \ % %C3 \u00e9 é = : ${ $( ) } [ ] { <<- <<E <<< E # /* | - -- ` """ @" ? ~
+        password password= token: --password name value Bearer curl -u -p mysql echo chpasswd &amp;
+        < > </ <token> </token> ( ; , key auth :// @ @tcp( sqlplus / eyJ 8Q~ ghp_ data: a.b(
+        H4sIAAAAAAAAAAAAAAAA"#;
+    let spaced = [" ", " ", " = ", "\n", "\n  ", "\n- ", "\r\n", " is ", ": was", "kind: Secret"];
+    let pieces: Vec<_> =
+        words.split_whitespace().chain(spaced).chain(["PRIVATE KEY-----", "-----END"]).collect();
     let (redactor, mut rng) = (redactor(true), fastrand::Rng::with_seed(1));
     for _ in 0..5000 {
         let mut noise =
