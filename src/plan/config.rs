@@ -18,6 +18,8 @@ pub struct Module {
     pub variables: Named<Variable>,
     pub locals: Named<Argument>,
     pub outputs: Named<Argument>,
+    /// Known only from source files.
+    pub sensitive_outputs: Vec<CompactString>,
     /// `provider`, `provisioner` and `connection` blocks, which give no value but take secrets.
     pub settings: Vec<Body>,
 }

@@ -27,7 +27,8 @@ const STEPS: [&str; 13] = [
 ];
 
 /// Each makes a secret of `local.from`.
-const SINKS: [&str; 14] = [
+const SINKS: [&str; 15] = [
+    "output \"o\" {\n value = local.from\n sensitive = true\n}",
     "provider \"p\" { token = local.from }",
     "resource \"a\" \"s\" {\n provisioner \"file\" {\n connection { password = local.from }\n}\n}",
     "module \"m\" {\n source = \"./relay\"\n guarded = local.from\n}",

@@ -100,11 +100,10 @@ fn module<'a>(module: Module<'a>, called: &mut CalledModules<'a>) -> config::Mod
         resources: resources.collect(),
         calls: calls.collect(),
         variables: variables.collect(),
-        locals: Named::new(),
-        settings: Vec::new(),
         outputs: outputs
             .map(|(name, output)| (name, argument(expression(output.attribute("expression")))))
             .collect(),
+        ..config::Module::default()
     }
 }
 

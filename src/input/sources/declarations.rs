@@ -32,9 +32,14 @@ pub fn module(blocks: Vec<Block>) -> Module {
             }
             ("module", [name]) => _ = module.calls.insert(name.clone(), call(block)),
             ("variable", [name]) => _ = module.variables.insert(name.clone(), variable(block)),
-            ("output", [name]) => module
-                .outputs
-                .extend(block.arguments.remove("value").map(|value| (name.clone(), value))),
+            ("output", [name]) => {
+                if flag(&block, "sensitive") == Some(true) {
+                    module.sensitive_outputs.push(name.clone());
+                }
+                module
+                    .outputs
+                    .extend(block.arguments.remove("value").map(|value| (name.clone(), value)));
+            }
             ("locals", _) => module.locals.extend(block.arguments),
             ("check", _) => pending.extend(block.blocks),
             _ => {}

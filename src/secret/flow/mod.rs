@@ -2,8 +2,9 @@
 //!
 //! It evaluates nothing. Where it cannot tell which part of an expression is used, it takes all.
 
+mod declared;
+mod marked;
 mod scopes;
-mod sinks;
 mod sources;
 mod walk;
 
@@ -32,9 +33,9 @@ impl<'p> Flow<'p> {
         let mut flow = Self::default();
         for root in plan.configuration.iter().chain(&plan.sources) {
             let scopes = scopes::Scopes::of(root);
-            let mut demands = sinks::declared(&scopes, &mut flow);
+            let mut demands = declared::demands(&scopes, &mut flow);
             if plan.config().is_some_and(|fullest| std::ptr::eq(fullest, &**root)) {
-                demands.extend(sinks::marked(&scopes, plan, &mut flow));
+                demands.extend(marked::demands(&scopes, plan, &mut flow));
             }
             let secret = walk::follow(&scopes, plan, demands, &mut flow);
             sources::veil(&scopes, &secret, &mut flow.veils);

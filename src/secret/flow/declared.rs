@@ -1,14 +1,11 @@
-//! The places in a configuration at which a value is known to be a secret.
+//! The places at which a configuration itself says that a value is a secret.
 
 use std::ops::Range;
 
-use rustc_hash::{FxHashMap, FxHashSet};
-
 use super::scopes::{self, Scopes};
-use super::{Demand, Flow, Grip, Select};
+use super::{Demand, Flow, Grip};
 use crate::plan::config::{Body, Module};
 use crate::plan::expr::{Block, Expr};
-use crate::plan::{Address, Instance, Key, LazyValue, Plan, Value, module_steps};
 use crate::secret::announced;
 use crate::secret::context::Context;
 use crate::secret::signs::Signs;
@@ -17,7 +14,7 @@ use crate::secret::signs::Signs;
 const STAND_IN: &str = "q7Xk2mZ9vR4tB6nW";
 
 /// Sensitive variables, telling names, and what a text or a command announces.
-pub fn declared<'p>(scopes: &Scopes<'p>, flow: &mut Flow<'p>) -> Vec<Demand<'p>> {
+pub fn demands<'p>(scopes: &Scopes<'p>, flow: &mut Flow<'p>) -> Vec<Demand<'p>> {
     let mut demands = Vec::new();
     for &module in &scopes.modules {
         let mut sinks = Sinks { module, demands: &mut demands };
@@ -35,6 +32,9 @@ pub fn declared<'p>(scopes: &Scopes<'p>, flow: &mut Flow<'p>) -> Vec<Demand<'p>>
         for (name, given) in module.locals.iter().chain(&module.outputs) {
             sinks.add(&given.expr, Context::of_name(name));
         }
+        for given in module.sensitive_outputs.iter().filter_map(|name| module.outputs.get(name)) {
+            sinks.add_with(&given.expr, Context::Whole, Grip::Part);
+        }
         module.settings.iter().for_each(|body| sinks.body(body, Context::Plain));
         // Without a source, only the plan's values of a resource can be shown.
         for (block, resource) in
@@ -45,7 +45,8 @@ pub fn declared<'p>(scopes: &Scopes<'p>, flow: &mut Flow<'p>) -> Vec<Demand<'p>>
         }
         for argument in scopes::arguments(module) {
             argument.expr.walk(&mut |expr| match expr {
-                Expr::Constant(value) if argument.source.is_none() => {
+                // It may announce a secret, or have a telling member.
+                Expr::Constant(value) => {
                     flow.reached.push((value, Context::Plain, Grip::Itself));
                 }
                 _ if argument.source.is_none() => {}
@@ -56,7 +57,7 @@ pub fn declared<'p>(scopes: &Scopes<'p>, flow: &mut Flow<'p>) -> Vec<Demand<'p>>
     demands
 }
 
-fn of_variable(module: &Module, name: &str) -> Context {
+pub fn of_variable(module: &Module, name: &str) -> Context {
     let is_sensitive = module.variables.get(name).is_some_and(|variable| variable.sensitive);
     if is_sensitive { Context::Whole } else { Context::of_name(name) }
 }
@@ -205,85 +206,4 @@ fn announcements(text: &str, offset: usize) -> Vec<(Range<usize>, Context)> {
 
 fn text(expr: &Expr) -> Option<&str> {
     if let Expr::Constant(value) = expr { value.as_str() } else { None }
-}
-
-/// The arguments behind the attributes that the plan marks.
-pub fn marked<'p>(scopes: &Scopes<'p>, plan: &'p Plan, flow: &mut Flow<'p>) -> Vec<Demand<'p>> {
-    let (mut demands, mut seen) = (Vec::new(), FxHashSet::default());
-    let mut readers = FxHashMap::default();
-    let has_secrets = |module: &Module| module.variables.values().any(|one| one.sensitive);
-    let is_any_declared = scopes.modules.iter().copied().any(has_secrets);
-    for Instance { address, change, .. } in &plan.instances {
-        let is_marked = plan.sources.is_some()
-            && change.after.iter().chain([&change.before]).any(LazyValue::may_be_sensitive);
-        let may_have_former = is_any_declared && change.after.is_some();
-        let Some((module, body)) =
-            (is_marked || may_have_former).then(|| declaration(scopes.root, address)).flatten()
-        else {
-            continue;
-        };
-        for (name, argument) in body.iter().filter(|_| is_marked) {
-            let mut paths = Vec::new();
-            for side in [change.before.get(), change.after()] {
-                marks(side.attribute(name), &mut Vec::new(), &mut paths);
-            }
-            let expr = &argument.expr;
-            for path in
-                paths.into_iter().filter(|path| seen.insert((expr as *const _, path.clone())))
-            {
-                let is_explained = scopes::reads(module, expr, |names| is_secret(module, names));
-                let grip = if is_explained { Grip::Bystander } else { Grip::Part };
-                demands.push(Demand { path, ..Demand::new(module, expr, Context::Whole, grip) });
-            }
-        }
-        let names =
-            readers.entry(body as *const Body).or_insert_with(|| secret_readers(module, body));
-        for name in names.iter() {
-            let after = change.after().attribute(name);
-            if after.is_null() || after.has_unknown() {
-                flow.former.push(change.before.get().attribute(name));
-            }
-        }
-    }
-    demands
-}
-
-/// Whether a reference is to a sensitive variable, or to such as `random_password.db.result`.
-fn is_secret(module: &Module, names: &[&str]) -> bool {
-    match names {
-        ["var", name, ..] => of_variable(module, name) == Context::Whole,
-        [.., last] if Context::of_name(last).is_telling() => true,
-        ["data", kind, _, attribute, ..] | [kind, _, attribute, ..] => {
-            Context::of_type(kind).under(attribute).is_telling()
-        }
-        _ => false,
-    }
-}
-
-fn secret_readers<'p>(module: &Module, body: &'p Body) -> Vec<&'p str> {
-    let reads_secret = |expr| scopes::reads(module, expr, |names| is_secret(module, names));
-    let readers = body.iter().filter(|(_, one)| reads_secret(&one.expr));
-    readers.map(|(name, _)| name.as_str()).collect()
-}
-
-fn declaration<'p>(root: &'p Module, address: &Address) -> Option<(&'p Module, &'p Body)> {
-    let module = module_steps(address.module())
-        .try_fold(root, |module, step| module.calls.get(step.name)?.module.as_deref())?;
-    Some((module, &module.resources.get(address.block())?.arguments))
-}
-
-fn marks(value: &Value, path: &mut Vec<Select>, found: &mut Vec<Vec<Select>>) {
-    let mut descend = |key: Key, part: &Value| {
-        path.push(key.name().map_or(Select::AnyElement, |name| Select::Member(name.into())));
-        marks(part, path, found);
-        path.pop();
-    };
-    match value {
-        Value::Sensitive(_) => found.push(path.clone()),
-        Value::List(items) => items.iter().for_each(|item| descend(Key::Index(0), item)),
-        Value::Object(members) => {
-            members.iter().for_each(|(name, member)| descend(Key::Name(name.into()), member));
-        }
-        _ => {}
-    }
 }
