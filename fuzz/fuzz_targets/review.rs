@@ -1,7 +1,7 @@
 //! Any file, or any two, from their bytes to the review.
 #![no_main]
 
-use whyplan::review::{Options};
+use whyplan::review::Options;
 use whyplan::workspace::{InputFile, Workspace};
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {

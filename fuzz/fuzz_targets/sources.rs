@@ -1,7 +1,7 @@
 //! Any source file beside a real plan, through to the review.
 #![no_main]
 
-use whyplan::review::{Options};
+use whyplan::review::Options;
 use whyplan::workspace::{InputFile, Workspace};
 
 const PLAN: &[u8] = include_bytes!("../../tests/input/shapes/plan.json");
