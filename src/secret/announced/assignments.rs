@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use super::Report;
 use super::extent::{
     self, MAX_ENCLOSED, after_blanks, as_name, closing_quote, ends_value, is_blank, is_name_byte,
     is_quote, line_end, scan, trim_end, trimmed,
 };
+use super::{Read, Report};
 use crate::secret::context::{Context, is_pair_name, is_pair_value};
 use crate::secret::looks;
 use crate::secret::words::is_among;
@@ -28,19 +28,18 @@ struct Assignment<'a> {
 }
 
 pub fn find(text: &[u8], report: Report) {
-    let (mut label, mut unlabelled, mut covered) = (None, None::<Assignment>, 0);
+    let (mut label, mut unlabelled, mut read) = (None, None::<Assignment>, Read::default());
     for sign in memchr::memchr2_iter(b'=', b':', text) {
-        let Some(found) = (sign >= covered).then(|| Assignment::at(text, sign)).flatten() else {
-            continue;
-        };
+        let is_new = read.is_new(sign, Context::Named);
+        let Some(found) = is_new.then(|| Assignment::at(text, sign)).flatten() else { continue };
         let mut context = Context::of_name(found.name);
         if is_pair_name(found.name) && !found.is_bare_colon {
             let near = &text[..text.len().min(found.start + REACH)];
             let named = as_name(&text[extent::value(near, found.start)]);
-            let said = Context::of_name(named.split(',').next().unwrap_or_default());
+            let said = Context::of_name(named.split([',', '=']).next().unwrap_or_default());
             label = Some((said, sign));
             if let Some(value) = unlabelled.take().filter(|one| is_pair(text, one.start, sign)) {
-                value.report(text, said, report);
+                value.report(text, said, &mut Read::default(), report);
             }
         } else if is_pair_value(found.name) {
             let Some((said, _)) = label.take().filter(|(_, at)| is_pair(text, *at, sign)) else {
@@ -49,7 +48,7 @@ pub fn find(text: &[u8], report: Report) {
             };
             context = said;
         }
-        covered = found.report(text, context, report);
+        found.report(text, context, &mut read, report);
     }
 }
 
@@ -85,54 +84,48 @@ impl<'a> Assignment<'a> {
         })
     }
 
-    /// Returns the position up to which there is nothing more to find.
-    fn report(&self, text: &[u8], mut context: Context, report: Report) -> usize {
-        let is_in_path = matches!(self.lead.last(), Some(b':' | b'/'));
-        if context < Context::About || self.is_bare_colon && is_in_path {
-            return 0;
-        }
+    fn report(&self, text: &[u8], mut context: Context, read: &mut Read, report: Report) {
         if self.is_bare_colon {
-            context = Context::About;
+            let is_in_path = matches!(self.lead.last(), Some(b':' | b'/'));
+            context = context.min(if is_in_path { Context::Plain } else { Context::About });
+        }
+        if !read.is_new(self.start, context) {
+            return;
         }
         let value = match text[self.start..] {
             // An escaped quote is read once it is unescaped, and a block as YAML.
-            [b'\\', b'"' | b'\r' | b'\n', ..] => return 0,
-            _ if super::yaml::is_block_header(&text[self.start..]) => return 0,
+            [b'\\', b'"' | b'\r' | b'\n', ..] => return,
+            _ if super::yaml::is_block_header(&text[self.start..]) => return,
             [b'{' | b'[', ..] if is_collection(&text[self.start..]) => {
-                // Its members may have telling names of their own, and need no quotes.
-                collection(text, self.start, context, report);
-                return 0;
+                if self.start >= read.collections {
+                    read.collections = collection(text, self.start, context, report);
+                }
+                return;
             }
             [quote, ..] if is_quote(&quote) => extent::value(text, self.start),
-            _ if extent::long_quotation(text, self.start).is_some() => {
-                extent::value(text, self.start)
-            }
             _ if self.assigns_code(text) => {
                 let end = line_end(&text[..text.len().min(self.start + REACH)], self.start);
-                literals(text, self.start..end, context.min(Context::Possible), report);
-                return 0;
+                return literals(text, self.start..end, context.min(Context::Possible), report);
             }
-            _ if context.is_telling() => self.unquoted(text),
-            // Several may follow each other without a space, so each is read only so far.
-            _ => self.unquoted(&text[..text.len().min(self.start + 4 * REACH)]),
+            _ => extent::long_quotation(text, self.start).unwrap_or_else(|| self.unquoted(text)),
         };
+        read.up_to(value.end, context);
         let scheme_end = scan(&text[..value.end], value.start, is_blank);
         if scheme_end < value.end && is_among(SCHEMES, as_name(&text[value.start..scheme_end])) {
             report(after_blanks(&text[..value.end], scheme_end)..value.end, Context::Named);
-            return value.end;
+        } else {
+            report(value, context);
         }
-        let end = value.end;
-        report(value, context);
-        if context.is_telling() { end } else { 0 }
     }
 
     /// As in `token = response.json()` or `$token = Get-Token`, where a value would have quotes.
     fn assigns_code(&self, text: &[u8]) -> bool {
         let callee = &text[self.start..scan(text, self.start, |byte| !is_name_byte(byte))];
-        let is_call = matches!(text.get(self.start + callee.len()), Some(b'(' | b'['))
-            && callee.iter().any(|byte| matches!(byte, b'.' | b'_'));
+        let has_bracket = matches!(text.get(self.start + callee.len()), Some(b'(' | b'['));
+        let is_call = has_bracket && callee.iter().any(|byte| matches!(byte, b'.' | b'_'));
         let declarations = ["$", "const ", "let ", "var "];
-        let is_declared = declarations.iter().any(|end| self.lead.ends_with(end.as_bytes()));
+        let is_declared = (has_bracket || !callee.is_empty())
+            && declarations.iter().any(|end| self.lead.ends_with(end.as_bytes()));
         text[..self.start].ends_with(b" = ")
             && (is_declared || is_call)
             && looks::is_wordlike(as_name(callee))
@@ -140,10 +133,15 @@ impl<'a> Assignment<'a> {
 
     fn unquoted(&self, text: &[u8]) -> Range<usize> {
         let start = self.start;
+        // Most fields are short, and the list that they are in may be long.
+        let near = &text[..text.len().min(start + REACH)];
+        let field = |delimiter| match field_end(near, start, delimiter) {
+            end if end < start + REACH / 2 => end,
+            _ => field_end(text, start, delimiter),
+        };
         let end = match self.lead.last() {
-            Some(b'?' | b'&') => field_end(&text[..extent::word_end(text, start)], start, b'&'),
-            Some(b',') => field_end(&text[..extent::word_end(text, start)], start, b','),
-            Some(b';') => field_end(&text[..enclosed_end(text, start, b"\"'")], start, b';'),
+            Some(b'?' | b'&') => field(b'&'),
+            Some(&delimiter @ (b',' | b';')) => field(delimiter),
             Some(&quote) if is_quote(&quote) && !self.name_is_quoted => {
                 enclosed_end(text, start, &[quote])
             }
@@ -167,7 +165,11 @@ fn enclosed_end(text: &[u8], start: usize, quotes: &[u8]) -> usize {
 }
 
 /// In a query or a connection string, a delimiter ends a value only if another field follows it.
-fn field_end(fields: &[u8], start: usize, delimiter: u8) -> usize {
+fn field_end(text: &[u8], start: usize, delimiter: u8) -> usize {
+    let fields = match delimiter {
+        b';' => &text[..enclosed_end(text, start, b"\"'")],
+        _ => &text[..extent::word_end(text, start)],
+    };
     let starts_field = |at: &usize| {
         let end = scan(fields, at + 1, |byte| !is_name_byte(byte) && *byte != b' ');
         let name = as_name(&fields[at + 1..end]).trim();
@@ -193,8 +195,8 @@ fn is_collection(text: &[u8]) -> bool {
     }
 }
 
-/// Reports the quoted values up to the bracket that closes the one at `open`.
-fn collection(text: &[u8], open: usize, context: Context, report: Report) {
+/// Reports the quoted values up to the bracket that closes the one at `open`, and returns its place.
+fn collection(text: &[u8], open: usize, context: Context, report: Report) -> usize {
     let (mut at, mut depth, mut inner) = (open, 0, context);
     while at < text.len().min(open + MAX_ENCLOSED) && (depth > 0 || at == open) {
         match text[at] {
@@ -214,6 +216,7 @@ fn collection(text: &[u8], open: usize, context: Context, report: Report) {
         }
         at += 1;
     }
+    at
 }
 
 /// Reports the quotations that start within a piece of code.

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use super::Report;
 use super::commands::{self, Argument};
 use super::extent::{self, after_blanks, as_name, is_quote, scan};
+use super::{Read, Report};
 use crate::secret::context::Context;
 use crate::secret::names;
 use crate::secret::words::is_among;
@@ -14,8 +14,14 @@ const READERS: &str = "passwd --password-stdin --with-token";
 const MAX_ECHOED: usize = 4;
 
 pub fn find(text: &[u8], report: Report) {
-    let mut line =
-        Line { text, report, command: Vec::new(), input: None, reader: None, covered: 0 };
+    let mut line = Line {
+        text,
+        report,
+        command: Vec::new(),
+        input: None,
+        reader: None,
+        read: Read::default(),
+    };
     let mut at = 0;
     while at < text.len() {
         let end = scan(text, at, parts_words);
@@ -39,7 +45,7 @@ struct Line<'a> {
     input: Option<usize>,
     /// What the command or the file that takes that text makes of it.
     reader: Option<Argument>,
-    covered: usize,
+    read: Read,
 }
 
 impl Line<'_> {
@@ -94,9 +100,10 @@ impl Line<'_> {
     }
 
     fn announce(&mut self, start: Option<usize>, argument: Argument) {
-        let is_silent = matches!(argument, Argument::Secret(context) if context < Context::About);
-        if let Some(start) = start.filter(|&start| start >= self.covered && !is_silent) {
-            self.covered = report_argument(self.text, start, argument, self.report);
+        let context =
+            if let Argument::Secret(context) = argument { context } else { Context::Named };
+        if let Some(start) = start.filter(|&start| self.read.is_new(start, context)) {
+            self.read.up_to(report_argument(self.text, start, argument, self.report), context);
         }
     }
 }
@@ -145,7 +152,7 @@ fn echoed(text: &[u8], echo_end: usize) -> Option<usize> {
     None
 }
 
-/// Returns the end of what it reported.
+/// Returns how far it has read.
 fn report_argument(text: &[u8], start: usize, argument: Argument, report: Report) -> usize {
     let value = extent::value(text, start);
     let is_quoted = value.start > start;
@@ -170,5 +177,5 @@ fn report_argument(text: &[u8], start: usize, argument: Argument, report: Report
         }
     };
     report(value.clone(), context);
-    if context.is_telling() || !is_quoted { value.end } else { start }
+    value.end
 }

@@ -65,6 +65,8 @@ fn a_value_is_hidden_whole() {
         "password = <<-EOT\n  «one EOT\n  two»\n  EOT\nx",
         "$Password = @\"\n«one»\n\"@\nx",
         "jdbc:oracle:thin:app/«abc»@db:1521/x",
+        &format!("run AUTH=«{}» key=«{}»", "a1".repeat(900), "Zq1w".repeat(900)),
+        &format!("a=1;Pwd=«{};;x»;Port=1", "a".repeat(900)),
         "Server=db;Pwd=«x;1 y»;Port=1",
         "https://x.test/?a=1&token=«a&b»&page=2",
         "helm --set a=1,db.password=«x,y»,b=2",
