@@ -81,6 +81,11 @@ impl Change {
     pub fn after(&self) -> &Value {
         self.after.as_ref().unwrap_or(&self.before).get()
     }
+
+    /// Whether either side may have a mark. It decodes neither.
+    pub fn may_be_sensitive(&self) -> bool {
+        self.after.iter().chain([&self.before]).any(LazyValue::may_be_sensitive)
+    }
 }
 
 /// A value that is decoded when first used. Most values of a large plan never are.

@@ -27,11 +27,16 @@ pub struct Module {
 impl Module {
     /// The block that declares an instance, when asked of the root module.
     pub fn resource(&self, address: &Address) -> Option<&Resource> {
+        self.declaration(address).map(|(_, resource)| resource)
+    }
+
+    /// As [`Module::resource`], with the module that has the block.
+    pub fn declaration(&self, address: &Address) -> Option<(&Module, &Resource)> {
         let mut steps = module_steps(address.module());
         let module = steps.try_fold(self, |module, step| {
             module.calls.get(step.name).and_then(|call| call.module.as_deref())
         })?;
-        module.resources.get(address.block()).map(Rc::as_ref)
+        Some((module, module.resources.get(address.block())?))
     }
 }
 

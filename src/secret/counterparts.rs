@@ -7,7 +7,7 @@ use super::known::Known;
 use super::marks::MIRRORS;
 use super::spans::{self, Span};
 use super::{align, encodings, looks};
-use crate::plan::{Change, LazyValue, Object, Value};
+use crate::plan::{Change, Object, Value};
 
 /// With more changed lines than this, only their random runs are taken.
 const MAX_LINES: usize = 16;
@@ -16,7 +16,7 @@ const MAX_LAYERS: usize = 2;
 
 pub fn of(change: &Change, known: &Known) -> Vec<String> {
     let mut search = Search { known, found: Vec::new() };
-    let is_marked = change.after.iter().chain([&change.before]).any(LazyValue::may_be_sensitive);
+    let is_marked = change.may_be_sensitive();
     if is_marked || !known.is_empty() {
         let sides = [change.before.get(), change.after()];
         search.values(sides[0], sides[1], true);
@@ -66,7 +66,12 @@ impl Search<'_> {
 
     /// Looks in `other` for what replaces the copies that only `own` has.
     fn texts(&mut self, own: &str, other: &str, layers: usize) {
-        let copies = self.lone_copies(own, other);
+        if !spans::has_any(own, self.known) {
+            return;
+        }
+        let kept =
+            spans::find(other, self.known).into_iter().map(|span| &other[span.range]).collect();
+        let copies = self.lone_copies(own, &kept);
         if copies.is_empty() {
             return;
         }
@@ -74,7 +79,7 @@ impl Search<'_> {
         let is_small = own_lines.len().max(other_lines.len()) <= MAX_LINES;
         let mut pairs = Vec::new();
         for line in own_lines.iter().filter(|_| is_small) {
-            let copies = self.lone_copies(line, other);
+            let copies = self.lone_copies(line, &kept);
             // A copy that fills its line would fit every other line.
             if copies.first().is_some_and(|first| first.range.len() < line.trim().len()) {
                 pairs
@@ -98,12 +103,7 @@ impl Search<'_> {
         }
     }
 
-    fn lone_copies(&self, own: &str, other: &str) -> Vec<Span> {
-        if !spans::has_any(own, self.known) {
-            return Vec::new();
-        }
-        let kept = spans::find(other, self.known);
-        let kept: FxHashSet<_> = kept.into_iter().map(|span| &other[span.range]).collect();
+    fn lone_copies(&self, own: &str, kept: &FxHashSet<&str>) -> Vec<Span> {
         let mut copies = spans::find(own, self.known);
         copies.retain(|span| !span.is_announced && !kept.contains(&own[span.range.clone()]));
         copies

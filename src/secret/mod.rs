@@ -53,8 +53,7 @@ use messages::Vocabulary;
 
 pub struct Redactor {
     secrets: Secrets,
-    show_values: bool,
-    /// Only if no values are shown.
+    /// What messages may keep, if no values are shown.
     vocabulary: Option<Vocabulary>,
 }
 
@@ -62,11 +61,11 @@ impl Redactor {
     /// One redactor serves all plans, since a secret marked in one may be in clear in another.
     pub fn new(plans: &[Plan], show_values: bool) -> Self {
         let vocabulary = (!show_values).then(|| Vocabulary::of(plans));
-        Self { secrets: Secrets::of(plans), show_values, vocabulary }
+        Self { secrets: Secrets::of(plans), vocabulary }
     }
 
     pub fn shows_values(&self) -> bool {
-        self.show_values
+        self.vocabulary.is_none()
     }
 
     /// `owner` is the resource type, or the name of an output.
@@ -113,14 +112,14 @@ impl Redactor {
     /// A source excerpt. `feeds_secret` says that the value it makes is hidden, so its literals must be.
     pub fn excerpt(&self, source: &Source, feeds_secret: bool) -> Shown {
         let mut veil = self.secrets.veils.get(source).map(Cow::Borrowed);
-        if feeds_secret || !self.show_values {
+        if feeds_secret || !self.shows_values() {
             veil.get_or_insert_with(|| Cow::Owned(Veil::default())).to_mut().open_lines.clear();
         }
         Shown(excerpt::redact(&source.text, veil.as_deref(), &self.secrets.known).into())
     }
 
     fn redact<'a>(&self, context: Context, before: &'a Value, after: &'a Value) -> Redacted<'a> {
-        let hider = values::Hider { known: &self.secrets.known, show_values: self.show_values };
+        let hider = values::Hider { known: &self.secrets.known, show_values: self.shows_values() };
         let (mut before, mut after) = (Cow::Borrowed(before), Cow::Borrowed(after));
         if hider.has_work(context, &before, &after) {
             hider.hide_change(context, before.to_mut(), after.to_mut());

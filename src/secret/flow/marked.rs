@@ -5,8 +5,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::declared::of_variable;
 use super::scopes::{self, Scopes};
 use super::{Demand, Flow, Grip, Select};
-use crate::plan::config::{Body, Module};
-use crate::plan::{Address, Instance, LazyValue, Plan, Value, module_steps};
+use crate::plan::config::{Body, Module, Resource};
+use crate::plan::{Instance, Plan, Value};
 use crate::secret::context::Context;
 
 /// Also notes, in `flow`, the old values that have no new one.
@@ -16,11 +16,10 @@ pub fn demands<'p>(scopes: &Scopes<'p>, plan: &'p Plan, flow: &mut Flow<'p>) -> 
     let has_secrets = |module: &Module| module.variables.values().any(|one| one.sensitive);
     let is_any_declared = scopes.modules.iter().copied().any(has_secrets);
     for Instance { address, change, .. } in &plan.instances {
-        let is_marked = plan.sources.is_some()
-            && change.after.iter().chain([&change.before]).any(LazyValue::may_be_sensitive);
+        let is_marked = plan.sources.is_some() && change.may_be_sensitive();
         let may_have_former = is_any_declared && change.after.is_some();
-        let Some((module, body)) =
-            (is_marked || may_have_former).then(|| declaration(scopes.root, address)).flatten()
+        let Some((module, Resource { arguments: body, .. })) =
+            (is_marked || may_have_former).then(|| scopes.root.declaration(address)).flatten()
         else {
             continue;
         };
@@ -66,12 +65,6 @@ fn secret_readers<'p>(module: &Module, body: &'p Body) -> Vec<&'p str> {
     let reads_secret = |expr| scopes::reads(module, expr, |names| is_secret(module, names));
     let readers = body.iter().filter(|(_, one)| reads_secret(&one.expr));
     readers.map(|(name, _)| name.as_str()).collect()
-}
-
-fn declaration<'p>(root: &'p Module, address: &Address) -> Option<(&'p Module, &'p Body)> {
-    let module = module_steps(address.module())
-        .try_fold(root, |module, step| module.calls.get(step.name)?.module.as_deref())?;
-    Some((module, &module.resources.get(address.block())?.arguments))
 }
 
 fn marks(value: &Value, path: &mut Vec<Select>, found: &mut Vec<Vec<Select>>) {
