@@ -28,8 +28,8 @@ const MAX_ROUNDS: usize = 3;
 #[derive(Default)]
 pub struct Secrets {
     pub known: Known,
-    /// The outputs whose names say that they are secret.
-    pub outputs: FxHashSet<CompactString>,
+    /// What the name of each output says about its value.
+    pub outputs: FxHashMap<CompactString, Context>,
     /// The pieces of source that have a literal of a secret, however short.
     pub veils: FxHashMap<Source, Veil>,
 }
@@ -41,9 +41,11 @@ impl Secrets {
             for (name, value) in &plan.variables {
                 learner.value(Context::Plain.under(name), value);
             }
-            let telling =
-                plan.outputs.iter().filter(|output| Context::of_name(&output.name).is_telling());
-            learner.secrets.outputs.extend(telling.map(|output| output.name.as_str().into()));
+            for output in &plan.outputs {
+                let said = Context::of_name(&output.name);
+                let context = if said.is_telling() { Context::Named } else { said };
+                learner.secrets.outputs.insert(output.name.as_str().into(), context);
+            }
             for (context, change) in changes(plan) {
                 learner.change(context, change);
             }

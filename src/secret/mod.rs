@@ -70,8 +70,8 @@ impl Redactor {
 
     /// `owner` is the resource type, or the name of an output.
     pub fn change<'a>(&self, owner: &str, change: &'a Change) -> Redacted<'a> {
-        let is_output = self.secrets.outputs.contains(owner);
-        let context = if is_output { Context::Named } else { Context::of_type(owner) };
+        let of_output = self.secrets.outputs.get(owner).copied().unwrap_or(Context::Plain);
+        let context = of_output.max(Context::of_type(owner));
         self.redact(context, change.before.get(), change.after())
     }
 

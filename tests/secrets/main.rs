@@ -105,3 +105,16 @@ fn what_a_data_source_is_asked_is_shown_unless_a_sensitive_variable_gives_it() {
     };
     assert_eq!([shows_pin(false), shows_pin(true)], [true, false]);
 }
+
+#[test]
+fn the_name_of_an_output_says_as_much_as_that_of_an_attribute() {
+    let is_shown = |name: &str, value: &str| {
+        let outputs = json!({name: {"actions": ["create"], "after": value}});
+        let plan = json!({"format_version": "1.2", "output_changes": outputs});
+        serialised(&review(vec![file("plan.json", plan.to_string())])).contains(value)
+    };
+    assert!(!is_shown("webhook_url", "https://ci.test/hooks/a81f02c9d7"));
+    assert!(is_shown("webhook_url", "https://ci.test/hooks/build"));
+    assert!(is_shown("site_url", "https://ci.test/hooks/a81f02c9d7"));
+    assert!(!is_shown("db_password", "tulip"));
+}
