@@ -13,6 +13,8 @@ pub mod input;
 
 pub mod secret;
 
+pub mod eval;
+
 pub mod graph;
 
 pub mod cause;

@@ -5,11 +5,11 @@ use rustc_hash::FxHashSet;
 
 use super::inquiry::Inquiry;
 use super::replay::{Replay, replay};
-use super::shift::{Shift, shifts};
 use super::suspects::{Source, Suspects, Verdict};
 use super::{Certainty, Edit, Fact, Feed, Group, Link, Why};
 use crate::graph::trace::{Grip, Read, Reads, Route, Traced};
 use crate::plan::{Action, Detail, InstanceId, Key, Path, Value};
+use crate::plan::{Difference, differences};
 
 impl<'p> Inquiry<'_, 'p> {
     pub fn why_argument(&mut self, id: InstanceId, path: Path) -> Vec<Group<'p>> {
@@ -46,10 +46,11 @@ impl<'p> Inquiry<'_, 'p> {
     fn why_value(&mut self, id: InstanceId, path: Path, traced: Traced<'p>) -> Vec<Group<'p>> {
         let instance = self.index.instance(id);
         let planned = [instance.before().at(&path), instance.after().at(&path)];
-        let parts = shifts(planned[0], planned[1], &path);
+        let parts = differences(planned[0], planned[1], &path);
         let mut reads = Reads::of(&traced);
         let mut sources = self.changing(&reads.attributes, planned[0]);
-        sources.extend(reads.counted.iter().map(|read| Source::read(read, Shift::of_presence())));
+        sources
+            .extend(reads.counted.iter().map(|read| Source::read(read, Difference::of_presence())));
         reads.hidden |= self.may_be_dynamic(id, &traced, planned)
             || planned[1].has_unknown() && self.should_be_known(id, &traced, &reads, &sources);
         let replayed = self.replayed(id, &path, &traced, planned, &mut sources);
@@ -156,7 +157,7 @@ impl<'p> Inquiry<'_, 'p> {
         let mut sources = Vec::new();
         for read in reads {
             let instance = self.index.instance(read.instance);
-            let counts = |shift: &Shift| match instance.action() {
+            let counts = |shift: &Difference| match instance.action() {
                 Action::Read => shift.is_unknown() || shift.is_withheld(),
                 // A renamed resource gives its readers the values that they already had.
                 Action::Create => {
@@ -168,7 +169,7 @@ impl<'p> Inquiry<'_, 'p> {
                 _ => true,
             };
             if *instance.action() != Action::NoOp {
-                let parts = shifts(
+                let parts = differences(
                     instance.before().at(&read.path),
                     instance.after().at(&read.path),
                     &read.path,
@@ -254,10 +255,10 @@ impl<'p> Inquiry<'_, 'p> {
 }
 
 /// The reason that a function such as `timestamp()` gives, if the change is one that it could make.
-fn volatile_group<'p>(reads: &Reads<'p>, path: &Path, parts: &[Shift]) -> Option<Group<'p>> {
+fn volatile_group<'p>(reads: &Reads<'p>, path: &Path, parts: &[Difference]) -> Option<Group<'p>> {
     let (function, grip, route) = reads.volatile.clone()?;
     let fits =
-        |part: &Shift| part.is_unknown() || part.is_withheld() || function == "plantimestamp";
+        |part: &Difference| part.is_unknown() || part.is_withheld() || function == "plantimestamp";
     let link = Why::Volatile { path: path.clone(), function: Some(function), route }.into();
     parts
         .iter()
@@ -271,7 +272,7 @@ fn members(traced: &Traced, before: &Value, after: &Value) -> Option<Vec<Key>> {
         return Some(vec![Key::Index(0)]);
     }
     let members = before.as_object()?.zip(after.as_object()?);
-    let changed = members.filter(|(_, old, new)| !shifts(old, new, &[]).is_empty());
+    let changed = members.filter(|(_, old, new)| !differences(old, new, &[]).is_empty());
     (traced.is_object() || traced.length() == Some(1))
         .then(|| changed.map(|(name, ..)| name.into()).collect())
 }
@@ -279,7 +280,7 @@ fn members(traced: &Traced, before: &Value, after: &Value) -> Option<Vec<Key>> {
 /// Splits the sources into those whose change surely shows in the result, and the others.
 fn sort_out<'p>(
     sources: Vec<Source<'p>>,
-    parts: &[Shift],
+    parts: &[Difference],
     replayed: Replay,
 ) -> (Vec<Source<'p>>, Vec<Source<'p>>) {
     if replayed == Replay::Irrelevant {

@@ -1,10 +1,10 @@
 //! Tells what the configuration changes in an instance from what its provider computes anew.
 
 use super::inquiry::Inquiry;
-use super::shift::{Shift, shifts};
 use super::{Certainty, Edit, Fact, Group, Link, Why};
 use crate::order::Arrange;
 use crate::plan::{Action, ActionReason, Detail, Instance, InstanceId, Key, Path, Value};
+use crate::plan::{Difference, differences};
 
 /// The one resource type that is part of Terraform itself, and the usual carrier of a trigger.
 const BUILT_IN: &str = "terraform_data";
@@ -25,7 +25,7 @@ pub fn is_echo(instance: &Instance, path: &[Key]) -> bool {
 }
 
 fn differs(instance: &Instance, path: &[Key]) -> bool {
-    !shifts(instance.before().at(path), instance.after().at(path), path).is_empty()
+    !differences(instance.before().at(path), instance.after().at(path), path).is_empty()
 }
 
 fn overlap(left: &[Key], right: &[Key]) -> bool {
@@ -84,8 +84,11 @@ impl<'p> Inquiry<'_, 'p> {
         if !instance.action().is_replace() || self.forces(id, path) {
             return Some(false);
         }
-        let parts = shifts(instance.before().at(path), instance.after().at(path), path);
-        if !is_built_in(instance) && !parts.is_empty() && parts.iter().all(Shift::is_respelling) {
+        let parts = differences(instance.before().at(path), instance.after().at(path), path);
+        if !is_built_in(instance)
+            && !parts.is_empty()
+            && parts.iter().all(Difference::is_respelling)
+        {
             return Some(true);
         }
         let lifecycle =
@@ -99,7 +102,8 @@ impl<'p> Inquiry<'_, 'p> {
         let none = Default::default();
         let [before, after] =
             [instance.before(), instance.after()].map(|side| side.as_object().unwrap_or(&none));
-        let changed = before.zip(after).filter(|(_, old, new)| !shifts(old, new, &[]).is_empty());
+        let changed =
+            before.zip(after).filter(|(_, old, new)| !differences(old, new, &[]).is_empty());
         let (mut edits, mut unset) = (Vec::new(), Vec::new());
         for (name, _, new) in changed {
             let path = vec![Key::from(name)];

@@ -1,6 +1,6 @@
 //! What old and new values say about which change follows from which.
 
-use super::shift::Shift;
+use crate::plan::Difference;
 
 /// Shorter values turn up within others by chance.
 const MIN_PART_LENGTH: usize = 3;
@@ -21,7 +21,7 @@ pub enum Evidence {
 }
 
 /// What suggests that `effect` is made from `source`.
-pub fn evidence(effect: &Shift, source: &Shift) -> Option<Evidence> {
+pub fn evidence(effect: &Difference, source: &Difference) -> Option<Evidence> {
     let (old, source_old) = (effect.old_text(), source.old_text());
     if !effect.could_follow_from(source) || effect.is_withheld() {
         return None;
@@ -53,7 +53,7 @@ pub fn is_distinctive(text: &str) -> bool {
 }
 
 /// Whether the new value has a new hash in it, which shows nothing of what it was made from.
-pub fn gains_digest(shift: &Shift) -> bool {
+pub fn gains_digest(shift: &Difference) -> bool {
     let (old, new) = (shift.old_text(), shift.new_text());
     let hex = new.split(|character: char| !character.is_ascii_hexdigit());
     let base64 = new
@@ -110,7 +110,7 @@ pub fn parts(whole: &str) -> impl Iterator<Item = &str> {
 }
 
 /// The words that differ between the old text and the new.
-pub fn edit<'p>(shift: &Shift<'p>) -> (&'p str, &'p str) {
+pub fn edit<'p>(shift: &Difference<'p>) -> (&'p str, &'p str) {
     let is_break = |character: char| !character.is_alphanumeric();
     let (old, new) = (shift.old_text(), shift.new_text());
     let heads = old.split_inclusive(is_break).zip(new.split_inclusive(is_break));
@@ -132,7 +132,7 @@ mod tests {
             .map(|sides| sides.map(|text| if text == "?" { Value::Unknown } else { text.into() }));
         let shift = |sides| {
             let [before, after]: &[Value; 2] = sides;
-            Shift { path: Vec::new(), before, after, resizes: false }
+            Difference { path: Vec::new(), before, after, resizes: false }
         };
         evidence(&shift(&effect), &shift(&source))
     }

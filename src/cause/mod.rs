@@ -17,14 +17,12 @@ mod pool;
 mod replay;
 mod resemblance;
 mod roots;
-mod shift;
 mod suspects;
 mod trigger;
 
 pub use attribute::forcing_paths;
 pub use link::{Certainty, Deferrer, Edit, Fact, FactId, Feed, Group, Link, Why};
 pub use roots::{MAX_ROOTS, Root};
-pub use shift::{Shift, shifts};
 pub use trigger::fires;
 
 use crate::graph::{Dependencies, Graph, Index};

@@ -8,9 +8,9 @@ use super::attribute::is_identity;
 use super::evidence::{Evidence, edit, evidence, parts};
 use super::pool::can_be_referred_to;
 use super::resemblance::Rewording;
-use super::shift::{Shift, shifts};
 use crate::graph::{Index, ResourceId};
 use crate::plan::{Action, InstanceId};
+use crate::plan::{Difference, differences};
 
 /// Past these, a value is too common to point at anything in particular.
 const MAX_MATCHES: usize = 16;
@@ -18,7 +18,7 @@ const MAX_WEIGHED: usize = 128;
 
 pub struct Changed<'p> {
     pub instance: InstanceId,
-    pub shift: Shift<'p>,
+    pub shift: Difference<'p>,
     resource: ResourceId,
 }
 
@@ -55,7 +55,7 @@ impl<'p> OldValues<'p> {
                     _ => continue,
                 };
                 changes.extend(
-                    shifts(before, instance.after(), &[]).into_iter().map(|shift| Changed {
+                    differences(before, instance.after(), &[]).into_iter().map(|shift| Changed {
                         instance: id,
                         shift,
                         resource,
@@ -79,7 +79,7 @@ impl<'p> OldValues<'p> {
     }
 
     /// The changes in the given resources that the values of `effect` point at.
-    pub fn among(&self, effect: &Shift<'p>, resources: &[ResourceId]) -> Found<'_, 'p> {
+    pub fn among(&self, effect: &Difference<'p>, resources: &[ResourceId]) -> Found<'_, 'p> {
         let positions = resources.iter().flat_map(|&resource| {
             let bound =
                 |resource| self.changes.partition_point(|change| change.resource < resource);
@@ -97,10 +97,10 @@ impl<'p> OldValues<'p> {
     /// The same, in any admitted resource. Equal values end the search.
     pub fn anywhere(
         &self,
-        effect: &Shift<'p>,
+        effect: &Difference<'p>,
         admits: impl Fn(ResourceId) -> bool,
     ) -> Found<'_, 'p> {
-        let weight = |source: &Shift| evidence(effect, source);
+        let weight = |source: &Difference| evidence(effect, source);
         let mut found = Found::default();
         if let Some([ids, others]) = self.by_old_text.get(effect.old_text()) {
             self.weigh(&weight, ids, &admits, &mut found);
@@ -123,7 +123,7 @@ impl<'p> OldValues<'p> {
     /// The known changes, in any admitted resource, whose faint traces make up all of `effect`.
     pub fn resembling(
         &self,
-        effect: &Shift<'p>,
+        effect: &Difference<'p>,
         admits: impl Fn(ResourceId) -> bool,
     ) -> Found<'_, 'p> {
         let by_changed_word = self.by_changed_word.get_or_init(|| {
@@ -138,7 +138,7 @@ impl<'p> OldValues<'p> {
             positions
         });
         let rewording = Rewording::of(effect);
-        let weight = |source: &Shift| {
+        let weight = |source: &Difference| {
             let shows = effect.could_follow_from(source) && rewording.shows(&Rewording::of(source));
             shows.then_some(Evidence::Faint)
         };
@@ -153,7 +153,7 @@ impl<'p> OldValues<'p> {
 
     fn weigh<'a>(
         &'a self,
-        weight: &dyn Fn(&Shift) -> Option<Evidence>,
+        weight: &dyn Fn(&Difference) -> Option<Evidence>,
         mut positions: &[usize],
         admits: &impl Fn(ResourceId) -> bool,
         found: &mut Found<'a, 'p>,

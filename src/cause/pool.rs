@@ -5,10 +5,10 @@ use std::rc::Rc;
 use itertools::Itertools;
 
 use super::inquiry::Inquiry;
-use super::shift::shifts;
 use super::{Fact, Link, Why};
 use crate::graph::{ModuleId, ResourceId};
 use crate::order::Arrange;
+use crate::plan::differences;
 use crate::plan::{Action, ActionReason, Instance, InstanceId, Mode, Value};
 
 /// Candidates past these are only reached through their pool.
@@ -62,7 +62,7 @@ impl Wanted {
     }
 
     pub fn admits(self, instance: &Instance) -> bool {
-        let changes = || shifts(instance.before(), instance.after(), &[]).into_iter();
+        let changes = || differences(instance.before(), instance.after(), &[]).into_iter();
         match self {
             _ if *instance.action() == Action::NoOp => false,
             Wanted::Pending => instance.address.mode == Mode::Managed,

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::evidence::{edit, words};
-use super::shift::Shift;
+use crate::plan::Difference;
 
 const MAX_WORDS: usize = 8;
 /// Longer words are hashes or encoded data, not names run together.
@@ -18,7 +18,7 @@ pub struct Rewording {
 }
 
 impl Rewording {
-    pub fn of(shift: &Shift) -> Self {
+    pub fn of(shift: &Difference) -> Self {
         let (old, new) = edit(shift);
         let (old, new) = (old.to_lowercase(), new.to_lowercase());
         let words = [only_in(&new, &old), only_in(&old, &new)].concat();

@@ -6,10 +6,10 @@ use rustc_hash::FxHashSet;
 
 use super::inquiry::Inquiry;
 use super::pool::{Extent, MAX_LISTED, Pool, Wanted};
-use super::shift::shifts;
 use super::{Certainty, Fact, Group, Why};
 use crate::graph::{Index, ResourceId};
 use crate::plan::config::{Trigger, TriggerInstance};
+use crate::plan::differences;
 use crate::plan::{Action, ActionReason, Detail, InstanceId, Key, Path};
 
 /// Bounds the untriggered instances of a block that each candidate is tested against.
@@ -215,7 +215,7 @@ fn is_ruled_out(
 fn changes_at_least(index: &Index, other: InstanceId, model: InstanceId) -> bool {
     let changed = |id| -> FxHashSet<Path> {
         let instance = index.instance(id);
-        shifts(instance.before(), instance.after(), &[])
+        differences(instance.before(), instance.after(), &[])
             .into_iter()
             .map(|shift| shift.path)
             .collect()

@@ -3,8 +3,10 @@
 mod address;
 mod change;
 pub mod config;
+mod difference;
 pub mod expr;
 mod path;
+mod types;
 mod value;
 
 use std::collections::BTreeMap;
@@ -12,7 +14,9 @@ use std::rc::Rc;
 
 pub use address::{Address, Mode, ModuleStep, module_steps, without_keys};
 pub use change::{Action, ActionReason, Change, LazyValue, Order};
+pub use difference::{Difference, differences};
 pub use path::{Key, Path, path_text, push_quoted, quoted};
+pub use types::{Member, Type};
 pub use value::{Object, Side, Value};
 
 use crate::prose::Draft;

@@ -7,9 +7,9 @@ use crate::cause::attribute::{is_echo, is_identity};
 use crate::cause::evidence::{Evidence, evidence, has_part};
 use crate::cause::inquiry::Inquiry;
 use crate::cause::old_values::{Found, OldValues};
-use crate::cause::shift::{Shift, shifts};
 use crate::graph::ResourceId;
 use crate::order::Ordered;
+use crate::plan::{Difference, differences};
 use crate::plan::{InstanceId, Key};
 
 /// The changes that a part's values point at most strongly.
@@ -39,7 +39,7 @@ impl<'p> Matches<'p> {
 }
 
 impl<'p> Suspects<'p> {
-    pub(super) fn matches(&self, inquiry: &Inquiry<'_, 'p>, part: &Shift<'p>) -> Matches<'p> {
+    pub(super) fn matches(&self, inquiry: &Inquiry<'_, 'p>, part: &Difference<'p>) -> Matches<'p> {
         let mut is_cut_short = false;
         let mut sources_of = |found: Found<'_, 'p>| {
             is_cut_short |= found.is_cut_short;
@@ -93,7 +93,7 @@ impl<'p> Suspects<'p> {
     pub(super) fn resemblances(
         &self,
         inquiry: &Inquiry<'_, 'p>,
-        part: &Shift<'p>,
+        part: &Difference<'p>,
     ) -> (Vec<Source<'p>>, bool) {
         let found = match &self.unseen {
             _ if part.is_unknown() || part.is_withheld() => Found::default(),
@@ -117,7 +117,7 @@ impl<'p> Inquiry<'_, 'p> {
         self.old_values.get_or_init(|| OldValues::new(self.index))
     }
 
-    fn look_anywhere(&self, id: InstanceId, part: &Shift<'p>) -> Found<'_, 'p> {
+    fn look_anywhere(&self, id: InstanceId, part: &Difference<'p>) -> Found<'_, 'p> {
         self.old_values().anywhere(part, |other| self.could_read(id, other))
     }
 
@@ -128,7 +128,7 @@ impl<'p> Inquiry<'_, 'p> {
     /// Whether an attribute's old value is another instance's id, which suggests that it is a copy.
     pub fn has_old_value_elsewhere(&self, id: InstanceId, path: &[Key]) -> bool {
         let instance = self.index.instance(id);
-        let parts = shifts(instance.before().at(path), instance.after().at(path), path);
+        let parts = differences(instance.before().at(path), instance.after().at(path), path);
         let mut found =
             parts.iter().take(MAX_COMPARED).flat_map(|part| self.look_anywhere(id, part).matches);
         found.any(|(_, change)| is_identity(&change.shift.path))

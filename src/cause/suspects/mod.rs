@@ -15,10 +15,10 @@ use super::evidence::{Evidence, evidence, looks_generated};
 use super::inquiry::Inquiry;
 use super::pool::{Extent, Pool, Wanted};
 use super::replay::Replay;
-use super::shift::Shift;
 use super::{Certainty, Link, Why};
 use crate::graph::ResourceId;
 use crate::graph::trace::{Reads, Route};
+use crate::plan::Difference;
 use crate::plan::{InstanceId, Path};
 
 /// Bounds the parts of one value that are traced one by one.
@@ -98,7 +98,7 @@ impl<'p> Suspects<'p> {
         &self,
         inquiry: &mut Inquiry<'_, 'p>,
         path: &Path,
-        parts: &[Shift<'p>],
+        parts: &[Difference<'p>],
     ) -> Vec<Verdict<'p>> {
         let own = |holds| Verdict { links: Vec::new(), or_own: true, holds };
         if parts.is_empty() || self.replayed == Replay::Irrelevant {
@@ -107,7 +107,7 @@ impl<'p> Suspects<'p> {
         let has_doubts = !self.doubtful.is_empty()
             || !self.resources.is_empty()
             || !matches!(self.unseen, Unseen::Nowhere);
-        let is_settled = |part: &Shift| {
+        let is_settled = |part: &Difference| {
             let is_copy = |source: &Source| evidence(part, &source.shift) == Some(Evidence::Equal);
             !has_doubts && self.covers(part) || self.sure.iter().take(MAX_COMPARED).any(is_copy)
         };
@@ -169,7 +169,12 @@ impl<'p> Suspects<'p> {
     }
 
     /// Known changes that an unknown result may hide, and that would each have changed it alone.
-    fn masked(&self, inquiry: &mut Inquiry<'_, 'p>, path: &Path, part: &Shift<'p>) -> Verdict<'p> {
+    fn masked(
+        &self,
+        inquiry: &mut Inquiry<'_, 'p>,
+        path: &Path,
+        part: &Difference<'p>,
+    ) -> Verdict<'p> {
         let may_be_used =
             |source: &&Source| !source.shift.is_unknown() && source.may_be_within(part);
         let sources = self.doubtful.iter().take(MAX_COMPARED).filter(may_be_used);
@@ -181,7 +186,7 @@ impl<'p> Suspects<'p> {
     }
 
     /// Whether a sure source could account for the part.
-    fn covers(&self, part: &Shift) -> bool {
+    fn covers(&self, part: &Difference) -> bool {
         self.is_volatile
             && (part.is_unknown() || part.is_withheld() || looks_generated(part.new_text()))
             || self.sure.iter().any(|source| part.could_follow_from(&source.shift))

@@ -2,9 +2,9 @@
 
 use crate::cause::inquiry::Inquiry;
 use crate::cause::old_values::Changed;
-use crate::cause::shift::Shift;
 use crate::cause::{Fact, Link, Why};
 use crate::graph::trace::{Grip, Read, Route};
+use crate::plan::Difference;
 use crate::plan::{InstanceId, Path};
 
 /// A change that an expression reads, or may read.
@@ -13,13 +13,13 @@ pub struct Source<'p> {
     pub instance: InstanceId,
     /// The attribute that is read, which holds `shift`.
     pub read: Path,
-    pub shift: Shift<'p>,
+    pub shift: Difference<'p>,
     pub grip: Grip,
     pub route: Route<'p>,
 }
 
 impl<'p> Source<'p> {
-    pub fn read(read: &Read<'p>, shift: Shift<'p>) -> Self {
+    pub fn read(read: &Read<'p>, shift: Difference<'p>) -> Self {
         let attribute =
             if read.path.is_empty() { &shift.path[..shift.path.len().min(1)] } else { &read.path };
         let grip = if read.path.is_empty() && read.grip == Grip::Mentioned {
@@ -37,7 +37,7 @@ impl<'p> Source<'p> {
     }
 
     /// Whether the expression names it, or the part shows even a faint trace of it.
-    pub(super) fn may_be_within(&self, part: &Shift) -> bool {
+    pub(super) fn may_be_within(&self, part: &Difference) -> bool {
         let old = self.shift.old_text();
         self.grip > Grip::Maybe || !old.is_empty() && part.old_text().contains(old)
     }

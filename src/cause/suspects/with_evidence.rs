@@ -8,10 +8,10 @@ use crate::cause::attribute::is_identity;
 use crate::cause::evidence::{Evidence, is_distinctive};
 use crate::cause::inquiry::Inquiry;
 use crate::cause::pool::{MAX_LISTED, Pool, Wanted};
-use crate::cause::shift::Shift;
 use crate::cause::{Certainty, Fact, Link, Why};
 use crate::graph::trace::Grip;
 use crate::order::Ordered;
+use crate::plan::Difference;
 use crate::plan::Path;
 
 impl<'p> Suspects<'p> {
@@ -19,7 +19,7 @@ impl<'p> Suspects<'p> {
         &self,
         inquiry: &mut Inquiry<'_, 'p>,
         path: &Path,
-        part: &Shift<'p>,
+        part: &Difference<'p>,
         matches: &Matches<'p>,
     ) -> Vec<Verdict<'p>> {
         // Each visible reference that shows in the value is a reason; hidden ones are rivals for one.
@@ -78,7 +78,7 @@ impl<'p> Suspects<'p> {
         &self,
         inquiry: &mut Inquiry<'_, 'p>,
         path: &Path,
-        part: &Shift<'p>,
+        part: &Difference<'p>,
         sources: &[&Source<'p>],
         visible: bool,
     ) -> Verdict<'p> {
@@ -134,7 +134,7 @@ impl<'p> Suspects<'p> {
 
     /// Whether a known change repeats one in a parent whose new id replaces the reader anyway. Read
     /// from the parent or from a variable that feeds both, it is that one change, not a second.
-    fn mirrors_parent(&self, inquiry: &Inquiry, part: &Shift, source: &Source) -> bool {
+    fn mirrors_parent(&self, inquiry: &Inquiry, part: &Difference, source: &Source) -> bool {
         let (reader, parent) =
             (inquiry.index.instance(self.reader), inquiry.index.instance(source.instance));
         let holds_id = |path: &Path| {
@@ -166,7 +166,12 @@ impl<'p> Suspects<'p> {
     }
 
     /// Candidates that have no old value to compare.
-    fn blind(&self, inquiry: &mut Inquiry<'_, 'p>, path: &Path, part: &Shift<'p>) -> Vec<Link<'p>> {
+    fn blind(
+        &self,
+        inquiry: &mut Inquiry<'_, 'p>,
+        path: &Path,
+        part: &Difference<'p>,
+    ) -> Vec<Link<'p>> {
         let direct = self
             .doubtful
             .iter()

@@ -6,8 +6,8 @@ use super::{MAX_COMPARED, Source, Suspects, Unseen, Verdict};
 use crate::cause::evidence::{gains_digest, looks_generated};
 use crate::cause::inquiry::Inquiry;
 use crate::cause::pool::{Extent, Pool, Wanted};
-use crate::cause::shift::Shift;
 use crate::cause::{Certainty, Why};
+use crate::plan::Difference;
 use crate::plan::{Path, Value};
 
 impl<'p> Suspects<'p> {
@@ -15,7 +15,7 @@ impl<'p> Suspects<'p> {
         &self,
         inquiry: &mut Inquiry<'_, 'p>,
         path: &Path,
-        part: &Shift<'p>,
+        part: &Difference<'p>,
         is_covered: bool,
         is_common: bool,
     ) -> Verdict<'p> {
@@ -71,7 +71,7 @@ impl<'p> Suspects<'p> {
     }
 
     /// How sure it is that a list which gains an unknown element has been edited to hold it.
-    pub(super) fn growth(&self, inquiry: &mut Inquiry, part: &Shift<'p>) -> Option<Certainty> {
+    pub(super) fn growth(&self, inquiry: &mut Inquiry, part: &Difference<'p>) -> Option<Certainty> {
         let existed = |source: &Source| {
             source.shift.after.is_unknown()
                 && source.shift.before.scalar_text().is_some()

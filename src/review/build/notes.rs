@@ -3,9 +3,9 @@
 use itertools::Itertools;
 
 use super::Case;
-use crate::cause::{fires, forcing_paths, shifts};
+use crate::cause::{fires, forcing_paths};
 use crate::plan::config::Trigger;
-use crate::plan::{Action, ActionReason, InstanceId, Key};
+use crate::plan::{Action, ActionReason, InstanceId, Key, differences};
 use crate::review::Note;
 use crate::secret::{Redacted, Sentence, shown};
 
@@ -41,7 +41,7 @@ impl Case<'_, '_> {
             knock_ons.iter().filter_map(|(why, _)| why.path()).any(|known| path.starts_with(known))
         };
         let [before, after] = values.at(&[]);
-        let edits = shifts(&before, &after, &[]).into_iter().filter(|shift| {
+        let edits = differences(&before, &after, &[]).into_iter().filter(|shift| {
             let forces = forcing.iter().any(|path| {
                 shift.path.first() == path.first()
                     && (shift.path.starts_with(path)

@@ -5,9 +5,9 @@ use std::cell::OnceCell;
 use itertools::Itertools;
 
 use super::Case;
-use crate::cause::{Edit, Feed, Why, forcing_paths, shifts};
+use crate::cause::{Edit, Feed, Why, forcing_paths};
 use crate::graph::trace::Route;
-use crate::plan::{Action, InstanceId, Key, Value};
+use crate::plan::{Action, InstanceId, Key, Value, differences};
 use crate::prose::counted;
 use crate::review::{Certainty, Note, Place};
 use crate::secret::{Redacted, Sentence, ShownValue, brief_change, brief_value, shown};
@@ -192,7 +192,7 @@ impl<'p> Case<'_, 'p> {
     fn change(&self, id: InstanceId, values: &Redacted, path: &[Key]) -> Sentence {
         let ((part_path, resizes, count), [old, new]) =
             ShownValue::parts(values.at(path), |before, after| {
-                let parts = shifts(before, after, path);
+                let parts = differences(before, after, path);
                 match parts.iter().find(|part| !part.is_unknown()).or(parts.first()) {
                     Some(part) => {
                         ((part.path.clone(), part.resizes, parts.len()), [part.before, part.after])

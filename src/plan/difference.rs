@@ -3,12 +3,12 @@
 use itertools::{EitherOrBoth, Itertools};
 use rustc_hash::FxHashMap;
 
+use super::{Key, Path, Value};
 use crate::input::json::parse_value;
-use crate::plan::{Key, Path, Value};
 
 /// One part's change. A part that comes or goes is null on the other side.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Shift<'p> {
+pub struct Difference<'p> {
     pub path: Path,
     pub before: &'p Value,
     pub after: &'p Value,
@@ -16,7 +16,7 @@ pub struct Shift<'p> {
     pub resizes: bool,
 }
 
-impl<'p> Shift<'p> {
+impl<'p> Difference<'p> {
     /// An instance comes or goes, which is known although its values may not be.
     pub fn of_presence() -> Self {
         Self { path: Path::new(), before: &Value::Null, after: &Value::Null, resizes: true }
@@ -47,15 +47,15 @@ impl<'p> Shift<'p> {
     }
 
     /// An unknown value makes what is made from it unknown, and a known one cannot.
-    pub fn could_follow_from(&self, source: &Shift) -> bool {
+    pub fn could_follow_from(&self, source: &Difference) -> bool {
         self.is_withheld()
             || source.is_withheld()
             || if self.is_unknown() { source.is_unknown() } else { !source.after.is_unknown() }
     }
 }
 
-/// `path` is where the two values lie, and begins each shift's own path.
-pub fn shifts<'p>(before: &'p Value, after: &'p Value, path: &[Key]) -> Vec<Shift<'p>> {
+/// `path` is where the two values lie, and begins each difference's own path.
+pub fn differences<'p>(before: &'p Value, after: &'p Value, path: &[Key]) -> Vec<Difference<'p>> {
     let mut found = Vec::new();
     collect(before, after, &mut path.to_vec(), false, &mut found);
     found
@@ -71,7 +71,7 @@ fn collect<'p>(
     after: &'p Value,
     path: &mut Path,
     resizes: bool,
-    found: &mut Vec<Shift<'p>>,
+    found: &mut Vec<Difference<'p>>,
 ) {
     let is_noise =
         !resizes && (before.is_null() && is_unset(after) || after.is_null() && is_unset(before));
@@ -91,7 +91,7 @@ fn collect<'p>(
         (Value::List(old), Value::List(new)) => {
             let (gone, come) = (lacking(old, new), lacking(new, old));
             if gone.is_empty() && come.is_empty() {
-                return found.push(Shift { path: path.clone(), before, after, resizes });
+                return found.push(Difference { path: path.clone(), before, after, resizes });
             }
             for pair in gone.into_iter().zip_longest(come) {
                 match pair {
@@ -110,7 +110,7 @@ fn collect<'p>(
         (Value::List(_) | Value::Object(_), Value::Unknown | Value::Null) => {
             let so_far = found.len();
             before.for_each_leaf(&mut path.clone(), &mut |path, before| {
-                found.extend((!before.is_empty()).then(|| Shift {
+                found.extend((!before.is_empty()).then(|| Difference {
                     path: path.to_vec(),
                     before,
                     after,
@@ -118,10 +118,10 @@ fn collect<'p>(
                 }));
             });
             if found.len() == so_far {
-                found.push(Shift { path: path.clone(), before, after, resizes });
+                found.push(Difference { path: path.clone(), before, after, resizes });
             }
         }
-        _ => found.push(Shift { path: path.clone(), before, after, resizes }),
+        _ => found.push(Difference { path: path.clone(), before, after, resizes }),
     }
 }
 
@@ -149,10 +149,10 @@ mod tests {
 
     fn check(before: &str, after: &str) -> Vec<String> {
         let (before, after) = (parse_value(before).unwrap(), parse_value(after).unwrap());
-        let text = |shift: Shift| {
+        let text = |shift: Difference| {
             format!("{}: {}>{}", path_text(&shift.path), shift.old_text(), shift.new_text())
         };
-        shifts(&before, &after, &[]).into_iter().map(text).collect()
+        differences(&before, &after, &[]).into_iter().map(text).collect()
     }
 
     #[test]

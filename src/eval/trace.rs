@@ -1,0 +1,194 @@
+//! What a value was read from. Traces share their parts, so making one never copies another.
+
+use std::rc::Rc;
+
+use crate::plan::config::Source;
+use crate::plan::expr::Expr;
+use crate::plan::{InstanceId, Path};
+
+/// Where a trace begins.
+#[derive(Clone, Debug)]
+pub enum Leaf<'p> {
+    /// A constant, or the brackets of a list or an object.
+    Literal(&'p Expr),
+    /// A part of a variable of the root module.
+    Variable(&'p str, Path),
+    /// A file that was given, or a literal within it if it is run as a template.
+    File(&'p str, Option<&'p Expr>),
+    Attribute(InstanceId, Path, Extent),
+    /// The instances of a resource, by its position in the index.
+    Instances(usize, Extent),
+    /// A function whose result differs from run to run.
+    Volatile(&'p str),
+    /// Something that reads no resource, and whose value the input lacks: `terraform.workspace`.
+    Outside(&'p str),
+    /// It may read anything: a local without sources, or an expression past a limit.
+    Hidden,
+}
+
+/// How much of a collection is read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Extent {
+    /// Which keys or positions it has.
+    Shape,
+    Whole,
+}
+
+/// A name that a value passes through.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Hop<'p> {
+    pub kind: HopKind,
+    pub name: &'p str,
+    /// The module instance that has the name.
+    pub module: Rc<str>,
+    pub source: Option<&'p Source>,
+    /// It is written in a module that was downloaded, which the user does not edit.
+    pub is_downloaded: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum HopKind {
+    Local,
+    /// An argument of a module call.
+    Input,
+    /// A variable of a called module that is left at its default.
+    Default,
+    Output,
+    ForEach,
+}
+
+/// What lies somewhere within a trace, which saves walking it to find out.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Holds(u8);
+
+impl Holds {
+    pub const NOTHING: Self = Self(0);
+    /// A part of an instance.
+    pub const RESOURCE: Self = Self(1);
+    /// A part of an instance that the plan changes.
+    pub const CHANGE: Self = Self(2);
+    pub const VOLATILE: Self = Self(4);
+    pub const HIDDEN: Self = Self(8);
+    /// A value that a text plan does not show, and that is taken from the sources.
+    pub const ASSUMED: Self = Self(16);
+    /// A part of an instance that gains or loses its sensitivity mark.
+    pub const NEW_MARK: Self = Self(32);
+
+    pub const fn and(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+#[derive(Debug)]
+pub enum Step<'p> {
+    Leaf(Leaf<'p>),
+    /// The same value, under a name.
+    Via(Hop<'p>, Trace<'p>),
+    /// The same value as `result`. `by` decided a branch, a key, a filter or a position.
+    Chosen {
+        by: Trace<'p>,
+        result: Trace<'p>,
+    },
+    /// The same value as `part`, taken by its key from a collection. It came the collection's way,
+    /// but owes nothing to which other keys that has.
+    Member {
+        of: Trace<'p>,
+        part: Trace<'p>,
+    },
+    /// A new value, made from all of these.
+    Computed(Vec<Trace<'p>>),
+}
+
+#[derive(Debug)]
+struct Node<'p> {
+    step: Step<'p>,
+    holds: Holds,
+}
+
+/// The default trace reads nothing.
+#[derive(Clone, Debug, Default)]
+pub struct Trace<'p>(Option<Rc<Node<'p>>>);
+
+impl<'p> Trace<'p> {
+    pub fn leaf(leaf: Leaf<'p>, holds: Holds) -> Self {
+        Self(Some(Rc::new(Node { step: Step::Leaf(leaf), holds })))
+    }
+
+    pub fn hidden() -> Self {
+        Self::leaf(Leaf::Hidden, Holds::HIDDEN)
+    }
+
+    pub fn volatile(function: &'p str) -> Self {
+        Self::leaf(Leaf::Volatile(function), Holds::VOLATILE)
+    }
+
+    pub fn computed(inputs: impl IntoIterator<Item = Self>) -> Self {
+        let inputs: Vec<_> = inputs.into_iter().filter(|input| input.0.is_some()).collect();
+        if inputs.is_empty() { Self::default() } else { Self::of(Step::Computed(inputs)) }
+    }
+
+    pub fn via(self, hop: Hop<'p>) -> Self {
+        Self::of(Step::Via(hop, self))
+    }
+
+    pub fn chosen_by(self, by: &Self) -> Self {
+        if by.0.is_none() { self } else { Self::of(Step::Chosen { by: by.clone(), result: self }) }
+    }
+
+    pub fn member_of(self, collection: &Self) -> Self {
+        match collection.step() {
+            None | Some(Step::Leaf(_) | Step::Computed(_)) => self,
+            _ => Self::of(Step::Member { of: collection.clone(), part: self }),
+        }
+    }
+
+    pub fn step(&self) -> Option<&Step<'p>> {
+        self.0.as_ref().map(|node| &node.step)
+    }
+
+    /// Whether any of `wanted` may lie within.
+    pub fn holds(&self, wanted: Holds) -> bool {
+        self.0.as_ref().is_some_and(|node| node.holds.0 & wanted.0 != 0)
+    }
+
+    /// The same for every clone, and for no other trace that is alive.
+    pub fn identity(&self) -> usize {
+        self.0.as_ref().map_or(0, |node| Rc::as_ptr(node).addr())
+    }
+
+    fn of(mut step: Step<'p>) -> Self {
+        let mut holds = Holds::NOTHING;
+        step.for_each_part(|part| {
+            holds = holds.and(part.0.as_ref().map_or(Holds::NOTHING, |node| node.holds));
+        });
+        Self(Some(Rc::new(Node { step, holds })))
+    }
+}
+
+impl<'p> Step<'p> {
+    fn for_each_part(&mut self, mut visit: impl FnMut(&mut Trace<'p>)) {
+        match self {
+            Step::Leaf(_) => {}
+            Step::Via(_, inner) => visit(inner),
+            Step::Chosen { by: first, result: second }
+            | Step::Member { of: first, part: second } => {
+                visit(first);
+                visit(second);
+            }
+            Step::Computed(inputs) => inputs.iter_mut().for_each(visit),
+        }
+    }
+}
+
+/// A trace can be far deeper than a browser's stack.
+impl Drop for Node<'_> {
+    fn drop(&mut self) {
+        let mut orphans = Vec::new();
+        let mut step = std::mem::replace(&mut self.step, Step::Leaf(Leaf::Hidden));
+        loop {
+            step.for_each_part(|part| orphans.extend(part.0.take().and_then(Rc::into_inner)));
+            let Some(mut orphan) = orphans.pop() else { return };
+            step = std::mem::replace(&mut orphan.step, Step::Leaf(Leaf::Hidden));
+        }
+    }
+}
