@@ -8,7 +8,7 @@ use super::wording::{agree, first_few, grouped, instance, subject};
 use super::{Finding, Severity};
 use crate::cause::Why;
 use crate::plan::Detail;
-use crate::plan::expr::Expr;
+use crate::plan::expr::Kind;
 use crate::secret::{Sentence, open_part, shown};
 
 pub fn check(scene: &Scene) -> Vec<Finding> {
@@ -36,7 +36,7 @@ fn reads_nothing_unknown(scene: &Scene, fallout: &Fallout) -> bool {
     let Some(argument) = name.and_then(|name| config.arguments.get(name)) else { return false };
     let mut all_known = config.lifecycle.is_none();
     argument.expr.walk(&mut |expr| {
-        if let Expr::Name(start) = expr {
+        if let Kind::Name(start) = &expr.kind {
             all_known &= ["count", "path", "terraform"].contains(&start.as_str())
                 || start == "var" && resource.module == 0;
         }

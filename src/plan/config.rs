@@ -55,7 +55,7 @@ pub struct Source {
     pub text: String,
 }
 
-/// The arguments of a block. Nested blocks are an [`Expr::Blocks`] under their type's name.
+/// The arguments of a block. Nested blocks are an [`Kind::Blocks`] under their type's name.
 pub type Body = Named<Argument>;
 
 /// The meta-arguments that resources and module calls share.

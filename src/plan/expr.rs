@@ -6,7 +6,24 @@ use super::Value;
 use super::config::{Argument, Body};
 
 #[derive(Clone, Debug)]
-pub enum Expr {
+pub struct Expr {
+    pub kind: Kind,
+    pub span: Span,
+}
+
+/// Where an expression is written. All zero if it has no source.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Span {
+    /// Bytes in the file.
+    pub start: u32,
+    pub end: u32,
+    /// From 1.
+    pub first_line: u32,
+    pub last_line: u32,
+}
+
+#[derive(Clone, Debug)]
+pub enum Kind {
     Constant(Value),
     /// A bare name: `var`, `aws_vpc`, or the variable of a `for`.
     Name(CompactString),
@@ -57,12 +74,19 @@ pub enum Block {
     Dynamic { for_each: Argument, iterator: CompactString, content: Body },
 }
 
+/// An expression without a source.
+impl From<Kind> for Expr {
+    fn from(kind: Kind) -> Self {
+        Self { kind, span: Span::default() }
+    }
+}
+
 impl Expr {
     /// The leading names of a plain reference: `["data", "aws_vpc", "this"]`.
     pub fn reference(&self) -> Vec<&str> {
-        match self {
-            Expr::Name(name) => vec![name],
-            Expr::Traversal(start, steps) => {
+        match &self.kind {
+            Kind::Name(name) => vec![name],
+            Kind::Traversal(start, steps) => {
                 let names = steps.iter().map_while(|step| match step {
                     Step::Attribute(name) => Some(name.as_str()),
                     _ => None,
@@ -76,28 +100,28 @@ impl Expr {
     /// Visits this expression and all those within it.
     pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Expr)) {
         visit(self);
-        match self {
-            Expr::Constant(_) | Expr::Name(_) => {}
-            Expr::Traversal(start, steps) => {
+        match &self.kind {
+            Kind::Constant(_) | Kind::Name(_) => {}
+            Kind::Traversal(start, steps) => {
                 start.walk(visit);
                 walk_steps(steps, visit);
             }
-            Expr::List(parts)
-            | Expr::Template(parts)
-            | Expr::Opaque(parts)
-            | Expr::Call { arguments: parts, .. } => parts.iter().for_each(|part| part.walk(visit)),
-            Expr::Conditional(parts) => parts.iter().for_each(|part| part.walk(visit)),
-            Expr::Object(members) => {
+            Kind::List(parts)
+            | Kind::Template(parts)
+            | Kind::Opaque(parts)
+            | Kind::Call { arguments: parts, .. } => parts.iter().for_each(|part| part.walk(visit)),
+            Kind::Conditional(parts) => parts.iter().for_each(|part| part.walk(visit)),
+            Kind::Object(members) => {
                 members
                     .iter()
                     .flat_map(|(key, value)| [key, value])
                     .for_each(|part| part.walk(visit));
             }
-            Expr::For(each) => {
+            Kind::For(each) => {
                 let optional = each.key.iter().chain(&each.condition);
                 optional.chain([&each.collection, &each.value]).for_each(|part| part.walk(visit));
             }
-            Expr::Blocks(blocks) => {
+            Kind::Blocks(blocks) => {
                 for block in blocks {
                     let (for_each, body) = match block {
                         Block::Static(body) => (None, body),

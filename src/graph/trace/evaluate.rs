@@ -7,7 +7,7 @@ use super::names::{Memo, ScopeId};
 use super::select::Elements;
 use super::traced::{Grip, Members, Node, Traced};
 use crate::plan::config::{Body, Meta};
-use crate::plan::expr::{Block, Expr, For, Step};
+use crate::plan::expr::{Block, Expr, For, Kind, Step};
 use crate::plan::{Key, Value};
 
 /// Keeps recursion within a browser's stack.
@@ -48,9 +48,9 @@ impl<'p> Tracer<'_, 'p> {
         }
         self.fuel -= 1;
         self.depth += 1;
-        let is_costly = match expr {
-            Expr::Traversal(_, steps) => steps.iter().any(|step| matches!(step, Step::Splat(_))),
-            other => matches!(other, Expr::For(_) | Expr::Call { .. }),
+        let is_costly = match &expr.kind {
+            Kind::Traversal(_, steps) => steps.iter().any(|step| matches!(step, Step::Splat(_))),
+            other => matches!(other, Kind::For(_) | Kind::Call { .. }),
         };
         let value = if is_costly && context.key.is_some() {
             self.shared(expr, context)
@@ -77,29 +77,29 @@ impl<'p> Tracer<'_, 'p> {
     }
 
     fn by_kind(&mut self, expr: &'p Expr, context: &mut Context<'p>) -> Traced<'p> {
-        match expr {
-            Expr::Constant(value) => Traced::constant(value.clone()),
-            Expr::Name(name) => self.resolve(name, &[], context).0,
-            Expr::Traversal(start, steps) => {
-                let (value, rest) = match &**start {
-                    Expr::Name(name) => self.resolve(name, steps, context),
-                    other => (self.evaluate(other, context), &steps[..]),
+        match &expr.kind {
+            Kind::Constant(value) => Traced::constant(value.clone()),
+            Kind::Name(name) => self.resolve(name, &[], context).0,
+            Kind::Traversal(start, steps) => {
+                let (value, rest) = match &start.kind {
+                    Kind::Name(name) => self.resolve(name, steps, context),
+                    _ => (self.evaluate(start, context), &steps[..]),
                 };
                 self.traverse(value, rest, context)
             }
-            Expr::List(items) => Traced::list(self.all(items, context)),
-            Expr::Object(members) => {
+            Kind::List(items) => Traced::list(self.all(items, context)),
+            Kind::Object(members) => {
                 let pairs = members.iter().map(|(key, value)| {
                     (self.evaluate(key, context), self.evaluate(value, context))
                 });
                 let pairs = pairs.collect();
                 self.keyed(pairs, false)
             }
-            Expr::Template(parts) => {
+            Kind::Template(parts) => {
                 let parts = self.all(parts, context);
                 self.call("template", parts)
             }
-            Expr::Call { name, arguments, expand_last } => {
+            Kind::Call { name, arguments, expand_last } => {
                 let mut arguments = self.all(arguments, context);
                 if *expand_last && let Some(last) = arguments.pop() {
                     let Some(items) = self.items(&last) else {
@@ -110,10 +110,10 @@ impl<'p> Tracer<'_, 'p> {
                 }
                 self.call(name, arguments)
             }
-            Expr::Conditional(parts) => self.conditional(parts, context),
-            Expr::For(each) => self.for_expression(each, context),
-            Expr::Blocks(blocks) => self.blocks(blocks, context),
-            Expr::Opaque(references) => {
+            Kind::Conditional(parts) => self.conditional(parts, context),
+            Kind::For(each) => self.for_expression(each, context),
+            Kind::Blocks(blocks) => self.blocks(blocks, context),
+            Kind::Opaque(references) => {
                 Traced::derived(Grip::Mentioned, self.all(references, context))
             }
         }

@@ -19,7 +19,7 @@ pub use reads::{Read, Reads, Route};
 pub use traced::{Grip, Hop, HopKind, Traced};
 
 use super::{Index, ResourceId};
-use crate::plan::expr::Expr;
+use crate::plan::expr::Kind;
 use crate::plan::{InstanceId, Key};
 use evaluate::Context;
 use names::{Memo, Scope, ScopeId};
@@ -80,7 +80,7 @@ impl<'i, 'p> Tracer<'i, 'p> {
         let arguments =
             config.arguments.values().chain(&config.meta.count).chain(&config.meta.for_each);
         let values = arguments
-            .filter(|argument| !matches!(argument.expr, Expr::Constant(_)))
+            .filter(|argument| !matches!(argument.expr.kind, Kind::Constant(_)))
             .map(|argument| self.start(&argument.expr, &mut context));
         let reads = Reads::of(&Traced::derived(Grip::Maybe, values.collect()));
         let instances = reads

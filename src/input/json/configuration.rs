@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use crate::plan::config::{self, Argument, Body, Meta, Named};
-use crate::plan::expr::{Block, Expr, Step};
+use crate::plan::expr::{Block, Expr, Kind, Step};
 use crate::plan::{Action, Instance, Key, Value, module_steps, without_keys};
 
 #[derive(Deserialize)]
@@ -89,7 +89,7 @@ fn module<'a>(module: Module<'a>, called: &mut CalledModules<'a>) -> config::Mod
     let variables = module.variables.into_iter().flatten().map(|(name, declared)| {
         let default = declared.as_object().and_then(|members| members.get("default"));
         let variable = config::Variable {
-            default: default.map(|value| argument(Expr::Constant(value.clone()))),
+            default: default.map(|value| argument(Kind::Constant(value.clone()))),
             sensitive: *declared.attribute("sensitive") == Value::Bool(true),
             ..config::Variable::default()
         };
@@ -115,14 +115,14 @@ fn meta(declared: &Declaration) -> Meta {
             .depends_on
             .iter()
             .flatten()
-            .map(|text| argument(reference(text)))
+            .map(|text| argument(reference(text).kind))
             .collect(),
         source: None,
     }
 }
 
-fn argument(expr: Expr) -> Argument {
-    Argument { expr, source: None }
+fn argument(kind: Kind) -> Argument {
+    Argument { expr: kind.into(), source: None }
 }
 
 fn body(expressions: &Value) -> Body {
@@ -131,20 +131,20 @@ fn body(expressions: &Value) -> Body {
 }
 
 /// Nothing tags an expression as against a nested block, so this goes by shape.
-fn expression(json: &Value) -> Expr {
+fn expression(json: &Value) -> Kind {
     if let Value::List(blocks) = json {
-        return Expr::Blocks(blocks.iter().map(|block| Block::Static(body(block))).collect());
+        return Kind::Blocks(blocks.iter().map(|block| Block::Static(body(block))).collect());
     }
     let references = json.attribute("references").as_list().unwrap_or_default();
     if references.first().is_some_and(|first| first.as_str().is_some()) {
-        return Expr::Opaque(without_prefixes(references).map(reference).collect());
+        return Kind::Opaque(without_prefixes(references).map(reference).collect());
     }
     match json.as_object().filter(|members| !members.is_empty()) {
         Some(members) => match members.get("constant_value") {
-            Some(constant) => Expr::Constant(constant.clone()),
-            None => Expr::Blocks(vec![Block::Static(body(json))]),
+            Some(constant) => Kind::Constant(constant.clone()),
+            None => Kind::Blocks(vec![Block::Static(body(json))]),
         },
-        None => Expr::Opaque(Vec::new()),
+        None => Kind::Opaque(Vec::new()),
     }
 }
 
@@ -169,10 +169,10 @@ fn reference(text: &str) -> Expr {
             (name, rest) = named.split_at(name_end(named));
             steps.push(Step::Attribute(name.into()));
         } else if let Some((key, after)) = Key::parse_bracketed(rest) {
-            steps.push(Step::Index(Expr::Constant((&key).into())));
+            steps.push(Step::Index(Kind::Constant((&key).into()).into()));
             rest = after;
         } else {
-            return Expr::Traversal(Expr::Name(start.into()).into(), steps);
+            return Kind::Traversal(Box::new(Kind::Name(start.into()).into()), steps).into();
         }
     }
 }
@@ -183,7 +183,7 @@ pub fn restore_repetition(root: &mut config::Module, instances: &[Instance]) {
     let restore = |meta: &mut Meta, key: Option<&Key>| {
         if let (Some(key), None, None) = (key, &meta.count, &meta.for_each) {
             let repeater = if key.name().is_some() { &mut meta.for_each } else { &mut meta.count };
-            *repeater = Some(argument(Expr::Opaque(Vec::new())));
+            *repeater = Some(argument(Kind::Opaque(Vec::new())));
         }
     };
     let declared = instances.iter().filter(|instance| {

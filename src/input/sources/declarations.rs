@@ -9,7 +9,7 @@ use crate::plan::config::{
     Argument, Body, Call, Conversion, Lifecycle, Meta, Module, Resource, Source, Trigger,
     TriggerInstance, Variable,
 };
-use crate::plan::expr::{self, Expr, Step};
+use crate::plan::expr::{self, Expr, Kind, Step};
 use crate::plan::{Key, Path, Value};
 
 /// Its calls have no modules yet.
@@ -50,8 +50,8 @@ pub fn module(blocks: Vec<Block>) -> Module {
 
 fn meta(block: &mut Block) -> Meta {
     let depends_on =
-        block.arguments.remove("depends_on").into_iter().flat_map(|list| match list.expr {
-            Expr::List(entries) => entries
+        block.arguments.remove("depends_on").into_iter().flat_map(|list| match list.expr.kind {
+            Kind::List(entries) => entries
                 .into_iter()
                 .map(|expr| Argument { expr, source: list.source.clone() })
                 .collect(),
@@ -88,9 +88,11 @@ fn resource(mut block: Block) -> Rc<Resource> {
 fn body(block: Block) -> Body {
     let mut body = block.arguments;
     for nested in block.blocks {
-        let first =
-            Argument { expr: Expr::Blocks(Vec::new()), source: Some(nested.source.clone()) };
-        let Argument { expr: Expr::Blocks(blocks), source: Some(source) } =
+        let first = Argument {
+            expr: Expr { kind: Kind::Blocks(Vec::new()), span: nested.span },
+            source: Some(nested.source.clone()),
+        };
+        let Argument { expr: Expr { kind: Kind::Blocks(blocks), span }, source: Some(source) } =
             body.entry(nested.nested_type().clone()).or_insert(first)
         else {
             continue;
@@ -98,6 +100,7 @@ fn body(block: Block) -> Body {
         if !blocks.is_empty() {
             Rc::make_mut(source).text.extend(["\n", &nested.source.text]);
         }
+        (span.end, span.last_line) = (nested.span.end, nested.span.last_line);
         blocks.extend(nested_block(nested));
     }
     body
@@ -108,7 +111,7 @@ fn nested_block(mut block: Block) -> Option<expr::Block> {
         return Some(expr::Block::Static(body(block)));
     }
     let iterator = match block.arguments.remove("iterator") {
-        Some(Argument { expr: Expr::Name(name), .. }) => name,
+        Some(Argument { expr: Expr { kind: Kind::Name(name), .. }, .. }) => name,
         _ => block.nested_type().clone(),
     };
     let content = block.blocks.into_iter().find(|nested| nested.kind == "content")?;
@@ -120,15 +123,15 @@ fn nested_block(mut block: Block) -> Option<expr::Block> {
 }
 
 fn flag(block: &Block, name: &str) -> Option<bool> {
-    match &block.arguments.get(name)?.expr {
-        Expr::Constant(Value::Bool(flag)) => Some(*flag),
+    match &block.arguments.get(name)?.expr.kind {
+        Kind::Constant(Value::Bool(flag)) => Some(*flag),
         _ => None,
     }
 }
 
 fn lifecycle(block: &Block) -> Lifecycle {
-    let ignored = match block.arguments.get("ignore_changes").map(|argument| &argument.expr) {
-        Some(Expr::List(entries)) => {
+    let ignored = match block.arguments.get("ignore_changes").map(|argument| &argument.expr.kind) {
+        Some(Kind::List(entries)) => {
             entries.iter().map(|entry| attribute_path(entry).unwrap_or_default()).collect()
         }
         Some(_) => vec![Path::new()],
@@ -144,20 +147,23 @@ fn lifecycle(block: &Block) -> Lifecycle {
 
 fn key(step: &Step) -> Option<Key> {
     match step {
-        Step::Attribute(name) | Step::Index(Expr::Constant(Value::String(name))) => {
+        Step::Attribute(name)
+        | Step::Index(Expr { kind: Kind::Constant(Value::String(name)), .. }) => {
             Some(Key::Name(name.clone()))
         }
-        Step::Index(Expr::Constant(Value::Number(index))) => index.parse().ok().map(Key::Index),
+        Step::Index(Expr { kind: Kind::Constant(Value::Number(index)), .. }) => {
+            index.parse().ok().map(Key::Index)
+        }
         _ => None,
     }
 }
 
 fn attribute_path(entry: &Expr) -> Option<Path> {
-    match entry {
-        Expr::Name(name) | Expr::Constant(Value::String(name)) => {
+    match &entry.kind {
+        Kind::Name(name) | Kind::Constant(Value::String(name)) => {
             Some(vec![Key::Name(name.clone())])
         }
-        Expr::Traversal(start, steps) => {
+        Kind::Traversal(start, steps) => {
             Some(attribute_path(start)?.into_iter().chain(steps.iter().map_while(key)).collect())
         }
         _ => None,
@@ -165,8 +171,8 @@ fn attribute_path(entry: &Expr) -> Option<Path> {
 }
 
 fn trigger(entry: &Argument) -> Option<Trigger> {
-    let Expr::Traversal(start, steps) = &entry.expr else { return None };
-    let (Expr::Name(kind), [Step::Attribute(name), rest @ ..]) = (&**start, &steps[..]) else {
+    let Kind::Traversal(start, steps) = &entry.expr.kind else { return None };
+    let (Kind::Name(kind), [Step::Attribute(name), rest @ ..]) = (&start.kind, &steps[..]) else {
         return None;
     };
     let (instance, rest) = match rest {
@@ -186,7 +192,9 @@ fn trigger(entry: &Argument) -> Option<Trigger> {
 fn call(mut block: Block) -> Call {
     let meta = meta(&mut block);
     let origin = match block.arguments.remove("source") {
-        Some(Argument { expr: Expr::Constant(Value::String(origin)), .. }) => origin.into(),
+        Some(Argument {
+            expr: Expr { kind: Kind::Constant(Value::String(origin)), .. }, ..
+        }) => origin.into(),
         _ => String::new(),
     };
     block.arguments.retain(|name, _| !matches!(name.as_str(), "version" | "providers"));
@@ -208,14 +216,14 @@ fn variable(mut block: Block) -> Variable {
 }
 
 fn conversion(declared: &Expr) -> Conversion {
-    let Expr::Call { name, arguments, .. } = declared else { return Conversion::Keep };
+    let Kind::Call { name, arguments, .. } = &declared.kind else { return Conversion::Keep };
     match (name.as_str(), &arguments[..]) {
         ("set", _) => Conversion::Set,
         ("list" | "map", [element]) => match conversion(element) {
             Conversion::Keep => Conversion::Keep,
             inner => Conversion::Elements(inner.into()),
         },
-        ("object", [Expr::Object(members)]) => {
+        ("object", [Expr { kind: Kind::Object(members), .. }]) => {
             Conversion::Object(members.iter().filter_map(member).collect())
         }
         _ => Conversion::Keep,
@@ -223,14 +231,14 @@ fn conversion(declared: &Expr) -> Conversion {
 }
 
 fn member((name, declared): &(Expr, Expr)) -> Option<(CompactString, (Conversion, Option<Expr>))> {
-    let Expr::Constant(Value::String(name)) = name else { return None };
+    let Kind::Constant(Value::String(name)) = &name.kind else { return None };
     Some((
         name.clone(),
-        match declared {
-            Expr::Call { name, arguments, .. } if name == "optional" => {
+        match &declared.kind {
+            Kind::Call { name, arguments, .. } if name == "optional" => {
                 (conversion(arguments.first()?), arguments.get(1).cloned())
             }
-            required => (conversion(required), None),
+            _ => (conversion(declared), None),
         },
     ))
 }

@@ -12,7 +12,7 @@ use super::syntax::{Block, Excerpts, SyntaxError};
 use crate::input::json::parse_value;
 use crate::plan::Value;
 use crate::plan::config::Argument;
-use crate::plan::expr::Expr;
+use crate::plan::expr::{Expr, Kind, Span};
 
 pub fn parse(excerpts: &Excerpts) -> Result<Vec<Block>, SyntaxError> {
     let text = excerpts.text();
@@ -75,13 +75,18 @@ fn block(kind: &str, labels: Vec<CompactString>, json: &str, excerpts: &Excerpts
         kind: kind.into(),
         labels,
         source,
+        span: excerpts.span(span(json, excerpts)),
         arguments: Default::default(),
         blocks: Vec::new(),
         entries: Vec::new(),
     };
     for (name, member) in members(json) {
-        let argument = |json: &str, read: fn(&str) -> Expr| Argument {
-            expr: expression(&parse_value(json).unwrap_or_default(), read),
+        let argument = |json: &str, read: fn(&str, Span) -> Expr| Argument {
+            expr: expression(
+                &parse_value(json).unwrap_or_default(),
+                read,
+                excerpts.span(span(json, excerpts)),
+            ),
             source: Some(excerpts.at(span(json, excerpts))),
         };
         let read = match (kind, name.as_str()) {
@@ -102,7 +107,7 @@ fn block(kind: &str, labels: Vec<CompactString>, json: &str, excerpts: &Excerpts
             | (_, "depends_on")
             | ("variable", "type")
             | ("dynamic", "iterator") => as_expression,
-            ("variable", _) => |text: &str| Expr::Constant(text.into()),
+            ("variable", _) => |text: &str, span| Expr { kind: Kind::Constant(text.into()), span },
             _ => as_template,
         };
         if name == "replace_triggered_by" {
@@ -117,28 +122,28 @@ fn block(kind: &str, labels: Vec<CompactString>, json: &str, excerpts: &Excerpts
     block
 }
 
-fn expression(json: &Value, read: fn(&str) -> Expr) -> Expr {
-    match json {
-        Value::String(text) => read(text),
-        Value::List(items) => Expr::List(items.iter().map(|item| expression(item, read)).collect()),
-        Value::Object(members) => Expr::Object(
-            members.iter().map(|(name, member)| (read(name), expression(member, read))).collect(),
+/// Every part of an argument has the span of the whole.
+fn expression(json: &Value, read: fn(&str, Span) -> Expr, span: Span) -> Expr {
+    let part = |json| expression(json, read, span);
+    let kind = match json {
+        Value::String(text) => return read(text, span),
+        Value::List(items) => Kind::List(items.iter().map(part).collect()),
+        Value::Object(members) => Kind::Object(
+            members.iter().map(|(name, member)| (read(name, span), part(member))).collect(),
         ),
-        other => Expr::Constant(other.clone()),
-    }
+        other => Kind::Constant(other.clone()),
+    };
+    Expr { kind, span }
 }
 
-/// A name that resolves to nothing, so that whatever uses it falls back to deduction.
-fn unreadable() -> Expr {
-    Expr::Name(CompactString::default())
-}
-
-fn as_template(text: &str) -> Expr {
+fn as_template(text: &str, span: Span) -> Expr {
     let parsed = (!is_too_deep(text, true)).then(|| hcl_edit::parser::parse_template(text).ok());
-    parsed.flatten().map_or_else(unreadable, |parsed| template(&parsed))
+    // A name that resolves to nothing, so that whatever uses it falls back to deduction.
+    let unreadable = || Expr { kind: Kind::Name(CompactString::default()), span };
+    parsed.flatten().map_or_else(unreadable, |parsed| template(&parsed, &|_| span))
 }
 
-fn as_expression(text: &str) -> Expr {
+fn as_expression(text: &str, span: Span) -> Expr {
     let parsed = (!is_too_deep(text, false)).then(|| hcl_edit::parser::parse_expr(text).ok());
-    parsed.flatten().map_or_else(|| as_template(text), |parsed| translate(&parsed))
+    parsed.flatten().map_or_else(|| as_template(text, span), |parsed| translate(&parsed, &|_| span))
 }

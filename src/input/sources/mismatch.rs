@@ -3,14 +3,14 @@
 use std::collections::BTreeSet;
 
 use crate::plan::config::{Argument, Body, Meta};
-use crate::plan::expr::{Block, Expr};
+use crate::plan::expr::{Block, Expr, Kind};
 
 pub fn block_differs(source: (&Body, &Meta), outline: (&Body, &Meta)) -> bool {
     let differs = |source: Option<&Argument>, outline: Option<&Argument>| match (source, outline) {
         (Some(source), Some(outline)) => expression_differs(&source.expr, &outline.expr),
         // The outline omits `dynamic` blocks, and nested blocks written as attributes or in JSON.
         (Some(source), None) => {
-            !matches!(source.expr, Expr::Blocks(_) | Expr::List(_) | Expr::Object(_))
+            !matches!(source.expr.kind, Kind::Blocks(_) | Kind::List(_) | Kind::Object(_))
         }
         (None, outline) => outline.is_some(),
     };
@@ -29,12 +29,12 @@ fn repeater(meta: &Meta) -> BTreeSet<Vec<&str>> {
 }
 
 pub fn expression_differs(source: &Expr, outline: &Expr) -> bool {
-    match (source, outline) {
+    match (&source.kind, &outline.kind) {
         // Numbers, and the line ends of heredocs, have several spellings.
-        (Expr::Constant(source), Expr::Constant(outline)) => {
+        (Kind::Constant(source), Kind::Constant(outline)) => {
             source.as_str().zip(outline.as_str()).is_some_and(|(a, b)| a != b && !a.contains('\n'))
         }
-        (_, Expr::Blocks(_)) | (Expr::Blocks(_), _) => {
+        (_, Kind::Blocks(_)) | (Kind::Blocks(_), _) => {
             !objects_named(outline).is_subset(&objects_named(source))
         }
         _ => objects_named(source) != objects_named(outline),
@@ -45,11 +45,11 @@ pub fn expression_differs(source: &Expr, outline: &Expr) -> bool {
 fn objects_named(expr: &Expr) -> BTreeSet<Vec<&str>> {
     let (mut named, mut bound) =
         (BTreeSet::new(), vec!["path", "terraform", "tofu", "self", "each", "count"]);
-    expr.walk(&mut |part| match part {
-        Expr::For(each) => {
+    expr.walk(&mut |part| match &part.kind {
+        Kind::For(each) => {
             bound.extend(each.key_name.as_deref().into_iter().chain([each.value_name.as_str()]))
         }
-        Expr::Blocks(blocks) => bound.extend(blocks.iter().filter_map(|block| match block {
+        Kind::Blocks(blocks) => bound.extend(blocks.iter().filter_map(|block| match block {
             Block::Dynamic { iterator, .. } => Some(iterator.as_str()),
             Block::Static(_) => None,
         })),

@@ -10,6 +10,8 @@ mod native_syntax;
 mod nesting;
 mod syntax;
 
+pub use native_syntax::parse_template;
+
 use std::rc::Rc;
 
 use crate::plan::Plan;

@@ -4,10 +4,11 @@ use hcl_edit::Span;
 use hcl_edit::expr::Expression;
 use hcl_edit::structure::{self, Body};
 
-use super::expression::translate;
+use super::expression::{template, translate};
 use super::nesting::is_too_deep;
 use super::syntax::{Block, Excerpts, SyntaxError};
 use crate::plan::config::Argument;
+use crate::plan::expr::Expr;
 
 pub fn parse(excerpts: &Excerpts) -> Result<Vec<Block>, SyntaxError> {
     if is_too_deep(excerpts.text(), false) {
@@ -16,6 +17,14 @@ pub fn parse(excerpts: &Excerpts) -> Result<Vec<Block>, SyntaxError> {
     let body = hcl_edit::parser::parse_body(excerpts.text())
         .map_err(|error| SyntaxError::AtLine(error.location().line()))?;
     Ok(blocks(&body, excerpts))
+}
+
+/// The text of a file that `templatefile` runs. `None` if it is no template, or nests too deep.
+pub fn parse_template(text: &str) -> Option<Expr> {
+    let parsed =
+        (!is_too_deep(text, true)).then(|| hcl_edit::parser::parse_template(text).ok())??;
+    let excerpts = Excerpts::new("", text);
+    Some(template(&parsed, &|bytes| excerpts.span(bytes)))
 }
 
 fn blocks(body: &Body, excerpts: &Excerpts) -> Vec<Block> {
@@ -27,12 +36,13 @@ fn block(parsed: &structure::Block, excerpts: &Excerpts) -> Block {
         kind: parsed.ident.as_str().into(),
         labels: parsed.labels.iter().map(|label| label.as_str().into()).collect(),
         source: excerpts.at(parsed.span().unwrap_or_default()),
+        span: excerpts.span(parsed.span().unwrap_or_default()),
         arguments: Default::default(),
         blocks: blocks(&parsed.body, excerpts),
         entries: Vec::new(),
     };
     let argument = |value, span: Option<_>| Argument {
-        expr: translate(value),
+        expr: translate(value, &|bytes| excerpts.span(bytes)),
         source: Some(excerpts.at(span.unwrap_or_default())),
     };
     for attribute in parsed.body.attributes() {

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use compact_str::CompactString;
 
 use crate::plan::config::{Argument, Body, Source};
+use crate::plan::expr::Span;
 
 #[derive(Clone)]
 pub struct Block {
@@ -12,6 +13,7 @@ pub struct Block {
     pub labels: Vec<CompactString>,
     /// The whole block.
     pub source: Rc<Source>,
+    pub span: Span,
     pub arguments: Body,
     pub blocks: Vec<Block>,
     /// The entries of `replace_triggered_by`, each with its own source.
@@ -43,6 +45,16 @@ impl<'a> Excerpts<'a> {
 
     pub fn text(&self) -> &'a str {
         self.text
+    }
+
+    pub fn span(&self, bytes: std::ops::Range<usize>) -> Span {
+        let line = |at: usize| self.line_ends.partition_point(|&end| end < at) as u32 + 1;
+        Span {
+            start: bytes.start as u32,
+            end: bytes.end as u32,
+            first_line: line(bytes.start),
+            last_line: line(bytes.end.saturating_sub(1).max(bytes.start)),
+        }
     }
 
     pub fn at(&self, span: std::ops::Range<usize>) -> Rc<Source> {

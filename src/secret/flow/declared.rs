@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::scopes::{self, Scopes};
 use super::{Demand, Flow, Grip};
 use crate::plan::config::{Body, Module};
-use crate::plan::expr::{Block, Expr};
+use crate::plan::expr::{Block, Expr, Kind};
 use crate::secret::announced;
 use crate::secret::context::Context;
 use crate::secret::signs::Signs;
@@ -44,9 +44,9 @@ pub fn demands<'p>(scopes: &Scopes<'p>, flow: &mut Flow<'p>) -> Vec<Demand<'p>> 
             sinks.body(&resource.arguments, Context::of_type(kind));
         }
         for argument in scopes::arguments(module) {
-            argument.expr.walk(&mut |expr| match expr {
+            argument.expr.walk(&mut |expr| match &expr.kind {
                 // It may announce a secret, or have a telling member.
-                Expr::Constant(value) => {
+                Kind::Constant(value) => {
                     flow.reached.push((value, Context::Plain, Grip::Itself));
                 }
                 _ if argument.source.is_none() => {}
@@ -89,8 +89,8 @@ impl<'p> Sinks<'_, 'p> {
 
     /// The sinks that one expression makes of its parts.
     fn within(&mut self, expr: &'p Expr) {
-        match expr {
-            Expr::Object(members) => {
+        match &expr.kind {
+            Kind::Object(members) => {
                 let member = |name: &str| members.iter().find(|(key, _)| text(key) == Some(name));
                 for (key, value) in members {
                     let name = self.label(key).unwrap_or_default();
@@ -100,21 +100,21 @@ impl<'p> Sinks<'_, 'p> {
                     );
                 }
             }
-            Expr::Blocks(blocks) => {
+            Kind::Blocks(blocks) => {
                 for Block::Static(body) | Block::Dynamic { content: body, .. } in blocks {
                     self.body(body, Context::Plain);
                 }
             }
-            Expr::List(items) => {
+            Kind::List(items) => {
                 for (position, item) in items.iter().enumerate() {
                     let earlier =
                         items[..position].iter().rev().map(|one| text(one).unwrap_or_default());
                     self.add(item, announced::of_argument(text(item).unwrap_or(STAND_IN), earlier));
                 }
             }
-            Expr::Template(parts) => self.template(parts.iter().map(|part| (text(part), part))),
-            Expr::Conditional(parts) => self.alternatives(&parts[1..]),
-            Expr::Call { name, arguments, .. } => match (name.as_str(), &arguments[..]) {
+            Kind::Template(parts) => self.template(parts.iter().map(|part| (text(part), part))),
+            Kind::Conditional(parts) => self.alternatives(&parts[1..]),
+            Kind::Call { name, arguments, .. } => match (name.as_str(), &arguments[..]) {
                 ("sensitive", [value]) => self.add(value, Context::Whole),
                 ("coalesce" | "try" | "==" | "!=", _) => self.alternatives(arguments),
                 ("stripped", _) => self.template(arguments.iter().map(|part| (text(part), part))),
@@ -131,8 +131,8 @@ impl<'p> Sinks<'_, 'p> {
 
     /// A literal's text, or the last literal part of a template: `"/${var.env}/password"`.
     fn label(&self, expr: &'p Expr) -> Option<&'p str> {
-        match expr {
-            Expr::Template(parts) => parts.iter().rev().find_map(text),
+        match &expr.kind {
+            Kind::Template(parts) => parts.iter().rev().find_map(text),
             _ => text(expr),
         }
     }
@@ -205,5 +205,5 @@ fn announcements(text: &str, offset: usize) -> Vec<(Range<usize>, Context)> {
 }
 
 fn text(expr: &Expr) -> Option<&str> {
-    if let Expr::Constant(value) = expr { value.as_str() } else { None }
+    if let Kind::Constant(value) = &expr.kind { value.as_str() } else { None }
 }

@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::plan::config::{Argument, Body, Call, Meta, Module};
-use crate::plan::expr::{Block, Expr};
+use crate::plan::expr::{Block, Expr, Kind};
 
 pub struct Scopes<'p> {
     pub root: &'p Module,
@@ -66,15 +66,15 @@ impl<'p> Scopes<'p> {
 
     /// Inner expressions are walked later, so their names shadow the outer ones.
     fn bind_within(&mut self, expr: &'p Expr) {
-        match expr {
-            Expr::For(each) => {
+        match &expr.kind {
+            Kind::For(each) => {
                 let uses = || each.key.iter().chain(&each.condition).chain([&each.value]);
                 self.bind(&each.value_name, &each.collection, Gives::Value, uses());
                 if let Some(name) = &each.key_name {
                     self.bind(name, &each.collection, Gives::Key, uses());
                 }
             }
-            Expr::Blocks(blocks) => {
+            Kind::Blocks(blocks) => {
                 for block in blocks {
                     if let Block::Dynamic { for_each, iterator, content } = block {
                         let uses = content.values().map(|argument| &argument.expr);
@@ -95,7 +95,7 @@ impl<'p> Scopes<'p> {
     ) {
         for outer in uses {
             outer.walk(&mut |expr| {
-                if matches!(expr, Expr::Name(used) if used == name) {
+                if matches!(&expr.kind, Kind::Name(used) if used == name) {
                     self.bindings.insert(expr, Binding { collection, gives });
                 }
             });

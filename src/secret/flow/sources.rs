@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::scopes::{self, Scopes};
 use super::walk::Secret;
 use crate::plan::config::{Argument, Source};
-use crate::plan::expr::{Block, Expr};
+use crate::plan::expr::{Block, Expr, Kind};
 use crate::secret::excerpt::Veil;
 
 pub fn veil(scopes: &Scopes, secret: &Secret, veils: &mut FxHashMap<Source, Veil>) {
@@ -29,7 +29,7 @@ pub fn veil(scopes: &Scopes, secret: &Secret, veils: &mut FxHashMap<Source, Veil
 }
 
 fn nested(expr: &Expr) -> impl Iterator<Item = &Argument> {
-    let blocks = if let Expr::Blocks(blocks) = expr { &blocks[..] } else { &[] };
+    let blocks = if let Kind::Blocks(blocks) = &expr.kind { &blocks[..] } else { &[] };
     blocks.iter().flat_map(|block| match block {
         Block::Static(body) => body.values().chain(None),
         Block::Dynamic { for_each, content, .. } => content.values().chain(Some(for_each)),
@@ -41,8 +41,8 @@ fn of(expr: &Expr, secret: &Secret) -> Option<Veil> {
     expr.walk(&mut |part| {
         let is_secret = secret.contains(&(part as *const _));
         has_secret |= is_secret;
-        match part {
-            Expr::Constant(value) => {
+        match &part.kind {
+            Kind::Constant(value) => {
                 let lines = value.scalar_text().unwrap_or_default().lines().map(str::trim);
                 if is_secret {
                     hidden.extend(lines);
@@ -50,16 +50,16 @@ fn of(expr: &Expr, secret: &Secret) -> Option<Veil> {
                     veil.open_lines.extend(lines.map(Into::into));
                 }
             }
-            Expr::Object(members) => {
+            Kind::Object(members) => {
                 let keys = members.iter().map(|(key, _)| key);
                 for key in keys.filter(|key| secret.contains(&(*key as *const _))) {
-                    if let Expr::Constant(name) = key {
+                    if let Kind::Constant(name) = &key.kind {
                         veil.secret_keys.extend(name.as_str().map(Into::into));
                     }
                 }
                 veil.hides_sizes |= is_secret;
             }
-            Expr::List(_) => veil.hides_sizes |= is_secret,
+            Kind::List(_) => veil.hides_sizes |= is_secret,
             _ => {}
         }
     });

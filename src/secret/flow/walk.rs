@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::scopes::{Gives, Scopes};
 use super::{Demand, Flow, Grip, Select};
 use crate::plan::config::{Body, Module};
-use crate::plan::expr::{Block, Expr, For, Step};
+use crate::plan::expr::{Block, Expr, For, Kind, Step};
 use crate::plan::{Plan, Value};
 use crate::secret::context::Context;
 use crate::secret::marks::mirrored;
@@ -60,53 +60,54 @@ impl<'p> Walk<'_, 'p> {
         let inner = demand.path.get(1..).unwrap_or_default();
         let is_whole = demand.path.is_empty() && demand.context == Context::Whole;
         let hides_keys = is_whole && !demand.becomes_text;
-        if hides_keys && matches!(demand.expr, Expr::List(_) | Expr::Object(_)) {
+        if hides_keys && matches!(demand.expr.kind, Kind::List(_) | Kind::Object(_)) {
             self.secret.insert(demand.expr);
         }
-        match demand.expr {
-            Expr::Constant(value) => {
+        match &demand.expr.kind {
+            Kind::Constant(value) => {
                 if demand.context.hides(value) || is_whole && !value.is_empty() {
                     self.secret.insert(demand.expr);
                 }
                 self.reach(demand, value, &demand.path);
             }
-            Expr::Name(_) => self.reference(demand, demand.expr, &demand.path),
-            Expr::Traversal(start, steps) => {
+            Kind::Name(_) => self.reference(demand, demand.expr, &demand.path),
+            Kind::Traversal(start, steps) => {
                 let mut path = Vec::new();
                 selections(steps, &mut path);
                 let is_splat = steps.iter().any(|step| matches!(step, Step::Splat(_)));
                 path.extend_from_slice(if is_splat { inner } else { &demand.path });
-                match **start {
-                    Expr::Name(_) => self.reference(demand, start, &path),
+                match start.kind {
+                    Kind::Name(_) => self.reference(demand, start, &path),
                     _ => self.ask(demand, start, &path),
                 }
             }
-            Expr::List(items) => items.iter().for_each(|item| self.ask(demand, item, inner)),
-            Expr::Object(members) => {
+            Kind::List(items) => items.iter().for_each(|item| self.ask(demand, item, inner)),
+            Kind::Object(members) => {
                 for (key, value) in members {
                     if hides_keys || demand.path.first() == Some(&Select::Keys) {
                         self.ask_part(demand, key);
                     } else if is_whole {
                         self.ask_part(&Demand { context: Context::About, ..demand.clone() }, key);
                     }
-                    let name = if let Expr::Constant(key) = key { key.as_str() } else { None };
+                    let name =
+                        if let Kind::Constant(key) = &key.kind { key.as_str() } else { None };
                     self.member(demand, &demand.path, name, value);
                 }
             }
-            Expr::Blocks(blocks) => {
+            Kind::Blocks(blocks) => {
                 let is_indexed = demand.path.first() == Some(&Select::AnyElement);
                 for Block::Static(body) | Block::Dynamic { content: body, .. } in blocks {
                     self.body(demand, if is_indexed { inner } else { &demand.path }, body);
                 }
             }
-            Expr::Conditional(parts) => {
+            Kind::Conditional(parts) => {
                 parts[1..].iter().for_each(|branch| self.ask(demand, branch, &demand.path));
             }
-            Expr::For(each) => self.repeated(demand, each, hides_keys),
-            Expr::Call { name, arguments, .. } => self.call(demand, name, arguments),
+            Kind::For(each) => self.repeated(demand, each, hides_keys),
+            Kind::Call { name, arguments, .. } => self.call(demand, name, arguments),
             // Plan JSON does not tell `var.x` from a function of it.
-            Expr::Opaque(only) if only.len() == 1 => self.ask(demand, &only[0], &demand.path),
-            Expr::Template(parts) | Expr::Opaque(parts) => {
+            Kind::Opaque(only) if only.len() == 1 => self.ask(demand, &only[0], &demand.path),
+            Kind::Template(parts) | Kind::Opaque(parts) => {
                 parts.iter().for_each(|part| self.ask_part(demand, part));
             }
         }
@@ -182,7 +183,7 @@ impl<'p> Walk<'_, 'p> {
     }
 
     fn reference(&mut self, demand: &Demand<'p>, start: &'p Expr, path: &[Select]) {
-        let Expr::Name(name) = start else { return };
+        let Kind::Name(name) = &start.kind else { return };
         let (module, demand) = (demand.module, &beyond_name(demand));
         if let Some(binding) = self.scopes.binding(start) {
             let path = match (binding.gives, path) {
@@ -311,8 +312,8 @@ fn selections(steps: &[Step], path: &mut Vec<Select>) {
 }
 
 fn selection(key: &Expr) -> Select {
-    match key {
-        Expr::Constant(Value::String(name)) => Select::Member(name.clone()),
+    match &key.kind {
+        Kind::Constant(Value::String(name)) => Select::Member(name.clone()),
         _ => Select::AnyElement,
     }
 }
