@@ -5,8 +5,8 @@ use serde::Serialize;
 
 use super::{diff_text, escape};
 use crate::review::{
-    self, Action, CauseKind, Certainty, Diff, InstanceId, Order, PlanReview, ProblemKind, Review,
-    Severity, Snippet, Status, Summary,
+    self, Action, CauseKind, Certainty, Diff, InstanceId, Order, OriginKind, PlanReview,
+    ProblemKind, Review, Severity, Snippet, Status, Summary,
 };
 use crate::secret::Sentence;
 
@@ -47,6 +47,8 @@ struct Plan<'a> {
     problems: Vec<Problem<'a>>,
     findings: Vec<Finding<'a>>,
     finding_details: Vec<FindingDetail<'a>>,
+    would_settle: Option<String>,
+    origins: Vec<Origin<'a>>,
     roots: Vec<Root<'a>>,
     replacements: Vec<Change<'a>>,
     other_changes: Vec<Change<'a>>,
@@ -65,6 +67,7 @@ struct Change<'a> {
     reasons: Vec<Reason<'a>>,
     causes: Vec<Cause<'a>>,
     roots: Vec<RootRef<'a>>,
+    origins: Vec<OriginRef>,
     notes: Vec<Note<'a>>,
     diff: Vec<String>,
 }
@@ -73,6 +76,7 @@ struct Change<'a> {
 struct Reason<'a> {
     text: String,
     certainty: Certainty,
+    likely: bool,
     place: Option<Place<'a>>,
     cause: Option<&'a str>,
     route: Vec<Note<'a>>,
@@ -95,6 +99,7 @@ struct Place<'a> {
 struct Cause<'a> {
     address: &'a str,
     certain: bool,
+    likely: bool,
     certainty: Certainty,
     kind: CauseKind,
 }
@@ -103,12 +108,30 @@ struct Cause<'a> {
 struct RootRef<'a> {
     address: &'a str,
     certain: bool,
+    likely: bool,
+}
+
+#[derive(Serialize)]
+struct Origin<'a> {
+    kind: OriginKind,
+    text: String,
+    file: Option<&'a str>,
+    old_lines: Option<[usize; 2]>,
+    new_lines: Option<[usize; 2]>,
+}
+
+#[derive(Serialize)]
+struct OriginRef {
+    origin: usize,
+    certain: bool,
+    likely: bool,
 }
 
 #[derive(Serialize)]
 struct Root<'a> {
     address: &'a str,
     certain: bool,
+    likely: bool,
     change: String,
     impact: String,
     replacements: usize,
@@ -200,6 +223,8 @@ impl<'a> Converter<'a> {
             problems: plan.problems.iter().map(|problem| self.problem(problem)).collect(),
             findings: self.findings(),
             finding_details: plan.findings.iter().map(|finding| self.detail(finding)).collect(),
+            would_settle: plan.would_settle.as_ref().map(|sentence| plan.text(sentence)),
+            origins: plan.origins.iter().map(|origin| self.origin(origin)).collect(),
             roots: plan.roots.iter().map(|root| self.root(root)).collect(),
             replacements,
             other_changes,
@@ -220,13 +245,17 @@ impl<'a> Converter<'a> {
         let cause = |cause: &review::Cause| Cause {
             address: self.address(cause.instance),
             certain: cause.certainty.is_certain(),
+            likely: cause.likely,
             certainty: cause.certainty,
             kind: cause.kind,
         };
         let root = |root: &review::RootRef| RootRef {
             address: self.address(root.instance),
             certain: root.certain,
+            likely: root.likely,
         };
+        let origin =
+            |&review::OriginRef { origin, certain, likely }| OriginRef { origin, certain, likely };
         Change {
             address: &instance.address,
             action: instance.action,
@@ -237,6 +266,7 @@ impl<'a> Converter<'a> {
             reasons: instance.reasons.iter().map(|&id| self.reason(&self.0.reasons[id])).collect(),
             causes: instance.causes.iter().map(cause).collect(),
             roots: instance.roots.iter().map(root).collect(),
+            origins: instance.origins.iter().map(origin).collect(),
             notes: self.notes(&instance.notes),
             diff: lines(&instance.diff),
         }
@@ -246,6 +276,7 @@ impl<'a> Converter<'a> {
         Reason {
             text: self.0.text(&reason.text),
             certainty: reason.certainty,
+            likely: reason.likely,
             place: reason.place.as_ref().map(place),
             cause: reason.cause.map(|cause| self.address(cause.instance)),
             route: self.notes(&reason.route),
@@ -264,9 +295,21 @@ impl<'a> Converter<'a> {
         Root {
             address: self.address(root.instance),
             certain: root.certain,
+            likely: root.likely,
             change: self.0.text(&root.change),
             impact: self.0.text(&root.impact),
             replacements: root.replacements,
+        }
+    }
+
+    fn origin(self, origin: &'a review::Origin) -> Origin<'a> {
+        let place = origin.place.as_ref();
+        Origin {
+            kind: origin.kind,
+            text: self.0.text(&origin.text),
+            file: place.map(|place| place.file.as_str()),
+            old_lines: None,
+            new_lines: place.map(|place| [place.line, origin.last_line.unwrap_or(place.line)]),
         }
     }
 

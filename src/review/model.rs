@@ -14,6 +14,7 @@ pub type ModuleId = usize;
 pub type ResourceId = usize;
 pub type InstanceId = usize;
 pub type ReasonId = usize;
+pub type OriginId = usize;
 
 #[apply(showable!)]
 #[derive(Clone, Debug, PartialEq)]
@@ -43,6 +44,8 @@ pub struct PlanReview {
     pub notices: Vec<Sentence>,
     /// Some cause is only possible, and the `.tf` files would settle it.
     pub wants_sources: bool,
+    /// The input that would settle what is in doubt.
+    pub would_settle: Option<Sentence>,
     /// Module instances, parents first. The first is the root.
     pub modules: Vec<Module>,
     pub resources: Vec<Resource>,
@@ -50,6 +53,8 @@ pub struct PlanReview {
     pub reasons: Vec<Reason>,
     /// The changes that start replacements, largest first.
     pub roots: Vec<Root>,
+    /// Weightiest first. A review from an early report or link has none.
+    pub origins: Vec<Origin>,
     /// Most severe first.
     pub findings: Vec<Finding>,
     /// The most serious replacement or, without one, the most serious change.
@@ -146,6 +151,8 @@ pub struct Instance {
     pub causes: Vec<Cause>,
     /// Where its replacement or late read began, in the same order. It may be its own root.
     pub roots: Vec<RootRef>,
+    /// Certain ones first, then likely ones, then the rest.
+    pub origins: Vec<OriginRef>,
     /// Whatever else a reader should know: changes that force nothing, triggers that do not fire.
     pub notes: Vec<Note>,
     pub diff: Diff,
@@ -184,6 +191,8 @@ pub struct Cause {
     pub instance: InstanceId,
     pub kind: CauseKind,
     pub certainty: Certainty,
+    /// Part of the one best guess. What is certain is also likely.
+    pub likely: bool,
 }
 
 #[apply(showable!)]
@@ -191,6 +200,54 @@ pub struct Cause {
 pub struct RootRef {
     pub instance: InstanceId,
     pub certain: bool,
+    /// Part of the one best guess. What is certain is also likely.
+    pub likely: bool,
+}
+
+/// Where a change really starts. One origin may have many roots.
+#[apply(showable!)]
+#[derive(Clone, Debug, PartialEq)]
+pub struct Origin {
+    pub kind: OriginKind,
+    /// A whole sentence: "`var.vpc_cidr` changes from … to …."
+    pub text: Sentence,
+    pub place: Option<Place>,
+    /// `place` has the first line.
+    pub last_line: Option<usize>,
+    /// The one that it is about: tainted, drifted, read, or the owner of the argument.
+    pub instance: Option<InstanceId>,
+}
+
+#[apply(showable!)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum OriginKind {
+    /// One difference between the base and the sources.
+    Edit,
+    /// The variable, local or literal that brought the new value.
+    Input,
+    /// The configuration differs from the state, but no edit explains it.
+    Unapplied,
+    /// A data source now returns something else.
+    Data,
+    Drift,
+    Taint,
+    /// `-replace`.
+    Request,
+    /// `timestamp()` and its kin.
+    Volatile,
+    Provider,
+    /// The input does not say.
+    Unknown,
+}
+
+#[apply(showable!)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct OriginRef {
+    pub origin: OriginId,
+    pub certain: bool,
+    /// Part of the one best guess. What is certain is also likely.
+    pub likely: bool,
 }
 
 /// One link of a chain: why something happens to an instance, or to one of its attributes.
@@ -200,6 +257,8 @@ pub struct Reason {
     pub instance: InstanceId,
     pub text: Sentence,
     pub certainty: Certainty,
+    /// Part of the one best guess. What is certain is also likely.
+    pub likely: bool,
     pub place: Option<Place>,
     /// How the value travels here, starting at its source.
     pub route: Vec<Note>,
@@ -233,6 +292,8 @@ pub struct Root {
     pub instance: InstanceId,
     /// False if it is only ever a possible root.
     pub certain: bool,
+    /// It is part of the best guess for some replacement.
+    pub likely: bool,
     /// What begins here: "`cidr_block` changes from … to … (from `var.vpc_cidr`)".
     pub change: Sentence,
     /// "Causes 14 replacements, 9 of them only through it."
@@ -250,6 +311,8 @@ pub struct Consequence {
     /// 1 for what the root causes directly.
     pub depth: usize,
     pub certain: bool,
+    /// Part of the one best guess. What is certain is also likely.
+    pub likely: bool,
 }
 
 #[apply(showable!)]

@@ -1,10 +1,12 @@
 //! A review packed as text, for a report or the fragment of a link: the format version, a dot, and
 //! that version's JSON, deflated with zlib's checksum, in URL-safe base64.
 //!
-//! Each released version has a folder. All are read, and the latest is written.
+//! Each released version has a folder. An older one is upgraded to the next, and only the latest
+//! is converted to and from the live review.
 
 mod convert;
 pub mod v1;
+pub mod v2;
 mod validate;
 
 use std::io::{BufWriter, Read};
@@ -19,7 +21,7 @@ use serde::de::DeserializeOwned;
 pub use crate::input::{FRAGMENT_KEY, REVIEW_ID};
 use crate::review::Review;
 use convert::Convert;
-pub use v1 as latest;
+pub use v2 as latest;
 
 pub const PRIVACY_NOTE: &str =
     "Whoever has this link can read the review. It is all in the link, and no server receives it.";
@@ -68,11 +70,13 @@ pub fn pack(review: &Review) -> String {
 /// Anyone can write a link, so nothing in it is trusted.
 pub fn unpack(packed: &str) -> Result<Review, UnpackError> {
     let (version, data) = packed.trim().split_once('.').ok_or(UnpackError::Damaged)?;
-    let review = match version.parse() {
-        Ok(v1::VERSION) => Review::migrate(decode::<v1::types::Review>(data)?),
+    let frozen: latest::types::Review = match version.parse() {
+        Ok(v1::VERSION) => decode::<v1::types::Review>(data)?.into(),
+        Ok(v2::VERSION) => decode(data)?,
         Ok(newer) if newer > latest::VERSION => return Err(UnpackError::Newer(newer)),
         _ => return Err(UnpackError::Damaged),
     };
+    let review = Review::migrate(frozen);
     validate::is_sound(&review).then_some(review).ok_or(UnpackError::Damaged)
 }
 

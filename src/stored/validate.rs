@@ -1,6 +1,8 @@
 //! Checks every position in a stored review, so that outputs can index without checking.
 
-use crate::review::{Diff, Finding, Instance, Note, PlanReview, Reason, Resource, Review, Root};
+use crate::review::{
+    Diff, Finding, Instance, Note, Origin, PlanReview, Reason, Resource, Review, Root,
+};
 use crate::secret::{Sentence, Span};
 
 pub fn is_sound(review: &Review) -> bool {
@@ -38,8 +40,9 @@ impl Checker<'_> {
             && plan.instances.iter().all(|instance| self.instance(instance))
             && plan.reasons.iter().all(|reason| self.reason(reason))
             && plan.roots.iter().all(|root| self.root(root))
+            && plan.origins.iter().all(|origin| self.origin(origin))
             && plan.findings.iter().all(|finding| self.finding(finding))
-            && self.sentences(&plan.notices)
+            && self.sentences(plan.notices.iter().chain(&plan.would_settle))
             && plan.outputs.iter().all(|output| is_nested(&output.diff))
             && plan.drift.iter().all(|drift| is_nested(&drift.diff))
             && self.instances(plan.focus)
@@ -66,6 +69,7 @@ impl Checker<'_> {
             && self.reasons(&instance.reasons)
             && self.instances(instance.causes.iter().map(|cause| cause.instance))
             && self.instances(instance.roots.iter().map(|root| root.instance))
+            && all_below(instance.origins.iter().map(|it| it.origin), self.0.origins.len())
             && self.notes(&instance.notes)
             && is_nested(&instance.diff)
     }
@@ -83,6 +87,10 @@ impl Checker<'_> {
         self.instances(tree.iter().map(|it| it.instance).chain([root.instance]))
             && tree.iter().all(|it| (1..=self.0.instances.len()).contains(&it.depth))
             && self.sentences([&root.change, &root.impact])
+    }
+
+    fn origin(self, origin: &Origin) -> bool {
+        self.instances(origin.instance) && self.sentences([&origin.text])
     }
 
     fn finding(self, finding: &Finding) -> bool {

@@ -87,7 +87,7 @@ test("no-values and viewer-url reach the command", async (t) => {
   const inputs = { ...BEFORE, "no-values": "true", "viewer-url": "https://example.com/" };
   const { summary } = await runAction(t, await startGitHub(t), inputs);
   assert.doesNotMatch(summary, /shop-old/);
-  assert.match(summary, /https:\/\/example\.com\/#review=1\./);
+  assert.match(summary, /https:\/\/example\.com\/#review=\d+\./);
 });
 
 test("bad input fails the job with the reason, and posts nothing", async (t) => {

@@ -65,7 +65,11 @@ fn a_later_version_and_a_cut_are_named() {
     whyplan(&[&link().replace("review=1.", "review=7.")]).assert_fails(1, later);
     whyplan(&[&link()[..900]]).assert_fails(1, "cut short");
     let report = whyplan(&[JUJU, "--format=html"]).success();
-    finish(&mut command(&["-"]), report.replace(">1.e", ">7.?").as_bytes()).assert_fails(1, later);
+    finish(
+        &mut command(&["-"]),
+        report.replace(&format!(">{}.e", whyplan::stored::latest::VERSION), ">7.?").as_bytes(),
+    )
+    .assert_fails(1, later);
     let cut = &report.as_bytes()[..report.len() - 900];
     finish(&mut command(&["-"]), cut).assert_fails(1, "cut short");
 }

@@ -53,16 +53,32 @@ fn format_1_has_the_shape_that_was_released() {
     assert_eq!(lines.collect::<String>(), released);
 }
 
-/// Written again, each gives the JSON that was released, so the migration drops nothing and the
-/// packed form has not changed under its version.
+/// Whether `later` has all that `earlier` has. Its objects may have more members.
+fn keeps(later: &Value, earlier: &Value) -> bool {
+    match (later, earlier) {
+        (Value::Object(later), Value::Object(earlier)) => earlier.iter().all(|(key, earlier)| {
+            key == "format_version" || later.get(key).is_some_and(|later| keeps(later, earlier))
+        }),
+        (Value::Array(later), Value::Array(earlier)) => {
+            later.len() == earlier.len() && later.iter().zip(earlier).all(|(a, b)| keeps(a, b))
+        }
+        _ => later == earlier,
+    }
+}
+
+fn json_in(text: &str) -> Value {
+    serde_json::from_str(&inflated(text)).unwrap()
+}
+
+/// Written again, each has all the JSON that was released, so the migration drops nothing.
 #[test]
 fn every_review_of_format_1_opens_whole() {
     for name in V1 {
         let text = String::from_utf8(read(&format!("{RELEASED}/v1/{name}"))).unwrap();
         let review = released(name);
-        let again = stored::pack(&review);
-        assert!(again.starts_with("1."));
-        assert_eq!(inflated(&again), inflated(&text), "{name}");
+        assert!(keeps(&json_in(&stored::pack(&review)), &json_in(&text)), "{name}");
+        let reasons = review.plans.iter().flat_map(|plan| &plan.reasons);
+        assert!(reasons.into_iter().all(|it| it.likely == it.certainty.is_certain()), "{name}");
         render_everything(&review);
     }
 }
@@ -107,7 +123,10 @@ fn a_link_cut_short_or_altered_is_refused() {
         assert_eq!(stored::unpack(&packed[..end]), Err(UnpackError::Damaged), "{end}");
     }
     assert_eq!(stored::unpack(&packed.replace('a', "b")), Err(UnpackError::Damaged));
-    assert_eq!(stored::unpack(&packed.replacen("1.", "99.", 1)), Err(UnpackError::Newer(99)));
+    assert_eq!(
+        stored::unpack(&format!("99{}", &packed[packed.find('.').unwrap()..])),
+        Err(UnpackError::Newer(99))
+    );
 }
 
 fn number_pointers(value: &Value, pointer: String, found: &mut Vec<String>) {

@@ -46,7 +46,7 @@ pub fn instance<'a>(plan: &'a PlanReview, address: &str) -> &'a Instance {
 
 /// The JSON of the review that is packed in a report or a link, read without whyplan's help.
 pub fn inflated(text: &str) -> String {
-    let data = text.split_once("1.eJ").expect("a packed review").1;
+    let data = text.split_once(".eJ").expect("a packed review").1;
     let data = data.split(|it: char| !it.is_ascii_alphanumeric() && !"-_".contains(it)).next();
     let deflated = BASE64_URL_SAFE_NO_PAD.decode(format!("eJ{}", data.unwrap())).unwrap();
     std::io::read_to_string(flate2::read::ZlibDecoder::new(&deflated[..])).unwrap()

@@ -38,6 +38,7 @@ impl<'p> Case<'_, 'p> {
                     instance: id,
                     text,
                     certainty: Certainty::Stated,
+                    likely: true,
                     place: None,
                     route: Vec::new(),
                     cause: None,
@@ -146,11 +147,13 @@ impl<'p> Case<'_, 'p> {
             _ => CauseKind::Value,
         };
         let (text, place, route) = self.words_for(subject, why, certainty);
-        let cause = why.source().map(|instance| Cause { instance, kind, certainty });
+        let likely = certainty.is_certain();
+        let cause = why.source().map(|instance| Cause { instance, kind, certainty, likely });
         Reason {
             instance: subject.id,
             text,
             certainty,
+            likely,
             place,
             route,
             cause,

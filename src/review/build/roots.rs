@@ -57,6 +57,7 @@ impl Case<'_, '_> {
             Root {
                 instance: root,
                 certain: members.iter().any(|&(_, certain)| certain),
+                likely: members.iter().any(|&(_, certain)| certain),
                 change: first
                     .map_or_else(|| Sentence::new(ONE_OF_MANY), |reason| reason.text.clone()),
                 impact: impact(review, root, members).then(shared.unwrap_or_default()),
@@ -166,7 +167,7 @@ fn in_reading_order(
     mut children: FxHashMap<InstanceId, Vec<(InstanceId, bool)>>,
 ) -> Vec<Consequence> {
     let mut tree = Vec::new();
-    let mut pending = vec![Consequence { instance: root, depth: 0, certain: true }];
+    let mut pending = vec![Consequence { instance: root, depth: 0, certain: true, likely: true }];
     while let Some(next) = pending.pop() {
         let below = children.remove(&next.instance).unwrap_or_default().into_iter();
         let below = below.ordered_by_key(|&(instance, certain)| Reverse((!certain, instance)));
@@ -174,6 +175,7 @@ fn in_reading_order(
             instance,
             depth: next.depth + 1,
             certain,
+            likely: certain,
         }));
         tree.extend((next.depth > 0).then_some(next));
     }

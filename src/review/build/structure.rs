@@ -75,8 +75,13 @@ impl Case<'_, '_> {
             reasons: Vec::new(),
             causes: Vec::new(),
             roots: roots
-                .map(|root| RootRef { instance: root.instance, certain: root.certain })
+                .map(|root| RootRef {
+                    instance: root.instance,
+                    certain: root.certain,
+                    likely: root.certain,
+                })
                 .collect(),
+            origins: Vec::new(),
             notes: self.notes(id, values.as_ref()),
             diff: diff.unwrap_or_default(),
             place: declaration.map(|source| self.position(source)),

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use crate::plan::{Detail, Plan};
 use crate::prose::counted;
 use crate::review::{Action, Instance, InstanceId, PlanReview, Summary};
-use crate::secret::{Shown, shown};
+use crate::secret::{Sentence, Shown, shown};
 
 pub fn conclude(review: &mut PlanReview, plan: &Plan) {
     review.summary = summary(&review.instances);
@@ -20,6 +20,9 @@ pub fn conclude(review: &mut PlanReview, plan: &Plan) {
     review.wants_sources = plan.sources.is_none()
         && plan.detail != Detail::ActionsOnly
         && review.instances.iter().any(is_in_doubt);
+    review.would_settle = review.wants_sources.then(|| {
+        Sentence::new("The ").code(".tf").words(" files or the saved plan would settle it.")
+    });
 }
 
 /// The plan that matters most. Of equals, the last: in a transcript, that is the latest.
