@@ -57,6 +57,7 @@ fn add_outcome(plan: &mut Plan, lesser: Plan) {
     }
     plan.errored |= lesser.errored;
     plan.incomplete |= lesser.incomplete;
+    plan.tool = plan.tool.or(lesser.tool);
     plan.tool_version = plan.tool_version.take().or(lesser.tool_version);
 }
 

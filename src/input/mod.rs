@@ -28,7 +28,7 @@ use archive::Allowance;
 use content::Content;
 use merge::Found;
 use refusal::Refusal;
-use sources::SourceFile;
+use sources::{SourceFile, Surroundings};
 
 pub struct InputFile {
     /// A path with `/` separators, or a name such as "pasted text".
@@ -48,6 +48,7 @@ pub struct InputError {
 pub struct Inputs {
     pub plans: Vec<Plan>,
     pub sources: Vec<SourceFile>,
+    pub surroundings: Surroundings,
     pub notices: Vec<Draft>,
     /// Reports and share links. There are none beside a plan or a source.
     pub stored: Vec<Packed>,
@@ -69,7 +70,7 @@ impl Inputs {
         if self.plans.is_empty() {
             return Err(refusal::plan_missing(&self.sources));
         }
-        sources::attach(&mut self.plans, &self.sources);
+        sources::attach(&mut self.plans, &self.sources, &self.surroundings);
         Ok(())
     }
 }
@@ -148,6 +149,7 @@ impl Reading {
         Ok(Inputs {
             plans: names::name_plans(merge::join_runs(self.found), &self.origins),
             sources: self.sources,
+            surroundings: Surroundings::default(),
             stored: self.stored,
             notices: refusal::unused_notices(&self.unused),
         })

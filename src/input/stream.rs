@@ -8,7 +8,7 @@ use super::run::{Refreshed, Run, Tally, unseen_change};
 use super::{json, log};
 use crate::plan::{
     Action, ActionReason, Address, ApplyEvent, Change, Detail, Diagnostic, Drift, Instance, Order,
-    Output, Plan, Value,
+    Output, Plan, Tool, Value,
 };
 
 const FIRST_KEY: &str = "\"@level\"";
@@ -69,8 +69,10 @@ fn record(run: &mut Run, message: &Value) {
     let (change, hook) = (message.attribute("change"), message.attribute("hook"));
     match word(message, "type") {
         "version" => {
-            let mut versions = ["terraform", "tofu"].into_iter().map(|tool| word(message, tool));
-            plan.tool_version = versions.find(|version| !version.is_empty()).map(String::from);
+            let tools = [("terraform", Tool::Terraform), ("tofu", Tool::OpenTofu)];
+            let named = tools.into_iter().find(|(name, _)| !word(message, name).is_empty());
+            (plan.tool_version, plan.tool) =
+                named.map(|(name, tool)| (word(message, name).into(), tool)).unzip();
         }
         "planned_change" => plan.instances.extend(instance(change)),
         "resource_drift" => plan

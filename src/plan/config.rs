@@ -6,12 +6,17 @@ use std::rc::Rc;
 use compact_str::CompactString;
 
 use super::expr::Expr;
-use super::{Address, Key, Path, module_steps};
+pub use super::files::{Files, GivenFile, join_paths};
+use super::{Address, Key, Path, Type, module_steps};
 
 pub type Named<T> = BTreeMap<CompactString, T>;
 
 #[derive(Clone, Debug, Default)]
 pub struct Module {
+    /// What `path.module` gives: `.`, or `modules/app`. Empty if it is known only from plan JSON.
+    pub folder: Rc<str>,
+    /// It, or a module around it, has a source that is no local path.
+    pub is_downloaded: bool,
     /// By the address that the module uses: `aws_vpc.this`, `data.aws_vpc.this`.
     pub resources: Named<Rc<Resource>>,
     pub calls: Named<Call>,
@@ -63,6 +68,8 @@ pub type Body = Named<Argument>;
 pub struct Meta {
     pub count: Option<Argument>,
     pub for_each: Option<Argument>,
+    /// OpenTofu's `lifecycle { enabled }`, which plan JSON omits.
+    pub enabled: Option<Argument>,
     pub depends_on: Vec<Argument>,
     /// The block's first line. `None` if it is known only from plan JSON.
     pub source: Option<Rc<Source>>,
@@ -111,11 +118,30 @@ pub struct Call {
     pub module: Option<Rc<Module>>,
 }
 
+/// Whether a module's `source` is a path from its caller's folder.
+pub fn is_local_origin(origin: &str) -> bool {
+    ["./", "../", ".\\", "..\\"].iter().any(|start| origin.starts_with(start))
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Variable {
     pub default: Option<Argument>,
     pub sensitive: bool,
     pub conversion: Conversion,
+    pub of: Type,
+    /// `nullable = false`: null gives way to the default.
+    pub replaces_null: bool,
+    /// The block's first line. `None` if it is known only from plan JSON.
+    pub place: Option<Rc<Source>>,
+    /// What tfvars files give a variable of the root module, weakest first.
+    pub assigned: Vec<Assignment>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Assignment {
+    pub argument: Argument,
+    /// Terraform loads its file unasked. Any other counts only if a `-var-file` named it.
+    pub is_automatic: bool,
 }
 
 /// What a variable's declaration does to the value that it is given.

@@ -5,6 +5,7 @@ mod change;
 pub mod config;
 mod difference;
 pub mod expr;
+mod files;
 mod path;
 mod types;
 mod value;
@@ -35,11 +36,19 @@ pub enum Detail {
     ActionsOnly,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tool {
+    Terraform,
+    OpenTofu,
+}
+
 #[derive(Debug, Default)]
 pub struct Plan {
     /// The file or Terragrunt unit that it came from.
     pub name: String,
     pub detail: Detail,
+    /// `None` if the input does not say what made the plan.
+    pub tool: Option<Tool>,
     pub tool_version: Option<String>,
     /// True from OpenTofu 1.12. `None` if the input does not say what made the plan.
     pub creation_fires_triggers: Option<bool>,
@@ -64,6 +73,8 @@ pub struct Plan {
     pub configuration: Option<Rc<config::Module>>,
     /// The configuration as its source files have it, with `configuration` filling any gaps.
     pub sources: Option<Rc<config::Module>>,
+    /// The other files that were given with `sources`.
+    pub files: config::Files,
     /// What the reader wants the user to know about this input.
     pub notices: Vec<Draft>,
     /// Where `sources` could not be used.

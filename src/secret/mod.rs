@@ -80,6 +80,18 @@ impl Redactor {
         self.redact(Context::Plain.under(name), before, after)
     }
 
+    /// The old and the new value of a variable or a literal, which is written at `source`.
+    pub fn input<'a>(
+        &self,
+        name: &str,
+        source: Option<&Source>,
+        [before, after]: [&'a Value; 2],
+    ) -> Redacted<'a> {
+        let is_veiled = source.is_some_and(|source| self.secrets.veils.contains_key(source));
+        let context = if is_veiled { Context::Whole } else { Context::Plain.under(name) };
+        self.redact(context, before, after)
+    }
+
     /// A name or an address, with copies of secrets hidden. Values go through [`Redactor::change`].
     pub fn text(&self, text: &str) -> Shown {
         Shown(spans::hide(text, &self.secrets.known).into())

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
+use super::types::declared_type;
 use crate::plan::config::{self, Argument, Body, Meta, Named};
 use crate::plan::expr::{Block, Expr, Kind, Step};
 use crate::plan::{Action, Instance, Key, Value, module_steps, without_keys};
@@ -15,6 +16,12 @@ use crate::plan::{Action, Instance, Key, Value, module_steps, without_keys};
 pub struct Configuration<'a> {
     #[serde(borrow)]
     pub root_module: Option<Module<'a>>,
+    pub provider_config: Option<Named<Provider>>,
+}
+
+#[derive(Deserialize)]
+pub struct Provider {
+    pub full_name: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -44,31 +51,37 @@ struct Declaration<'a> {
 /// Modules nested deeper than this count as missing from the configuration.
 const MAX_NESTING: usize = 40;
 
-/// Plan JSON repeats a module's body for each call, so equal texts share one module.
+/// Plan JSON repeats a module's body for each call, so equal texts share one module, if both
+/// or neither are downloaded.
 #[derive(Default)]
 struct CalledModules<'a> {
-    by_text: FxHashMap<&'a str, Rc<config::Module>>,
+    by_text: FxHashMap<(&'a str, bool), Rc<config::Module>>,
     nesting: usize,
 }
 
 impl<'a> CalledModules<'a> {
-    fn read(&mut self, json: &'a str) -> Option<Rc<config::Module>> {
-        if !self.by_text.contains_key(json) && self.nesting < MAX_NESTING {
+    fn read(&mut self, json: &'a str, is_downloaded: bool) -> Option<Rc<config::Module>> {
+        let key = (json, is_downloaded);
+        if !self.by_text.contains_key(&key) && self.nesting < MAX_NESTING {
             let parsed = serde_json::from_str(json).ok()?;
             self.nesting += 1;
-            let read = module(parsed, self);
+            let read = module(parsed, is_downloaded, self);
             self.nesting -= 1;
-            self.by_text.insert(json, read.into());
+            self.by_text.insert(key, read.into());
         }
-        self.by_text.get(json).cloned()
+        self.by_text.get(&key).cloned()
     }
 }
 
 pub fn root(root: Module) -> config::Module {
-    module(root, &mut CalledModules::default())
+    module(root, false, &mut CalledModules::default())
 }
 
-fn module<'a>(module: Module<'a>, called: &mut CalledModules<'a>) -> config::Module {
+fn module<'a>(
+    module: Module<'a>,
+    is_downloaded: bool,
+    called: &mut CalledModules<'a>,
+) -> config::Module {
     let resources = module.resources.into_iter().flatten().map(|declared| {
         let resource = config::Resource {
             arguments: body(&declared.expressions),
@@ -78,11 +91,14 @@ fn module<'a>(module: Module<'a>, called: &mut CalledModules<'a>) -> config::Mod
         (without_keys(&declared.address).into(), Rc::new(resource))
     });
     let calls = module.module_calls.into_iter().flatten().map(|(name, declared)| {
+        let is_local = declared.source.as_deref().is_none_or(config::is_local_origin);
         let call = config::Call {
             arguments: body(&declared.expressions),
             meta: meta(&declared),
             origin: declared.source.unwrap_or_default(),
-            module: declared.module.and_then(|json| called.read(json.get())),
+            module: declared
+                .module
+                .and_then(|json| called.read(json.get(), is_downloaded || !is_local)),
         };
         (name, call)
     });
@@ -91,12 +107,14 @@ fn module<'a>(module: Module<'a>, called: &mut CalledModules<'a>) -> config::Mod
         let variable = config::Variable {
             default: default.map(|value| argument(Kind::Constant(value.clone()))),
             sensitive: *declared.attribute("sensitive") == Value::Bool(true),
+            of: declared_type(declared.attribute("type")),
             ..config::Variable::default()
         };
         (name, variable)
     });
     let outputs = module.outputs.into_iter().flatten();
     config::Module {
+        is_downloaded,
         resources: resources.collect(),
         calls: calls.collect(),
         variables: variables.collect(),
@@ -115,8 +133,9 @@ fn meta(declared: &Declaration) -> Meta {
             .depends_on
             .iter()
             .flatten()
-            .map(|text| argument(reference(text).kind))
+            .map(|text| argument(reference(text).0.kind))
             .collect(),
+        enabled: None,
         source: None,
     }
 }
@@ -137,7 +156,7 @@ fn expression(json: &Value) -> Kind {
     }
     let references = json.attribute("references").as_list().unwrap_or_default();
     if references.first().is_some_and(|first| first.as_str().is_some()) {
-        return Kind::Opaque(without_prefixes(references).map(reference).collect());
+        return Kind::Opaque(without_prefixes(references).map(|text| reference(text).0).collect());
     }
     match json.as_object().filter(|members| !members.is_empty()) {
         Some(members) => match members.get("constant_value") {
@@ -159,7 +178,8 @@ fn without_prefixes(references: &[Value]) -> impl Iterator<Item = &str> {
     })
 }
 
-fn reference(text: &str) -> Expr {
+/// The reference that `text` starts with, and what is left of it.
+pub fn reference(text: &str) -> (Expr, &str) {
     let name_end = |text: &str| text.find(['.', '[']).unwrap_or(text.len());
     let (start, mut rest) = text.split_at(name_end(text));
     let mut steps = Vec::new();
@@ -172,7 +192,10 @@ fn reference(text: &str) -> Expr {
             steps.push(Step::Index(Kind::Constant((&key).into()).into()));
             rest = after;
         } else {
-            return Kind::Traversal(Box::new(Kind::Name(start.into()).into()), steps).into();
+            return (
+                Kind::Traversal(Box::new(Kind::Name(start.into()).into()), steps).into(),
+                rest,
+            );
         }
     }
 }

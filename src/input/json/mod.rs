@@ -2,17 +2,19 @@
 
 mod configuration;
 mod resources;
+mod types;
 mod values;
 mod wire;
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+pub use configuration::reference;
 pub use resources::action_reason;
 pub use values::{MAX_DEPTH, parse_value};
 pub use wire::Document;
 
-use crate::plan::{Drift, FailedCheck, Output, Plan, Value};
+use crate::plan::{Drift, FailedCheck, Output, Plan, Tool, Value};
 use crate::prose::Draft;
 
 impl Document<'_> {
@@ -25,7 +27,26 @@ impl Document<'_> {
                     || self.resource_drift.is_some())
     }
 
+    /// Only Terraform writes `applyable` and `complete`, and has since 1.8. OpenTofu began at 1.6,
+    /// and can use providers from Terraform's registry too.
+    fn tool(&self) -> Option<Tool> {
+        let providers = self.configuration.iter().filter_map(|one| one.provider_config.as_ref());
+        let names = providers.flatten().filter_map(|(_, provider)| provider.full_name.as_deref());
+        let uses = |registry| names.clone().any(|name| name.starts_with(registry));
+        let version = self.terraform_version.as_deref().map(minor_version);
+        if self.applyable.is_some() || self.complete.is_some() {
+            Some(Tool::Terraform)
+        } else if uses("registry.opentofu.org/") {
+            Some(Tool::OpenTofu)
+        } else if version? < (1, 6) || version? < (1, 8) && uses("registry.terraform.io/") {
+            Some(Tool::Terraform)
+        } else {
+            (version? >= (1, 8) && !uses("registry.terraform.io/")).then_some(Tool::OpenTofu)
+        }
+    }
+
     pub fn into_plan(self) -> Plan {
+        let tool = self.tool();
         let mut configuration =
             self.configuration.and_then(|whole| whole.root_module).map(configuration::root);
         let is_sensitive = |name: &str| {
@@ -69,6 +90,7 @@ impl Document<'_> {
                 .terraform_version
                 .as_deref()
                 .map(|version| is_opentofu_since_1_12(version, self.complete)),
+            tool,
             tool_version: self.terraform_version,
             timestamp: self.timestamp,
             errored: self.errored == Some(true),
@@ -100,8 +122,12 @@ impl Document<'_> {
 
 /// No field names the tool, but only Terraform writes `complete`, and has since 1.8.
 fn is_opentofu_since_1_12(version: &str, complete: Option<bool>) -> bool {
-    let mut numbers = version.split('.').map(|number| number.parse::<u32>().unwrap_or(0));
-    complete.is_none() && (numbers.next(), numbers.next()) >= (Some(1), Some(12))
+    complete.is_none() && minor_version(version) >= (1, 12)
+}
+
+fn minor_version(version: &str) -> (u32, u32) {
+    let mut numbers = version.split('.').map(|number| number.parse().unwrap_or(0));
+    (numbers.next().unwrap_or(0), numbers.next().unwrap_or(0))
 }
 
 /// Terraform 1.2 lists results flat, and later versions by instance.

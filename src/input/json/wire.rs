@@ -72,6 +72,7 @@ pub struct Document<'a> {
     pub(super) terraform_version: Option<String>,
     pub(super) timestamp: Option<String>,
     pub(super) errored: Option<bool>,
+    pub(super) applyable: Option<bool>,
     pub(super) complete: Option<bool>,
     pub(super) has_planned_values: bool,
     pub(super) variables: Option<BTreeMap<String, Value>>,
@@ -90,6 +91,7 @@ deserialize_members!(Document, "a plan", |plan, key, map| match key {
     "terraform_version" => fill(&mut plan.terraform_version, &mut map)?,
     "timestamp" => fill(&mut plan.timestamp, &mut map)?,
     "errored" => fill(&mut plan.errored, &mut map)?,
+    "applyable" => fill(&mut plan.applyable, &mut map)?,
     "complete" => fill(&mut plan.complete, &mut map)?,
     "variables" => fill(&mut plan.variables, &mut map)?,
     "resource_changes" => fill(&mut plan.resource_changes, &mut map)?,
@@ -104,7 +106,7 @@ deserialize_members!(Document, "a plan", |plan, key, map| match key {
         plan.has_planned_values = true;
         skip(&mut map)?
     }
-    "applyable" | "relevant_attributes" | "deferred_action_invocations" => skip(&mut map)?,
+    "relevant_attributes" | "deferred_action_invocations" => skip(&mut map)?,
     _ => false,
 });
 

@@ -1,124 +1,96 @@
 //! Builds one plan's configuration from folders, with the plan's own outline wherever they fail it.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use itertools::Itertools;
 
-use super::folders::{Folders, is_saved};
+use super::folders::Folders;
+use super::layout::is_saved;
 use super::mismatch::{block_differs, expression_differs};
-use super::nesting::MAX_BRACKETS;
 use super::syntax::SyntaxError;
-use crate::plan::config::{Call, Module};
-use crate::plan::{Action, ActionReason, Mode, Plan, module_steps, without_keys};
-use crate::prose::Draft;
+use crate::plan::config::{Call, Module, is_local_origin, join_paths};
+use crate::plan::{Tool, module_steps};
 
 /// Modules that call each other twice over would otherwise expand without end.
 const MAX_CALLS: usize = 50_000;
 const MAX_CALL_DEPTH: usize = 32;
-const MAX_NAMED: usize = 5;
-const FALLBACK: &str = " Causes there are deduced from the plan alone.";
 
-pub struct Assembly<'a, 'f> {
-    folders: &'a Folders<'f>,
-    root: &'a str,
-    calls_left: usize,
-    /// What the plan shows to be declared, as addresses without keys.
-    declared: &'a BTreeSet<String>,
-    /// Those of them that a trigger replaces.
-    triggered: &'a BTreeSet<String>,
-    unparsed: BTreeSet<(&'a str, Option<usize>)>,
-    missing: BTreeSet<String>,
-    mismatched: BTreeSet<String>,
+/// What a plan's instances show of its configuration, as addresses without keys.
+#[derive(Default)]
+pub struct Evidence {
+    pub declared: BTreeSet<String>,
+    /// The blocks that a trigger replaces.
+    pub triggered: BTreeSet<String>,
 }
 
-impl<'a, 'f> Assembly<'a, 'f> {
-    pub fn run(folders: &Folders, plan: &Plan) -> (Option<Module>, Vec<Draft>) {
-        let (declared, triggered) = declared_blocks(plan);
-        let wanted = root_names(plan, &declared);
-        let fit = |path: &str| {
-            let module = &folders.parsed(path).module;
-            wanted
-                .iter()
-                .filter(|name| {
-                    module.resources.contains_key(**name) || module.calls.contains_key(**name)
-                })
-                .count()
+/// Where the sources fall short.
+#[derive(Default)]
+pub struct Gaps<'a> {
+    pub unparsed: BTreeMap<&'a str, &'a SyntaxError>,
+    pub missing: BTreeSet<String>,
+    pub mismatched: BTreeSet<String>,
+    /// The `.tofu` files that were read in place of `.tf` files.
+    pub shadowing: BTreeSet<String>,
+}
+
+pub struct Assembly<'a, 'e> {
+    folders: &'a Folders<'a>,
+    root: &'a str,
+    tool: Tool,
+    evidence: &'e Evidence,
+    calls_left: usize,
+    gaps: Gaps<'a>,
+}
+
+/// How a module is reached from the root.
+#[derive(Default)]
+struct Route {
+    /// The names of the calls.
+    calls: Vec<String>,
+    /// Empty for the root module's own.
+    folder: String,
+    is_downloaded: bool,
+}
+
+impl<'a> Assembly<'a, '_> {
+    pub fn run(
+        folders: &'a Folders<'a>,
+        (root, tool): (&'a str, Tool),
+        evidence: &Evidence,
+        outline: Option<&Module>,
+    ) -> (Module, Gaps<'a>) {
+        let mut assembly = Assembly {
+            folders,
+            root,
+            tool,
+            evidence,
+            calls_left: MAX_CALLS,
+            gaps: Gaps::default(),
         };
-        let best = folders.roots().max_set_by_key(|path| fit(path));
-        let fits = |path: &&str| {
-            fit(path) > 0 || wanted.is_empty() || !folders.parsed(path).errors.is_empty()
-        };
-        let attempts = best.into_iter().filter(fits).take(MAX_NAMED * 4).map(|root| {
-            let mut assembly = Assembly {
-                folders,
-                root,
-                calls_left: MAX_CALLS,
-                declared: &declared,
-                triggered: &triggered,
-                unparsed: BTreeSet::new(),
-                missing: BTreeSet::new(),
-                mismatched: BTreeSet::new(),
-            };
-            (assembly.module(root, &mut Vec::new(), plan.configuration.as_deref()), assembly)
-        });
-        let is_named = |root: &str| {
-            root.split('/')
-                .any(|step| plan.name.split(['/', '.']).any(|part| part == step && part != "plan"))
-        };
-        let rank = |(_, one): &(Module, Assembly)| {
-            (one.mismatched.len() + one.missing.len(), !is_saved(one.root), !is_named(one.root))
-        };
-        let mut equals = attempts.min_set_by_key(rank).into_iter();
-        let Some((module, chosen)) = equals.next() else {
-            return (
-                None,
-                vec![Draft::new(
-                    "The source files are not used: none of their folders is this plan's root module.",
-                )],
-            );
-        };
-        let mut notices = chosen.notices();
-        if equals.next().is_some() && !wanted.is_empty() {
-            let used = Draft::new("Several folders fit this plan equally well, and ")
-                .code(folders.shown(chosen.root) + "/");
-            notices.push(used.words(
-                " is used. If that is the wrong one, give only the right one and its modules.",
-            ));
-        }
-        (Some(module), notices)
+        (assembly.module(root, &Route::default(), outline), assembly.gaps)
     }
 
-    /// `calls` are the names of the module calls that lead here.
-    fn module(
-        &mut self,
-        folder: &'a str,
-        calls: &mut Vec<String>,
-        outline: Option<&Module>,
-    ) -> Module {
-        let parsed = self.folders.parsed(folder);
-        self.unparsed.extend(parsed.errors.iter().map(|(path, error)| match error {
-            SyntaxError::AtLine(line) => (path.as_str(), Some(*line)),
-            SyntaxError::TooDeep => (path.as_str(), None),
-        }));
-        let prefix: String = calls.iter().flat_map(|name| ["module.", name, "."]).collect();
+    fn module(&mut self, folder: &'a str, route: &Route, outline: Option<&Module>) -> Module {
+        let parsed = self.folders.parsed(folder, self.tool);
+        self.gaps.unparsed.extend(parsed.errors.iter().map(|(path, error)| (path.as_str(), error)));
+        self.gaps.shadowing.extend(parsed.shadowing.iter().cloned());
+        let prefix: String = route.calls.iter().flat_map(|name| ["module.", name, "."]).collect();
         let mut module = parsed.module.clone();
+        module.folder = if route.folder.is_empty() { "." } else { &route.folder }.into();
+        module.is_downloaded = route.is_downloaded;
         for (name, call) in &mut module.calls {
             let outlined = outline.and_then(|outline| outline.calls.get(name)?.module.as_ref());
-            calls.push(name.to_string());
-            let inner = self.folders.locate(self.root, &calls.join("."), folder, &call.origin);
-            call.module =
-                match inner.filter(|_| self.calls_left > 0 && calls.len() <= MAX_CALL_DEPTH) {
-                    Some(inner) => {
-                        self.calls_left -= 1;
-                        Some(Rc::new(self.module(inner, calls, outlined.map(Rc::as_ref))))
-                    }
-                    None => {
-                        self.missing.insert(format!("{prefix}module.{name}"));
-                        outlined.cloned()
-                    }
-                };
-            calls.pop();
+            call.module = match self.follow(folder, route, name, &call.origin) {
+                Some((inner, route)) => {
+                    self.calls_left -= 1;
+                    Some(Rc::new(self.module(inner, &route, outlined.map(Rc::as_ref))))
+                }
+                None => {
+                    self.gaps.missing.insert(format!("{prefix}module.{name}"));
+                    outlined.cloned()
+                }
+            };
         }
         let mut mismatched = self.drop_contradicted(&mut module, &prefix);
         mismatched.extend(
@@ -126,14 +98,36 @@ impl<'a, 'f> Assembly<'a, 'f> {
         );
         // A file that does not parse accounts for what is missing, and has its own notice.
         if parsed.errors.is_empty() {
-            self.mismatched.extend(mismatched.into_iter().map(|name| format!("{prefix}{name}")));
+            let addresses = mismatched.into_iter().map(|name| format!("{prefix}{name}"));
+            self.gaps.mismatched.extend(addresses);
         }
         module
+    }
+
+    /// The given folder of the module that `caller` calls as `name`, and the route to it.
+    fn follow(
+        &self,
+        caller: &str,
+        route: &Route,
+        name: &str,
+        origin: &str,
+    ) -> Option<(&'a str, Route)> {
+        if self.calls_left == 0 || route.calls.len() == MAX_CALL_DEPTH {
+            return None;
+        }
+        let calls = [&route.calls[..], &[name.into()]].concat();
+        let (layout, key) = (self.folders.layout, calls.join("."));
+        let inner = layout.locate(self.root, &key, caller, origin)?;
+        let is_local = is_local_origin(origin);
+        let listed = layout.listed(self.root, &key).filter(|_| !is_local || is_saved(self.root));
+        let folder = listed.map_or(join_paths(&route.folder, origin), |path| join_paths("", path));
+        Some((inner, Route { calls, folder, is_downloaded: route.is_downloaded || !is_local }))
     }
 
     /// The blocks that the plan's changes contradict, which is the only check that a text plan allows.
     fn drop_contradicted(&self, module: &mut Module, prefix: &str) -> Vec<String> {
         let inside = self
+            .evidence
             .declared
             .range(prefix.to_owned()..)
             .map_while(|address| Some((address, address.strip_prefix(prefix)?)));
@@ -142,7 +136,7 @@ impl<'a, 'f> Assembly<'a, 'f> {
                 (Some(step), _) => !module.calls.contains_key(step.name),
                 (None, None) => true,
                 (None, Some(resource)) => {
-                    self.triggered.contains(*address)
+                    self.evidence.triggered.contains(*address)
                         && resource.lifecycle.iter().all(|lifecycle| lifecycle.triggers.is_empty())
                 }
             }
@@ -155,69 +149,6 @@ impl<'a, 'f> Assembly<'a, 'f> {
         blocks.iter().for_each(|block| _ = module.resources.remove(block.as_str()));
         blocks
     }
-
-    fn notices(&self) -> Vec<Draft> {
-        let unparsed = self.unparsed.iter().take(MAX_NAMED).map(|(path, line)| {
-            let problem = line.map_or(
-                format!(" nests too deeply to be read (the limit is {MAX_BRACKETS} levels)."),
-                |line| format!(" does not parse, at line {line}."),
-            );
-            Draft::default().code(*path).words(problem).words(FALLBACK)
-        });
-        let missing = (!self.missing.is_empty()).then(|| {
-            let advice = Draft::marked(
-                " Add the module's folder, `.terraform/modules`, or the saved plan file.",
-            );
-            some_of(Draft::new("The sources lack "), &self.missing)
-                .words(".")
-                .words(FALLBACK)
-                .then(advice)
-        });
-        let mismatched = (!self.mismatched.is_empty()).then(|| {
-            some_of(Draft::new("The sources do not match the plan in "), &self.mismatched)
-                .words(": they may have changed since it was made.")
-                .words(FALLBACK)
-        });
-        unparsed.chain(missing).chain(mismatched).collect()
-    }
-}
-
-fn some_of(start: Draft, names: &BTreeSet<String>) -> Draft {
-    let rest =
-        (names.len() > MAX_NAMED).then(|| Draft::new(format!("{} more", names.len() - MAX_NAMED)));
-    start.list(
-        names.iter().take(MAX_NAMED).map(|name| Draft::default().code(name)).chain(rest),
-        "and",
-    )
-}
-
-/// The blocks that the plan's instances show to be in the configuration, and those that have triggers.
-fn declared_blocks(plan: &Plan) -> (BTreeSet<String>, BTreeSet<String>) {
-    let (mut declared, mut triggered) = (BTreeSet::new(), BTreeSet::new());
-    for instance in &plan.instances {
-        // Text lists an instance as refreshed under the address that it had before any move.
-        let is_declared = matches!(
-            instance.action(),
-            Action::Create | Action::Update | Action::Replace(_) | Action::Read
-        );
-        if is_declared && instance.address.mode != Mode::Ephemeral {
-            let block = without_keys(instance.address.resource()).into_owned();
-            triggered
-                .extend((instance.reason == Some(ActionReason::Triggered)).then(|| block.clone()));
-            declared.insert(block);
-        }
-    }
-    (declared, triggered)
-}
-
-/// The resources and module calls that the plan's root module is known to have.
-fn root_names<'p>(plan: &'p Plan, declared: &'p BTreeSet<String>) -> BTreeSet<&'p str> {
-    let outlined =
-        plan.configuration.iter().flat_map(|root| root.resources.keys().chain(root.calls.keys()));
-    let seen = declared
-        .iter()
-        .map(|block| module_steps(block).next().map_or(block.as_str(), |step| step.name));
-    outlined.map(|name| name.as_str()).chain(seen).collect()
 }
 
 /// Takes from the outline what the sources lack or have otherwise, and returns the names of that.

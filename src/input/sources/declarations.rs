@@ -2,15 +2,14 @@
 
 use std::rc::Rc;
 
-use compact_str::{CompactString, format_compact};
+use compact_str::format_compact;
 
+use super::lifecycle::lifecycle;
 use super::syntax::Block;
-use crate::plan::config::{
-    Argument, Body, Call, Conversion, Lifecycle, Meta, Module, Resource, Source, Trigger,
-    TriggerInstance, Variable,
-};
-use crate::plan::expr::{self, Expr, Kind, Step};
-use crate::plan::{Key, Path, Value};
+use super::variables::variable;
+use crate::plan::Value;
+use crate::plan::config::{Argument, Body, Call, Meta, Module, Resource};
+use crate::plan::expr::{self, Expr, Kind};
 
 /// Its calls have no modules yet.
 pub fn module(blocks: Vec<Block>) -> Module {
@@ -33,7 +32,7 @@ pub fn module(blocks: Vec<Block>) -> Module {
             ("module", [name]) => _ = module.calls.insert(name.clone(), call(block)),
             ("variable", [name]) => _ = module.variables.insert(name.clone(), variable(block)),
             ("output", [name]) => {
-                if flag(&block, "sensitive") == Some(true) {
+                if block.flag("sensitive") == Some(true) {
                     module.sensitive_outputs.push(name.clone());
                 }
                 module
@@ -57,16 +56,15 @@ fn meta(block: &mut Block) -> Meta {
                 .collect(),
             _ => Vec::new(),
         });
-    let first_line = block.source.text.lines().next().unwrap_or_default().into();
+    let count = block.arguments.remove("count");
+    let mut lifecycles = block.blocks.iter_mut().filter(|nested| nested.kind == "lifecycle");
     Meta {
         depends_on: depends_on.collect(),
-        count: block.arguments.remove("count"),
-        for_each: block.arguments.remove("for_each"),
-        source: Some(Rc::new(Source {
-            file: block.source.file.clone(),
-            line: block.source.line,
-            text: first_line,
-        })),
+        // Only an override can give a block both.
+        for_each: block.arguments.remove("for_each").filter(|_| count.is_none()),
+        count,
+        enabled: lifecycles.find_map(|lifecycle| lifecycle.arguments.remove("enabled")),
+        source: Some(block.first_line()),
     }
 }
 
@@ -122,73 +120,6 @@ fn nested_block(mut block: Block) -> Option<expr::Block> {
     })
 }
 
-fn flag(block: &Block, name: &str) -> Option<bool> {
-    match &block.arguments.get(name)?.expr.kind {
-        Kind::Constant(Value::Bool(flag)) => Some(*flag),
-        _ => None,
-    }
-}
-
-fn lifecycle(block: &Block) -> Lifecycle {
-    let ignored = match block.arguments.get("ignore_changes").map(|argument| &argument.expr.kind) {
-        Some(Kind::List(entries)) => {
-            entries.iter().map(|entry| attribute_path(entry).unwrap_or_default()).collect()
-        }
-        Some(_) => vec![Path::new()],
-        None => Vec::new(),
-    };
-    Lifecycle {
-        triggers: block.entries.iter().filter_map(trigger).collect(),
-        ignored,
-        create_before_destroy: flag(block, "create_before_destroy") == Some(true),
-        prevent_destroy: flag(block, "prevent_destroy") == Some(true),
-    }
-}
-
-fn key(step: &Step) -> Option<Key> {
-    match step {
-        Step::Attribute(name)
-        | Step::Index(Expr { kind: Kind::Constant(Value::String(name)), .. }) => {
-            Some(Key::Name(name.clone()))
-        }
-        Step::Index(Expr { kind: Kind::Constant(Value::Number(index)), .. }) => {
-            index.parse().ok().map(Key::Index)
-        }
-        _ => None,
-    }
-}
-
-fn attribute_path(entry: &Expr) -> Option<Path> {
-    match &entry.kind {
-        Kind::Name(name) | Kind::Constant(Value::String(name)) => {
-            Some(vec![Key::Name(name.clone())])
-        }
-        Kind::Traversal(start, steps) => {
-            Some(attribute_path(start)?.into_iter().chain(steps.iter().map_while(key)).collect())
-        }
-        _ => None,
-    }
-}
-
-fn trigger(entry: &Argument) -> Option<Trigger> {
-    let Kind::Traversal(start, steps) = &entry.expr.kind else { return None };
-    let (Kind::Name(kind), [Step::Attribute(name), rest @ ..]) = (&start.kind, &steps[..]) else {
-        return None;
-    };
-    let (instance, rest) = match rest {
-        [index @ Step::Index(_), rest @ ..] => {
-            (key(index).map_or(TriggerInstance::OwnKey, TriggerInstance::Fixed), rest)
-        }
-        _ => (TriggerInstance::Any, rest),
-    };
-    Some(Trigger {
-        resource: format_compact!("{kind}.{name}"),
-        instance,
-        path: rest.iter().map_while(key).collect(),
-        source: entry.source.clone()?,
-    })
-}
-
 fn call(mut block: Block) -> Call {
     let meta = meta(&mut block);
     let origin = match block.arguments.remove("source") {
@@ -199,46 +130,4 @@ fn call(mut block: Block) -> Call {
     };
     block.arguments.retain(|name, _| !matches!(name.as_str(), "version" | "providers"));
     Call { arguments: block.arguments, meta, origin, module: None }
-}
-
-fn variable(mut block: Block) -> Variable {
-    let conversion =
-        block.arguments.get("type").map(|declared| conversion(&declared.expr)).unwrap_or_default();
-    Variable {
-        sensitive: flag(&block, "sensitive") == Some(true),
-        conversion: if flag(&block, "nullable") == Some(false) {
-            Conversion::NotNull(conversion.into())
-        } else {
-            conversion
-        },
-        default: block.arguments.remove("default"),
-    }
-}
-
-fn conversion(declared: &Expr) -> Conversion {
-    let Kind::Call { name, arguments, .. } = &declared.kind else { return Conversion::Keep };
-    match (name.as_str(), &arguments[..]) {
-        ("set", _) => Conversion::Set,
-        ("list" | "map", [element]) => match conversion(element) {
-            Conversion::Keep => Conversion::Keep,
-            inner => Conversion::Elements(inner.into()),
-        },
-        ("object", [Expr { kind: Kind::Object(members), .. }]) => {
-            Conversion::Object(members.iter().filter_map(member).collect())
-        }
-        _ => Conversion::Keep,
-    }
-}
-
-fn member((name, declared): &(Expr, Expr)) -> Option<(CompactString, (Conversion, Option<Expr>))> {
-    let Kind::Constant(Value::String(name)) = &name.kind else { return None };
-    Some((
-        name.clone(),
-        match &declared.kind {
-            Kind::Call { name, arguments, .. } if name == "optional" => {
-                (conversion(arguments.first()?), arguments.get(1).cloned())
-            }
-            _ => (conversion(declared), None),
-        },
-    ))
 }

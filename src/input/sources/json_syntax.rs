@@ -11,7 +11,7 @@ use super::nesting::is_too_deep;
 use super::syntax::{Block, Excerpts, SyntaxError};
 use crate::input::json::parse_value;
 use crate::plan::Value;
-use crate::plan::config::Argument;
+use crate::plan::config::{Argument, Body};
 use crate::plan::expr::{Expr, Kind, Span};
 
 pub fn parse(excerpts: &Excerpts) -> Result<Vec<Block>, SyntaxError> {
@@ -28,6 +28,13 @@ pub fn parse(excerpts: &Excerpts) -> Result<Vec<Block>, SyntaxError> {
         collect(&kind, Vec::new(), labels, content.get(), excerpts, &mut blocks);
     }
     Ok(blocks)
+}
+
+/// The assignments of a `.tfvars.json` file, whose strings are no templates.
+pub fn parse_values(excerpts: &Excerpts) -> Result<Body, SyntaxError> {
+    let text = excerpts.text();
+    serde_json::from_str::<Value>(text).map_err(|error| SyntaxError::AtLine(error.line()))?;
+    Ok(block("variable values", Vec::new(), text, excerpts).arguments)
 }
 
 fn members(json: &str) -> impl Iterator<Item = (CompactString, &RawValue)> {
@@ -89,8 +96,10 @@ fn block(kind: &str, labels: Vec<CompactString>, json: &str, excerpts: &Excerpts
             ),
             source: Some(excerpts.at(span(json, excerpts))),
         };
+        let as_text = |text: &str, span| Expr { kind: Kind::Constant(text.into()), span };
         let read = match (kind, name.as_str()) {
-            ("resource" | "data", "lifecycle")
+            ("variable values", _) => as_text,
+            ("resource" | "data" | "module", "lifecycle")
             | ("dynamic", "content")
             | ("resource" | "data" | "content", "dynamic") => {
                 collect(
@@ -107,7 +116,7 @@ fn block(kind: &str, labels: Vec<CompactString>, json: &str, excerpts: &Excerpts
             | (_, "depends_on")
             | ("variable", "type")
             | ("dynamic", "iterator") => as_expression,
-            ("variable", _) => |text: &str, span| Expr { kind: Kind::Constant(text.into()), span },
+            ("variable", _) => as_text,
             _ => as_template,
         };
         if name == "replace_triggered_by" {

@@ -7,16 +7,29 @@ use hcl_edit::structure::{self, Body};
 use super::expression::{template, translate};
 use super::nesting::is_too_deep;
 use super::syntax::{Block, Excerpts, SyntaxError};
-use crate::plan::config::Argument;
+use crate::plan::config::{self, Argument};
 use crate::plan::expr::Expr;
 
 pub fn parse(excerpts: &Excerpts) -> Result<Vec<Block>, SyntaxError> {
+    Ok(blocks(&parse_body(excerpts)?, excerpts))
+}
+
+/// The assignments of a `.tfvars` file.
+pub fn parse_values(excerpts: &Excerpts) -> Result<config::Body, SyntaxError> {
+    let assignment = |attribute: &structure::Attribute| {
+        let expr = translate(&attribute.value, &|bytes| excerpts.span(bytes));
+        let source = Some(excerpts.at(attribute.span().unwrap_or_default()));
+        (attribute.key.as_str().into(), Argument { expr, source })
+    };
+    Ok(parse_body(excerpts)?.attributes().map(assignment).collect())
+}
+
+fn parse_body(excerpts: &Excerpts) -> Result<Body, SyntaxError> {
     if is_too_deep(excerpts.text(), false) {
         return Err(SyntaxError::TooDeep);
     }
-    let body = hcl_edit::parser::parse_body(excerpts.text())
-        .map_err(|error| SyntaxError::AtLine(error.location().line()))?;
-    Ok(blocks(&body, excerpts))
+    hcl_edit::parser::parse_body(excerpts.text())
+        .map_err(|error| SyntaxError::AtLine(error.location().line()))
 }
 
 /// The text of a file that `templatefile` runs. `None` if it is no template, or nests too deep.

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use compact_str::CompactString;
 
 use crate::plan::config::{Argument, Body, Source};
-use crate::plan::expr::Span;
+use crate::plan::expr::{Kind, Span};
 
 #[derive(Clone)]
 pub struct Block {
@@ -78,26 +78,17 @@ impl<'a> Excerpts<'a> {
 }
 
 impl Block {
-    /// Merges in a block of an override file: arguments one by one, nested blocks type by type.
-    pub fn override_with(&mut self, other: Block) {
-        if !other.entries.is_empty() {
-            self.entries = other.entries;
+    pub fn flag(&self, name: &str) -> Option<bool> {
+        match &self.arguments.get(name)?.expr.kind {
+            Kind::Constant(value) => value.scalar_text()?.parse().ok(),
+            _ => None,
         }
-        self.arguments.extend(other.arguments);
-        for block in &other.blocks {
-            self.blocks
-                .retain(|own| own.kind == "lifecycle" || own.nested_type() != block.nested_type());
-        }
-        for block in other.blocks {
-            match self
-                .blocks
-                .iter_mut()
-                .find(|own| own.kind == "lifecycle" && block.kind == "lifecycle")
-            {
-                Some(lifecycle) => lifecycle.override_with(block),
-                None => self.blocks.push(block),
-            }
-        }
+    }
+
+    pub fn first_line(&self) -> Rc<Source> {
+        let Source { file, line, text } = &*self.source;
+        let text = text.lines().next().unwrap_or_default().into();
+        Rc::new(Source { file: file.clone(), line: *line, text })
     }
 
     /// The type of block that this makes, which for a `dynamic` one is its label.

@@ -4,7 +4,7 @@ use super::header::{self, Header};
 use super::line::{Line, Sign};
 use crate::input::log::MAX_PREFIX;
 use crate::input::run::{Refreshed, Tally};
-use crate::plan::{Address, ApplyEvent};
+use crate::plan::{Address, ApplyEvent, Tool};
 
 pub enum Landmark<'a> {
     /// Planning has begun, and perhaps refreshed this.
@@ -14,6 +14,7 @@ pub enum Landmark<'a> {
     DriftSection,
     ChangesSection {
         failed: bool,
+        tool: Option<Tool>,
     },
     Header(Header<'a>),
     /// A block whose header was left out of the paste.
@@ -82,17 +83,18 @@ pub fn margin_width(line: &str) -> Option<usize> {
 fn statement(text: &str) -> Option<Landmark<'static>> {
     let starts = |openings: &[&str]| openings.iter().any(|opening| text.starts_with(opening));
     if let Some(rest) = text.strip_prefix("Terraform ").or(text.strip_prefix("OpenTofu ")) {
+        let tool = Some(if starts(&["OpenTofu"]) { Tool::OpenTofu } else { Tool::Terraform });
         let says = |words| rest.starts_with(words);
         return if says("will perform the following") || says("used the selected providers") {
-            Some(Landmark::ChangesSection { failed: false })
+            Some(Landmark::ChangesSection { failed: false, tool })
         } else if says("planned the following actions") {
-            Some(Landmark::ChangesSection { failed: true })
+            Some(Landmark::ChangesSection { failed: true, tool })
         } else {
             says("detected the following changes").then_some(Landmark::DriftSection)
         };
     }
     Some(if starts(&["An execution plan has been generated"]) {
-        Landmark::ChangesSection { failed: false }
+        Landmark::ChangesSection { failed: false, tool: None }
     } else if starts(&["Note: Objects have changed outside"]) {
         Landmark::DriftSection
     } else if starts(&["Refreshing Terraform state in-memory"]) {

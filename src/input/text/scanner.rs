@@ -115,12 +115,14 @@ impl<'a> Scanner<'a> {
             }
             Landmark::DataRead(read) => self.current.run.refreshed.push(read),
             Landmark::DriftSection => self.reach(Stage::Drift),
-            Landmark::ChangesSection { failed } => {
+            Landmark::ChangesSection { failed, tool } => {
                 if !self.current.run.plan.instances.is_empty() {
                     self.end_run();
                 }
                 self.reach_plan(Stage::Changes);
-                self.current.run.plan.errored |= failed;
+                let plan = &mut self.current.run.plan;
+                plan.errored |= failed;
+                plan.tool = tool.or(plan.tool);
             }
             Landmark::Header(header) => self.read_resource(&header)?,
             Landmark::Summary(tally) => self.summarise(tally),

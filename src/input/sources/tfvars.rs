@@ -1,0 +1,76 @@
+//! Gives a root module's variables what tfvars files assign to them.
+
+use std::cell::OnceCell;
+
+use super::layout::{Layout, relative};
+use super::names::{self, Role};
+use super::syntax::{Excerpts, SyntaxError};
+use super::{SourceFile, json_syntax, native_syntax};
+use crate::order::Ordered;
+use crate::plan::config::{Assignment, Body, Module, join_paths};
+
+/// Of the files that only a `-var-file` can have named, so many of the nearest count for one plan.
+const MAX_OPTIONAL_FILES: usize = 200;
+
+pub struct Tfvars<'f>(Vec<File<'f>>);
+
+struct File<'f> {
+    folder: String,
+    name: &'f str,
+    shown: String,
+    text: &'f str,
+    parsed: OnceCell<Result<Body, SyntaxError>>,
+}
+
+impl<'f> Tfvars<'f> {
+    pub fn new(files: &'f [SourceFile], layout: &Layout) -> Self {
+        let files = files.iter().filter(|file| names::role(&file.path) == Some(Role::Values));
+        let files = files.ordered_by_key(|file| file.path.as_str()).map(|file| {
+            let (folder, name) = names::split(&file.path);
+            let (folder, shown) =
+                (join_paths("", folder), layout.shown(&join_paths("", &file.path)));
+            File { folder, name, shown, text: &file.text, parsed: OnceCell::new() }
+        });
+        Self(files.collect())
+    }
+
+    /// `home` is the folder of `root`. Returns the automatic files that do not parse.
+    pub fn assign(&self, root: &mut Module, home: Option<&str>) -> Vec<(&str, &SyntaxError)> {
+        let turn = |file: &File| {
+            names::automatic_turn(file.name).filter(|_| home == Some(file.folder.as_str()))
+        };
+        let distance = |file: &&File| {
+            let way = relative(home.unwrap_or_default(), &file.folder);
+            (way.matches("..").count(), way.split_terminator('/').count())
+        };
+        let (automatic, optional): (Vec<_>, Vec<_>) =
+            self.0.iter().partition(|file| turn(file).is_some());
+        let automatic = automatic.into_iter().ordered_by_key(|file| turn(file));
+        let optional = optional.into_iter().ordered_by_key(distance).take(MAX_OPTIONAL_FILES);
+        let mut unparsed = Vec::new();
+        for file in automatic.chain(optional) {
+            let is_automatic = turn(file).is_some();
+            match file.parsed() {
+                Ok(body) => assign(root, body, is_automatic),
+                Err(error) => unparsed.extend(is_automatic.then_some((file.shown.as_str(), error))),
+            }
+        }
+        unparsed
+    }
+}
+
+impl File<'_> {
+    fn parsed(&self) -> &Result<Body, SyntaxError> {
+        let is_json = self.name.ends_with(".json");
+        let parse = if is_json { json_syntax::parse_values } else { native_syntax::parse_values };
+        self.parsed.get_or_init(|| parse(&Excerpts::new(&self.shown, self.text)))
+    }
+}
+
+fn assign(root: &mut Module, body: &Body, is_automatic: bool) {
+    for (name, argument) in body {
+        if let Some(variable) = root.variables.get_mut(name) {
+            variable.assigned.push(Assignment { argument: argument.clone(), is_automatic });
+        }
+    }
+}

@@ -1,0 +1,76 @@
+//! The files beside a configuration that its functions read: templates, scripts and data.
+
+use std::cell::OnceCell;
+use std::collections::BTreeMap;
+use std::fmt;
+use std::rc::Rc;
+
+use super::expr::Expr;
+
+/// Not every file on disk is given, so a file that is not here may well exist.
+#[derive(Clone, Debug, Default)]
+pub struct Files {
+    by_path: Rc<BTreeMap<String, GivenFile>>,
+    /// The root module's folder, in the terms of `by_path`.
+    root: Rc<str>,
+}
+
+impl Files {
+    pub fn new(by_path: BTreeMap<String, GivenFile>) -> Self {
+        Self { by_path: by_path.into(), root: "".into() }
+    }
+
+    /// The same files, for a root module in the folder `root`.
+    pub fn seen_from(&self, root: &str) -> Self {
+        Self { by_path: self.by_path.clone(), root: root.into() }
+    }
+
+    pub fn get(&self, path_from_root_module: &str) -> Option<&GivenFile> {
+        // It names a place on the machine that made the plan.
+        let is_absolute = path_from_root_module.starts_with(['/', '\\', '~']);
+        self.by_path.get(&join_paths(&self.root, path_from_root_module)).filter(|_| !is_absolute)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &GivenFile> {
+        self.by_path.values()
+    }
+}
+
+pub struct GivenFile {
+    /// As it is shown.
+    pub path: Rc<str>,
+    /// Exactly as on disk. They may hold secrets.
+    pub bytes: Rc<[u8]>,
+    parse: fn(&str) -> Option<Expr>,
+    template: OnceCell<Option<Expr>>,
+}
+
+impl GivenFile {
+    pub fn new(path: Rc<str>, bytes: Rc<[u8]>, parse: fn(&str) -> Option<Expr>) -> Self {
+        Self { path, bytes, parse, template: OnceCell::new() }
+    }
+
+    /// `None` if it is not UTF-8, or does not parse.
+    pub fn template(&self) -> Option<&Expr> {
+        self.template.get_or_init(|| (self.parse)(str::from_utf8(&self.bytes).ok()?)).as_ref()
+    }
+}
+
+impl fmt::Debug for GivenFile {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(&self.path)
+    }
+}
+
+/// Joins and normalises without a file system.
+pub fn join_paths(base: &str, relative: &str) -> String {
+    let mut steps = Vec::new();
+    for step in base.split('/').chain(relative.split(['/', '\\'])) {
+        match step {
+            "" | "." => {}
+            ".." if steps.last().is_some_and(|last| *last != "..") => _ = steps.pop(),
+            _ => steps.push(step),
+        }
+    }
+    steps.join("/")
+}
