@@ -1,13 +1,15 @@
 //! Values that remember what they were read from.
 
-use std::cell::OnceCell;
-use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use compact_str::CompactString;
+use unicode_normalization::{UnicodeNormalization, is_nfc};
 
+use super::collection::{Map, MapKind, Sequence, SequenceKind};
+use super::number::Number;
+use super::stop::{Outcome, Stop};
+use super::types::Ty;
 use crate::eval::trace::{Hop, Trace};
-use crate::plan::Key;
+use crate::plan::Value;
 
 #[derive(Clone)]
 pub struct Traced<'p> {
@@ -15,6 +17,8 @@ pub struct Traced<'p> {
     /// Of a collection: its way here, and what decides which elements it has. Each element has a
     /// trace of its own.
     pub trace: Trace<'p>,
+    /// The type of a value that does not show it, such as a null, if that is known.
+    pub ty: Option<Ty>,
 }
 
 #[derive(Clone)]
@@ -31,83 +35,75 @@ pub enum Data<'p> {
     Opaque,
     /// Terraform would surely fail here, unless within `try` or `can`.
     Error,
+    /// Opaque, but one of these. Its trace covers them all.
+    OneOf(Rc<Sequence<'p>>),
+    /// This number or bool, or else its text: it was unified with a type that is not known.
+    OrText(Rc<Data<'p>>),
 }
 
-#[derive(Clone, PartialEq)]
-pub struct Number(CompactString);
+impl Data<'_> {
+    /// Terraform normalises every string.
+    pub fn string(text: &str) -> Self {
+        if text.is_ascii() || is_nfc(text) {
+            Self::String(text.into())
+        } else {
+            Self::String(text.nfc().collect::<String>().into())
+        }
+    }
 
-impl Number {
-    pub fn parse(text: &str) -> Option<Self> {
-        Some(Self(text.into()))
+    pub fn count(count: usize) -> Self {
+        Self::Number((count as i64).into())
+    }
+
+    pub(super) fn text(&self) -> Option<Rc<str>> {
+        match self {
+            Self::String(text) => Some(text.clone()),
+            Self::Number(number) => Some(number.as_str().into()),
+            Self::Bool(flag) => Some(if *flag { "true" } else { "false" }.into()),
+            Self::OrText(inner) => inner.text(),
+            _ => None,
+        }
     }
 }
 
-/// As Terraform converts it to a string.
-impl std::fmt::Display for Number {
-    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
-        self.0.fmt(out)
+/// A value that reads nothing.
+impl<'p> From<Data<'p>> for Traced<'p> {
+    fn from(data: Data<'p>) -> Self {
+        Self::new(data, Trace::default())
     }
 }
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum SequenceKind {
-    Tuple,
-    List,
-    Set,
-    /// From a plan, which does not tell the three apart.
-    Unstated,
-    /// The instances of a block with `count`: a tuple whose elements never change places.
-    Counted,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum MapKind {
-    Object,
-    Map,
-    /// From a plan, which does not tell the two apart.
-    Unstated,
-}
-
-pub struct Sequence<'p> {
-    items: Vec<Traced<'p>>,
-    contents: OnceCell<Trace<'p>>,
-}
-
-/// The members of a map, worked out only when they are asked for.
-pub trait Members<'p> {
-    fn get(&self, name: &str) -> Option<Traced<'p>>;
-
-    /// `None` if they cannot be listed, which makes any use of the whole opaque.
-    fn all(&self) -> Option<BTreeMap<CompactString, Traced<'p>>>;
-
-    /// What all members are read from, if that can be said without working them out.
-    fn contents(&self) -> Option<Trace<'p>>;
-}
-
-pub struct Map<'p>(Box<dyn Members<'p> + 'p>);
 
 impl<'p> Traced<'p> {
     pub fn new(data: Data<'p>, trace: Trace<'p>) -> Self {
-        Self { data, trace }
+        Self { data, trace, ty: None }
     }
 
     pub fn opaque(trace: Trace<'p>) -> Self {
         Self::new(Data::Opaque, trace)
     }
 
-    /// `contents` stands for the traces of all the items, and saves gathering them.
-    pub fn sequence(
-        kind: SequenceKind,
-        items: Vec<Self>,
-        shape: Trace<'p>,
-        contents: Option<Trace<'p>>,
-    ) -> Self {
-        let contents = contents.map_or_else(OnceCell::new, OnceCell::from);
-        Self::new(Data::Sequence(kind, Rc::new(Sequence { items, contents })), shape)
-    }
-
-    pub fn lazy_map(kind: MapKind, members: impl Members<'p> + 'p, shape: Trace<'p>) -> Self {
-        Self::new(Data::Map(kind, Rc::new(Map(Box::new(members)))), shape)
+    /// Every part of it has the same trace.
+    pub fn constant(value: &Value, trace: &Trace<'p>) -> Self {
+        let data = match value {
+            Value::Null => Data::Null,
+            Value::Bool(flag) => Data::Bool(*flag),
+            Value::Number(text) => Number::parse(text).map_or(Data::Opaque, Data::Number),
+            Value::String(text) => Data::string(text),
+            Value::List(items) => {
+                let items = items.iter().map(|item| Self::constant(item, trace)).collect();
+                let contents = Some(trace.clone());
+                return Self::sequence(SequenceKind::Unstated, items, trace.clone(), contents);
+            }
+            Value::Object(members) => {
+                let members =
+                    members.iter().map(|(name, part)| (name.into(), Self::constant(part, trace)));
+                return Self::map(MapKind::Unstated, members.collect(), trace.clone());
+            }
+            Value::Unknown => Data::Unknown,
+            Value::Sensitive(inner) => return Self::constant(inner, trace),
+            Value::Withheld(_) => Data::Opaque,
+        };
+        Self::new(data, trace.clone())
     }
 
     pub fn via(self, hop: Hop<'p>) -> Self {
@@ -118,39 +114,82 @@ impl<'p> Traced<'p> {
         Self { trace: self.trace.chosen_by(by), ..self }
     }
 
-    /// What any part of it is read from. Asking again, of any clone, costs nothing.
-    pub fn whole(&self) -> Trace<'p> {
-        match &self.data {
-            Data::Sequence(_, all) => all.contents.get().cloned().unwrap_or_default(),
-            Data::Map(_, all) => all.0.contents().unwrap_or_default(),
-            _ => self.trace.clone(),
-        }
-    }
-
-    /// `self[key]`, for a constant key. An error if there is no such element.
-    pub fn select(&self, _key: &Key) -> Self {
-        Self::opaque(self.whole())
-    }
-
-    /// The keys and elements, in the order of a `for`. A set's elements are their own keys.
-    /// `None` if it is no collection, or they cannot be listed.
-    pub fn entries(&self) -> Option<Vec<(Self, Self)>> {
-        match &self.data {
-            Data::Sequence(_, all) => {
-                Some(all.items.iter().map(|it| (it.clone(), it.clone())).collect())
-            }
-            _ => None,
-        }
-    }
-
-    /// Whether a `for_each` over it has this key, and the element there. Takes no longer for a
-    /// large map or set. `None` if that cannot be told.
-    pub fn keyed(&self, _key: &str) -> Option<Option<Self>> {
-        None
-    }
-
     /// A string, number or bool as Terraform converts it to a string.
     pub fn text(&self) -> Option<Rc<str>> {
-        None
+        self.data.text()
     }
+
+    pub(super) fn stopped(stop: Stop, trace: Trace<'p>) -> Self {
+        match stop {
+            Stop::Error => Self::new(Data::Error, trace),
+            Stop::Unknown => Self::new(Data::Unknown, trace),
+            Stop::Opaque => Self::opaque(trace),
+            Stop::Limit => Self::opaque(Trace::computed([trace, Trace::hidden()])),
+        }
+    }
+
+    pub(super) fn typed(self, ty: Ty) -> Self {
+        Self { ty: Some(ty), ..self }
+    }
+
+    pub(super) fn member_of(self, collection: &Trace<'p>) -> Self {
+        Self { trace: self.trace.member_of(collection), ..self }
+    }
+
+    /// Adds to what decides which elements it has, and not to its way here.
+    pub(super) fn shaped_by(self, by: Trace<'p>) -> Self {
+        let shape = Trace::computed([self.trace.clone(), by]);
+        Self { trace: shape.member_of(&self.trace), ..self }
+    }
+
+    pub(super) fn is_error(&self) -> bool {
+        matches!(self.data, Data::Error)
+    }
+
+    pub(super) fn is_null(&self) -> bool {
+        matches!(self.data, Data::Null)
+    }
+
+    /// Stops unless this is a value, whatever its elements may be.
+    pub(super) fn present(&self) -> Outcome<&Data<'p>> {
+        match &self.data {
+            Data::Error => Err(Stop::Error),
+            Data::Unknown => Err(Stop::Unknown),
+            Data::Opaque | Data::OneOf(_) | Data::OrText(_) => Err(Stop::Opaque),
+            data => Ok(data),
+        }
+    }
+
+    /// Converted to a string that is not null.
+    pub(super) fn to_text(&self) -> Outcome<Rc<str>> {
+        self.text().ok_or_else(|| self.present().err().unwrap_or(Stop::Error))
+    }
+
+    /// Converted to a number that is not null.
+    pub(super) fn to_number(&self) -> Outcome<Number> {
+        match &self.data {
+            Data::Number(number) => Ok(number.clone()),
+            Data::Bool(_) => Err(Stop::Error),
+            _ => Number::read(&self.to_text()?),
+        }
+    }
+
+    /// Converted to a bool that is not null.
+    pub(super) fn to_bool(&self) -> Outcome<bool> {
+        match &self.data {
+            Data::Bool(flag) => Ok(*flag),
+            Data::Number(_) => Err(Stop::Error),
+            Data::OrText(inner) if matches!(**inner, Data::Number(_)) => Err(Stop::Opaque),
+            _ => match &*self.to_text()? {
+                "true" | "1" => Ok(true),
+                "false" | "0" => Ok(false),
+                _ => Err(Stop::Error),
+            },
+        }
+    }
+}
+
+/// What any part of any of these is read from.
+pub(super) fn wholes<'a, 'p: 'a>(values: impl IntoIterator<Item = &'a Traced<'p>>) -> Trace<'p> {
+    Trace::computed(values.into_iter().map(Traced::whole))
 }

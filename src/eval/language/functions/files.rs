@@ -1,0 +1,72 @@
+//! Files and their paths.
+
+use super::call::Call;
+use crate::eval::language::stop::{Outcome, Stop, require};
+use crate::eval::language::value::{Data, Traced};
+use crate::eval::trace::Trace;
+
+/// Hashing is far cheaper by the byte than other work on text.
+const BYTES_READ_PER_STEP: usize = 256;
+
+pub type Reader = fn(&[u8]) -> Outcome<String>;
+
+pub fn read<'p>(call: &Call<'_, 'p>, reader: Reader) -> Outcome<Traced<'p>> {
+    let file = call.scope.file(&call.text(0)?).ok_or(Stop::Opaque)?;
+    let reads = Trace::computed([file.trace, call.arguments[0].trace.clone()]);
+    let text = call
+        .budget()
+        .spend(file.bytes.len() / BYTES_READ_PER_STEP)
+        .and_then(|()| reader(file.bytes));
+    let result = text.and_then(|text| call.fresh(Data::string(&text), reads.clone()));
+    Ok(result.unwrap_or_else(|stop| Traced::stopped(stop, reads)))
+}
+
+/// Not every file is given, so one that is not may still exist.
+pub fn exists<'p>(call: &Call<'_, 'p>) -> Outcome<Traced<'p>> {
+    let path = call.arguments[0].clone();
+    Ok(match path.to_text().map(|path| call.scope.file(&path)) {
+        Ok(Some(file)) => Traced::new(Data::Bool(true), Trace::computed([file.trace, path.trace])),
+        other => {
+            let reads = Trace::computed([path.whole(), super::not_given(call.name)]);
+            Traced::stopped(other.err().unwrap_or(Stop::Opaque), reads)
+        }
+    })
+}
+
+pub fn text(bytes: &[u8]) -> Outcome<String> {
+    str::from_utf8(bytes).map(Into::into).or(Err(Stop::Error))
+}
+
+/// On Windows a backslash separates too.
+fn portable(call: &Call) -> Outcome<std::rc::Rc<str>> {
+    let path = call.text(0)?;
+    require(!path.contains('\\'), Stop::Opaque).map(|()| path)
+}
+
+pub fn basename<'p>(call: &Call<'_, 'p>) -> Outcome<Data<'p>> {
+    let path = portable(call)?;
+    let last = path.split('/').rfind(|step| !step.is_empty());
+    Ok(Data::string(last.unwrap_or(if path.is_empty() { "." } else { "/" })))
+}
+
+pub fn dirname<'p>(call: &Call<'_, 'p>) -> Outcome<Data<'p>> {
+    let path = portable(call)?;
+    let (is_absolute, mut steps) = (path.starts_with('/'), Vec::new());
+    for step in path.rsplit_once('/').map_or("", |(folder, _)| folder).split('/') {
+        match step {
+            "" | "." => {}
+            ".." if is_absolute || steps.last().is_some_and(|last| *last != "..") => {
+                _ = steps.pop()
+            }
+            _ => steps.push(step),
+        }
+    }
+    let root = if is_absolute {
+        "/"
+    } else if steps.is_empty() {
+        "."
+    } else {
+        ""
+    };
+    Ok(Data::string(&format!("{root}{}", steps.join("/"))))
+}

@@ -1,0 +1,170 @@
+//! Functions and operators: how arguments reach them, and what their results read.
+
+mod call;
+mod choosing;
+mod encodings;
+mod files;
+mod format;
+mod maps;
+mod network;
+mod numbers;
+mod patterns;
+mod sequences;
+mod sets;
+mod strings;
+mod table;
+
+use itertools::Itertools;
+
+use super::options::MAX_OPTIONS;
+use super::scope::Scope;
+use super::stop::{Outcome, Stop, require};
+use super::types::{Form, Ty, convert};
+use super::value::{Data, Traced, wholes};
+use crate::eval::trace::{Holds, Leaf, Trace};
+use call::Call;
+use table::{Body, FUNCTIONS, Function, Parameter};
+
+/// Those that decide for themselves how their arguments are run.
+const SPECIAL: [&str; 5] = ["try", "can", "&&", "||", "templatefile"];
+
+/// Every function and operator that is run. Any other is opaque.
+pub fn function_names() -> impl Iterator<Item = &'static str> {
+    FUNCTIONS.iter().map(|function| function.name).chain(SPECIAL)
+}
+
+/// Stands for a file, or something else outside the configuration, that a function reads.
+pub(super) fn not_given(function: &str) -> Trace<'_> {
+    Trace::leaf(Leaf::Outside(function), Holds::NOTHING)
+}
+
+pub(super) fn call<'p>(
+    name: &'p str,
+    arguments: Vec<Traced<'p>>,
+    scope: &dyn Scope<'p>,
+) -> Traced<'p> {
+    let is_operator = !name.starts_with(char::is_alphabetic);
+    let function = FUNCTIONS.iter().find(|function| function.name == name);
+    let result = match (arguments.iter().find(|argument| argument.is_error()), function) {
+        (Some(failure), _) => Traced::new(Data::Error, failure.trace.clone()),
+        (None, None) => return Traced::opaque(wholes(&arguments)),
+        (None, Some(function)) => function.apply(name, arguments, scope),
+    };
+    // A function that gives no value may leave Terraform without a type, so only types that
+    // change no other value are passed on.
+    match (&result.data, function.and_then(|function| function.gives.ty())) {
+        (Data::Error, ty) => Traced { ty: ty.filter(|_| is_operator), ..result },
+        (Data::Unknown | Data::Opaque, ty @ Some(_)) => Traced { ty, ..result },
+        _ => result,
+    }
+}
+
+/// `floor(a / b)` and `ceil(a / b)`, which are exact even where the quotient is not.
+pub(super) fn rounded_quotient<'p>(
+    name: &'p str,
+    operands: Vec<Traced<'p>>,
+    scope: &dyn Scope<'p>,
+) -> Traced<'p> {
+    match numbers::rounded_quotient(&operands, name == "ceil") {
+        Some(number) => Traced::new(Data::Number(number), wholes(&operands)),
+        None => call(name, vec![call("/", operands, scope)], scope),
+    }
+}
+
+impl Function {
+    fn apply<'p>(
+        &self,
+        name: &'p str,
+        given: Vec<Traced<'p>>,
+        scope: &dyn Scope<'p>,
+    ) -> Traced<'p> {
+        if !(self.fewest..=self.most).contains(&given.len()) {
+            return Traced::new(Data::Error, wholes(&given));
+        }
+        let arguments = given.into_iter().zip(self.each_parameter());
+        let arguments =
+            arguments.map(|(it, to)| convert(it, &to.ty(), scope.budget())).collect_vec();
+        let run = |arguments| self.run(&Call { name, arguments, scope });
+        let is_plural = |it: &Traced| matches!(it.data, Data::OneOf(_) | Data::OrText(_));
+        if !arguments.iter().any(is_plural) {
+            return run(arguments);
+        }
+        // What is only passed on need not be split.
+        let split = |(it, to): (&Traced<'p>, Parameter)| match to {
+            Parameter::Passed => vec![it.clone()],
+            _ => it.clone().readings(),
+        };
+        let readings = arguments.iter().zip(self.each_parameter()).map(split).collect_vec();
+        if readings.iter().map(Vec::len).fold(1, usize::saturating_mul) > MAX_OPTIONS {
+            return self.stopped(Stop::Opaque, &Call { name, arguments, scope });
+        }
+        Traced::one_of(readings.into_iter().multi_cartesian_product().map(run).collect())
+    }
+
+    fn each_parameter(&self) -> impl Iterator<Item = Parameter> {
+        let last = self.parameters.last().into_iter().cycle();
+        self.parameters.iter().chain(last).copied()
+    }
+
+    fn run<'p>(&self, call: &Call<'_, 'p>) -> Traced<'p> {
+        let result = self.admit(call).and_then(|()| match self.body {
+            Body::Passes(body) => body(call),
+            Body::Computes(body) => call.fresh(body(call)?, wholes(&call.arguments)),
+            Body::Volatile(stop) => Err(stop),
+            Body::Outside => Err(Stop::Opaque),
+            Body::Reads(body) => files::read(call, body),
+        });
+        result.unwrap_or_else(|stop| self.stopped(stop, call))
+    }
+
+    fn stopped<'p>(&self, stop: Stop, call: &Call<'_, 'p>) -> Traced<'p> {
+        let beyond = match self.body {
+            Body::Volatile(_) => Trace::volatile(call.name),
+            Body::Outside | Body::Reads(_) => not_given(call.name),
+            _ => Trace::default(),
+        };
+        Traced::stopped(stop, Trace::computed([wholes(&call.arguments), beyond]))
+    }
+
+    /// Stops where Terraform would not get as far as the function itself.
+    fn admit(&self, call: &Call) -> Outcome<()> {
+        call.budget().spend(call.arguments.len())?;
+        require(!call.arguments.iter().any(Traced::is_error), Stop::Error)?;
+        let arguments = || call.arguments.iter().zip(self.each_parameter());
+        let stops = arguments().filter_map(|(it, to)| to.admit(it).err()).collect_vec();
+        // Whether a null is refused or an unknown value comes first depends on the latter's type.
+        let is_settled = call.arguments.iter().all(|it| it.present().is_ok());
+        match stops[..] {
+            [] => Ok(()),
+            _ if stops.contains(&Stop::Error) => {
+                Err(if is_settled { Stop::Error } else { Stop::Opaque })
+            }
+            _ if stops.contains(&Stop::Unknown) => Err(Stop::Unknown),
+            _ => Err(Stop::Opaque),
+        }
+    }
+}
+
+impl Parameter {
+    fn ty(self) -> Ty {
+        match self {
+            Self::Text => Ty::String,
+            Self::Number | Self::Compared => Ty::Number,
+            Self::Flag => Ty::Bool,
+            Self::Texts => Ty::String.within(Form::List),
+            Self::Flags => Ty::Bool.within(Form::List),
+            Self::List => Ty::Dynamic.within(Form::List),
+            Self::Set => Ty::Dynamic.within(Form::Set),
+            Self::Present | Self::Key | Self::Any | Self::Passed => Ty::Dynamic,
+        }
+    }
+
+    fn admit(self, argument: &Traced) -> Outcome<()> {
+        match (self, argument.present()) {
+            (Self::Any | Self::Passed, _) | (Self::Key, Err(Stop::Opaque)) => Ok(()),
+            (_, Ok(Data::Null)) => Err(Stop::Error),
+            (Self::Compared, Err(_)) => Err(Stop::Opaque),
+            (_, present) => present.map(drop),
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! What a value may have become, once unified with a type that the input does not tell.
+
+use std::rc::Rc;
+
+use super::Ty;
+use super::convert::{Target, remembered};
+use crate::eval::language::budget::Budget;
+use crate::eval::language::collection::{Listing, Map, MapKind, Members, Sequence, SequenceKind};
+use crate::eval::language::sets::are_arranged;
+use crate::eval::language::stop::Outcome;
+use crate::eval::language::value::{Data, Traced};
+use crate::eval::trace::Trace;
+
+/// A number or bool may have become a string, an object a map, and a tuple a list or a set.
+pub fn blur<'p>(value: &Traced<'p>) -> Outcome<Traced<'p>> {
+    let data = match &value.data {
+        Data::Bool(_) | Data::Number(_) => Data::OrText(Rc::new(value.data.clone())),
+        Data::Sequence(kind, all) => {
+            remembered(value, Target::Type(Ty::Unsure), || Ok(sequence(*kind, all)))?
+        }
+        Data::Map(kind, map) => {
+            let kind = if *kind == MapKind::Map { *kind } else { MapKind::Unstated };
+            let original = [Traced::from(value.data.clone())];
+            if map.is_lazy() {
+                // This holds on to the original, which therefore must not remember it.
+                Traced::view(kind, Box::new(Blurred(map.clone(), original[0].clone())), &original)
+            } else {
+                let work = || Ok(Traced::map(kind, members(map.listing()?), Trace::default()).data);
+                remembered(value, Target::Type(Ty::Unsure), work)?
+            }
+        }
+        data => data.clone(),
+    };
+    let blurred = Traced::new(data, value.trace.clone());
+    let may_be_reordered = matches!(
+        (&value.data, &blurred.data),
+        (
+            Data::Sequence(SequenceKind::Tuple | SequenceKind::Counted, _),
+            Data::Sequence(SequenceKind::List, _)
+        )
+    );
+    Ok(if may_be_reordered {
+        Traced::one_of(vec![blurred, Traced::opaque(value.whole())])
+    } else {
+        blurred
+    })
+}
+
+fn part<'p>(value: Traced<'p>) -> Traced<'p> {
+    value.each_option(|value| {
+        blur(&value).unwrap_or_else(|stop| Traced::stopped(stop, value.whole()))
+    })
+}
+
+/// A tuple that a set would put in another order is given as the list that it would else be.
+fn sequence<'p>(kind: SequenceKind, all: &Sequence<'p>) -> Data<'p> {
+    let items: Vec<_> = all.items.iter().cloned().map(part).collect();
+    let is_arranged = || are_arranged(&items, &Budget::default()) == Ok(true);
+    let kind = match kind {
+        SequenceKind::List | SequenceKind::Unstated => kind,
+        SequenceKind::Set => SequenceKind::Unstated,
+        _ if is_arranged() => SequenceKind::Unstated,
+        _ => SequenceKind::List,
+    };
+    Data::Sequence(kind, Sequence::new(items, all.keeps_places))
+}
+
+fn members<'p>(all: &Listing<'p>) -> Listing<'p> {
+    all.iter().map(|(name, member)| (name.clone(), part(member.clone()))).collect()
+}
+
+struct Blurred<'p>(Rc<Map<'p>>, Traced<'p>);
+
+impl<'p> Members<'p> for Blurred<'p> {
+    fn get(&self, name: &str) -> Option<Traced<'p>> {
+        self.0.get(name).map(part)
+    }
+
+    fn all(&self) -> Option<Listing<'p>> {
+        self.0.all().map(members)
+    }
+
+    fn contents(&self) -> Option<Trace<'p>> {
+        Some(self.1.contents())
+    }
+
+    fn are_known(&self) -> bool {
+        self.1.known().is_ok()
+    }
+}
