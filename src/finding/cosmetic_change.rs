@@ -6,8 +6,8 @@ use super::scene::Scene;
 use super::wording::{agree, first_few, grouped, instance, subject};
 use super::{Finding, Severity};
 use crate::order::Ordered;
-use crate::plan::{Instance, Path, Value};
-use crate::secret::{Sentence, align, decoded_text, embedded_json};
+use crate::plan::{Instance, Matching, Node, Path, Tolerance, Value, contains_all};
+use crate::secret::{Sentence, decoded_text, embedded_json};
 
 /// The ways in which two values differ, in words.
 type Ways = BTreeSet<&'static str>;
@@ -47,20 +47,22 @@ fn ways(instance: &Instance, paths: &[Path]) -> Option<Ways> {
 }
 
 fn is_cosmetic(before: &Value, after: &Value, ways: &mut Ways) -> bool {
+    let node = Node::new(before, after);
     let way = match (before.unmarked(), after.unmarked()) {
-        _ if before.same_as(after) => return true,
-        _ if before.is_empty() && after.is_empty() => "null against empty",
-        (Value::Object(old), Value::Object(new)) => {
-            return old.zip(new).all(|(_, a, b)| is_cosmetic(a, b, ways));
-        }
-        (Value::List(old), Value::List(new)) if old.len() == new.len() && !after.has_unknown() => {
-            if !align::contains_all(new, old) {
-                return old.iter().zip(new).all(|(a, b)| is_cosmetic(a, b, ways));
-            }
+        _ if node.is_same(Tolerance::Exact) => return true,
+        _ if node.is_noise(Tolerance::Empties) => "null against empty",
+        (Value::List(_), _) if after.has_unknown() => return false,
+        (Value::List(old), Value::List(new))
+            if old.len() == new.len() && contains_all(new, old) =>
+        {
             "order"
         }
         (Value::String(old), Value::String(new)) => return is_cosmetic_text(old, new, ways),
-        _ => return false,
+        _ => {
+            return node.children(Matching::ByPosition).is_some_and(|mut children| {
+                children.all(|(_, child)| is_cosmetic(child.before, child.after, ways))
+            });
+        }
     };
     ways.insert(way);
     true

@@ -8,8 +8,7 @@ use super::tables::is_logical;
 use super::wording::{agree, first_few, grouped, instance, instances, subject};
 use super::{Finding, Severity, edits};
 use crate::cause::{Feed, Link, Why};
-use crate::plan::{Action, Drift, InstanceId, Key, Path, Side, Value};
-use crate::secret::align::same_but_for_empties;
+use crate::plan::{Action, Drift, InstanceId, Key, Node, Path, Side, Tolerance, Value};
 use crate::secret::{Sentence, open_part};
 
 /// The instance that drifted, and the attribute. Without one, it was deleted.
@@ -116,7 +115,9 @@ pub fn is_put_back(scene: &Scene, id: InstanceId, path: &[Key]) -> bool {
     let recorded = drift.change.before.get().at(path);
     let edits = edits::between(one.before().at(path), one.after().at(path));
     !edits.is_empty()
-        && edits.iter().all(|edit| same_but_for_empties(recorded.at(&edit.path), edit.after))
+        && edits
+            .iter()
+            .all(|edit| Node::new(recorded.at(&edit.path), edit.after).is_same(Tolerance::Empties))
 }
 
 /// For each entry of the plan's drift, whether it is of no consequence.

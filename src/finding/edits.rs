@@ -1,6 +1,6 @@
 //! The known differences between two versions of an object.
 
-use crate::plan::{Instance, Key, Path, Value};
+use crate::plan::{Instance, Node, Path, Tolerance, Value};
 
 pub struct Edit<'a> {
     pub path: Path,
@@ -8,10 +8,18 @@ pub struct Edit<'a> {
     pub after: &'a Value,
 }
 
-/// The smallest parts that differ, where both sides are known and not both empty.
+/// The smallest parts that differ, where both sides are known and not both empty. Findings
+/// look their paths up in other versions, so elements go by position.
 pub fn between<'a>(before: &'a Value, after: &'a Value) -> Vec<Edit<'a>> {
     let mut edits = Vec::new();
-    collect(&mut Path::new(), before, after, &mut edits);
+    Node::new(before, after).for_each_changed_leaf(&mut Path::new(), &mut |path, leaf| {
+        let Node { before, after } = leaf;
+        let is_withheld =
+            [before, after].iter().any(|it| matches!(it.unmarked(), Value::Withheld(_)));
+        if !(is_withheld || after.has_unknown() || leaf.is_noise(Tolerance::Empties)) {
+            edits.push(Edit { path: path.to_vec(), before, after });
+        }
+    });
     edits
 }
 
@@ -20,27 +28,4 @@ pub fn of(instance: &Instance) -> Vec<Edit<'_>> {
     let mut edits = between(instance.before(), instance.after());
     edits.retain(|edit| !(instance.action().is_replace() && edit.after.is_empty()));
     edits
-}
-
-fn collect<'a>(path: &mut Path, before: &'a Value, after: &'a Value, edits: &mut Vec<Edit<'a>>) {
-    let mut descend = |key: Key, before: &'a Value, after: &'a Value| {
-        path.push(key);
-        collect(path, before, after, edits);
-        path.pop();
-    };
-    match (before.unmarked(), after.unmarked()) {
-        (Value::Object(old), Value::Object(new)) => {
-            old.zip(new)
-                .filter(|(_, a, b)| a != b)
-                .for_each(|(name, a, b)| descend(name.into(), a, b));
-        }
-        (Value::List(old), Value::List(new)) if old.len() == new.len() => {
-            old.iter().zip(new).enumerate().for_each(|(at, (a, b))| descend(Key::Index(at), a, b));
-        }
-        (Value::Withheld(_), _) | (_, Value::Withheld(_)) => {}
-        _ if after.has_unknown()
-            || before.same_as(after)
-            || before.is_empty() && after.is_empty() => {}
-        _ => edits.push(Edit { path: path.clone(), before, after }),
-    }
 }

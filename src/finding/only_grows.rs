@@ -4,9 +4,9 @@ use super::scene::Scene;
 use super::tables::{IN_PLACE, is_logical};
 use super::wording::{agree, code, first_few, grouped, instance, subject};
 use super::{Finding, Severity};
-use crate::plan::{Instance, InstanceId, Path, Value};
+use crate::plan::{Instance, InstanceId, Path, Value, contains_all};
 use crate::prose::counted;
-use crate::secret::{Sentence, align, shown};
+use crate::secret::{Sentence, shown};
 
 pub fn check(scene: &Scene) -> Vec<Finding> {
     let growing = scene
@@ -67,7 +67,7 @@ fn finding(scene: &Scene, resource_type: &str, path: &Path, ids: Vec<InstanceId>
 /// How many elements the value had, and how many it gains, if that is all that happens to it.
 fn growth(instance: &Instance, path: &Path) -> Option<(usize, usize)> {
     let (old, new) = (elements(instance.before().at(path))?, elements(instance.after().at(path))?);
-    (!old.is_empty() && new.len() > old.len() && align::contains_all(&new, &old))
+    (!old.is_empty() && new.len() > old.len() && contains_all(&new, &old))
         .then(|| (old.len(), new.len() - old.len()))
 }
 

@@ -1,10 +1,7 @@
 //! Breaks the change of a value down into the changes of its smallest parts.
 
-use itertools::{EitherOrBoth, Itertools};
-use rustc_hash::FxHashMap;
-
-use super::{Key, Path, Value};
-use crate::input::json::parse_value;
+use super::{Key, Matching, Node, Path, Step, Tolerance, Value, parse_value};
+use crate::order::Ordered;
 
 /// One part's change. A part that comes or goes is null on the other side.
 #[derive(Clone, Debug, PartialEq)]
@@ -54,92 +51,101 @@ impl<'p> Difference<'p> {
     }
 }
 
-/// `path` is where the two values lie, and begins each difference's own path.
+/// `path` is where the two values lie, and begins each difference's own path. An attribute that
+/// moves between null and its type's zero does not differ.
 pub fn differences<'p>(before: &'p Value, after: &'p Value, path: &[Key]) -> Vec<Difference<'p>> {
-    let mut found = Vec::new();
-    collect(before, after, &mut path.to_vec(), false, &mut found);
-    found
+    Search::run(Node::new(before, after), path, Tolerance::Unset)
 }
 
-/// Providers write an unset attribute as null or as its type's zero, and move between the two.
-fn is_unset(value: &Value) -> bool {
-    value.is_empty() || matches!(value.scalar_text(), Some("false" | "0"))
-}
-
-fn collect<'p>(
+/// As [`differences`], but null, false, 0, `""` and empty collections all differ. It is empty only
+/// if the values are the same.
+pub fn exact_differences<'p>(
     before: &'p Value,
     after: &'p Value,
-    path: &mut Path,
-    resizes: bool,
-    found: &mut Vec<Difference<'p>>,
-) {
-    let is_noise =
-        !resizes && (before.is_null() && is_unset(after) || after.is_null() && is_unset(before));
-    if is_noise || before.same_as(after) {
-        return;
+    path: &[Key],
+) -> Vec<Difference<'p>> {
+    Search::run(Node::new(before, after), path, Tolerance::Exact)
+}
+
+struct Search<'p> {
+    tolerance: Tolerance,
+    path: Path,
+    found: Vec<Difference<'p>>,
+}
+
+impl<'p> Search<'p> {
+    fn run(top: Node<'p>, path: &[Key], tolerance: Tolerance) -> Vec<Difference<'p>> {
+        let mut search = Self { tolerance, path: path.to_vec(), found: Vec::new() };
+        if !top.is_same(Tolerance::Exact) {
+            search.changed(top, false);
+        }
+        search.found
     }
-    let mut descend = |key: Key, before, after, resizes| {
-        path.push(key);
-        collect(before, after, path, resizes, found);
-        path.pop();
-    };
-    match (before.unmarked(), after.unmarked()) {
-        (Value::Object(old), Value::Object(new)) => {
-            let changed = old.zip(new).filter(|(_, before, after)| !before.same_as(after));
-            changed.for_each(|(name, before, after)| descend(name.into(), before, after, false));
+
+    fn changed(&mut self, node: Node<'p>, resizes: bool) {
+        if !resizes && node.is_noise(self.tolerance) {
+            return;
         }
-        (Value::List(old), Value::List(new)) => {
-            let (gone, come) = (lacking(old, new), lacking(new, old));
-            if gone.is_empty() && come.is_empty() {
-                return found.push(Difference { path: path.clone(), before, after, resizes });
+        let so_far = self.found.len();
+        let is_told = match node.children(Matching::Closest) {
+            Some(children) if node.before.as_list().is_some() => {
+                // What only goes comes last, since its position is one of the old list.
+                let is_gone = |step| matches!(step, Step::Element(pair) if pair.after.is_none());
+                let changed = children.filter(is_changed);
+                self.children(changed.ordered_by_key(|&(step, _)| (is_gone(step), step.key())))
             }
-            for pair in gone.into_iter().zip_longest(come) {
-                match pair {
-                    EitherOrBoth::Both(from, to) => {
-                        descend(Key::Index(to), &old[from], &new[to], false)
-                    }
-                    EitherOrBoth::Left(from) => {
-                        descend(Key::Index(from), &old[from], &Value::Null, true)
-                    }
-                    EitherOrBoth::Right(to) => {
-                        descend(Key::Index(to), &Value::Null, &new[to], true)
-                    }
-                }
+            Some(children) => {
+                self.children(children.filter(is_changed));
+                self.tolerance != Tolerance::Exact
             }
+            None if node.after.is_null() || node.after.is_unknown() => {
+                self.parts_that_go(node, resizes);
+                false
+            }
+            None => false,
+        };
+        if !is_told && self.found.len() == so_far {
+            self.push(node, resizes);
         }
-        (Value::List(_) | Value::Object(_), Value::Unknown | Value::Null) => {
-            let so_far = found.len();
-            before.for_each_leaf(&mut path.clone(), &mut |path, before| {
-                found.extend((!before.is_empty()).then(|| Difference {
-                    path: path.to_vec(),
-                    before,
-                    after,
-                    resizes,
-                }));
-            });
-            if found.len() == so_far {
-                found.push(Difference { path: path.clone(), before, after, resizes });
+    }
+
+    /// Returns whether there are any.
+    fn children(&mut self, children: impl Iterator<Item = (Step<'p>, Node<'p>)>) -> bool {
+        let visit = |(step, child): (Step, Node<'p>)| {
+            self.path.push(step.key());
+            self.changed(child, step.resizes());
+            self.path.pop();
+        };
+        children.map(visit).count() > 0
+    }
+
+    /// Each smallest part of a collection that becomes null or unknown as a whole.
+    fn parts_that_go(&mut self, Node { before, after }: Node<'p>, resizes: bool) {
+        let old = Node::new(before, &Value::Null);
+        let members = old.members().map(|(name, part)| (Step::Member(name), part));
+        let elements = old.elements(Matching::ByPosition).map(|(at, it)| (Step::Element(at), it));
+        for (step, part) in members.chain(elements) {
+            let part = Node { after, ..part };
+            let is_collection =
+                part.before.as_list().is_some() || part.before.as_object().is_some();
+            self.path.push(step.key());
+            match (part.before.is_empty(), self.tolerance) {
+                (false, _) if is_collection => self.parts_that_go(part, resizes),
+                (false, _) => self.push(part, resizes),
+                (true, Tolerance::Exact) if !part.before.same_as(after) => self.push(part, resizes),
+                (true, _) => {}
             }
+            self.path.pop();
         }
-        _ => found.push(Difference { path: path.clone(), before, after, resizes }),
+    }
+
+    fn push(&mut self, Node { before, after }: Node<'p>, resizes: bool) {
+        self.found.push(Difference { path: self.path.clone(), before, after, resizes });
     }
 }
 
-/// The positions of the elements that `other` lacks. A list may be a set, where places mean nothing.
-fn lacking(items: &[Value], other: &[Value]) -> Vec<usize> {
-    let mut counts = FxHashMap::<&Value, usize>::default();
-    other
-        .iter()
-        .filter(|item| !item.has_unknown())
-        .for_each(|item| *counts.entry(item.unmarked()).or_default() += 1);
-    let is_lacking = |item: &Value| {
-        counts
-            .get_mut(item.unmarked())
-            .filter(|count| **count > 0)
-            .map(|count| *count -= 1)
-            .is_none()
-    };
-    items.iter().positions(is_lacking).collect()
+fn is_changed((step, node): &(Step, Node)) -> bool {
+    step.resizes() || !node.is_same(Tolerance::Exact)
 }
 
 #[cfg(test)]
@@ -163,6 +169,25 @@ mod tests {
     #[test]
     fn a_new_order_is_a_change_of_the_list() {
         assert_eq!(check(r#"{"ids":[1,2]}"#, r#"{"ids":[2,1]}"#), ["ids: >"]);
+    }
+
+    #[test]
+    fn an_edited_element_of_a_set_is_compared_with_itself() {
+        let old = r#"[{"name":"a","size":1},{"name":"b","size":2}]"#;
+        let new = r#"[{"name":"b","size":3},{"name":"a","size":4}]"#;
+        assert_eq!(check(old, new), ["[0].size: 2>3", "[1].size: 1>4"]);
+    }
+
+    #[test]
+    fn exactly_no_two_ways_to_write_nothing_are_alike() {
+        let nothings = ["null", "false", "0", r#""""#, "[]", "{}", "[null]", r#"{"k":null}"#];
+        for (old, new) in itertools::iproduct!(nothings, nothings) {
+            let [before, after] = [old, new].map(|it| parse_value(&format!(r#"{{"a":{it}}}"#)));
+            let (before, after) = (before.unwrap(), after.unwrap());
+            let found = exact_differences(&before, &after, &[]);
+            assert_eq!(found.len(), usize::from(old != new), "{old} {new}");
+            assert!(found.iter().all(|it| it.path[0] == "a".into()));
+        }
     }
 
     #[test]

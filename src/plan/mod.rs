@@ -4,9 +4,13 @@ mod address;
 mod change;
 pub mod config;
 mod difference;
+mod document;
 pub mod expr;
 mod files;
+mod pairing;
 mod path;
+mod sequence;
+mod tree;
 mod types;
 mod value;
 
@@ -15,8 +19,12 @@ use std::rc::Rc;
 
 pub use address::{Address, Mode, ModuleStep, module_steps, without_keys};
 pub use change::{Action, ActionReason, Change, LazyValue, Order};
-pub use difference::{Difference, differences};
+pub use difference::{Difference, differences, exact_differences};
+pub use document::parse_value;
+pub use pairing::{IDENTIFYING, Matching, contains_all, identity, pair_elements};
 pub use path::{Key, Path, path_text, push_quoted, quoted};
+pub use sequence::{Pair, pair_equals};
+pub use tree::{Node, Step, Tolerance};
 pub use types::{Member, Type};
 pub use value::{Object, Side, Value};
 

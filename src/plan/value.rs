@@ -111,6 +111,11 @@ impl Value {
         }
     }
 
+    /// Empty, false or 0.
+    pub fn is_zero(&self) -> bool {
+        self.is_empty() || matches!(self.scalar_text(), Some("false" | "0"))
+    }
+
     /// Whether `test` holds for this value or any part of it.
     pub fn any(&self, test: &impl Fn(&Value) -> bool) -> bool {
         test(self)

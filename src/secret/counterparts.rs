@@ -6,8 +6,8 @@ use rustc_hash::FxHashSet;
 use super::known::Known;
 use super::marks::MIRRORS;
 use super::spans::{self, Span};
-use super::{align, encodings, looks};
-use crate::plan::{Change, Object, Value};
+use super::{encodings, looks};
+use crate::plan::{Change, Matching, Node, Object, Pair, Value, identity};
 
 /// With more changed lines than this, only their random runs are taken.
 const MAX_LINES: usize = 16;
@@ -36,6 +36,7 @@ struct Search<'a> {
 
 impl Search<'_> {
     fn values(&mut self, left: &Value, right: &Value, follow_copies: bool) {
+        let node = Node::new(left, right);
         match (left, right) {
             _ if std::ptr::eq(left, right) => {}
             // A mark on a whole collection does not tell which of its parts earned it.
@@ -52,12 +53,11 @@ impl Search<'_> {
                 {
                     self.values(&old.into(), &new.into(), true);
                 }
-                left.zip(right)
-                    .for_each(|(_, left, right)| self.values(left, right, follow_copies));
+                node.members().for_each(|(_, it)| self.values(it.before, it.after, follow_copies));
             }
             (Value::List(left), Value::List(right)) if left != right || !follow_copies => {
-                for (left, right) in paired(left, right) {
-                    self.values(left, right, follow_copies);
+                for element in versions(node, left.len() == right.len()) {
+                    self.values(element.before, element.after, follow_copies);
                 }
             }
             _ => {}
@@ -130,30 +130,17 @@ fn changed_lines<'a>(own: &'a str, other: &str) -> Vec<&'a str> {
     own.lines().filter(|line| !kept.contains(line)).collect()
 }
 
-/// Each element with its edited self, and one that goes with one that comes if they are the only.
-fn paired<'a>(left: &'a [Value], right: &'a [Value]) -> Vec<(&'a Value, &'a Value)> {
-    let (mut pairs, mut removed, mut added) = (Vec::new(), Vec::new(), Vec::new());
-    for pair in align::elements(left, right) {
-        match pair {
-            (Some(old), Some(new)) => pairs.push((old, new)),
-            (old, new) => {
-                removed.extend(old);
-                added.extend(new);
-            }
-        }
-    }
-    if let (&[old], &[new]) = (&removed[..], &added[..]) {
-        pairs.push((old, new));
-    } else if left.len() == right.len() {
-        pairs.extend(
-            removed
-                .into_iter()
-                .filter(|old| added.binary_search(old).is_ok())
-                .map(|old| (old, old)),
-        );
-    }
-    let elements = pairs.into_iter().map(|(old, new)| (&left[old], &right[new]));
-    elements.filter(|(old, new)| align::identity(old) == align::identity(new)).collect()
+/// The elements that may be two versions of one. A guess counts if it is the only one, or if it
+/// keeps its place: a wrong one would hide an innocent value all over the plan.
+fn versions(list: Node, is_as_long: bool) -> impl Iterator<Item = Node> {
+    let elements = list.elements(Matching::Closest).collect_vec();
+    let unsure = elements.iter().filter(|(pair, _)| pair.is_guess || pair.both().is_none()).count();
+    let is_version = move |(pair, node): &(Pair, Node)| {
+        pair.both()
+            .is_some_and(|(from, to)| !pair.is_guess || unsure == 1 || is_as_long && from == to)
+            && identity(node.before) == identity(node.after)
+    };
+    elements.into_iter().filter(is_version).map(|(_, node)| node)
 }
 
 /// The one key that only `own` has.

@@ -3,8 +3,7 @@
 use itertools::Itertools;
 
 use super::show::marker;
-use crate::input::json::parse_value;
-use crate::plan::{Side, Value};
+use crate::plan::{Side, Value, parse_value};
 
 /// The object or array that a string holds.
 pub fn embedded_json(text: &str) -> Option<Value> {

@@ -1,6 +1,5 @@
 //! Finds a plan's secrets, and hides them in whatever is about to be shown.
 
-pub mod align;
 mod announced;
 mod context;
 mod counterparts;

@@ -5,7 +5,7 @@ use std::ops::Deref;
 
 use super::json::embedded_json;
 use super::shown::ShownStr;
-use crate::plan::{Key, Object, Side, Value};
+use crate::plan::{Key, Matching, Node, Pair, Side, Value};
 
 /// Both sides of a change.
 pub struct Redacted<'a> {
@@ -95,20 +95,24 @@ impl<'a> ShownValue<'a> {
         ShownStr(self.0.scalar_text().unwrap_or_default())
     }
 
-    /// Null where there is none.
-    pub fn element(self, position: Option<usize>) -> Self {
-        position.and_then(|position| self.0.as_list()?.get(position)).map_or(Self::NULL, Self)
-    }
-
     pub fn elements(self) -> impl Iterator<Item = Self> {
         self.0.as_list().unwrap_or_default().iter().map(Self)
     }
 
     /// The members of two objects side by side. What is no object has none.
     pub fn members_beside(self, other: Self) -> impl Iterator<Item = (ShownStr<'a>, Self, Self)> {
-        static NONE: Object = Object::EMPTY;
-        let [own, other] = [self, other].map(|side| side.0.as_object().unwrap_or(&NONE));
-        own.zip(other).map(|(name, own, other)| (ShownStr(name), Self(own), Self(other)))
+        let members = Node::new(self.0, other.0).members();
+        members.map(|(name, node)| (ShownStr(name), Self(node.before), Self(node.after)))
+    }
+
+    /// The same for the elements of two lists.
+    pub fn elements_beside(
+        self,
+        other: Self,
+        matching: Matching,
+    ) -> impl ExactSizeIterator<Item = (Pair, Self, Self)> {
+        let elements = Node::new(self.0, other.0).elements(matching);
+        elements.map(|(pair, node)| (pair, Self(node.before), Self(node.after)))
     }
 }
 

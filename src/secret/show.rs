@@ -4,12 +4,11 @@ use compact_str::{CompactString, format_compact};
 
 use itertools::Itertools;
 
-use super::align::{identity, same_but_for_empties};
 use super::context::is_pair_value;
 use super::json::embedded_json;
 use super::redacted::ShownValue;
 use super::shown::{Shown, ShownStr, cut};
-use crate::plan::{Side, Value, push_quoted, quoted};
+use crate::plan::{Matching, Node, Side, Step, Tolerance, Value, identity, push_quoted, quoted};
 
 pub const SENSITIVE: &str = "(sensitive value)";
 const BRIEF: usize = 60;
@@ -48,7 +47,7 @@ pub fn brief_change([before, after]: [ShownValue; 2]) -> (Shown, Shown) {
     if let Some(old) = document(&before)
         && let Some(new) = document(&after)
     {
-        differing_parts("", &old, &new, &mut parts);
+        differing_parts("", Node::new(&old, &new), &mut parts);
     }
     if parts.is_empty() {
         return contrast(before, after, BRIEF);
@@ -60,26 +59,24 @@ pub fn brief_change([before, after]: [ShownValue; 2]) -> (Shown, Shown) {
 }
 
 /// The first members in which two documents differ, each as `name = value` on both sides.
-fn differing_parts(name: &str, old: &Value, new: &Value, parts: &mut Vec<[CompactString; 2]>) {
-    match (old, new) {
-        _ if parts.len() == MAX_PARTS || same_but_for_empties(old, new) => {}
-        (Value::Object(left), Value::Object(right)) => {
-            for (member, before, after) in left.zip(right) {
-                let label = identity(old).filter(|_| is_pair_value(member));
-                differing_parts(label.unwrap_or(member), before, after, parts);
+fn differing_parts(name: &str, node: Node, parts: &mut Vec<[CompactString; 2]>) {
+    if parts.len() == MAX_PARTS || node.is_same(Tolerance::Empties) {
+        return;
+    }
+    let Some(children) = node.children(Matching::ByPosition) else {
+        let (before, after) = contrast(ShownValue(node.before), ShownValue(node.after), BRIEF);
+        let label = if name.is_empty() { "".into() } else { key_text(ShownStr(name)).0 + " = " };
+        return parts.push([label.clone() + &before, label + &after]);
+    };
+    for (step, child) in children {
+        let label = match step {
+            Step::Member(member) if is_pair_value(member) => {
+                identity(node.before).unwrap_or(member)
             }
-        }
-        (Value::List(left), Value::List(right)) if left.len() == right.len() => {
-            left.iter()
-                .zip(right)
-                .for_each(|(before, after)| differing_parts(name, before, after, parts));
-        }
-        _ => {
-            let (before, after) = contrast(ShownValue(old), ShownValue(new), BRIEF);
-            let label =
-                if name.is_empty() { "".into() } else { key_text(ShownStr(name)).0 + " = " };
-            parts.push([label.clone() + &before, label + &after]);
-        }
+            Step::Member(member) => member,
+            Step::Element(_) => name,
+        };
+        differing_parts(label, child, parts);
     }
 }
 

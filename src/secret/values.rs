@@ -11,8 +11,8 @@ use super::json::{document_text, embedded_json};
 use super::known::Known;
 use super::names;
 use super::show::marker;
-use super::{align, marks, spans, strings};
-use crate::plan::{Object, Side, Value};
+use super::{marks, spans, strings};
+use crate::plan::{Matching, Node, Object, Side, Value, identity, pair_elements};
 
 pub struct Hider<'a> {
     pub known: &'a Known,
@@ -29,7 +29,7 @@ impl Hider<'_> {
             return self.holds_secret(context, before)
                 || after != before && self.holds_secret(context, after);
         };
-        old.zip(new).any(|(name, before, after)| {
+        Node::new(before, after).members().any(|(name, Node { before, after })| {
             self.is_secret_key(name)
                 || !(is_inert(before) && is_inert(after))
                     && self.has_work(member_context(context, name, old, new), before, after)
@@ -156,8 +156,8 @@ impl Hider<'_> {
         };
         let (old_contexts, new_contexts) = (contexts(old), contexts(new));
         let (mut removed, mut added) = (Vec::new(), Vec::new());
-        for pair in align::elements(old, new) {
-            match pair {
+        for pair in pair_elements(old, new, Matching::Sure) {
+            match (pair.before, pair.after) {
                 (Some(left), Some(right)) => {
                     let context = old_contexts[left].max(new_contexts[right]);
                     self.hide(context, &mut old[left], &mut new[right]);
@@ -172,7 +172,7 @@ impl Hider<'_> {
         let example = |items: &[Value], lone: &[usize], contexts: &[Context]| {
             let is_unannounced = |&&position: &&usize| {
                 self.show_values
-                    && align::identity(&items[position]).is_none_or(|name| self.is_secret_key(name))
+                    && identity(&items[position]).is_none_or(|name| self.is_secret_key(name))
                     && self.holds_secret(contexts[position], &items[position])
             };
             lone.iter()

@@ -61,15 +61,13 @@ fn the_gate_holds_for_a_stored_review() {
 
 #[test]
 fn a_later_version_and_a_cut_are_named() {
+    let latest = whyplan::stored::latest::VERSION;
     let later = "was made by a later version of whyplan: it has format 7";
-    whyplan(&[&link().replace("review=1.", "review=7.")]).assert_fails(1, later);
+    whyplan(&[&link().replace(&format!("review={latest}."), "review=7.")]).assert_fails(1, later);
     whyplan(&[&link()[..900]]).assert_fails(1, "cut short");
     let report = whyplan(&[JUJU, "--format=html"]).success();
-    finish(
-        &mut command(&["-"]),
-        report.replace(&format!(">{}.e", whyplan::stored::latest::VERSION), ">7.?").as_bytes(),
-    )
-    .assert_fails(1, later);
+    finish(&mut command(&["-"]), report.replace(&format!(">{latest}.e"), ">7.?").as_bytes())
+        .assert_fails(1, later);
     let cut = &report.as_bytes()[..report.len() - 900];
     finish(&mut command(&["-"]), cut).assert_fails(1, "cut short");
 }

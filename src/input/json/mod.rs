@@ -9,9 +9,10 @@ mod wire;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+pub use crate::plan::parse_value;
 pub use configuration::reference;
 pub use resources::action_reason;
-pub use values::{MAX_DEPTH, parse_value};
+pub use values::MAX_DEPTH;
 pub use wire::Document;
 
 use crate::plan::{Drift, FailedCheck, Output, Plan, Tool, Value};

@@ -2,8 +2,8 @@
 
 use super::writer::{MAX_LINES, MAX_VALUE, Slot, Writer, mark};
 use super::{Content, Mark};
+use crate::plan::{Pair, pair_equals};
 use crate::prose::counted;
-use crate::secret::align::{self, Pair};
 use crate::secret::{Redacted, Shown, ShownStr, ShownValue, line_within};
 
 /// Unchanged lines shown on each side of a change.
@@ -44,20 +44,20 @@ impl Writer {
     fn text(&mut self, slot: Slot, old: ShownStr, new: ShownStr) {
         let [old, new] =
             [old, new].map(|text| text.pieces(|text| text.split_inclusive('\n').collect()));
-        let pairs = align::equal_elements(&old, &new);
-        let is_kept = |pair: &Pair| pair.0.is_some() && pair.1.is_some();
+        let pairs = pair_equals(&old, &new);
+        let is_kept = |pair: &Pair| pair.both().is_some();
         let mut done = 0;
         for run in pairs.chunk_by(|a, b| is_kept(a) == is_kept(b)) {
             if self.is_full() {
                 return self.cut_short(slot, pairs.len() - done, "more line");
             }
-            let removed: Vec<_> = run.iter().filter_map(|pair| Some(old[pair.0?])).collect();
+            let removed: Vec<_> = run.iter().filter_map(|pair| Some(old[pair.before?])).collect();
             if is_kept(&run[0]) {
                 let leading = if done == 0 { 0 } else { CONTEXT };
                 let trailing = if done + run.len() == pairs.len() { 0 } else { CONTEXT };
                 self.kept_lines(slot, &removed, leading, trailing);
             } else {
-                let added: Vec<_> = run.iter().filter_map(|pair| Some(new[pair.1?])).collect();
+                let added: Vec<_> = run.iter().filter_map(|pair| Some(new[pair.after?])).collect();
                 let reveal = same_but_for_whitespace(&removed, &added);
                 self.text_lines(slot, Mark::Removed, &removed, reveal);
                 self.text_lines(slot, Mark::Added, &added, reveal);

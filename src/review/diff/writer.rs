@@ -2,10 +2,10 @@
 
 use super::{Content, DiffLine, Mark, Role};
 use crate::order::Arrange;
-use crate::plan::{Key, Path, Value};
+use crate::plan::{IDENTIFYING, Key, Matching, Node, Path, Tolerance, Value};
 use crate::prose::counted;
 use crate::secret::{
-    Shown, ShownStr, ShownValue, align, contrast, key_text, member_lines, shown, value_within,
+    Shown, ShownStr, ShownValue, contrast, key_text, member_lines, shown, value_within,
 };
 
 /// The longest value on a line, in bytes.
@@ -191,7 +191,7 @@ impl Writer {
             if part.role != Role::Context {
                 shown.push(part);
             } else if slot.depth > 0
-                && align::IDENTIFYING.contains(&name.as_str())
+                && IDENTIFYING.contains(&name.as_str())
                 && before.as_str().is_some_and(|text| !text.is_empty())
             {
                 part.role = slot.role;
@@ -204,7 +204,7 @@ impl Writer {
         for (position, part) in shown.iter().enumerate() {
             if slot.depth == 0 && position < MAX_LINES {
                 self.last_line = self.lines.len() + MAX_LINES;
-                self.skips_empties = !align::same_but_for_empties(&part.before, &part.after);
+                self.skips_empties = !same_but_for_empties(&part.before, &part.after);
             } else if self.is_full() {
                 self.cut_short(slot, shown.len() - position, "more attribute");
                 break;
@@ -216,23 +216,19 @@ impl Writer {
     }
 
     fn elements(&mut self, slot: Slot, old: ShownValue, new: ShownValue) {
-        let [left, right] = [&old, &new].map(|side| side.as_list().unwrap_or_default());
-        let pairs = if slot.forcing.is_empty() {
-            align::elements(left, right)
-        } else {
-            (0..left.len().max(right.len())).map(|index| (Some(index), Some(index))).collect()
-        };
-        let mut unchanged = Vec::new();
-        for (position, &(left, right)) in pairs.iter().enumerate() {
+        // The plan's forcing paths name elements by position.
+        let matching = if slot.forcing.is_empty() { Matching::Sure } else { Matching::ByPosition };
+        let elements = old.elements_beside(new, matching);
+        let (count, mut unchanged) = (elements.len(), Vec::new());
+        for (position, (pair, before, after)) in elements.enumerate() {
             if self.is_full() {
-                return self.cut_short(slot, pairs.len() - position, "more element");
+                return self.cut_short(slot, count - position, "more element");
             }
-            let (before, after) = (old.element(left), new.element(right));
             let part = self.part(slot, None, |key| *key == Key::Index(position), before, after);
-            if left.is_some() != right.is_some() && part.role == Role::Context {
-                let mark = if left.is_some() { Mark::Removed } else { Mark::Added };
+            if pair.both().is_none() && part.role == Role::Context {
+                let mark = if pair.before.is_some() { Mark::Removed } else { Mark::Added };
                 self.unchanged_elements(slot, &mut unchanged);
-                let only = if left.is_some() { before } else { after };
+                let only = if pair.before.is_some() { before } else { after };
                 self.push(slot, mark, Content::Value(value_within(only, MAX_ASIDE)));
             } else if part.role == Role::Context {
                 unchanged.push(part);
@@ -284,11 +280,11 @@ impl Writer {
 
     /// For a document whose text differs, though perhaps only by nulls and empties.
     pub fn compare_empties_if_alone(&mut self, before: &Value, after: &Value) {
-        self.skips_empties &= !align::same_but_for_empties(before, after);
+        self.skips_empties &= !same_but_for_empties(before, after);
     }
 
     fn is_mere_emptiness(&self, parent: Slot, before: &Value, after: &Value) -> bool {
-        parent.depth > 0 && self.skips_empties && align::same_but_for_empties(before, after)
+        parent.depth > 0 && self.skips_empties && same_but_for_empties(before, after)
     }
 
     fn write(&mut self, parent: Slot, part: &Part) {
@@ -324,15 +320,11 @@ pub fn mark(before: &Value, after: &Value) -> Mark {
 
 /// Whether every difference is one that planning an object afresh brings with it.
 fn is_effect(before: &Value, after: &Value) -> bool {
-    let is_zero =
-        |value: &Value| value.is_empty() || matches!(value.scalar_text(), Some("0" | "false"));
-    match (before, after) {
-        (Value::Object(old), Value::Object(new)) => {
-            old.zip(new).all(|(_, before, after)| is_effect(before, after))
-        }
-        (Value::List(old), Value::List(new)) if old.len() == new.len() => {
-            old.iter().zip(new).all(|(before, after)| is_effect(before, after))
-        }
-        _ => after.is_unknown() || before.same_as(after) || is_zero(before) && after.is_empty(),
-    }
+    Node::new(before, after).all_leaves(&|Node { before, after }| {
+        after.is_unknown() || before.same_as(after) || before.is_zero() && after.is_empty()
+    })
+}
+
+fn same_but_for_empties(before: &Value, after: &Value) -> bool {
+    Node::new(before, after).is_same(Tolerance::Empties)
 }
