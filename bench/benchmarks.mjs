@@ -14,6 +14,8 @@ import { median, ms, percentile, ratioRow, size, whole } from "./table.mjs";
  * @typedef {object} Setup
  * @property {import("./inputs.mjs").Inputs} inputs
  * @property {string[]} shapes
+ * @property {string[]} expressions
+ * @property {number} size Of the larger input in `expressions`.
  * @property {number} runs
  * @property {string} whyplan The command.
  * @property {string} dist
@@ -28,6 +30,7 @@ export const BENCHMARKS = {
   "page-scaling": (setup) => scaling(setup, "Page", (file) => pageCost(setup, file)),
   interaction,
   linear,
+  expressions,
   sizes,
 };
 
@@ -146,6 +149,17 @@ async function* linear(setup) {
     await sources(1_000),
     await sources(10_000),
   );
+}
+
+/** @type {(setup: Setup) => Rows} */
+async function* expressions(setup) {
+  const tenth = Math.ceil(setup.size / 10);
+  for (const shape of setup.expressions) {
+    const base = (await commandCost(setup, setup.inputs.stack(shape, tenth))).ms;
+    const own = (await commandCost(setup, setup.inputs.stack(shape, setup.size))).ms;
+    const input = `${label(shape, setup.size)} / ${whole(tenth)}`;
+    yield ratioRow("Command time, ten times the size", input, { own, base, unit: ms, limit: 15 });
+  }
 }
 
 /** @type {(setup: Setup) => Rows} */

@@ -2,6 +2,7 @@
 import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { EXPRESSIONS, filesOf } from "./expressions.mjs";
 import { flatSources, SHAPES, textPlan } from "./shapes.mjs";
 
 export class Inputs {
@@ -33,6 +34,20 @@ export class Inputs {
       mkdirSync(folder);
       for (const [number, text] of flatSources(count).entries()) {
         writeFileSync(join(folder, `part_${number}.tf`), text);
+      }
+    });
+  }
+
+  /**
+   * A folder of sources with their plan.
+   * @param {string} shape
+   * @param {number} count
+   */
+  stack(shape, count) {
+    return this.#made(`${shape}-${count}`, (folder) => {
+      mkdirSync(folder);
+      for (const [name, text] of Object.entries(filesOf(EXPRESSIONS[shape](count)))) {
+        writeFileSync(join(folder, name), text);
       }
     });
   }
