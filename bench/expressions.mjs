@@ -52,15 +52,15 @@ const reading = (count, reader) => ({
 export const EXPRESSIONS = {
   "each-value": (count) => ({
     locals: `  nodes = {\n${range(count)
-      .map((at) => `    k${at} = { zone = "zone-k${at}", size = ${at} }\n`)
+      .map((at) => `    k${at} = { image = "\${var.image}-k${at}", size = ${at} }\n`)
       .join("")}  }\n`,
     blocks: [
       {
         name: "node",
         keys: range(count).map((at) => `k${at}`),
-        expression: `"\${var.image}-\${each.value.zone}"`,
-        references: ["var.image", "each.value.zone", "each.value"],
-        value: (key, image) => `${image}-zone-${key}`,
+        expression: "each.value.image",
+        references: ["each.value.image", "each.value"],
+        value: (key, image) => `${image}-${key}`,
       },
     ],
   }),
