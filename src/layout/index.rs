@@ -2,7 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::review::{InstanceId, PlanReview, ResourceId, Severity};
+use crate::review::{
+    Action, Confidence, Followers, InstanceId, PlanReview, Reached, ReasonId, ResourceId, Severity,
+};
 
 /// Chains are followed this far to tell steps apart.
 const FARTHEST_STEP: u8 = 3;
@@ -11,8 +13,9 @@ const FARTHEST_STEP: u8 = 3;
 pub struct Index {
     /// The inverse of `Resource::depends_on`.
     pub dependants: Vec<Vec<ResourceId>>,
-    /// The inverse of `Instance::causes`.
-    pub effects: Vec<Vec<InstanceId>>,
+    pub followers: Followers,
+    /// The reasons behind all that is replaced or destroyed.
+    pub(super) behind_losses: Reached,
     /// `(parent, child)`, from every finding.
     pub attachments: Vec<(InstanceId, InstanceId)>,
     pub(super) marks: Vec<Marks>,
@@ -33,16 +36,16 @@ impl Index {
     pub fn new(plan: &PlanReview) -> Self {
         let mut index = Self {
             dependants: vec![Vec::new(); plan.resources.len()],
-            effects: vec![Vec::new(); plan.instances.len()],
+            followers: Followers::new(plan),
+            behind_losses: plan.reasons_behind(losses(plan)),
             marks: vec![Marks::default(); plan.instances.len()],
             ..Self::default()
         };
         for (id, resource) in plan.resources.iter().enumerate() {
             resource.depends_on.iter().for_each(|&other| index.dependants[other].push(id));
         }
-        for (id, instance) in plan.instances.iter().enumerate() {
-            instance.causes.iter().for_each(|cause| index.effects[cause.instance].push(id));
-            index.marks[id].step = step(plan, id);
+        for (id, marks) in index.marks.iter_mut().enumerate() {
+            marks.step = step(plan, id);
         }
         for (position, root) in plan.roots.iter().enumerate() {
             index.roots.insert(root.instance, position);
@@ -50,6 +53,22 @@ impl Index {
         }
         index.mark_findings(plan);
         index
+    }
+
+    /// Whether selecting `id` adds candidates to the Causes view.
+    pub fn has_candidates(&self, plan: &PlanReview, id: InstanceId) -> bool {
+        self.candidates(plan, id).next().is_some()
+    }
+
+    /// The reasons on the chain of `id` that lead to a loss, but are no part of its answer.
+    pub(super) fn candidates(
+        &self,
+        plan: &PlanReview,
+        id: InstanceId,
+    ) -> impl Iterator<Item = ReasonId> {
+        let chain = [plan.reasons_behind([id]), self.followers.reasons_after(plan, id)];
+        let reasons = chain.into_iter().flat_map(Reached::into_keys);
+        reasons.filter(|reason| self.behind_losses.get(reason) == Some(&Confidence::Possible))
     }
 
     fn mark_findings(&mut self, plan: &PlanReview) {
@@ -65,13 +84,17 @@ impl Index {
     }
 }
 
-/// `start`, its likeliest cause, that one's, and so on. Endless where causes form a cycle.
-pub(super) fn lineage(plan: &PlanReview, start: InstanceId) -> impl Iterator<Item = InstanceId> {
-    std::iter::successors(Some(start), |&id| Some(plan.instances[id].causes.first()?.instance))
+pub(super) fn losses(plan: &PlanReview) -> impl Iterator<Item = InstanceId> {
+    (0..plan.instances.len()).filter(|&id| plan.instances[id].action >= Action::Delete)
 }
 
+/// Only for grouping, which needs one number for each instance at little cost.
 fn step(plan: &PlanReview, id: InstanceId) -> u8 {
-    lineage(plan, id).skip(1).take(FARTHEST_STEP.into()).count() as u8
+    let cause = |&id: &InstanceId| {
+        let first = plan.instances[id].causes.first()?;
+        first.confidence().is_answer().then_some(first.instance)
+    };
+    std::iter::successors(cause(&id), cause).take(FARTHEST_STEP.into()).count() as u8
 }
 
 pub(super) fn step_text(step: u8) -> String {

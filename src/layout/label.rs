@@ -167,9 +167,10 @@ fn resource_label(plan: &PlanReview, id: ResourceId, tally: &Tally) -> Label {
 fn module_label(plan: &PlanReview, id: usize, tally: &Tally) -> Label {
     let module = &plan.modules[id];
     let lead = &plan.instances[tally.lead];
-    let root = lead.roots.first().filter(|root| root.certain);
-    let root = root
-        .map(|root| format!("from {}", block_text(plan, plan.instances[root.instance].resource)));
+    let root = lead.roots.first().filter(|root| root.confidence().is_answer()).map(|root| {
+        let doubt = if root.certain { "" } else { "probably " };
+        format!("{doubt}from {}", block_text(plan, plan.instances[root.instance].resource))
+    });
     Label {
         symbol: tally.worst().symbol(),
         kind: "module".into(),

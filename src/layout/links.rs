@@ -3,9 +3,9 @@
 use rustc_hash::FxHashMap;
 
 use super::outline::Outline;
-use super::{Index, View};
+use super::{Index, View, ViewState};
 use crate::order::Arrange;
-use crate::review::{CauseKind, PlanReview};
+use crate::review::{CauseKind, Confidence, PlanReview};
 
 /// An item with more plain edges than this, in or out, shows them only when selected.
 pub(super) const HUB_EDGES: usize = 16;
@@ -27,45 +27,61 @@ pub(super) struct Link {
     pub from: usize,
     pub to: usize,
     pub kind: EdgeKind,
-    pub certain: bool,
+    pub confidence: Confidence,
     /// Left out of the layout, and drawn only while one end is selected.
     pub waits: bool,
 }
 
 /// Loudest first.
-pub(super) fn links(plan: &PlanReview, index: &Index, outline: &Outline, view: View) -> Vec<Link> {
+pub(super) fn links(
+    plan: &PlanReview,
+    index: &Index,
+    outline: &Outline,
+    state: &ViewState,
+) -> Vec<Link> {
     let mut loudest = FxHashMap::default();
-    let mut join = |from: Option<usize>, to: Option<usize>, kind, certain| {
+    let mut join = |from: Option<usize>, to: Option<usize>, kind, confidence| {
         if let Some(ends) = from.zip(to).filter(|(from, to)| from != to) {
-            let loudness = (kind != EdgeKind::Dependency, certain, kind);
+            let loudness = (kind != EdgeKind::Dependency, confidence, kind);
             let known = loudest.entry(ends).or_insert(loudness);
             *known = loudness.max(*known);
         }
     };
-    for (instance, &home) in plan.instances.iter().zip(&outline.homes) {
-        for cause in &instance.causes {
-            let kind = match cause.kind {
-                CauseKind::Trigger => EdgeKind::Trigger,
-                CauseKind::Value => EdgeKind::Value,
-                CauseKind::Deferral => EdgeKind::Deferral,
-            };
-            join(outline.homes[cause.instance], home, kind, cause.certainty.is_certain());
-        }
+    for reason in state.reasons(plan, index) {
+        let Some(cause) = reason.cause else { continue };
+        let kind = match cause.kind {
+            CauseKind::Trigger => EdgeKind::Trigger,
+            CauseKind::Value => EdgeKind::Value,
+            CauseKind::Deferral => EdgeKind::Deferral,
+        };
+        let [from, to] = [cause.instance, reason.instance].map(|id| outline.homes[id]);
+        join(from, to, kind, reason.confidence());
     }
     for &(parent, child) in &index.attachments {
-        join(outline.homes[parent], outline.homes[child], EdgeKind::Attachment, true);
+        join(
+            outline.homes[parent],
+            outline.homes[child],
+            EdgeKind::Attachment,
+            Confidence::Certain,
+        );
     }
-    if view != View::Causes {
+    if state.view != View::Causes {
         for (resource, &home) in plan.resources.iter().zip(&outline.resource_homes) {
             for &other in &resource.depends_on {
-                join(outline.resource_homes[other], home, EdgeKind::Dependency, true);
+                join(
+                    outline.resource_homes[other],
+                    home,
+                    EdgeKind::Dependency,
+                    Confidence::Certain,
+                );
             }
         }
     }
-    let link = |((from, to), (_, certain, kind))| Link { from, to, kind, certain, waits: false };
+    let link =
+        |((from, to), (_, confidence, kind))| Link { from, to, kind, confidence, waits: false };
     let mut links: Vec<_> = loudest.into_iter().map(link).collect();
     links.order_by_key(|link| (link.kind == EdgeKind::Dependency, link.from, link.to));
-    if view != View::Nearby {
+    if state.view != View::Nearby {
         hold_back_hubs(&mut links, outline.items.len());
     }
     links

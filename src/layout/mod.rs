@@ -6,6 +6,7 @@
 
 mod geometry;
 mod grouping;
+mod highlight;
 mod index;
 mod label;
 pub mod layered;
@@ -16,10 +17,11 @@ mod tally;
 mod view;
 
 pub use geometry::{Point, Rect, Size};
+pub use highlight::Highlight;
 pub use index::Index;
 pub use label::{Label, actions_text, metrics};
 pub use links::EdgeKind;
 pub use outline::Key;
-pub use scene::{Edge, Highlight, Node, Scene};
+pub use scene::{Edge, Node, Scene};
 pub use tally::{ACTIONS, Tally, action_name};
 pub use view::{Unfolding, View, ViewState};

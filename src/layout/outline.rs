@@ -6,7 +6,6 @@ use std::collections::VecDeque;
 use rustc_hash::FxHashSet;
 
 use super::grouping::{Group, Grouper, Part};
-use super::index::lineage;
 use super::view::modules_around;
 use super::{Index, Tally, Unfolding, View, ViewState};
 use crate::order::Arrange;
@@ -68,8 +67,8 @@ impl Outline {
         };
         let shown = state.shown(plan, index);
         let contents = Contents::new(plan, index, &shown, limit);
-        let chain =
-            || state.revealed.into_iter().flat_map(|id| lineage(plan, id).take(PINNED_STEPS));
+        let lineage = |id| [id].into_iter().chain(plan.lineage(id)).take(PINNED_STEPS);
+        let chain = || state.revealed.into_iter().flat_map(lineage);
         let pinned = keys_around(plan, chain().chain(plan.focus));
         let builder = Builder {
             grouper: Grouper { plan, index, pinned, limit },

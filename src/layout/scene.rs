@@ -4,7 +4,7 @@ use super::layered::{self, Block};
 use super::links::{HUB_EDGES, Link, links};
 use super::outline::Outline;
 use super::{EdgeKind, Index, Key, Label, Point, Rect, Size, Tally, ViewState};
-use crate::review::{InstanceId, PlanReview};
+use crate::review::{Confidence, InstanceId, PlanReview};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Node {
@@ -26,7 +26,7 @@ pub struct Edge {
     pub from: usize,
     pub to: usize,
     pub kind: EdgeKind,
-    pub certain: bool,
+    pub confidence: Confidence,
     /// The corners of its path. Empty for an edge that is drawn only while one end is selected.
     pub route: Vec<Point>,
 }
@@ -39,27 +39,17 @@ pub struct Scene {
     homes: Vec<Option<usize>>,
 }
 
-/// What a selection lights up.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Highlight {
-    pub selected: usize,
-    /// By node: on a chain that leads to the selection, or follows from it.
-    pub on_chain: Vec<bool>,
-    /// By node: on the chain, or one edge from the selection.
-    pub lit: Vec<bool>,
-}
-
 impl Scene {
     pub fn new(plan: &PlanReview, index: &Index, state: &ViewState) -> Self {
         let outline = Outline::new(plan, index, state);
-        let links = links(plan, index, &outline, state.view);
+        let links = links(plan, index, &outline, state);
         let mut nodes = unplaced_nodes(plan, index, &outline);
         note_hubs(&mut nodes, &links);
         let stand_ins = stand_ins(&nodes);
         let routed = links.iter().filter(|link| !link.waits).map(|link| layered::Link {
             from: stand_ins[link.from],
             to: stand_ins[link.to],
-            bundle: link.kind as u8 * 2 + u8::from(link.certain),
+            bundle: link.kind as u8 * 3 + link.confidence as u8,
         });
         let blocks: Vec<_> = nodes.iter().map(block).collect();
         let drawing = layered::arrange(&blocks, &routed.collect::<Vec<_>>());
@@ -67,7 +57,7 @@ impl Scene {
             (node.frame, node.column) = (frame, column);
         }
         let mut routes = drawing.routes.into_iter();
-        let edge = |Link { from, to, kind, certain, waits }| {
+        let edge = |Link { from, to, kind, confidence, waits }| {
             let mut route = if waits { Vec::new() } else { routes.next().unwrap_or_default() };
             for end in [to, from] {
                 if nodes[end].open {
@@ -75,7 +65,7 @@ impl Scene {
                 }
                 route.reverse();
             }
-            Edge { from, to, kind, certain, route }
+            Edge { from, to, kind, confidence, route }
         };
         let edges = links.into_iter().map(edge).collect();
         Self { nodes, edges, homes: outline.homes }
@@ -93,55 +83,12 @@ impl Scene {
     pub fn find(&self, key: Key) -> Option<usize> {
         self.nodes.iter().position(|node| node.key == key)
     }
-
-    pub fn highlight(&self, plan: &PlanReview, index: &Index, id: InstanceId) -> Option<Highlight> {
-        let selected = self.home(id)?;
-        let mut on_chain = vec![false; self.nodes.len()];
-        let starts = match self.nodes[selected].key {
-            Key::Resource(resource) => plan.resources[resource].instances.clone(),
-            _ => vec![id],
-        };
-        let count = plan.instances.len();
-        let before = reach(&starts, count, |id, next| {
-            next.extend(plan.instances[id].causes.iter().map(|cause| cause.instance));
-        });
-        let after = reach(&starts, count, |id, next| next.extend(&index.effects[id]));
-        let attached = index.attachments.iter().filter(|(parent, _)| after[*parent]);
-        let reached = (0..count).filter(|&id| before[id] || after[id]);
-        for home in reached.chain(attached.map(|(_, child)| *child)).filter_map(|id| self.home(id))
-        {
-            on_chain[home] = true;
-        }
-        let mut lit = on_chain.clone();
-        for edge in self.edges.iter().filter(|edge| edge.touches(selected)) {
-            (lit[edge.from], lit[edge.to]) = (true, true);
-        }
-        Some(Highlight { selected, on_chain, lit })
-    }
 }
 
 impl Edge {
     pub fn touches(&self, node: usize) -> bool {
         self.from == node || self.to == node
     }
-}
-
-impl Highlight {
-    pub fn lights(&self, edge: &Edge) -> bool {
-        let is_cause = edge.kind != EdgeKind::Dependency;
-        edge.touches(self.selected)
-            || is_cause && self.on_chain[edge.from] && self.on_chain[edge.to]
-    }
-}
-
-fn reach(starts: &[usize], count: usize, follow: impl Fn(usize, &mut Vec<usize>)) -> Vec<bool> {
-    let (mut reached, mut pending) = (vec![false; count], starts.to_vec());
-    while let Some(id) = pending.pop() {
-        if !std::mem::replace(&mut reached[id], true) {
-            follow(id, &mut pending);
-        }
-    }
-    reached
 }
 
 fn unplaced_nodes(plan: &PlanReview, index: &Index, outline: &Outline) -> Vec<Node> {

@@ -2,8 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
+use super::index::losses;
 use super::{Index, Key};
-use crate::review::{Action, InstanceId, ModuleId, PlanReview};
+use crate::review::{Action, InstanceId, ModuleId, PlanReview, Reason};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum View {
@@ -49,6 +50,8 @@ pub struct ViewState {
     pub toggled: FxHashMap<Key, bool>,
     /// An instance to keep in sight, whatever it takes to open.
     pub revealed: Option<InstanceId>,
+    /// The Causes view draws causes that are only possible if they are on the chain of this one.
+    pub selected: Option<InstanceId>,
 }
 
 impl ViewState {
@@ -59,7 +62,7 @@ impl ViewState {
     /// Changes as little as it takes to give `id` a node of its own, or its resource one.
     pub fn reveal(&mut self, plan: &PlanReview, index: &Index, id: InstanceId) {
         let instance = &plan.instances[id];
-        self.revealed = Some(id);
+        (self.revealed, self.selected) = (Some(id), Some(id));
         for module in modules_around(plan, id) {
             self.toggled.remove(&Key::Module(module));
         }
@@ -78,7 +81,7 @@ impl ViewState {
     /// Whether each instance is in the view, in a node of its own or not.
     pub(super) fn shown(&self, plan: &PlanReview, index: &Index) -> Vec<bool> {
         let mut shown = match (self.view, self.revealed) {
-            (View::Causes, _) => destroyed_and_causes(plan, index),
+            (View::Causes, _) => self.losses_and_causes(plan, index),
             (View::Changes, _) => plan.instances.iter().map(|one| one.is_changed()).collect(),
             (View::Nearby, Some(centre)) => neighbourhood(plan, index, centre),
             (View::Everything | View::Nearby, _) => vec![true; plan.instances.len()],
@@ -90,26 +93,33 @@ impl ViewState {
         }
         shown
     }
+
+    /// The reasons that are drawn, where both their ends are in the view.
+    pub(super) fn reasons<'a>(&self, plan: &'a PlanReview, index: &Index) -> Vec<&'a Reason> {
+        if self.view != View::Causes {
+            return plan.reasons.iter().collect();
+        }
+        let answers =
+            index.behind_losses.iter().filter(|(_, it)| it.is_answer()).map(|(id, _)| *id);
+        let candidates = self.selected.into_iter().flat_map(|id| index.candidates(plan, id));
+        answers.chain(candidates).map(|id| &plan.reasons[id]).collect()
+    }
+
+    fn losses_and_causes(&self, plan: &PlanReview, index: &Index) -> Vec<bool> {
+        let mut shown = vec![false; plan.instances.len()];
+        let reasons = self.reasons(plan, index);
+        let causes = reasons.iter().filter_map(|reason| Some(reason.cause?.instance));
+        let roots = plan.answering_roots().map(|(_, root)| root.instance);
+        let attached = index.attachments.iter().map(|&(_, child)| child);
+        losses(plan).chain(causes).chain(roots).chain(attached).for_each(|id| shown[id] = true);
+        shown
+    }
 }
 
 /// Innermost first.
 pub(super) fn modules_around(plan: &PlanReview, id: InstanceId) -> impl Iterator<Item = ModuleId> {
     let innermost = plan.resources[plan.instances[id].resource].module;
     std::iter::successors(Some(innermost), |&module| plan.modules[module].parent)
-}
-
-fn destroyed_and_causes(plan: &PlanReview, index: &Index) -> Vec<bool> {
-    let mut shown = vec![false; plan.instances.len()];
-    let destroyed = |&id: &usize| plan.instances[id].action >= Action::Delete;
-    let mut pending: Vec<_> = (0..shown.len()).filter(destroyed).collect();
-    pending.extend(plan.roots.iter().map(|root| root.instance));
-    while let Some(id) = pending.pop() {
-        if !std::mem::replace(&mut shown[id], true) {
-            pending.extend(plan.instances[id].causes.iter().map(|cause| cause.instance));
-        }
-    }
-    index.attachments.iter().for_each(|&(_, child)| shown[child] = true);
-    shown
 }
 
 fn neighbourhood(plan: &PlanReview, index: &Index, centre: InstanceId) -> Vec<bool> {
@@ -119,7 +129,8 @@ fn neighbourhood(plan: &PlanReview, index: &Index, centre: InstanceId) -> Vec<bo
     let resources = dependencies.chain(&index.dependants[instance.resource]);
     let instances = resources.flat_map(|&resource| &plan.resources[resource].instances);
     let causes = instance.causes.iter().map(|cause| &cause.instance);
-    for &id in instances.chain(causes).chain(&index.effects[centre]).chain([&centre]) {
+    let effects = index.followers.effects(plan, centre);
+    for &id in instances.chain(causes).chain(effects.iter().map(|(id, _)| id)).chain([&centre]) {
         shown[id] = true;
     }
     shown

@@ -1,15 +1,18 @@
 //! Plain, redacted data with its sentences: all that any output sees.
 
+mod answer;
 mod build;
+mod chain;
 mod comparison;
 mod diff;
 mod findings;
 mod model;
 mod query;
 
+pub use answer::{Confidence, Outcome, answer_and_rest, doubt_notice};
 pub use build::Options;
+pub use chain::{ChainStep, Followers, Reached};
 pub use comparison::*;
 pub use diff::*;
 pub use findings::*;
 pub use model::*;
-pub use query::ChainStep;

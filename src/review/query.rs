@@ -1,59 +1,9 @@
 //! Questions that outputs ask of a review.
 
-use rustc_hash::{FxHashMap, FxHashSet};
-
-use super::{Action, Certainty, Instance, InstanceId, Order, PlanReview, ReasonId};
+use super::{Action, Certainty, Instance, Order, PlanReview};
 use crate::secret::Sentence;
 
-/// One instance of a chain, with those of its reasons that bear on the chain.
-#[derive(Clone, Debug, PartialEq)]
-pub struct ChainStep {
-    pub instance: InstanceId,
-    pub reasons: Vec<ReasonId>,
-    /// False if only possible links lead from here to the end of the chain.
-    pub certain: bool,
-}
-
 impl PlanReview {
-    /// Why `end` happens, from its roots to itself. Empty if the plan gives it no reason.
-    pub fn chain(&self, end: InstanceId) -> Vec<ChainStep> {
-        let start = &self.instances[end].reasons;
-        let certain: FxHashSet<_> =
-            self.reasons_behind(start, Certainty::Deduced).into_iter().collect();
-        let order = self.reasons_behind(start, Certainty::Possible);
-        // An instance stands where its last reason does, so that it follows all its causes.
-        let last: FxHashMap<_, _> =
-            order.iter().enumerate().map(|(at, &id)| (self.reasons[id].instance, at)).collect();
-        let mut steps: Vec<Option<ChainStep>> = vec![None; order.len()];
-        for id in order {
-            let instance = self.reasons[id].instance;
-            let step = steps[last[&instance]].get_or_insert(ChainStep {
-                instance,
-                reasons: Vec::new(),
-                certain: instance == end,
-            });
-            step.reasons.push(id);
-            step.certain |= certain.contains(&id);
-        }
-        steps.into_iter().flatten().collect()
-    }
-
-    /// `start` and the reasons behind it, each after those it follows from.
-    fn reasons_behind(&self, start: &[ReasonId], at_least: Certainty) -> Vec<ReasonId> {
-        let mut seen = FxHashSet::default();
-        let mut order = Vec::new();
-        let mut pending: Vec<_> = start.iter().rev().map(|&id| (id, false)).collect();
-        while let Some((id, expanded)) = pending.pop() {
-            if expanded {
-                order.push(id);
-            } else if self.reasons[id].certainty >= at_least && seen.insert(id) {
-                pending.push((id, true));
-                pending.extend(self.reasons[id].after.iter().rev().map(|&cause| (cause, false)));
-            }
-        }
-        order
-    }
-
     /// Plain text, with backticks around code and addresses.
     pub fn text(&self, sentence: &Sentence) -> String {
         sentence.to_text(|id| &self.instances[id].address)

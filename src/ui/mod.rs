@@ -11,6 +11,7 @@ mod intake;
 mod list;
 mod location;
 mod search;
+mod selection;
 mod session;
 mod shell;
 mod shortcuts;

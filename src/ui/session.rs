@@ -8,8 +8,10 @@ use super::app::{App, OnScreen, plan_at};
 use super::browser::listen;
 use super::location::Location;
 use super::search::Addresses;
+pub use super::selection::Selection;
+use super::selection::{selection_name, selection_named, subject};
 use crate::layout::{ACTIONS, Index, Key, Scene, View, ViewState, action_name};
-use crate::review::{Action, Instance, InstanceId, PlanReview, Review};
+use crate::review::{Action, InstanceId, OriginId, Outcome, PlanReview, Review};
 
 pub const VIEWS: [(View, &str); 4] = [
     (View::Causes, "Causes"),
@@ -17,17 +19,6 @@ pub const VIEWS: [(View, &str); 4] = [
     (View::Everything, "Everything"),
     (View::Nearby, "Nearby"),
 ];
-
-/// What the detail panel shows, by its position in the review.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Selection {
-    Instance(InstanceId),
-    Finding(usize),
-    Problem(usize),
-    Output(usize),
-    Drift(usize),
-    Comparison(usize),
-}
 
 /// The one panel that a phone has room for.
 #[derive(Clone, Copy, PartialEq)]
@@ -41,12 +32,17 @@ pub struct Opened {
     pub review: Arc<Review>,
     pub position: usize,
     pub index: Index,
+    pub outcomes: Vec<Outcome>,
     addresses: OnceLock<Addresses>,
 }
 
 impl Opened {
     pub fn plan(&self) -> &PlanReview {
         &self.review.plans[self.position]
+    }
+
+    pub fn outcome(&self, origin: OriginId) -> Option<&Outcome> {
+        self.outcomes.iter().find(|outcome| outcome.origin == origin)
     }
 
     fn opening_selection(&self) -> Option<Selection> {
@@ -77,6 +73,7 @@ impl Session {
     pub fn new(app: App, OnScreen { review, plan: position }: OnScreen) -> Self {
         let index = Index::new(&review.plans[position]);
         let opened = StoredValue::new(Arc::new(Opened {
+            outcomes: review.plans[position].outcomes(),
             review,
             position,
             index,
@@ -84,9 +81,16 @@ impl Session {
         }));
         let (state, selection) = (RwSignal::new(ViewState::default()), RwSignal::new(None));
         let query = RwSignal::new(String::new());
+        let selected = Memo::new(move |_| subject(opened.read_value().plan(), selection.get()?));
+        // Most selections add nothing to the scene, and need no new layout.
+        let in_doubt = Memo::new(move |_| {
+            let (opened, is_causes) = (opened.read_value(), state.read().view == View::Causes);
+            selected.get().filter(|&id| is_causes && opened.index.has_candidates(opened.plan(), id))
+        });
         let scene = move |_| {
             let opened = opened.read_value();
-            (Arc::new(Scene::new(opened.plan(), &opened.index, &state.read())), true)
+            let state = ViewState { selected: in_doubt.get(), ..state.get() };
+            (Arc::new(Scene::new(opened.plan(), &opened.index, &state)), true)
         };
         let results = move |_: Option<&_>| {
             let (opened, query) = (opened.read_value(), query.read());
@@ -99,7 +103,7 @@ impl Session {
             state,
             scene: Memo::new_owning(scene),
             selection,
-            selected: Memo::new(move |_| subject(opened.read_value().plan(), selection.get()?)),
+            selected,
             cursor: RwSignal::new(None),
             query,
             results: Memo::new(results),
@@ -221,7 +225,7 @@ impl Session {
                 .any(|name| name == action_name(*action))
         };
         let selection = match &location.select {
-            Some(name) => selection_named(&opened, name),
+            Some(name) => selection_named(&opened.review, plan, name),
             None => opened.opening_selection(),
         };
         let asked = location.select.is_some() || view == View::Nearby;
@@ -234,57 +238,4 @@ impl Session {
                 selection.filter(|_| asked).and_then(|selection| subject(plan, selection));
         });
     }
-}
-
-fn subject(plan: &PlanReview, selection: Selection) -> Option<InstanceId> {
-    match selection {
-        Selection::Instance(id) => Some(id),
-        Selection::Finding(at) => {
-            let finding = &plan.findings[at];
-            let parent = finding.attachments.first().map(|(parent, _)| parent);
-            parent.or(finding.instances.first()).copied()
-        }
-        Selection::Problem(at) => plan.problems[at].instance,
-        Selection::Drift(at) => plan.drift[at].instance,
-        Selection::Output(_) | Selection::Comparison(_) => None,
-    }
-}
-
-fn instance_name(instance: &Instance) -> String {
-    match &instance.deposed {
-        Some(key) => format!("{} deposed {key}", instance.address),
-        None => instance.address.to_string(),
-    }
-}
-
-fn selection_name(plan: &PlanReview, selection: Selection) -> String {
-    let (kind, position) = match selection {
-        Selection::Instance(id) => return instance_name(&plan.instances[id]),
-        Selection::Finding(at) => ("finding", at),
-        Selection::Problem(at) => ("problem", at),
-        Selection::Output(at) => ("output", at),
-        Selection::Drift(at) => ("drift", at),
-        Selection::Comparison(at) => ("comparison", at),
-    };
-    format!("{kind}:{}", position + 1)
-}
-
-fn selection_named(opened: &Opened, name: &str) -> Option<Selection> {
-    let plan = opened.plan();
-    let numbered = || {
-        let (kind, number) = name.split_once(':')?;
-        let at = number.parse::<usize>().ok()?.checked_sub(1)?;
-        let (selection, count) = match kind {
-            "finding" => (Selection::Finding(at), plan.findings.len()),
-            "problem" => (Selection::Problem(at), plan.problems.len()),
-            "output" => (Selection::Output(at), plan.outputs.len()),
-            "drift" => (Selection::Drift(at), plan.drift.len()),
-            "comparison" => (Selection::Comparison(at), opened.review.comparisons.len()),
-            _ => return None,
-        };
-        (at < count).then_some(selection)
-    };
-    let is_named =
-        |one: &Instance| name.starts_with(one.address.as_str()) && instance_name(one) == name;
-    numbered().or_else(|| plan.instances.iter().position(is_named).map(Selection::Instance))
 }

@@ -26,10 +26,11 @@ const KEYS: [(&str, &str); 13] = [
     ("?", "This help"),
 ];
 
-const CERTAINTIES: [(&str, &str); 3] = [
+const CERTAINTIES: [(&str, &str); 4] = [
     ("stated", "The plan or the sources say so."),
     ("deduced", "It is the only candidate left."),
-    ("possible", "It is one of several candidates. Drawn dashed."),
+    ("probably", "It is the best guess among several candidates. Drawn with long dashes."),
+    ("possible", "It is one of the other candidates. Drawn with short dashes."),
 ];
 
 /// `handle` says whether it knew the key.
@@ -70,8 +71,11 @@ pub fn listen_in_plan(session: Session, camera: Camera) {
             "g" => browser::focus("#graph"),
             "i" => browser::focus("#detail"),
             "n" | "p" => go(next_replacement(plan, selected, key == "n")),
-            "u" => go(selected.and_then(|id| Some(plan.instances[id].causes.first()?.instance))),
-            "d" => go(selected.and_then(|id| opened.index.effects[id].first().copied())),
+            "u" => go(selected.and_then(|id| plan.lineage(id).next())),
+            "d" => {
+                go(selected
+                    .and_then(|id| Some(opened.index.followers.effects(plan, id).first()?.0)))
+            }
             "1" | "2" | "3" | "4" => {
                 session.set_view(VIEWS[usize::from(key.as_bytes()[0] - b'1')].0)
             }

@@ -9,7 +9,7 @@ use leptos::prelude::*;
 
 use super::app::{App, Dialog};
 use crate::layout::action_name;
-use crate::review::{Action, Instance, Severity};
+use crate::review::{Action, Confidence, Instance, Severity};
 
 /// Outlines on a grid of 16.
 pub mod icons {
@@ -164,6 +164,11 @@ pub fn action_symbol(action: Action, symbol: &'static str) -> AnyView {
 
 pub fn instance_symbol(instance: &Instance) -> AnyView {
     action_symbol(instance.action, instance.symbol())
+}
+
+/// Nothing for what is certain.
+pub fn doubt_tag(confidence: Confidence) -> AnyView {
+    confidence.doubt().map_or_else(nothing, |doubt| span("tag possible", doubt))
 }
 
 pub fn severity_name(severity: Severity) -> &'static str {

@@ -9,8 +9,7 @@ use super::session::{Pane, Session};
 use super::text::sentence;
 use super::widgets::{Button, block, first_few, icons, severity_icon};
 use super::{browser, canvas, detail, export, header, list, shortcuts};
-use crate::review::Severity;
-use crate::secret::Sentence;
+use crate::review::{Severity, doubt_notice};
 
 const NARROWEST: i32 = 200;
 const WIDEST: i32 = 900;
@@ -101,16 +100,17 @@ fn notices(session: Session) -> AnyView {
     let (app, opened) = (session.app, session.opened());
     let plan = opened.plan();
     let mut banners = Vec::new();
-    if plan.wants_sources {
-        let text = "Some causes are only possible. The `.tf` files or the saved plan file would settle them.";
-        let mut content = vec![sentence(session, plan, &Sentence::marked(text), 0)];
+    if let Some(would_settle) = &plan.would_settle {
+        let mut content = vec![sentence(session, plan, &doubt_notice(would_settle), 0)];
         let offers = [("Add the folder", Pick::Folder), ("Add files", Pick::Files)];
-        content.extend(offers.iter().filter(|_| app.has_files.get_untracked()).map(
-            |&(text, what)| {
-                Button::text("button small", text, move || intake::pick(app, what, Intent::Add))
-                    .view()
-            },
-        ));
+        content.extend(
+            offers.iter().filter(|_| plan.wants_sources && app.has_files.get_untracked()).map(
+                |&(text, what)| {
+                    Button::text("button small", text, move || intake::pick(app, what, Intent::Add))
+                        .view()
+                },
+            ),
+        );
         banners.push(banner(Severity::Note, content));
     }
     let all: Vec<_> = plan.notices.iter().chain(&opened.review.notices).cloned().collect();

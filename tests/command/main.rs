@@ -4,6 +4,7 @@
 #[path = "../core/support.rs"]
 pub mod support;
 
+mod answers;
 mod escaping;
 mod hostile;
 mod inputs;

@@ -1,6 +1,7 @@
 //! Stored reviews: those of every release open whole, and a damaged one is refused.
 
 use std::io::Write;
+use std::path::Path;
 
 use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
 use serde_json::Value;
@@ -8,10 +9,10 @@ use serde_reflection::{Tracer, TracerConfig};
 use whyplan::render::outline::Limits;
 use whyplan::render::{html, json, markdown, svg, terminal};
 use whyplan::review::Review;
-use whyplan::stored::{self, UnpackError, v1};
+use whyplan::stored::{self, UnpackError};
 
 use crate::run::read;
-use crate::support::{file, inflated, review, review_case};
+use crate::support::{file, files_at, inflated, review, review_case};
 
 /// What is in this folder is out in the world: add to it, but never rewrite it.
 pub const RELEASED: &str = "tests/command/fixtures/released";
@@ -38,19 +39,25 @@ fn packed(json: &Value) -> String {
 }
 
 /// If this fails, put the types back and give the change a new version.
+macro_rules! assert_released_shape {
+    ($version:ident $(, $added:ident)*) => {
+        assert_released_shape!(@ $version: $($added,)* Action, Order, Certainty, CauseKind,
+            ProblemKind, Status, Mark, Role, Content, Severity, Snippet, Span, Review)
+    };
+    (@ $version:ident: $($name:ident),*) => {
+        let mut tracer = Tracer::new(TracerConfig::default().is_human_readable(true));
+        $(tracer.trace_simple_type::<stored::$version::types::$name>().unwrap();)*
+        let shapes = tracer.registry().unwrap().into_iter();
+        let lines = shapes.map(|shape| serde_json::to_string(&shape).unwrap() + "\n");
+        let released = read(&format!("{RELEASED}/{}/shape.jsonl", stringify!($version)));
+        assert_eq!(lines.collect::<String>(), String::from_utf8(released).unwrap());
+    };
+}
+
 #[test]
-fn format_1_has_the_shape_that_was_released() {
-    use v1::types::*;
-    let mut tracer = Tracer::new(TracerConfig::default().is_human_readable(true));
-    macro_rules! trace {
-        ($($name:ty),*) => {$(tracer.trace_simple_type::<$name>().unwrap();)*};
-    }
-    trace!(Action, Order, Certainty, CauseKind, ProblemKind, Status, Mark, Role, Content);
-    trace!(Severity, Snippet, Span, Review);
-    let shapes = tracer.registry().unwrap().into_iter();
-    let lines = shapes.map(|shape| serde_json::to_string(&shape).unwrap() + "\n");
-    let released = String::from_utf8(read(&format!("{RELEASED}/v1/shape.jsonl"))).unwrap();
-    assert_eq!(lines.collect::<String>(), released);
+fn each_format_has_the_shape_that_was_released() {
+    assert_released_shape!(v1);
+    assert_released_shape!(v2, OriginKind);
 }
 
 /// Whether `later` has all that `earlier` has. Its objects may have more members.
@@ -79,6 +86,20 @@ fn every_review_of_format_1_opens_whole() {
         assert!(keeps(&json_in(&stored::pack(&review)), &json_in(&text)), "{name}");
         let reasons = review.plans.iter().flat_map(|plan| &plan.reasons);
         assert!(reasons.into_iter().all(|it| it.likely == it.certainty.is_certain()), "{name}");
+        render_everything(&review);
+    }
+}
+
+#[test]
+fn every_review_of_format_2_opens_whole() {
+    let mut files = files_at(&Path::new(env!("CARGO_MANIFEST_DIR")).join(RELEASED).join("v2"));
+    files.retain(|file| !file.path.ends_with("shape.jsonl"));
+    assert!(!files.is_empty());
+    for released in files {
+        let (path, json) =
+            (released.path.clone(), json_in(str::from_utf8(&released.bytes).unwrap()));
+        let review = review(vec![released]);
+        assert!(keeps(&json_in(&stored::pack(&review)), &json), "{path}");
         render_everything(&review);
     }
 }

@@ -1,5 +1,6 @@
 #![cfg(not(target_arch = "wasm32"))]
 
+mod chains;
 mod engine;
 mod pictures;
 pub mod plans;

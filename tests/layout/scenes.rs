@@ -38,7 +38,7 @@ fn edge(scene: &Scene, from: &str, to: &str) -> Option<EdgeKind> {
     found.map(|edge| edge.kind)
 }
 
-fn position(plan: &PlanReview, address: &str) -> usize {
+pub fn position(plan: &PlanReview, address: &str) -> usize {
     plan.instances.iter().position(|instance| instance.address == address).expect(address)
 }
 

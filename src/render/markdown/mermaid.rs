@@ -1,4 +1,4 @@
-//! A small flowchart of the causes, with one node for all the instances of a block.
+//! A small flowchart of the certain and the probable causes, with one node for all the instances of a block.
 
 use std::collections::BTreeMap;
 use std::fmt::Write;
@@ -29,7 +29,7 @@ const CLASSES: &str = "  classDef replaced fill:#fbe9f7,stroke:#a3218e,color:#1f
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Link {
     LeftBehind,
-    Possible,
+    Probable,
     Deferral,
     Value,
     Trigger,
@@ -39,7 +39,7 @@ impl Link {
     fn arrow(self) -> &'static str {
         match self {
             Link::LeftBehind => "-. takes with it .-x",
-            Link::Possible => "-. possibly .->",
+            Link::Probable => "-. probably .->",
             Link::Deferral => "-- defers -->",
             Link::Value => "-->",
             Link::Trigger => "== triggers ==>",
@@ -95,9 +95,9 @@ impl<'a> Chart<'a> {
     fn of(plan: &'a PlanReview) -> Self {
         let (by_block, by_instance, left_out) = Default::default();
         let mut chart = Self { plan, nodes: Vec::new(), by_block, by_instance, left_out };
-        for root in &plan.roots {
+        for (_, root) in plan.answering_roots() {
             chart.add(root.instance);
-            root.consequences.iter().for_each(|consequence| chart.add(consequence.instance));
+            root.tree().for_each(|consequence| chart.add(consequence.instance));
         }
         for (parent, child) in attachments(plan) {
             if chart.by_instance.contains_key(&parent) {
@@ -125,16 +125,16 @@ impl<'a> Chart<'a> {
     }
 
     fn links(&self) -> BTreeMap<(usize, usize), Link> {
-        let caused = self.by_instance.keys().flat_map(|&id| {
-            self.plan.instances[id].causes.iter().map(move |cause| {
-                let link = match cause.kind {
-                    _ if !cause.certainty.is_certain() => Link::Possible,
-                    CauseKind::Trigger => Link::Trigger,
-                    CauseKind::Value => Link::Value,
-                    CauseKind::Deferral => Link::Deferral,
-                };
-                (cause.instance, id, link)
-            })
+        let behind = self.plan.reasons_behind(self.by_instance.keys().copied());
+        let answers = behind.iter().filter(|(_, confidence)| confidence.is_answer());
+        let caused = answers.map(|(&id, _)| &self.plan.reasons[id]).filter_map(|reason| {
+            let link = match reason.cause?.kind {
+                _ if !reason.certainty.is_certain() => Link::Probable,
+                CauseKind::Trigger => Link::Trigger,
+                CauseKind::Value => Link::Value,
+                CauseKind::Deferral => Link::Deferral,
+            };
+            Some((reason.cause?.instance, reason.instance, link))
         });
         let lost = attachments(self.plan).map(|(parent, child)| (parent, child, Link::LeftBehind));
         let mut links = BTreeMap::new();

@@ -6,29 +6,21 @@ use itertools::Itertools;
 
 use super::{Limits, Marker, Row, Section, Topic, edits, fold};
 use crate::order::Arrange;
-use crate::review::{Action, Certainty, Instance, InstanceId, PlanReview, Reason};
+use crate::review::{
+    Action, Certainty, Confidence, Instance, InstanceId, PlanReview, Reason, answer_and_rest,
+};
 use crate::secret::{Sentence, shown};
 
 pub fn section(plan: &PlanReview, topic: Topic, limits: Limits) -> Section<'_> {
-    let in_a_tree = instances_in_trees(plan);
+    let in_a_tree = plan.instances_in_trees();
     let belongs = |&id: &InstanceId| topic_of(&plan.instances[id], in_a_tree[id]) == Some(topic);
     let groups = most_serious_groups(plan, (0..plan.instances.len()).filter(belongs), limits);
     Section::grouping(topic, &groups, limits, |members| rows(plan, members, limits))
 }
 
-fn instances_in_trees(plan: &PlanReview) -> Vec<bool> {
-    let mut found = vec![false; plan.instances.len()];
-    for root in &plan.roots {
-        found[root.instance] = true;
-        root.consequences.iter().for_each(|consequence| found[consequence.instance] = true);
-    }
-    found
-}
-
 fn topic_of(instance: &Instance, in_a_tree: bool) -> Option<Topic> {
     match instance.action {
-        Action::Replace if instance.roots.is_empty() => Some(Topic::Unexplained),
-        Action::Replace => None,
+        Action::Replace => (!in_a_tree).then_some(Topic::Unexplained),
         Action::Delete => Some(Topic::Deletes),
         Action::Read => (!in_a_tree).then_some(Topic::Reads),
         _ => instance.is_changed().then_some(Topic::Others),
@@ -43,8 +35,8 @@ pub fn most_serious_groups(
     let (mut groups, _) = fold::groups(&ids.collect_vec(), limits, |id, limits| {
         let instance = &plan.instances[id];
         let changed = edits::names(&instance.diff, limits);
-        let said = reasons(plan, instance).map(|it| (&it.text, it.certainty.is_certain()));
-        fold::likeness(plan, id, said.chain([(&changed, true)]), limits)
+        let said = reasons(plan, instance).map(|it| (&it.text, it.confidence()));
+        fold::likeness(plan, id, said.chain([(&changed, Confidence::Certain)]), limits)
     });
     groups.order_by_key(|members| Reverse(plan.instances[members[0]].action));
     groups
@@ -92,14 +84,29 @@ pub fn circumstances(instance: &Instance) -> impl Iterator<Item = Sentence> {
 }
 
 pub fn reason_rows<'a>(depth: usize, reasons: &[&'a Reason], limits: Limits) -> Vec<Row<'a>> {
-    let shown = reasons.iter().take(limits.details).map(|reason| reason_row(depth, reason));
-    shown.chain(Row::more(depth, reasons.len().saturating_sub(limits.details), "reason")).collect()
+    let (told, folded) = told_reasons(depth, reasons.iter().copied(), limits);
+    let shown = told.iter().take(limits.details).map(|reason| reason_row(depth, reason));
+    let more = Row::more(depth, told.len().saturating_sub(limits.details), "reason");
+    shown.chain(more).chain(folded).collect()
+}
+
+/// The reasons to tell, the surest first, and a row that counts the others.
+pub fn told_reasons<'a>(
+    depth: usize,
+    reasons: impl Iterator<Item = &'a Reason>,
+    limits: Limits,
+) -> (Vec<&'a Reason>, Option<Row<'a>>) {
+    let (mut told, mut folded) = answer_and_rest(reasons, |reason| reason.confidence());
+    if !limits.abridges() {
+        told.append(&mut folded);
+    }
+    (told, Row::folded(depth, folded.len(), "other possible reason"))
 }
 
 pub fn reason_row(depth: usize, reason: &Reason) -> Row<'_> {
     let mut text = reason.text.clone();
     if reason.certainty != Certainty::Stated {
-        text = text.words(shown!(" ({})", reason.certainty.label()));
+        text = text.words(shown!(" ({})", reason.label()));
     }
     Row::text(depth, text).at(&reason.place)
 }

@@ -1,10 +1,13 @@
 //! Single instances in full.
 
-use super::changes::{most_serious_groups, reason_row, reasons};
+use std::cmp::Reverse;
+
+use super::changes::{most_serious_groups, reason_row, reasons, told_reasons};
 use super::warnings::{code_row, finding_rows, problem_rows};
-use super::{Entry, Limits, Line, Marker, Row, fold};
+use super::{Entry, Limits, Line, Marker, Row, fold, origins};
+use crate::order::Ordered;
 use crate::review::{
-    Action, ChainStep, Diff, Instance, InstanceId, Note, PlanReview, Reason, Role,
+    Action, ChainStep, Confidence, Diff, Instance, InstanceId, Note, PlanReview, Reason, Role,
 };
 use crate::secret::{Sentence, shown};
 
@@ -18,9 +21,20 @@ pub fn explanation(plan: &PlanReview, id: InstanceId) -> Vec<(&'static str, Vec<
         .filter(|finding| finding.instances.contains(&id) || finding.related.contains(&id));
     let diff = (!instance.diff.0.is_empty())
         .then(|| Row::new(0, Line::Diff(instance.diff.0.iter().collect())));
+    let (answer, candidates): (Vec<_>, Vec<_>) =
+        plan.chain(id).into_iter().partition(|step| step.confidence.is_answer());
+    let rows = |steps: &[ChainStep]| steps.iter().flat_map(|it| step_rows(plan, it)).collect();
+    let is_in_doubt = plan.reasons_behind([id]).values().any(|it| *it != Confidence::Certain);
+    let settle = plan.would_settle.as_ref().filter(|_| is_in_doubt);
     let mut runs = vec![
-        ("Why", plan.chain(id).iter().flat_map(|step| step_rows(plan, step)).collect()),
-        ("Also", remarks(instance).map(as_item).collect()),
+        ("Origin", origins::rows_of(plan, instance)),
+        ("Why", rows(&answer)),
+        ("Other candidates", rows(&candidates)),
+        (
+            "To be sure",
+            settle.map(|text| Row::item(0, Marker::Plain, text.clone())).into_iter().collect(),
+        ),
+        ("Also", remarks(instance).map(Row::into_item).collect()),
         ("Errors", problems.flat_map(|problem| problem_rows(problem, Limits::NONE)).collect()),
         ("Findings", findings.flat_map(|finding| finding_rows(finding, Limits::NONE)).collect()),
         ("Attributes", Vec::from_iter(diff)),
@@ -31,10 +45,15 @@ pub fn explanation(plan: &PlanReview, id: InstanceId) -> Vec<(&'static str, Vec<
 
 fn step_rows<'a>(plan: &'a PlanReview, step: &ChainStep) -> Vec<Row<'a>> {
     let instance = &plan.instances[step.instance];
-    let doubt = if step.certain { "" } else { " (a possible cause)" };
+    let doubt = match step.confidence {
+        Confidence::Certain => "",
+        Confidence::Likely => " (probably a cause)",
+        Confidence::Possible => " (a possible cause)",
+    };
     let headline = Sentence::default().instance(step.instance).words(" ").words(instance.fate());
     let mut rows = vec![Row::item(0, Marker::of(instance), headline.words(doubt))];
-    for reason in step.reasons.iter().map(|&reason| &plan.reasons[reason]) {
+    let reasons = step.reasons.iter().map(|&reason| &plan.reasons[reason]);
+    for reason in reasons.ordered_by_key(|reason| Reverse(reason.confidence())) {
         rows.extend(routed_reason_rows(reason));
         let excerpt = reason.place.as_ref().map_or("", |place| &place.excerpt);
         rows.extend(code_row("hcl", excerpt, Limits::NONE));
@@ -54,13 +73,6 @@ fn remarks(instance: &Instance) -> impl Iterator<Item = Row<'_>> {
     instance.notes.iter().map(|Note { text, place }| Row::text(0, text.clone()).at(place))
 }
 
-fn as_item(row: Row) -> Row {
-    match row.content {
-        Line::Text(text) => Row { content: Line::Item(Marker::Plain, text), ..row },
-        _ => row,
-    }
-}
-
 /// Each change with its own reasons and its diff, the most serious first. An entry starts with its
 /// headline, and is built only when asked for.
 pub fn details(plan: &PlanReview, limits: Limits) -> impl Iterator<Item = Entry<'_>> {
@@ -73,8 +85,9 @@ pub fn details(plan: &PlanReview, limits: Limits) -> impl Iterator<Item = Entry<
             let fate = Sentence::new(shown!("It {}.", instance.fate()));
             rows.push(Row::text(0, fate).at(&instance.place));
         }
+        let (told, folded) = told_reasons(0, reasons(plan, instance), limits);
         let mut said =
-            reasons(plan, instance).flat_map(routed_reason_rows).chain(remarks(instance));
+            told.into_iter().flat_map(routed_reason_rows).chain(folded).chain(remarks(instance));
         rows.extend(said.by_ref().take(limits.entries));
         rows.extend(Row::more(0, said.count(), "detail"));
         rows.extend(brief_diff_rows(&instance.diff, limits));

@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHasher};
 
 use super::changes::more;
 use super::{Folding, Limits, Row};
-use crate::review::{Instance, InstanceId, Module, PlanReview};
+use crate::review::{Confidence, Instance, InstanceId, Module, PlanReview};
 use crate::secret::{Sentence, Shown, Span, shown};
 
 /// Identifies a block of the configuration: what instances share when only their keys differ.
@@ -45,7 +45,7 @@ pub struct Likeness(u64);
 pub fn likeness<'a>(
     plan: &PlanReview,
     id: InstanceId,
-    said: impl IntoIterator<Item = (&'a Sentence, bool)>,
+    said: impl IntoIterator<Item = (&'a Sentence, Confidence)>,
     limits: Limits,
 ) -> Likeness {
     if !limits.abridges() {
@@ -56,8 +56,8 @@ pub fn likeness<'a>(
     hash_name(plan, id, limits.folding, &mut hasher);
     (instance.symbol(), instance.imported).hash(&mut hasher);
     (instance.deposed.is_some(), instance.moved_from.is_some()).hash(&mut hasher);
-    for (sentence, certain) in said {
-        certain.hash(&mut hasher);
+    for (sentence, confidence) in said {
+        confidence.hash(&mut hasher);
         for span in &sentence.0 {
             match span {
                 Span::Words(words) => words.hash(&mut hasher),

@@ -5,6 +5,7 @@ mod changes;
 mod detail;
 mod edits;
 mod fold;
+mod origins;
 mod overview;
 mod roots;
 mod tree;
@@ -73,6 +74,7 @@ pub enum Topic {
     Notices,
     Problems,
     Findings,
+    Origins,
     Roots,
     Unexplained,
     Deletes,
@@ -89,8 +91,9 @@ impl Topic {
             Topic::Plans | Topic::Notices => return None,
             Topic::Problems => "Errors and warnings",
             Topic::Findings => "Findings",
+            Topic::Origins => "Where the changes start",
             Topic::Roots => "Why resources are replaced",
-            Topic::Unexplained => "Replaced for a cause that the input does not show",
+            Topic::Unexplained => "Replaced for a cause that the input does not settle",
             Topic::Deletes => "Destroyed",
             Topic::Comparison => "Comparison",
             Topic::Reads => "Read during apply",
@@ -106,6 +109,7 @@ impl Topic {
             Topic::Notices => "notice",
             Topic::Problems => "message",
             Topic::Findings => "finding",
+            Topic::Origins => "origin",
             Topic::Roots => "root cause",
             Topic::Unexplained => "replacement",
             Topic::Deletes => "deletion",
@@ -216,6 +220,20 @@ impl<'a> Row<'a> {
     fn more(depth: usize, count: usize, noun: &'static str) -> Option<Self> {
         (count > 0).then(|| Self::aside(depth, Sentence::new(and_more(count, noun))))
     }
+
+    /// The count of the candidates that stand behind an answer, unless there are none.
+    fn folded(depth: usize, count: usize, noun: &'static str) -> Option<Self> {
+        (count > 0).then(|| Self::aside(depth, Sentence::new(shown!("({})", counted(count, noun)))))
+    }
+
+    fn into_item(self) -> Self {
+        match self.content {
+            Line::Text(text) | Line::Aside(text) => {
+                Self { content: Line::Item(Marker::Plain, text), ..self }
+            }
+            _ => self,
+        }
+    }
 }
 
 pub fn and_more(count: usize, noun: &'static str) -> Shown {
@@ -274,9 +292,10 @@ fn part<'a>(
     limits: Limits,
 ) -> Part<'a> {
     let sections = vec![
-        warnings::notices(notices, plan.wants_sources, limits),
+        warnings::notices(notices, plan.would_settle.as_ref(), limits),
         warnings::problems(plan, limits),
         warnings::findings(plan, limits),
+        origins::section(plan, limits),
         roots::section(plan, limits),
         changes::section(plan, Topic::Unexplained, limits),
         changes::section(plan, Topic::Deletes, limits),

@@ -33,7 +33,7 @@ pub fn part(review: &Review, limits: Limits) -> Part<'_> {
     }
     let sections = vec![
         Section::listing(Topic::Plans, &review.plans, limits, plan_rows),
-        warnings::notices(&review.notices, false, limits),
+        warnings::notices(&review.notices, None, limits),
         Section::listing(Topic::Comparison, &review.comparisons, limits, |comparison| {
             comparison_rows(review, comparison, limits)
         }),

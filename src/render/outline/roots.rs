@@ -1,11 +1,12 @@
 //! Each root, with the tree of what follows from it.
 
 use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::changes::{circumstances, reason_rows};
 use super::tree::{Node, Tree};
 use super::{Limits, Marker, Row, Section, Topic, and_more, fold};
-use crate::review::{Action, PlanReview, Root};
+use crate::review::{Action, Confidence, InstanceId, PlanReview, Root};
 use crate::secret::{Sentence, Span};
 
 /// Deeper rows are not indented further, and name what they follow from.
@@ -15,13 +16,15 @@ const DEEPEST: usize = 6;
 const LARGEST_TOLD_IN_FULL: usize = 8;
 
 pub fn section(plan: &PlanReview, limits: Limits) -> Section<'_> {
-    let (groups, limits) =
-        fold::groups(&plan.roots.iter().collect_vec(), limits, |root, limits| {
-            fold::likeness(plan, root.instance, [(&root.change, root.certain)], limits)
-        });
+    let roots = plan.answering_roots().map(|(_, root)| root).collect_vec();
+    let changes = plan.roots.iter().map(|root| (root.instance, &root.change)).collect();
+    let (groups, limits) = fold::groups(&roots, limits, |root, limits| {
+        fold::likeness(plan, root.instance, [(&root.change, root.confidence())], limits)
+    });
     let mut room = limits.entries.saturating_mul(4);
     Section::grouping(Topic::Roots, &groups, limits, |roots| {
         let mut rows = root_rows(plan, roots, limits);
+        rows.extend(candidate_rows(plan, roots, &changes, limits));
         rows.extend(tree_rows(plan, &Tree::beneath(plan, roots, limits), &mut room, limits));
         rows
     })
@@ -30,8 +33,8 @@ pub fn section(plan: &PlanReview, limits: Limits) -> Section<'_> {
 fn root_rows<'a>(plan: &'a PlanReview, roots: &[&Root], limits: Limits) -> Vec<Row<'a>> {
     let (root, instance) = (roots[0], &plan.instances[roots[0].instance]);
     let members = roots.iter().map(|root| root.instance).collect_vec();
-    let doubt = if root.certain { "" } else { "Possible root: " };
-    let headline = Sentence::new(doubt).then(fold::headline(plan, &members, limits));
+    let doubt = if root.certain { "" } else { " (probably the root)" };
+    let headline = fold::headline(plan, &members, limits).words(doubt);
     let mut rows = vec![
         Row::item(0, Marker::of(instance), headline).at(&instance.place),
         Row::text(0, root.change.clone()),
@@ -43,6 +46,31 @@ fn root_rows<'a>(plan: &'a PlanReview, roots: &[&Root], limits: Limits) -> Vec<R
     }
     rows.extend(fold::others_row(plan, &members, limits));
     rows
+}
+
+/// What else the replacements in these trees may have come from.
+fn candidate_rows<'a>(
+    plan: &PlanReview,
+    roots: &[&Root],
+    changes: &FxHashMap<InstanceId, &Sentence>,
+    limits: Limits,
+) -> Vec<Row<'a>> {
+    let members =
+        roots.iter().flat_map(|root| root.tree().map(|it| it.instance).chain([root.instance]));
+    let own: FxHashSet<_> = roots.iter().map(|root| root.instance).collect();
+    let candidates = members
+        .flat_map(|id| &plan.instances[id].roots)
+        .filter(|root| !root.confidence().is_answer() && !own.contains(&root.instance))
+        .map(|root| root.instance)
+        .unique();
+    if limits.abridges() {
+        return Row::folded(0, candidates.count(), "other possible root").into_iter().collect();
+    }
+    let row = |id| {
+        let change = changes.get(&id).map(|&change| Sentence::new(": ").then(change.clone()));
+        Row::aside(0, Sentence::new("Possible root ").instance(id).then(change.unwrap_or_default()))
+    };
+    candidates.map(row).collect()
 }
 
 /// `room` is how many nodes the trees of the section may still show. One tree gets up to half.
@@ -70,10 +98,15 @@ fn tree_rows<'a>(
 fn node_rows<'a>(plan: &PlanReview, node: &Node<'a>, terse: bool, limits: Limits) -> Vec<Row<'a>> {
     let (depth, instance) = (node.depth.min(DEEPEST), &plan.instances[node.members[0]]);
     // The change itself is sure. Only its place in this tree may not be.
-    let doubt = if node.certain { "" } else { " (perhaps from this root)" };
+    let doubt =
+        if node.confidence == Confidence::Certain { "" } else { " (probably from this root)" };
     if terse && node.depth <= DEEPEST {
         let headline = fold::headline(plan, &node.members, Limits { details: 0, ..limits });
-        let headline = headline.then(channel(node, limits)).words(doubt);
+        let channel = channel(node, limits);
+        // One "probably" to a line is enough.
+        let is_hedged =
+            !channel.is_empty() && node.reasons.iter().all(|it| !it.certainty.is_certain());
+        let headline = headline.then(channel).words(if is_hedged { "" } else { doubt });
         return vec![Row::item(depth, Marker::of(instance), headline)];
     }
     let headline = fold::headline(plan, &node.members, limits).words(doubt);
@@ -91,10 +124,11 @@ fn channel(node: &Node, limits: Limits) -> Sentence {
     });
     let names = subjects.unique().take(limits.details).map(|name| Sentence::default().code(name));
     let names = Sentence::default().list(names, "and");
-    let is_settled = node.reasons.iter().any(|it| it.certainty.is_certain());
-    match (names.is_empty(), is_settled) {
-        (true, _) => names,
-        (false, true) => Sentence::new(", through ").then(names),
-        (false, false) => Sentence::new(", possibly through ").then(names),
-    }
+    let opening = match node.reasons.iter().map(|it| it.confidence()).max() {
+        _ if names.is_empty() => return names,
+        Some(Confidence::Certain) => ", through ",
+        Some(Confidence::Likely) => ", probably through ",
+        _ => ", possibly through ",
+    };
+    Sentence::new(opening).then(names)
 }

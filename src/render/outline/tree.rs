@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use super::Limits;
 use super::changes::reasons;
 use super::fold::{self, Likeness};
-use crate::review::{Consequence, InstanceId, PlanReview, Reason, Root};
+use crate::review::{Confidence, Consequence, InstanceId, PlanReview, Reason, Root};
 
 /// The node that stands for the roots themselves.
 const TOP: usize = 0;
@@ -15,14 +15,14 @@ pub struct Tree<'a> {
     plan: &'a PlanReview,
     nodes: Vec<Node<'a>>,
     by_instance: FxHashMap<InstanceId, usize>,
-    by_likeness: FxHashMap<(usize, bool, Likeness), usize>,
+    by_likeness: FxHashMap<(usize, Confidence, Likeness), usize>,
 }
 
 #[derive(Default)]
 pub struct Node<'a> {
     pub members: Vec<InstanceId>,
     pub depth: usize,
-    pub certain: bool,
+    pub confidence: Confidence,
     /// How the first member follows from the instance above it.
     pub reasons: Vec<&'a Reason>,
     children: Vec<usize>,
@@ -34,29 +34,29 @@ impl<'a> Tree<'a> {
         let mut tree = Self { plan, nodes: vec![Node::default()], by_instance, by_likeness };
         for root in roots {
             let mut ancestors = vec![(TOP, root.instance)];
-            for consequence in &root.consequences {
+            for consequence in root.tree() {
                 ancestors.truncate(consequence.depth);
                 let above = ancestors[ancestors.len() - 1];
-                ancestors.push((tree.place(consequence, above, limits), consequence.instance));
+                ancestors.push((tree.place(&consequence, above, limits), consequence.instance));
             }
         }
         tree
     }
 
     fn place(&mut self, what: &Consequence, above: (usize, InstanceId), limits: Limits) -> usize {
-        let (id, certain, (parent, cause)) = (what.instance, what.certain, above);
+        let (id, confidence, (parent, cause)) = (what.instance, what.confidence(), above);
         if let Some(&position) = self.by_instance.get(&id) {
             return position;
         }
         let reasons = reasons(self.plan, &self.plan.instances[id])
             .filter(|reason| reason.cause.is_some_and(|it| it.instance == cause))
-            .max_set_by_key(|reason| reason.certainty.is_certain());
-        let said = reasons.iter().map(|reason| (&reason.text, reason.certainty.is_certain()));
-        let key = (parent, certain, fold::likeness(self.plan, id, said, limits));
+            .max_set_by_key(|reason| reason.confidence());
+        let said = reasons.iter().map(|reason| (&reason.text, reason.confidence()));
+        let key = (parent, confidence, fold::likeness(self.plan, id, said, limits));
         let position = *self.by_likeness.entry(key).or_insert(self.nodes.len());
         if position == self.nodes.len() {
             let depth = self.nodes[parent].depth + 1;
-            self.nodes.push(Node { depth, certain, reasons, ..Node::default() });
+            self.nodes.push(Node { depth, confidence, reasons, ..Node::default() });
             self.nodes[parent].children.push(position);
         }
         self.nodes[position].members.push(id);

@@ -6,20 +6,19 @@ use rustc_hash::FxHashSet;
 use super::changes::more;
 use super::{Code, Limits, Line, Marker, Row, Section, Topic};
 use crate::order::Ordered;
-use crate::review::{Finding, Fix, PlanReview, Problem, ProblemKind, Severity, Snippet};
+use crate::review::{
+    Finding, Fix, PlanReview, Problem, ProblemKind, Severity, Snippet, doubt_notice,
+};
 use crate::secret::{Sentence, Span, shown};
-
-const WANTS_SOURCES: &str = "Some causes are only possible. \
-    Give the folder of `.tf` files, or the saved plan file, as well to settle them.";
 
 const LONGEST_CODE_IN_VIEW: usize = 8;
 
 pub fn notices<'a>(
     notices: impl IntoIterator<Item = &'a Sentence>,
-    wants_sources: bool,
+    would_settle: Option<&Sentence>,
     limits: Limits,
 ) -> Section<'a> {
-    let hint = wants_sources.then(|| Sentence::marked(WANTS_SOURCES));
+    let hint = would_settle.map(doubt_notice);
     Section::listing(Topic::Notices, notices.into_iter().cloned().chain(hint), limits, |notice| {
         vec![Row::item(0, Marker::Severity(Severity::Note), notice)]
     })

@@ -4,6 +4,7 @@ use std::fmt::Write;
 
 use super::Painter;
 use crate::layout::{Edge, EdgeKind, Point, Rect, Scene};
+use crate::review::Confidence;
 
 const CORNER: i32 = 7;
 
@@ -59,7 +60,11 @@ fn draw(out: &mut String, edge: &Edge, path: &str, route: &[Point], emphasis: &s
         (0, turn) => 90 * turn,
         (direction, _) => 90 - 90 * direction,
     };
-    let doubt = if edge.certain { "" } else { " possible" };
+    let doubt = match edge.confidence {
+        Confidence::Certain => "",
+        Confidence::Likely => " probable",
+        Confidence::Possible => " possible",
+    };
     let _ = write!(
         out,
         r#"<g class="edge {kind}{doubt}{emphasis}"><path class="line" d="{path}"/><path class="head" transform="translate({x} {y}) rotate({angle})" d="{head}"/></g>"#
@@ -97,17 +102,23 @@ pub(super) fn meaning(kind: EdgeKind) -> &'static str {
 /// A sample, 32 by 12, of each kind of edge in the scene, with its meaning.
 pub fn legend(scene: &Scene) -> Vec<(String, &'static str)> {
     use EdgeKind::{Attachment, Deferral, Dependency, Trigger, Value};
-    let sample = |kind, certain| {
+    let sample = |kind, confidence| {
         let route = vec![Point { x: 0, y: 6 }, Point { x: 31, y: 6 }];
-        let (edge, mut out) = (Edge { from: 0, to: 0, kind, certain, route }, String::new());
+        let (edge, mut out) = (Edge { from: 0, to: 0, kind, confidence, route }, String::new());
         draw(&mut out, &edge, &rounded(&edge.route), &edge.route, "");
-        (out, if certain { meaning(kind) } else { "possible cause" })
+        match confidence {
+            Confidence::Certain => (out, meaning(kind)),
+            Confidence::Likely => (out, "probable cause"),
+            Confidence::Possible => (out, "possible cause"),
+        }
     };
     let kinds = [Trigger, Value, Deferral, Attachment, Dependency].into_iter();
     let present = kinds.filter(|&kind| scene.edges.iter().any(|edge| edge.kind == kind));
-    let doubtful = scene.edges.iter().find(|edge| !edge.certain);
+    let doubtful = [Confidence::Likely, Confidence::Possible]
+        .into_iter()
+        .filter_map(|doubt| scene.edges.iter().find(|edge| edge.confidence == doubt));
     present
-        .map(|kind| sample(kind, true))
-        .chain(doubtful.map(|edge| sample(edge.kind, false)))
+        .map(|kind| sample(kind, Confidence::Certain))
+        .chain(doubtful.map(|edge| sample(edge.kind, edge.confidence)))
         .collect()
 }

@@ -2,7 +2,7 @@
 
 use super::edges::meaning;
 use crate::layout::{Edge, Key, Scene, actions_text};
-use crate::review::{PlanReview, Severity};
+use crate::review::{Confidence, PlanReview, Severity};
 
 /// How many of the edges that enter a node are read out.
 const MOST_EDGES: usize = 4;
@@ -43,7 +43,11 @@ impl<'a> Speeches<'a> {
         );
         let edges = &self.entering[at];
         parts.extend(edges.iter().take(MOST_EDGES).map(|edge| {
-            let from = if edge.certain { "From" } else { "Possibly from" };
+            let from = match edge.confidence {
+                Confidence::Certain => "From",
+                Confidence::Likely => "Probably from",
+                Confidence::Possible => "Possibly from",
+            };
             format!("{from} {}: {}", self.scene.nodes[edge.from].label.title, meaning(edge.kind))
         }));
         if edges.len() > MOST_EDGES {

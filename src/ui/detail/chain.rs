@@ -4,14 +4,16 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 
-use crate::order::Arrange;
 use crate::prose::counted;
-use crate::review::{Certainty, ChainStep, InstanceId, ModuleId, Note, Place, PlanReview, Reason};
+use crate::review::{
+    Certainty, ChainStep, Confidence, InstanceId, ModuleId, Note, Place, PlanReview, Reason,
+    ReasonId, answer_and_rest,
+};
 use crate::ui::session::{Selection, Session};
 use crate::ui::text::{breakable, module_of, placed_address, sentence, split_address};
 use crate::ui::widgets::{
-    Button, block, disclosure, first_few, inline, instance_symbol, nothing, preformatted, section,
-    span,
+    Button, block, disclosure, doubt_tag, first_few, inline, instance_symbol, nothing,
+    preformatted, section, span,
 };
 
 /// A long chain shows this many steps at each end.
@@ -22,14 +24,12 @@ pub fn chain(session: Session, plan: &PlanReview, id: InstanceId) -> AnyView {
     if steps.is_empty() {
         return nothing();
     }
-    // Guesses are set aside where the chain reaches a root without them.
-    let settled = steps.iter().any(|step| step.certain && begins_here(plan, step));
     let (main, guesses): (Vec<_>, Vec<_>) =
-        steps.into_iter().partition(|step| step.certain || !settled);
+        steps.into_iter().partition(|step| step.confidence.is_answer());
     let guesses = match Arc::<[_]>::from(guesses) {
         none if none.is_empty() => nothing(),
         some => {
-            let label = span("", format!("{} as well", counted(some.len(), "possible cause")));
+            let label = span("", counted(some.len(), "other candidate").to_string());
             disclosure("guesses", vec![label], move || numbered(session, some.clone()))
         }
     };
@@ -57,19 +57,14 @@ fn step(session: Session, step: &ChainStep, position: usize) -> AnyView {
         instance_symbol(&plan.instances[id]),
         placed_address(plan, id, split_address(plan, id).1, 0),
     ];
-    let tag = match (step.certain, begins_here(plan, step)) {
-        (false, _) => span("tag possible", "possible"),
-        (true, true) => span("root-badge", "ROOT"),
-        (true, false) => nothing(),
+    let is_certain = step.confidence == Confidence::Certain;
+    let tag = match is_certain && begins_here(plan, step) {
+        true => span("root-badge", "ROOT"),
+        false => doubt_tag(step.confidence),
     };
     let name = Button::new("row", name, move || session.select(Selection::Instance(id)));
-    let mut reasons = step.reasons.clone();
-    reasons.order_by_key(|&reason| !plan.reasons[reason].certainty.is_certain());
-    let reasons = first_few(reasons.len(), 3, move |at| {
-        let opened = session.opened();
-        reason(session, opened.plan(), &opened.plan().reasons[reasons[at]], module)
-    });
-    let class = if step.certain { "step" } else { "step doubtful" };
+    let reasons = reasons(session, plan, step, module);
+    let class = if is_certain { "step" } else { "step doubtful" };
     block(
         class,
         vec![
@@ -80,11 +75,26 @@ fn step(session: Session, step: &ChainStep, position: usize) -> AnyView {
     )
 }
 
+fn reasons(session: Session, plan: &PlanReview, step: &ChainStep, module: ModuleId) -> AnyView {
+    let (told, folded) = answer_and_rest(step.reasons.clone(), |&id| plan.reasons[id].confidence());
+    let list = move |ids: Vec<ReasonId>| {
+        first_few(ids.len(), 3, move |at| {
+            let opened = session.opened();
+            reason(session, opened.plan(), &opened.plan().reasons[ids[at]], module)
+        })
+    };
+    if folded.is_empty() {
+        return list(told);
+    }
+    let label = span("", counted(folded.len(), "other possible reason").to_string());
+    vec![list(told), disclosure("guesses", vec![label], move || list(folded.clone()))].into_any()
+}
+
 fn reason(session: Session, plan: &PlanReview, reason: &Reason, module: ModuleId) -> AnyView {
     let class = if reason.certainty == Certainty::Possible { "tag possible" } else { "tag" };
     let said = inline(
         "",
-        vec![sentence(session, plan, &reason.text, module), span(class, reason.certainty.label())],
+        vec![sentence(session, plan, &reason.text, module), span(class, reason.label())],
     );
     let hops = reason.route.clone();
     let (count, route) =

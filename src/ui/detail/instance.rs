@@ -2,9 +2,9 @@
 
 use leptos::prelude::*;
 
-use super::{chain, diff, heading, warnings};
+use super::{chain, diff, heading, origins, warnings};
 use crate::layout::View;
-use crate::review::{Instance, InstanceId, Note, PlanReview};
+use crate::review::{Confidence, Instance, InstanceId, Note, PlanReview};
 use crate::secret::Sentence;
 use crate::ui::browser;
 use crate::ui::session::{Opened, Pane, Selection, Session};
@@ -31,6 +31,10 @@ pub fn instance(session: Session, opened: &Opened, id: InstanceId) -> Vec<AnyVie
             first_few(count, 6, move |at| row(session, session.opened().plan(), ids[at], module)),
         )
     };
+    let effects = opened.index.followers.effects(plan, id);
+    let effects = |wanted| -> Vec<_> {
+        effects.iter().filter(|(_, confidence)| *confidence == wanted).map(|(id, _)| *id).collect()
+    };
     let cards = findings.clone();
     let card = move |at: usize| {
         warnings::finding_card(session, session.opened().plan(), cards[at], module)
@@ -38,11 +42,14 @@ pub fn instance(session: Session, opened: &Opened, id: InstanceId) -> Vec<AnyVie
     vec![
         top(session, plan, id, &findings),
         problems.map(warnings::problem_card).collect::<Vec<_>>().into_any(),
+        origins::of_change(session, plan, id),
         chain::chain(session, plan, id),
         chain::notes(session, notes, module),
         listing("Findings", findings.len(), first_few(findings.len(), 4, card)),
         diff::diff("Attributes", &instance.diff),
-        related("Causes changes to", &opened.index.effects[id], instance_row),
+        related("Causes changes to", &effects(Confidence::Certain), instance_row),
+        related("Probably causes changes to", &effects(Confidence::Likely), instance_row),
+        related("May cause changes to", &effects(Confidence::Possible), instance_row),
         related("Depends on", &plan.resources[instance.resource].depends_on, resource_row),
         related("Needed by", &opened.index.dependants[instance.resource], resource_row),
     ]

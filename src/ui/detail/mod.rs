@@ -4,6 +4,7 @@ mod chain;
 mod comparison;
 mod diff;
 mod instance;
+mod origins;
 mod warnings;
 
 use leptos::html;
@@ -38,6 +39,7 @@ pub fn detail(session: Session) -> AnyView {
         match selection.get() {
             Some(Selection::Instance(id)) => instance::instance(session, &opened, id),
             Some(Selection::Finding(at)) => warnings::finding_page(session, plan, at),
+            Some(Selection::Origin(at)) => origins::page(session, &opened, at),
             Some(Selection::Problem(at)) => {
                 warnings::problem_page(session, plan, &plan.problems[at])
             }

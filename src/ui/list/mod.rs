@@ -1,4 +1,4 @@
-//! The side list: findings, each root cause with what follows from it, then the rest.
+//! The side list: findings, origins, each root cause with what follows from it, then the rest.
 
 mod rows;
 mod window;
@@ -12,11 +12,11 @@ use super::text::{
     breakable, brief_sentence, instances_label, placed_address, plain, split_address,
 };
 use super::widgets::{
-    Button, action_symbol, block, icon, icons, inline, instance_symbol, nothing, severity_icon,
-    span,
+    Button, action_symbol, block, doubt_tag, icon, icons, inline, instance_symbol, nothing,
+    severity_icon, span,
 };
 use crate::layout::ViewState;
-use crate::review::{Action, PlanReview};
+use crate::review::{Action, Outcome, PlanReview};
 use rows::{Branch, Fold, Row};
 
 /// Deeper branches are indented no further.
@@ -59,6 +59,10 @@ impl List {
                 let button = self.folder("disclosure", content, Fold::Section(title), open);
                 view! { <h2>{button.view()}</h2> }.into_any()
             }
+            Row::Rest { title, count } => {
+                let label = vec![span("hint", format!("Show {count} more"))];
+                self.folder("row", label, Fold::Rest(title), false).view()
+            }
             Row::Plan(position) => self.plan(&opened, position),
             Row::Root { position, open } => self.root(opened.plan(), position, open),
             Row::Branch(branch) => self.branch(opened.plan(), branch),
@@ -100,11 +104,14 @@ impl List {
         let lines = vec![
             placed_address(plan, root.instance, split_address(plan, root.instance).1, 0),
             inline("change", vec![brief_sentence(plan, &root.change)]),
-            inline("impact", vec![brief_sentence(plan, &root.impact), doubt(root.certain)]),
+            inline(
+                "impact",
+                vec![brief_sentence(plan, &root.impact), doubt_tag(root.confidence())],
+            ),
         ];
         let content =
             vec![instance_symbol(&plan.instances[root.instance]), inline("stacked", lines)];
-        let fold = match root.consequences.is_empty() {
+        let fold = match root.tree().next().is_none() {
             true => nothing(),
             false => self
                 .folder(
@@ -125,7 +132,7 @@ impl List {
     fn branch(
         self,
         plan: &PlanReview,
-        Branch { first, count, depth, certain, context }: Branch,
+        Branch { first, count, depth, confidence, context }: Branch,
     ) -> AnyView {
         let (session, instance) = (self.session, &plan.instances[first]);
         let folded = (count > 1).then_some(instance.resource);
@@ -136,15 +143,11 @@ impl List {
             _ => false,
         };
         let mut content = instances_label(plan, first, count, context);
-        content.push(doubt(certain));
+        content.push(doubt_tag(confidence));
         let button = self.selector(Selection::Instance(first), content);
         let depth = format!("--depth: {}", depth.min(DEEPEST));
         view! { <div class="branch" style=depth>{button.state("aria-current", is_current).view()}</div> }.into_any()
     }
-}
-
-fn doubt(certain: bool) -> AnyView {
-    if certain { nothing() } else { span("tag possible", "possible") }
 }
 
 /// What a row shows of a thing that can be selected.
@@ -168,6 +171,18 @@ fn item(opened: &Opened, selection: Selection) -> Vec<AnyView> {
             let finding = &plan.findings[at];
             let title = inline("change", vec![brief_sentence(plan, &finding.title)]);
             (severity_icon(finding.severity), vec![plain("title", &finding.label), title])
+        }
+        Selection::Origin(at) => {
+            let (origin, outcome) = (&plan.origins[at], opened.outcome(at));
+            let worst = outcome.map_or(Action::NoOp, Outcome::worst);
+            let words = outcome.map(Outcome::words).unwrap_or_default();
+            let place = origin
+                .place
+                .iter()
+                .map(|it| breakable("where", &format!("{}:{}", it.file, it.line)));
+            let text = inline("change", vec![brief_sentence(plan, &origin.text)]);
+            let lines = [text, plain("impact", &words)].into_iter().chain(place);
+            (action_symbol(worst, worst.symbol()), lines.collect())
         }
         Selection::Problem(at) => {
             let problem = &plan.problems[at];

@@ -6,23 +6,28 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::layout::ViewState;
 use crate::order::Arrange;
-use crate::review::{Action, InstanceId, ModuleId, PlanReview, Root};
+use crate::review::{Action, Confidence, InstanceId, ModuleId, PlanReview, Root};
 use crate::ui::session::{Opened, Selection};
 use crate::ui::text::module_of;
 
 /// Root causes start unfolded until they have this many consequences between them.
 const OPEN_CONSEQUENCES: usize = 60;
+/// How much of a capped section shows at first.
+const FIRST_ROWS: usize = 3;
 
 /// Something that folds.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Fold {
     Section(&'static str),
+    /// The end of a capped section.
+    Rest(&'static str),
     Root(usize),
 }
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Row {
     Heading { title: &'static str, count: usize, open: bool },
+    Rest { title: &'static str, count: usize },
     Plan(usize),
     Root { position: usize, open: bool },
     Branch(Branch),
@@ -36,7 +41,7 @@ pub struct Branch {
     pub first: InstanceId,
     pub count: usize,
     pub depth: usize,
-    pub certain: bool,
+    pub confidence: Confidence,
     /// The module of the row that it hangs from.
     pub context: ModuleId,
 }
@@ -64,11 +69,23 @@ impl Rows<'_> {
         }
     }
 
+    /// Leaves room for the sections beneath it.
+    fn capped_section(&mut self, title: &'static str, mut rows: Vec<Row>) {
+        if !self.heading(title, rows.len(), true) {
+            return;
+        }
+        if rows.len() > FIRST_ROWS + 1 && !self.is_open(Fold::Rest(title), false) {
+            let count = rows.split_off(FIRST_ROWS).len();
+            rows.push(Row::Rest { title, count });
+        }
+        self.rows.extend(rows);
+    }
+
     fn roots(&mut self, plan: &PlanReview) {
         let mut shown = 0;
-        for (position, root) in plan.roots.iter().enumerate() {
+        for (position, root) in plan.answering_roots() {
             let open = self.is_open(Fold::Root(position), shown < OPEN_CONSEQUENCES);
-            shown += root.consequences.len();
+            shown += root.tree().count();
             self.rows.push(Row::Root { position, open });
             if open {
                 self.rows.extend(branches(plan, root).into_iter().map(Row::Branch));
@@ -118,16 +135,25 @@ pub fn rows(
     list.section("Comparisons", true, items(0..review.comparisons.len(), Selection::Comparison));
     list.section("Errors and warnings", true, items(0..plan.problems.len(), Selection::Problem));
     list.section("Findings", true, items(0..plan.findings.len(), Selection::Finding));
-    if list.heading("Root causes", plan.roots.len(), true) {
+    let origins = |are_answers| {
+        let outcomes =
+            opened.outcomes.iter().filter(|it| it.confidence().is_answer() == are_answers);
+        items(outcomes.map(|outcome| outcome.origin), Selection::Origin)
+    };
+    list.capped_section("Origins", origins(true));
+    list.section("Possible origins", false, origins(false));
+    if list.heading("Root causes", plan.answering_roots().count(), true) {
         list.roots(plan);
     }
     let [unexplained, deleted, mut others] = changes_without_a_root(plan);
     others.order_by_key(|&id| Reverse(plan.instances[id].action));
     let others_title =
         if plan.summary.replace + plan.summary.delete > 0 { "Other changes" } else { "Changes" };
-    for (title, ids) in
-        [("Replaced, cause not shown", unexplained), ("Destroyed", deleted), (others_title, others)]
-    {
+    for (title, ids) in [
+        ("Replaced, cause not settled", unexplained),
+        ("Destroyed", deleted),
+        (others_title, others),
+    ] {
         list.section(title, true, items(ids.into_iter(), Selection::Instance));
     }
     let drift = |noise| {
@@ -145,11 +171,7 @@ pub fn rows(
 
 /// The replacements, the deletes and the other changes that no root's tree holds.
 fn changes_without_a_root(plan: &PlanReview) -> [Vec<InstanceId>; 3] {
-    let mut listed = vec![false; plan.instances.len()];
-    for root in &plan.roots {
-        listed[root.instance] = true;
-        root.consequences.iter().for_each(|consequence| listed[consequence.instance] = true);
-    }
+    let listed = plan.instances_in_trees();
     let mut lists = [const { Vec::new() }; 3];
     for (id, instance) in plan.instances.iter().enumerate() {
         match instance.action {
@@ -164,14 +186,20 @@ fn changes_without_a_root(plan: &PlanReview) -> [Vec<InstanceId>; 3] {
 
 /// A root's tree of instances, with those of one resource folded into the first to appear.
 fn branches(plan: &PlanReview, root: &Root) -> Vec<Branch> {
-    let top = Branch { first: root.instance, count: 1, depth: 0, certain: true, context: 0 };
+    let top = Branch {
+        first: root.instance,
+        count: 1,
+        depth: 0,
+        confidence: root.confidence(),
+        context: 0,
+    };
     let (mut branches, mut children) = (vec![top], vec![Vec::new()]);
     let (mut known, mut trail) = (FxHashMap::default(), vec![0]);
-    for consequence in &root.consequences {
+    for consequence in root.tree() {
         trail.truncate(consequence.depth.max(1));
         let (parent, instance) = (trail[trail.len() - 1], &plan.instances[consequence.instance]);
         let at = *known
-            .entry((instance.resource, instance.action, consequence.certain))
+            .entry((instance.resource, instance.action, consequence.confidence()))
             .or_insert_with(|| {
                 let Branch { first, depth, .. } = branches[parent];
                 children[parent].push(branches.len());
@@ -180,7 +208,7 @@ fn branches(plan: &PlanReview, root: &Root) -> Vec<Branch> {
                     first: consequence.instance,
                     count: 0,
                     depth: depth + 1,
-                    certain: consequence.certain,
+                    confidence: consequence.confidence(),
                     context: module_of(plan, first),
                 });
                 branches.len() - 1
