@@ -2,7 +2,8 @@
 
 use crate::input::{self, Inputs, Packed};
 pub use crate::input::{
-    InputError, InputFile, check_size, is_worth_entering, is_worth_keeping, is_worth_reading,
+    Given, InputError, InputFile, check_size, companions, is_worth_entering, is_worth_keeping,
+    is_worth_reading,
 };
 use crate::prose::Draft;
 use crate::review::{Options, Review};
@@ -18,8 +19,8 @@ pub struct Workspace {
 impl Workspace {
     /// Plans or stored reviews among `files` take the place of what is open; sources alone are
     /// added to it. An error loses nothing.
-    pub fn open(&mut self, files: Vec<InputFile>) -> Result<(), InputError> {
-        let read = input::read(files)?;
+    pub fn open(&mut self, files: impl Into<Given>) -> Result<(), InputError> {
+        let read = input::read_beside(files.into(), &self.inputs.sources)?;
         if !read.stored.is_empty() {
             return self.open_stored(&read);
         }
@@ -30,8 +31,8 @@ impl Workspace {
     }
 
     /// Adds plans and sources to what is open, as for a comparison. An error loses nothing.
-    pub fn add(&mut self, files: Vec<InputFile>) -> Result<(), InputError> {
-        let read = input::read(files)?;
+    pub fn add(&mut self, files: impl Into<Given>) -> Result<(), InputError> {
+        let read = input::read_beside(files.into(), &self.inputs.sources)?;
         match read.stored.first() {
             Some(packed) if self.has_plans() => Err(input::stored_among_others(&packed.path)),
             Some(_) => self.open_stored(&read),

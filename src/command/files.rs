@@ -9,13 +9,22 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::arguments::not_dash;
 use super::{Failure, warn};
-use crate::input::{self, InputFile};
+use crate::input::{self, Given, InputFile, companions};
 
-pub fn read(inputs: &[PathBuf]) -> Result<Vec<InputFile>, Failure> {
+pub fn read(inputs: &[PathBuf]) -> Result<Given, Failure> {
     let (folders, named): (Vec<_>, Vec<_>) =
         inputs.iter().partition(|input| not_dash(input).is_some_and(Path::is_dir));
+    let (mut found, mut others) = (Vec::new(), Vec::new());
+    for (entry, within) in folders.iter().flat_map(|folder| walk(folder)) {
+        if input::is_worth_reading(&within) && entry.path().is_file() {
+            found.push((entry.path().to_owned(), false));
+        }
+        // A link may lead out of the folder.
+        if entry.file_type().is_file() {
+            others.push((portable(entry.path()), entry.into_path()));
+        }
+    }
     let named = named.into_iter().map(|path| (path.clone(), true));
-    let found = folders.into_iter().flat_map(|folder| walk(folder)).map(|path| (path, false));
     let mut files = Vec::new();
     // `whyplan plan.json .` reaches one plan twice.
     for (path, is_named) in named.chain(found).unique_by(|(it, _)| std::path::absolute(it).ok()) {
@@ -24,10 +33,20 @@ pub fn read(inputs: &[PathBuf]) -> Result<Vec<InputFile>, Failure> {
             files.push(file);
         }
     }
-    Ok(files)
+    let companions = read_companions(&files, others);
+    Ok(Given { files, companions, folders: folders.iter().map(|path| portable(path)).collect() })
 }
 
-fn walk(folder: &Path) -> impl Iterator<Item = PathBuf> {
+/// One that cannot be read is left out, as if it were not there.
+fn read_companions(files: &[InputFile], others: Vec<(String, PathBuf)>) -> Vec<InputFile> {
+    let mut room = companions::Room::default();
+    let wanted = companions::wanted(files, others).into_iter().map(|(_, path)| path);
+    let fitting = wanted.filter(|path| path.metadata().is_ok_and(|it| room.take(it.len())));
+    fitting.filter_map(|path| read_one(&path).ok()).collect()
+}
+
+/// Each entry comes with its path within the folder.
+fn walk(folder: &Path) -> impl Iterator<Item = (DirEntry, String)> {
     let within =
         move |entry: &DirEntry| portable(entry.path().strip_prefix(folder).unwrap_or(folder));
     WalkDir::new(folder)
@@ -35,8 +54,10 @@ fn walk(folder: &Path) -> impl Iterator<Item = PathBuf> {
         .into_iter()
         .filter_entry(move |entry| input::is_worth_entering(&within(entry)))
         .filter_map(|entry| entry.inspect_err(|error| warn(format!("Skipped: {error}."))).ok())
-        .filter(move |entry| input::is_worth_reading(&within(entry)) && entry.path().is_file())
-        .map(DirEntry::into_path)
+        .map(move |entry| {
+            let path = within(&entry);
+            (entry, path)
+        })
 }
 
 fn portable(path: &Path) -> String {

@@ -20,7 +20,7 @@ use clap::Parser;
 use crate::input;
 use crate::render::{escape, html};
 use crate::review::Options;
-use crate::workspace::{InputError, InputFile, Workspace};
+use crate::workspace::{Given, InputError, Workspace};
 use arguments::{Arguments, Destination};
 
 enum Failure {
@@ -51,10 +51,10 @@ fn run(arguments: &Arguments) -> Result<(), Failure> {
     if arguments.offline_page {
         return write_offline_page(&destinations);
     }
-    let files = files::read(&arguments.inputs)?;
-    output::refuse_overwriting(&files, &destinations)?;
+    let given = files::read(&arguments.inputs)?;
+    output::refuse_overwriting(&given.files, &destinations)?;
     // Freeing a large plan piece by piece takes time, and the process is about to end.
-    let workspace = ManuallyDrop::new(open(files, &arguments.inputs)?);
+    let workspace = ManuallyDrop::new(open(given, &arguments.inputs)?);
     let review = workspace.review(Options { show_values: !arguments.no_values })?;
     let review = ManuallyDrop::new(review);
     for destination in &destinations {
@@ -70,23 +70,23 @@ fn write_offline_page(destinations: &[Destination]) -> Result<(), Failure> {
 }
 
 /// Other programs are run only if saved plans are all that there is.
-fn open(files: Vec<InputFile>, inputs: &[PathBuf]) -> Result<Workspace, Failure> {
+fn open(given: Given, inputs: &[PathBuf]) -> Result<Workspace, Failure> {
     let mut workspace = Workspace::default();
-    let saved = files.iter().filter(|file| input::is_saved_plan(&file.bytes));
+    let saved = given.files.iter().filter(|file| input::is_saved_plan(&file.bytes));
     let saved: Vec<_> = saved.map(|file| file.path.clone()).collect();
-    let Err(error) = workspace.open(files) else { return Ok(workspace) };
+    let Err(error) = workspace.open(given) else { return Ok(workspace) };
     if saved.is_empty() || inputs.iter().any(|input| arguments::not_dash(input).is_none()) {
         return Err(error.into());
     }
     // Reading again costs little here, where keeping a copy would double the memory of every run.
-    let mut files = files::read(inputs)?;
+    let mut given = files::read(inputs)?;
     for plan in &saved {
-        files.push(saved_plan::show(plan).map_err(|complaints| {
+        given.files.push(saved_plan::show(plan).map_err(|complaints| {
             Failure::Unusable(format!("{}\n{}\n\n{complaints}", error.problem, error.remedy))
         })?);
     }
     let mut workspace = Workspace::default();
-    workspace.open(files)?;
+    workspace.open(given)?;
     Ok(workspace)
 }
 

@@ -61,10 +61,21 @@ pub fn is_saved_plan(bytes: &[u8]) -> bool {
     has(b"tfplan") && has(b"tfstate")
 }
 
+/// The name of each file in a zip file, with the size that it claims.
+pub fn listing(zip: &[u8]) -> Vec<(String, u64)> {
+    let Ok(archive) = ZipArchive::from_slice(zip) else { return Vec::new() };
+    let files = archive.entries().map_while(Result::ok).filter(|entry| !entry.is_dir());
+    let listed = files.map(|entry| {
+        let name = String::from_utf8_lossy(entry.file_path().as_ref()).into_owned();
+        (name, entry.uncompressed_size_hint())
+    });
+    listed.collect()
+}
+
 /// The wanted members of a zip file, with their paths beneath its own.
 pub fn unzip(
     zip: &InputFile,
-    wanted: fn(&str) -> bool,
+    wanted: &dyn Fn(&str) -> bool,
     allowance: &mut Allowance,
 ) -> Result<Vec<InputFile>, Refusal> {
     let damaged = |_| Refusal::DamagedArchive;

@@ -3,12 +3,13 @@
 use std::borrow::Cow;
 use std::hash::BuildHasher;
 
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::archive::{self, Allowance};
+use super::companions::{self, Room};
 use super::refusal::Refusal;
 use super::sources::{SourceFile, is_source_path};
-use super::{InputFile, documents, folder, stored, stream, text};
+use super::{Given, InputFile, documents, folder, stored, stream, text};
 use crate::plan::Plan;
 
 pub enum Content {
@@ -18,7 +19,7 @@ pub enum Content {
     /// The packed review of a report or a share link.
     Stored(String),
     /// What an archive held.
-    Files(Vec<InputFile>),
+    Files(Given),
 }
 
 /// Borrows the bytes, unless they are UTF-16 or broken.
@@ -30,15 +31,13 @@ pub fn recognise(file: InputFile, allowance: &mut Allowance) -> Result<Content, 
     if archive::is_gzip(&file.bytes) {
         let bytes = archive::gunzip(&file.bytes, allowance)?;
         let path = file.path.strip_suffix(".gz").unwrap_or(&file.path).into();
-        Ok(Content::Files(vec![InputFile { path, bytes }]))
+        Ok(Content::Files(vec![InputFile { path, bytes }].into()))
     } else if archive::is_saved_plan(&file.bytes) {
-        let members = archive::unzip(&file, |name| name.starts_with("tfconfig/"), allowance)?;
+        let members = archive::unzip(&file, &|name| name.starts_with("tfconfig/"), allowance)?;
         let sources = members.into_iter().map(|member| source(member.path, &decode(&member.bytes)));
         Ok(Content::Sources(sources.collect()))
     } else if archive::is_zip(&file.bytes) {
-        let mut members = archive::unzip(&file, folder::is_worth_reading, allowance)?;
-        members.retain(folder::is_worth_keeping);
-        if members.is_empty() { Err(Refusal::OtherArchive) } else { Ok(Content::Files(members)) }
+        zipped_folder(&file, allowance).map(Content::Files)
     } else {
         let text = decode(&file.bytes);
         if let Some(packed) = stored::in_report(&text) {
@@ -52,6 +51,23 @@ pub fn recognise(file: InputFile, allowance: &mut Allowance) -> Result<Content, 
             _ => Err(refusal),
         })
     }
+}
+
+fn zipped_folder(zip: &InputFile, allowance: &mut Allowance) -> Result<Given, Refusal> {
+    let mut files = archive::unzip(zip, &folder::is_worth_reading, allowance)?;
+    files.retain(folder::is_worth_keeping);
+    if files.is_empty() {
+        return Err(Refusal::OtherArchive);
+    }
+    let others = archive::listing(&zip.bytes).into_iter();
+    let others = others.filter(|(name, _)| folder::is_worth_entering(name));
+    let others = others.map(|(name, size)| (format!("{}/{name}", zip.path), (name, size)));
+    let mut room = Room::default();
+    let wanted = companions::wanted(&files, others.collect()).into_iter();
+    let names: FxHashSet<_> =
+        wanted.filter_map(|(_, (name, size))| room.take(size).then_some(name)).collect();
+    let companions = archive::unzip(zip, &|name| names.contains(name), allowance)?;
+    Ok(Given { files, companions, folders: Vec::new() })
 }
 
 fn recognise_text(path: &str, text: &str) -> Result<Content, Refusal> {

@@ -1,6 +1,6 @@
 //! Picks the plans and sources out of a folder, which holds much else.
 
-use super::sources::is_source_path;
+use super::sources::{is_source_path, is_tfvars_path};
 use super::{InputFile, archive, content};
 
 /// Whether anything beneath this folder can be of use.
@@ -15,11 +15,11 @@ pub fn is_worth_entering(path: &str) -> bool {
 /// Whether a file found in a folder may be a plan or a source, going by its path.
 pub fn is_worth_reading(path: &str) -> bool {
     let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
-    // Plans among downloaded modules are their authors' test data.
+    // Plans and tfvars among downloaded modules are their authors' test data.
     let is_downloaded = folder.split('/').any(|step| step == ".terraform");
-    is_worth_entering(folder)
-        && !name.starts_with('.')
-        && (is_source_path(name) || !is_downloaded && is_plan_name(name))
+    let is_hidden = name.starts_with('.') && !name.starts_with(".auto.tfvars");
+    let is_source = is_source_path(name) && !(is_downloaded && is_tfvars_path(name));
+    is_worth_entering(folder) && !is_hidden && (is_source || !is_downloaded && is_plan_name(name))
 }
 
 /// Whether a file found in a folder is a plan or a source, going by its content too.

@@ -10,7 +10,7 @@ use super::browser;
 use super::location::{Location, Origin};
 use crate::prose::Draft;
 use crate::review::{Options, Review};
-use crate::workspace::{InputError, InputFile, Workspace};
+use crate::workspace::{Given, InputError, Workspace};
 
 /// Input of this size takes long enough that its stages are worth a frame each.
 const SLOW_BYTES: usize = 16 << 20;
@@ -72,12 +72,12 @@ impl App {
     }
 
     /// `location` is where the URL is to stand if the files hold a new plan.
-    pub async fn take(self, files: Vec<InputFile>, intent: Intent, location: Location) {
-        let slow = files.iter().map(|file| file.bytes.len()).sum::<usize>() > SLOW_BYTES;
+    pub async fn take(self, given: Given, intent: Intent, location: Location) {
+        let slow = given.files.iter().map(|file| file.bytes.len()).sum::<usize>() > SLOW_BYTES;
         self.stage("Reading the plan", slow).await;
         let read = match intent {
-            Intent::Open => self.workspace.write_value().open(files),
-            Intent::Add => self.workspace.write_value().add(files),
+            Intent::Open => self.workspace.write_value().open(given),
+            Intent::Add => self.workspace.write_value().add(given),
         };
         if let Err(error) = read {
             return self.fail(error);

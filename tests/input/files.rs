@@ -14,7 +14,7 @@ fn saved_plan() -> Vec<u8> {
     std::fs::read(case_path("tofu-triggers", "plan.tfplan")).unwrap()
 }
 
-fn zip(members: &[(&str, &[u8])]) -> Vec<u8> {
+pub fn zip(members: &[(&str, &[u8])]) -> Vec<u8> {
     let mut archive = rawzip::ZipArchiveWriter::new(Vec::new());
     for (name, content) in members {
         let (mut entry, config) = archive.new_file(*name).start().unwrap();
@@ -79,10 +79,20 @@ fn a_folder_gives_only_its_plans_and_sources() {
         input::is_worth_reading(path) && input::is_worth_keeping(&file(path, content))
     };
     let json = JSON.as_bytes();
-    for path in ["a/plan.json", "tfplan", "ci.log", "x.tf", ".terraform/modules/m/main.tf"] {
+    for path in [
+        "a/plan.json",
+        "tfplan",
+        "ci.log",
+        "x.tf",
+        "a.tfvars",
+        ".auto.tfvars",
+        ".terraform/modules/m/main.tf",
+    ] {
         assert!(is_taken(path, json), "{path}");
     }
-    for path in ["README.md", ".git/plan.json", ".terraform/modules/m/plan.json", "a.tfvars.json"] {
+    for path in
+        ["README.md", ".git/plan.json", ".terraform/modules/m/plan.json", ".terraform/a.tfvars"]
+    {
         assert!(!is_taken(path, json), "{path}");
     }
     assert!(is_taken("plan.json.gz", &gzip(JSON)) && is_taken("x.tfplan", &saved_plan()));
@@ -96,10 +106,10 @@ fn a_folder_gives_only_its_plans_and_sources() {
 #[test]
 fn beside_a_plan_another_file_is_a_notice_but_a_damaged_plan_is_an_error() {
     let beside = |other| input::read(vec![file("good", JSON), other]);
-    let notices = beside(file("prod.tfvars", "a = 1")).unwrap().notices;
+    let notices = beside(file("prod.hcl", "a = 1")).unwrap().notices;
     assert_eq!(
         notices[0].to_string(),
-        "`prod.tfvars` is not a Terraform or OpenTofu plan. It is left out."
+        "`prod.hcl` is not a Terraform or OpenTofu plan. It is left out."
     );
     assert!(beside(file("prod.json", &JSON[..99])).is_err());
     assert!(beside(file("prod.json", "")).is_err());

@@ -17,7 +17,7 @@ mod syntax;
 mod tfvars;
 mod variables;
 
-pub use names::is_source_path;
+pub use names::{is_source_path, is_tfvars_path, split as split_path};
 pub use native_syntax::parse_template;
 
 use std::collections::BTreeMap;

@@ -38,6 +38,10 @@ pub fn is_source_path(path: &str) -> bool {
     role(path).is_some()
 }
 
+pub fn is_tfvars_path(path: &str) -> bool {
+    role(path) == Some(Role::Values)
+}
+
 pub fn is_override(name: &str) -> bool {
     let (stem, _) = parts(name);
     stem == "override" || stem.ends_with("_override")

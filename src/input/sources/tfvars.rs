@@ -3,9 +3,8 @@
 use std::cell::OnceCell;
 
 use super::layout::{Layout, relative};
-use super::names::{self, Role};
 use super::syntax::{Excerpts, SyntaxError};
-use super::{SourceFile, json_syntax, native_syntax};
+use super::{SourceFile, json_syntax, names, native_syntax};
 use crate::order::Ordered;
 use crate::plan::config::{Assignment, Body, Module, join_paths};
 
@@ -24,7 +23,7 @@ struct File<'f> {
 
 impl<'f> Tfvars<'f> {
     pub fn new(files: &'f [SourceFile], layout: &Layout) -> Self {
-        let files = files.iter().filter(|file| names::role(&file.path) == Some(Role::Values));
+        let files = files.iter().filter(|file| names::is_tfvars_path(&file.path));
         let files = files.ordered_by_key(|file| file.path.as_str()).map(|file| {
             let (folder, name) = names::split(&file.path);
             let (folder, shown) =

@@ -1,5 +1,6 @@
 //! Reads the files and folders that the browser hands over.
 
+use itertools::Itertools;
 use js_sys::{Array, Promise, Reflect, Uint8Array};
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
@@ -11,7 +12,8 @@ use web_sys::{
 use crate::order::Arrange;
 use crate::prose::Draft;
 use crate::workspace::{
-    InputError, InputFile, check_size, is_worth_entering, is_worth_keeping, is_worth_reading,
+    Given, InputError, InputFile, check_size, companions, is_worth_entering, is_worth_keeping,
+    is_worth_reading,
 };
 
 pub enum Offered {
@@ -44,25 +46,53 @@ pub fn in_input(input: &HtmlInputElement) -> Vec<Offered> {
     (0..files.length()).filter_map(|at| files.get(at)).map(offer).collect()
 }
 
-pub async fn read(mut pending: Vec<Offered>) -> Result<Vec<InputFile>, InputError> {
-    let (mut named, mut found) = (Vec::new(), Vec::new());
+pub async fn read(mut pending: Vec<Offered>) -> Result<Given, InputError> {
+    let (mut files, mut found, mut others) = (Vec::new(), Vec::new(), Vec::new());
     while let Some(offered) = pending.pop() {
-        match offered {
-            Offered::Named(file) => named.push(contents(&file, file.name()).await?),
-            Offered::Found(file, path) if is_worth_reading(&path) => {
-                found.extend(Some(contents(&file, path).await?).filter(is_worth_keeping));
+        let path = match &offered {
+            Offered::Named(file) => {
+                files.push(contents(file, file.name()).await?);
+                continue;
             }
-            Offered::Found(..) => {}
-            Offered::Entry(entry) => {
-                let path = entry.full_path().trim_start_matches('/').to_owned();
-                pending.extend(expand(entry, &path).await.map_err(|_| unreadable(&path))?);
+            Offered::Found(_, path) => path.clone(),
+            Offered::Entry(entry) => entry.full_path().trim_start_matches('/').to_owned(),
+        };
+        match offered {
+            _ if !is_worth_entering(&path) => {}
+            Offered::Entry(entry) if entry.is_directory() => {
+                pending.extend(entries(entry).await.map_err(|_| unreadable(&path))?);
+            }
+            _ => {
+                if is_worth_reading(&path) {
+                    let file = handle(&offered).await.map_err(|_| unreadable(&path))?;
+                    found.extend(
+                        Some(contents(&file, path.clone()).await?).filter(is_worth_keeping),
+                    );
+                }
+                others.push((path, offered));
             }
         }
     }
-    named.reverse();
     found.order_by(|a, b| a.path.cmp(&b.path));
-    named.append(&mut found);
-    Ok(named)
+    let folders = found.iter().map(|file| file.path.split('/').next().unwrap_or_default());
+    let folders = folders.dedup().map(String::from).collect();
+    files.reverse();
+    files.append(&mut found);
+    let companions = read_companions(&files, others).await;
+    Ok(Given { files, companions, folders })
+}
+
+/// One that cannot be read is left out, as if it were not there.
+async fn read_companions(files: &[InputFile], others: Vec<(String, Offered)>) -> Vec<InputFile> {
+    let (mut read, mut room) = (Vec::new(), companions::Room::default());
+    for (path, offered) in companions::wanted(files, others) {
+        if let Ok(file) = handle(&offered).await
+            && room.take(file.size() as u64)
+        {
+            read.extend(contents(&file, path).await);
+        }
+    }
+    read
 }
 
 async fn contents(file: &File, path: String) -> Result<InputFile, InputError> {
@@ -71,33 +101,33 @@ async fn contents(file: &File, path: String) -> Result<InputFile, InputError> {
     Ok(InputFile { path, bytes: Uint8Array::new(&buffer).to_vec() })
 }
 
-async fn expand(entry: FileSystemEntry, path: &str) -> Result<Vec<Offered>, JsValue> {
+async fn handle(offered: &Offered) -> Result<File, JsValue> {
+    let entry: &FileSystemFileEntry = match offered {
+        Offered::Named(file) | Offered::Found(file, _) => return Ok(file.clone()),
+        Offered::Entry(entry) => entry.unchecked_ref(),
+    };
+    let file = Promise::new(&mut |resolve, reject| {
+        entry.file_with_callback_and_callback(&resolve, &reject);
+    });
+    Ok(JsFuture::from(file).await?.unchecked_into())
+}
+
+async fn entries(folder: FileSystemEntry) -> Result<Vec<Offered>, JsValue> {
     let mut offered = Vec::new();
-    if entry.is_file() && is_worth_reading(path) {
-        let entry: FileSystemFileEntry = entry.unchecked_into();
-        let file = Promise::new(&mut |resolve, reject| {
-            entry.file_with_callback_and_callback(&resolve, &reject);
-        });
-        offered.push(Offered::Found(JsFuture::from(file).await?.unchecked_into(), path.into()));
-    } else if entry.is_directory() && is_worth_entering(path) {
-        let reader = entry.unchecked_into::<FileSystemDirectoryEntry>().create_reader();
-        // A reader gives its entries in batches, and an empty one at the end.
-        loop {
-            let batch = Promise::new(&mut |resolve, reject| {
-                if let Err(error) =
-                    reader.read_entries_with_callback_and_callback(&resolve, &reject)
-                {
-                    let _ = reject.call1(&JsValue::NULL, &error);
-                }
-            });
-            let batch: Array = JsFuture::from(batch).await?.unchecked_into();
-            if batch.length() == 0 {
-                break;
+    let reader = folder.unchecked_into::<FileSystemDirectoryEntry>().create_reader();
+    // A reader gives its entries in batches, and an empty one at the end.
+    loop {
+        let batch = Promise::new(&mut |resolve, reject| {
+            if let Err(error) = reader.read_entries_with_callback_and_callback(&resolve, &reject) {
+                let _ = reject.call1(&JsValue::NULL, &error);
             }
-            offered.extend(batch.iter().map(|entry| Offered::Entry(entry.unchecked_into())));
+        });
+        let batch: Array = JsFuture::from(batch).await?.unchecked_into();
+        if batch.length() == 0 {
+            return Ok(offered);
         }
+        offered.extend(batch.iter().map(|entry| Offered::Entry(entry.unchecked_into())));
     }
-    Ok(offered)
 }
 
 fn unreadable(path: &str) -> InputError {

@@ -38,7 +38,7 @@ pub fn go_to(app: App, location: Location) {
             },
             Origin::Packed(packed) => app.unpack(&packed, location).await,
             Origin::Example(name) => match examples::files(&name) {
-                Some(files) => app.take(files, Intent::Open, location).await,
+                Some(files) => app.take(files.into(), Intent::Open, location).await,
                 None => app.fail_with("This link names an example that is not here.", ""),
             },
         }
@@ -100,7 +100,7 @@ fn take_transfer(app: App, transfer: &DataTransfer, intent: Intent) {
 fn take_text(app: App, text: String, intent: Intent) {
     let location = place_in_link(&text).unwrap_or_default();
     let file = InputFile { path: "pasted text".into(), bytes: text.into_bytes() };
-    spawn_local(app.take(vec![file], intent, location));
+    spawn_local(app.take(vec![file].into(), intent, location));
 }
 
 /// A link that is pasted alone opens where its sender was, as it does from the address bar.
@@ -116,7 +116,7 @@ fn take_files(app: App, offered: Vec<Offered>, intent: Intent) {
     spawn_local(async move {
         app.stage("Loading files", false).await;
         match files::read(offered).await {
-            Ok(files) => app.take(files, intent, Location::default()).await,
+            Ok(given) => app.take(given, intent, Location::default()).await,
             Err(error) => app.fail(error),
         }
     });

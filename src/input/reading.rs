@@ -1,0 +1,120 @@
+//! Goes through the files that are given at one time, and sorts out what they hold.
+
+use super::archive::{self, Allowance};
+use super::companions::{self, Mention, Mentions, Room};
+use super::content::{self, Content};
+use super::merge::{self, Found};
+use super::refusal::{self, Refusal, stored_among_others};
+use super::sources::{SourceFile, Surroundings};
+use super::{Given, InputError, InputFile, Inputs, Packed, folder, names};
+
+/// As [`super::read`], where sources that are `open` already may name some of the files.
+pub fn read_beside(given: Given, open: &[SourceFile]) -> Result<Inputs, InputError> {
+    let mut reading = Reading::default();
+    for file in &given.files {
+        let spent = reading.allowance.spend(file.bytes.len());
+        spent.map_err(|refusal| refusal.about(&file.path))?;
+    }
+    let open = open.iter().map(|file| (file.path.as_str(), file.text.as_str()));
+    reading.mentions = Mentions::of(&given.files, open);
+    reading.add_all(given, 0)?;
+    reading.finish()
+}
+
+/// Enough for a saved plan in a zipped CI artifact that was gzipped again.
+const MAX_ARCHIVE_DEPTH: usize = 3;
+
+#[derive(Default)]
+struct Reading {
+    allowance: Allowance,
+    found: Vec<Found>,
+    /// The path of each [`Found::origin`].
+    origins: Vec<String>,
+    sources: Vec<SourceFile>,
+    surroundings: Surroundings,
+    mentions: Mentions,
+    room: Room,
+    stored: Vec<Packed>,
+    unused: Vec<(String, Refusal)>,
+}
+
+impl Reading {
+    fn add_all(&mut self, given: Given, depth: usize) -> Result<(), InputError> {
+        given.files.into_iter().try_for_each(|file| self.add(file, depth))?;
+        given.companions.into_iter().for_each(|file| _ = self.keep(&file));
+        self.surroundings.folders.extend(given.folders);
+        Ok(())
+    }
+
+    /// False if it may not be a companion.
+    fn keep(&mut self, file: &InputFile) -> bool {
+        let kept = &mut self.surroundings.companions;
+        if !kept.contains_key(&file.path)
+            && !companions::is_state(&file.bytes)
+            && self.room.take(file.bytes.len() as u64)
+        {
+            kept.insert(file.path.clone(), file.bytes.as_slice().into());
+        }
+        kept.contains_key(&file.path)
+    }
+
+    fn add(&mut self, file: InputFile, depth: usize) -> Result<(), InputError> {
+        let mention = self.mentions.of_file(&file.path).filter(|_| self.keep(&file));
+        if mention.is_some_and(|mention| is_only_a_companion(&file, mention)) {
+            return Ok(());
+        }
+        let path = file.path.clone();
+        let content = match content::recognise(file, &mut self.allowance) {
+            Ok(Content::Files(_)) if depth == MAX_ARCHIVE_DEPTH => Err(Refusal::Binary),
+            other => other,
+        };
+        match content {
+            Ok(Content::Files(given)) => return self.add_all(given, depth + 1),
+            Ok(Content::Sources(files)) => self.sources.extend(files),
+            Ok(Content::Stored(text)) => self.stored.push(Packed { path, text }),
+            Ok(Content::Plans(forms)) => {
+                for plans in forms {
+                    let origin = self.origins.len();
+                    self.origins.push(path.clone());
+                    self.found.extend(plans.into_iter().map(|plan| Found { origin, plan }));
+                }
+                refusal::check_plan_count(self.found.len()).map_err(|many| many.about(&path))?;
+            }
+            Err(refusal) if refusal.stands_for_a_plan(&path) => return Err(refusal.about(&path)),
+            Err(_) if mention.is_some() => {}
+            Err(refusal) => self.unused.push((path, refusal)),
+        }
+        Ok(())
+    }
+
+    fn finish(mut self) -> Result<Inputs, InputError> {
+        if !self.found.is_empty() {
+            self.unused.extend(self.stored.drain(..).map(|packed| (packed.path, Refusal::Stored)));
+        } else if let Some(packed) = self.stored.first() {
+            if !self.sources.is_empty() {
+                return Err(stored_among_others(&packed.path));
+            }
+        } else if self.sources.is_empty() && self.surroundings.companions.is_empty() {
+            return Err(match self.unused.first() {
+                Some((path, refusal)) => refusal.about(path),
+                None => refusal::plan_missing(&[]),
+            });
+        }
+        Ok(Inputs {
+            plans: names::name_plans(merge::join_runs(self.found), &self.origins),
+            sources: self.sources,
+            surroundings: self.surroundings,
+            stored: self.stored,
+            notices: refusal::unused_notices(&self.unused),
+        })
+    }
+}
+
+/// A template of JSON is no damaged plan, and one of HCL is no source. But a damaged plan must not
+/// pass for one of the files that `*.json` fits.
+fn is_only_a_companion(file: &InputFile, mention: Mention) -> bool {
+    let is_named = mention == Mention::Name && !file.bytes.is_empty();
+    (is_named || !folder::is_plan_name(&file.path))
+        && !archive::is_zip(&file.bytes)
+        && !folder::is_worth_keeping(file)
+}
