@@ -7,7 +7,7 @@ use super::announced::{self, of_element};
 use super::context::{Context, heeds_siblings};
 use super::escapes::{self, Escaping};
 use super::excerpt::Veil;
-use super::flow::{Flow, Grip};
+use super::flow::{Flow, Grip, Inputs};
 use super::json::embedded_json;
 use super::known::Known;
 use super::signs::Signs;
@@ -32,6 +32,7 @@ pub struct Secrets {
     pub outputs: FxHashMap<CompactString, Context>,
     /// The pieces of source that have a literal of a secret, however short.
     pub veils: FxHashMap<Source, Veil>,
+    pub inputs: Inputs,
 }
 
 impl Secrets {
@@ -49,7 +50,8 @@ impl Secrets {
             for (context, change) in changes(plan) {
                 learner.change(context, change);
             }
-            learner.flow(Flow::of(plan));
+            let flow = Flow::of(plan, &mut learner.secrets.inputs);
+            learner.flow(flow);
         }
         for _ in 0..MAX_ROUNDS {
             let count = learner.secrets.known.len();

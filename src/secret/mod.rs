@@ -86,9 +86,14 @@ impl Redactor {
         source: Option<&Source>,
         [before, after]: [&'a Value; 2],
     ) -> Redacted<'a> {
-        let is_veiled = source.is_some_and(|source| self.secrets.veils.contains_key(source));
-        let context = if is_veiled { Context::Whole } else { Context::Plain.under(name) };
-        self.redact(context, before, after)
+        let context = self.secrets.inputs.context(name, source, [before, after]);
+        if context < Context::Whole {
+            return self.redact(context, before, after);
+        }
+        // A mark also hides a switch, and the keys and size of a collection.
+        let (mut before, mut after) = (before.clone(), after.clone());
+        values::withhold(&mut before, &mut after, true);
+        Redacted { before: Cow::Owned(before), after: Cow::Owned(after) }
     }
 
     /// A name or an address, with copies of secrets hidden. Values go through [`Redactor::change`].

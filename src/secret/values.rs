@@ -256,7 +256,7 @@ fn member_context(context: Context, name: &str, old: &Object, new: &Object) -> C
 }
 
 /// Leaves only whether each side is null or unknown, and whether they are equal.
-fn withhold(before: &mut Value, after: &mut Value, is_sensitive: bool) {
+pub fn withhold(before: &mut Value, after: &mut Value, is_sensitive: bool) {
     let is_same = before.same_as(after);
     for (value, side) in [(before, Side::Before), (after, Side::After)] {
         let hidden = match value.unmarked() {

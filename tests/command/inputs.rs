@@ -94,3 +94,21 @@ fn a_saved_plan_without_a_tool_says_what_to_run() {
     outcome.assert_fails(1, "show -json");
     outcome.assert_fails(1, "`tofu` is not on the PATH");
 }
+
+#[test]
+fn places_are_relative_to_the_folder_that_was_given() {
+    let folder = tempfile::tempdir().unwrap();
+    let changed = r#"{"format_version": "1.2", "resource_changes": [{"address": "a.b", "change": {
+        "actions": ["delete", "create"], "before": {"v": 1}, "after": {"v": 2},
+        "replace_paths": [["v"]]}}]}"#;
+    write(folder.path(), "plan.json", changed);
+    write(folder.path(), "infra/main.tf", "resource \"a\" \"b\" {\n  v = file(\"v.json\")\n}");
+    write(folder.path(), "infra/v.json", "{\"resource\": ${broken");
+    write(folder.path(), "vars/prod.tfvars", "a = 1");
+    for (arguments, file) in [(["infra", "vars"], "\"main.tf"), ([".", "vars"], "\"infra/main.tf")]
+    {
+        let arguments = [&arguments[..], &["plan.json", "--format=json"]].concat();
+        let output = whyplan_in(folder.path(), &arguments).success();
+        assert!(output.contains(file) && !output.contains("left out"), "{output}");
+    }
+}

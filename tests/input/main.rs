@@ -4,6 +4,8 @@
 #[path = "../core/support.rs"]
 pub mod support;
 
+mod companions;
+mod configuration;
 mod files;
 mod json_forms;
 mod properties;

@@ -147,7 +147,7 @@ fn some_of(start: Draft, names: &BTreeSet<String>) -> Draft {
 fn evidence(plan: &Plan) -> Evidence {
     let (mut declared, mut triggered) = (BTreeSet::new(), BTreeSet::new());
     for instance in &plan.instances {
-        // Text lists an instance as refreshed under the address that it had before any move.
+        // Text lists an instance as refreshed even if its change is cut off.
         let is_declared = matches!(
             instance.action(),
             Action::Create | Action::Update | Action::Replace(_) | Action::Read

@@ -19,8 +19,8 @@ pub fn demands<'p>(scopes: &Scopes<'p>, flow: &mut Flow<'p>) -> Vec<Demand<'p>> 
     for &module in &scopes.modules {
         let mut sinks = Sinks { module, demands: &mut demands };
         for (name, variable) in &module.variables {
-            let default = variable.default.iter();
-            default.for_each(|given| sinks.add(&given.expr, of_variable(module, name)));
+            scopes::written_values(variable)
+                .for_each(|given| sinks.add(&given.expr, of_variable(module, name)));
         }
         for call in module.calls.values() {
             for (name, given) in &call.arguments {
@@ -53,6 +53,11 @@ pub fn demands<'p>(scopes: &Scopes<'p>, flow: &mut Flow<'p>) -> Vec<Demand<'p>> 
                 _ => sinks.within(expr),
             });
         }
+    }
+    // No name in a template is a module's, so any module will do.
+    let mut sinks = Sinks { module: scopes.root, demands: &mut demands };
+    for template in &scopes.templates {
+        template.expr.walk(&mut |expr| sinks.within(expr));
     }
     demands
 }

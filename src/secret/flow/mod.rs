@@ -3,10 +3,14 @@
 //! It evaluates nothing. Where it cannot tell which part of an expression is used, it takes all.
 
 mod declared;
+mod files;
+mod inputs;
 mod marked;
 mod scopes;
 mod sources;
 mod walk;
+
+pub use inputs::Inputs;
 
 use compact_str::CompactString;
 use rustc_hash::FxHashMap;
@@ -29,16 +33,18 @@ pub struct Flow<'p> {
 }
 
 impl<'p> Flow<'p> {
-    pub fn of(plan: &'p Plan) -> Self {
+    /// Also adds to `inputs`.
+    pub fn of(plan: &'p Plan, inputs: &mut Inputs) -> Self {
         let mut flow = Self::default();
         for root in plan.configuration.iter().chain(&plan.sources) {
-            let scopes = scopes::Scopes::of(root);
+            let scopes = scopes::Scopes::of(root, &plan.files);
             let mut demands = declared::demands(&scopes, &mut flow);
             if plan.config().is_some_and(|fullest| std::ptr::eq(fullest, &**root)) {
                 demands.extend(marked::demands(&scopes, plan, &mut flow));
             }
-            let secret = walk::follow(&scopes, plan, demands, &mut flow);
-            sources::veil(&scopes, &secret, &mut flow.veils);
+            let found = walk::follow(&scopes, plan, demands, &mut flow);
+            sources::veil(&scopes, &found.secret, &mut flow.veils);
+            sources::taint(&scopes, &found, inputs);
         }
         flow
     }

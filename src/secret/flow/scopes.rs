@@ -2,7 +2,8 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::plan::config::{Argument, Body, Call, Meta, Module};
+use super::files::{self, Run};
+use crate::plan::config::{Argument, Body, Call, Files, Meta, Module, Variable};
 use crate::plan::expr::{Block, Expr, Kind};
 
 pub struct Scopes<'p> {
@@ -11,6 +12,15 @@ pub struct Scopes<'p> {
     callers: FxHashMap<*const Module, Vec<(&'p Module, &'p Call)>>,
     /// By the expression that uses the name.
     bindings: FxHashMap<*const Expr, Binding<'p>>,
+    pub templates: Vec<Template<'p>>,
+    /// By the expression that uses a name: the position of its template.
+    template_names: FxHashMap<*const Expr, usize>,
+}
+
+pub struct Template<'p> {
+    pub expr: &'p Expr,
+    /// The variables that each of its runs gives it, and the module that they are written in.
+    pub given: Vec<(&'p Module, &'p Expr)>,
 }
 
 /// A name that goes through a collection.
@@ -29,10 +39,11 @@ pub enum Gives {
 }
 
 impl<'p> Scopes<'p> {
-    pub fn of(root: &'p Module) -> Self {
-        let (callers, bindings) = Default::default();
-        let mut scopes = Self { root, modules: vec![root], callers, bindings };
-        let mut next = 0;
+    pub fn of(root: &'p Module, files: &'p Files) -> Self {
+        let (callers, bindings, templates, template_names) = Default::default();
+        let mut scopes =
+            Self { root, modules: vec![root], callers, bindings, templates, template_names };
+        let (mut next, mut runs) = (0, Vec::new());
         while let Some(&module) = scopes.modules.get(next) {
             next += 1;
             for call in module.calls.values() {
@@ -43,10 +54,40 @@ impl<'p> Scopes<'p> {
             }
             blocks(module).for_each(|(meta, body)| scopes.bind_each(meta, body));
             for argument in arguments(module).filter(|argument| argument.source.is_some()) {
-                argument.expr.walk(&mut |expr| scopes.bind_within(expr));
+                argument.expr.walk(&mut |expr| {
+                    scopes.bind_within(expr);
+                    runs.extend(Run::of_call(module, expr));
+                });
+            }
+            runs.extend(module.resources.values().filter_map(|one| Run::of_block(module, one)));
+        }
+        scopes.bind_templates(&runs, files);
+        scopes
+    }
+
+    /// Where a name in a template may get its value. `None` for a name in a module.
+    pub fn given_to_template(&self, name: &Expr) -> Option<&[(&'p Module, &'p Expr)]> {
+        Some(&self.templates[*self.template_names.get(&(name as *const _))?].given)
+    }
+
+    fn bind_templates(&mut self, runs: &[Run<'p>], files: &'p Files) {
+        let mut positions = FxHashMap::<*const Expr, usize>::default();
+        for run in runs {
+            for expr in files::named_by(files, run.path).filter_map(|file| file.template()) {
+                let position = *positions.entry(expr).or_insert_with(|| self.add_template(expr));
+                self.templates[position].given.push((run.module, run.variables));
             }
         }
-        scopes
+    }
+
+    fn add_template(&mut self, expr: &'p Expr) -> usize {
+        let position = self.templates.len();
+        self.templates.push(Template { expr, given: Vec::new() });
+        expr.walk(&mut |part| match part.kind {
+            Kind::Name(_) => _ = self.template_names.insert(part, position),
+            _ => self.bind_within(part),
+        });
+        position
     }
 
     pub fn callers(&self, module: &Module) -> &[(&'p Module, &'p Call)] {
@@ -113,13 +154,17 @@ pub fn blocks(module: &Module) -> impl Iterator<Item = (&Meta, &Body)> {
 pub fn arguments(module: &Module) -> impl Iterator<Item = &Argument> {
     let in_blocks = blocks(module)
         .flat_map(|(meta, body)| body.values().chain(&meta.count).chain(&meta.for_each));
-    let defaults = module.variables.values().filter_map(|variable| variable.default.as_ref());
     let settings = module.settings.iter().flat_map(Body::values);
     in_blocks
         .chain(settings)
-        .chain(defaults)
+        .chain(module.variables.values().flat_map(written_values))
         .chain(module.locals.values())
         .chain(module.outputs.values())
+}
+
+/// A variable's default, and what tfvars files assign to it.
+pub fn written_values(variable: &Variable) -> impl Iterator<Item = &Argument> {
+    variable.default.iter().chain(variable.assigned.iter().map(|one| &one.argument))
 }
 
 /// Whether `expr`, or a local that it reads, has a reference whose names pass `test`.

@@ -1,9 +1,13 @@
-//! Turns the secret literals of expressions into what their excerpts may show.
+//! Turns the secret literals of expressions into what their excerpts may show, and notes
+//! which pieces of source a secret passes through.
 
+use compact_str::CompactString;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::declared::of_variable;
+use super::inputs::{Inputs, Taint};
 use super::scopes::{self, Scopes};
-use super::walk::Secret;
+use super::walk::{Found, Secret};
 use crate::plan::config::{Argument, Source};
 use crate::plan::expr::{Block, Expr, Kind};
 use crate::secret::excerpt::Veil;
@@ -12,7 +16,8 @@ pub fn veil(scopes: &Scopes, secret: &Secret, veils: &mut FxHashMap<Source, Veil
     for &module in &scopes.modules {
         // A block's first line may be all of it, with parts that are never read, such as `connection`.
         let headers = scopes::blocks(module).filter_map(|(meta, _)| meta.source.as_deref());
-        for header in headers.filter(|header| header.text.contains(['=', ':'])) {
+        let places = module.variables.values().filter_map(|one| one.place.as_deref());
+        for header in headers.chain(places).filter(|header| header.text.contains(['=', ':'])) {
             veils.insert(header.clone(), Veil::default());
         }
         let mut pending: Vec<_> =
@@ -26,6 +31,53 @@ pub fn veil(scopes: &Scopes, secret: &Secret, veils: &mut FxHashMap<Source, Veil
             }
         }
     }
+}
+
+pub fn taint(scopes: &Scopes, found: &Found, inputs: &mut Inputs) {
+    for &module in &scopes.modules {
+        for name in module.variables.keys() {
+            let reached = found.variables.get(&(module as *const _, name.clone()));
+            let declared = Taint::new(of_variable(module, name), true);
+            let taint = reached.map_or(declared, |reached| reached.and(declared));
+            if !taint.is_none() {
+                inputs.add_variable(module, std::ptr::eq(module, scopes.root), name, taint);
+            }
+        }
+        let mut pending: Vec<_> = scopes::arguments(module).collect();
+        while let Some(argument) = pending.pop() {
+            match (&argument.expr.kind, &argument.source) {
+                (Kind::Blocks(_), _) => pending.extend(nested(&argument.expr)),
+                (_, Some(source)) => taint_argument(&argument.expr, source, found, inputs),
+                (_, None) => {}
+            }
+        }
+    }
+    for (file, taint) in found.files.values() {
+        inputs.add_place(&file.path, 0..=usize::MAX, *taint, FxHashSet::default());
+    }
+}
+
+fn taint_argument(expr: &Expr, source: &Source, found: &Found, inputs: &mut Inputs) {
+    let own =
+        |part: &Expr| found.expressions.get(&(part as *const _)).copied().unwrap_or(Taint::NONE);
+    let mut taint = own(expr);
+    expr.walk(&mut |part| {
+        if !std::ptr::eq(part, expr) {
+            taint = taint.and(own(part).of_a_part());
+        }
+    });
+    if taint.is_none() {
+        return;
+    }
+    let (mut open, mut closed) = (FxHashSet::default(), FxHashSet::default());
+    expr.walk(&mut |part| {
+        if let Kind::Constant(value) = &part.kind {
+            let side = if own(part).of_a_part().has_secret_part { &mut closed } else { &mut open };
+            side.extend(value.scalar_text().map(CompactString::from));
+        }
+    });
+    let lines = source.line..=source.line + source.text.matches('\n').count();
+    inputs.add_place(&source.file, lines, taint, &open - &closed);
 }
 
 fn nested(expr: &Expr) -> impl Iterator<Item = &Argument> {

@@ -1,10 +1,13 @@
 //! Follows secrets backwards through expressions and names, to literals.
 
+use compact_str::CompactString;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::scopes::{Gives, Scopes};
+use super::files;
+use super::inputs::Taint;
+use super::scopes::{self, Gives, Scopes};
 use super::{Demand, Flow, Grip, Select};
-use crate::plan::config::{Body, Module};
+use crate::plan::config::{Body, GivenFile, Module};
 use crate::plan::expr::{Block, Expr, For, Kind, Step};
 use crate::plan::{Plan, Value};
 use crate::secret::context::Context;
@@ -20,18 +23,27 @@ const SHAPE_KEEPING: &str = "chomp coalesce coalescelist compact concat distinct
 /// Functions whose result has the parts of their arguments, in other places.
 const RESHAPING: &str = "chunklist flatten setproduct transpose values zipmap";
 /// Functions whose arguments only name what they give.
-const FETCHING: &str = "file filebase64 filebase64sha256 filemd5 filesha1 filesha256";
+const FETCHING: &str = "filebase64sha256 filemd5 filesha1 filesha256";
 
 /// The literals that are secret, and the collections whose keys and size are.
 pub type Secret = FxHashSet<*const Expr>;
+
+/// What the secrets pass through.
+#[derive(Default)]
+pub struct Found<'p> {
+    pub secret: Secret,
+    pub expressions: FxHashMap<*const Expr, Taint>,
+    pub variables: FxHashMap<(*const Module, CompactString), Taint>,
+    pub files: FxHashMap<&'p str, (&'p GivenFile, Taint)>,
+}
 
 pub fn follow<'p>(
     scopes: &Scopes<'p>,
     plan: &'p Plan,
     pending: Vec<Demand<'p>>,
     flow: &mut Flow<'p>,
-) -> Secret {
-    let mut walk = Walk { scopes, plan, flow, pending, secret: Secret::default() };
+) -> Found<'p> {
+    let mut walk = Walk { scopes, plan, flow, pending, found: Found::default() };
     let mut met = FxHashMap::<*const Expr, Vec<_>>::default();
     while let Some(mut demand) = walk.pending.pop() {
         let earlier = met.entry(demand.expr).or_default();
@@ -44,7 +56,7 @@ pub fn follow<'p>(
             walk.step(&demand);
         }
     }
-    walk.secret
+    walk.found
 }
 
 struct Walk<'a, 'p> {
@@ -52,21 +64,23 @@ struct Walk<'a, 'p> {
     plan: &'p Plan,
     flow: &'a mut Flow<'p>,
     pending: Vec<Demand<'p>>,
-    secret: Secret,
+    found: Found<'p>,
 }
 
 impl<'p> Walk<'_, 'p> {
     fn step(&mut self, demand: &Demand<'p>) {
+        let taint = self.found.expressions.entry(demand.expr).or_insert(Taint::NONE);
+        *taint = taint.and(Taint::new(demand.context, demand.path.is_empty()));
         let inner = demand.path.get(1..).unwrap_or_default();
         let is_whole = demand.path.is_empty() && demand.context == Context::Whole;
         let hides_keys = is_whole && !demand.becomes_text;
         if hides_keys && matches!(demand.expr.kind, Kind::List(_) | Kind::Object(_)) {
-            self.secret.insert(demand.expr);
+            self.found.secret.insert(demand.expr);
         }
         match &demand.expr.kind {
             Kind::Constant(value) => {
                 if demand.context.hides(value) || is_whole && !value.is_empty() {
-                    self.secret.insert(demand.expr);
+                    self.found.secret.insert(demand.expr);
                 }
                 self.reach(demand, value, &demand.path);
             }
@@ -168,7 +182,11 @@ impl<'p> Walk<'_, 'p> {
             ("values", [map]) if !demand.path.is_empty() => {
                 self.ask(demand, map, &[&[Select::AnyElement], &demand.path[1..]].concat());
             }
-            ("templatefile", [_, variables]) => self.ask_part(demand, variables),
+            ("templatefile", [path, variables]) => {
+                self.read(demand, path);
+                self.ask_part(demand, variables);
+            }
+            ("file" | "filebase64", [path]) => self.read(demand, path),
             _ if is_among(FETCHING, name) => {}
             _ if is_among(SHAPE_KEEPING, name) => {
                 arguments.iter().for_each(|argument| self.ask(demand, argument, &demand.path));
@@ -179,6 +197,13 @@ impl<'p> Walk<'_, 'p> {
                 arguments.iter().for_each(|argument| self.ask(&demand, argument, &[]));
             }
             _ => arguments.iter().for_each(|argument| self.ask_part(demand, argument)),
+        }
+    }
+
+    fn read(&mut self, demand: &Demand<'p>, path: &'p Expr) {
+        for file in files::named_by(&self.plan.files, path) {
+            let (_, taint) = self.found.files.entry(&file.path).or_insert((file, Taint::NONE));
+            *taint = taint.and(Taint::new(demand.context, true));
         }
     }
 
@@ -195,9 +220,15 @@ impl<'p> Walk<'_, 'p> {
             };
             return self.ask(demand, binding.collection, &path);
         }
+        if let Some(given) = self.scopes.given_to_template(start) {
+            let path = [&[Select::Member(name.clone())], path].concat();
+            return given
+                .iter()
+                .for_each(|&(at, given)| self.ask(&moved(demand, at), given, &path));
+        }
         match (name.as_str(), path) {
             // A template in a `.tf.json` file that did not parse.
-            ("", _) => _ = self.secret.insert(start),
+            ("", _) => _ = self.found.secret.insert(start),
             ("local", [Select::Member(name), inner @ ..]) => {
                 module
                     .locals
@@ -230,9 +261,11 @@ impl<'p> Walk<'_, 'p> {
     }
 
     fn variable(&mut self, demand: &Demand<'p>, name: &str, path: &[Select]) {
+        let taint = self.found.variables.entry((demand.module, name.into())).or_insert(Taint::NONE);
+        *taint = taint.and(Taint::new(demand.context, path.is_empty()));
         let declared = demand.module.variables.get(name);
-        if let Some(default) = declared.and_then(|variable| variable.default.as_ref()) {
-            self.ask(demand, &default.expr, path);
+        for given in declared.into_iter().flat_map(scopes::written_values) {
+            self.ask(demand, &given.expr, path);
         }
         for (caller, call) in self.scopes.callers(demand.module) {
             let given = call.arguments.get(name);
