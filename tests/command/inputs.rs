@@ -22,10 +22,11 @@ fn a_folder_its_parts_in_any_order_and_standard_input_agree() {
     let replacements = |arguments: &[&str], stdin: &[u8]| {
         let json = finish(command(arguments).arg("--format=json"), stdin).json();
         assert_eq!(json["plans"].as_array().unwrap().len(), 1, "{arguments:?}");
-        json["plans"][0]["replacements"].clone()
+        assert_eq!(json["plans"][0]["replacements"].as_array().unwrap().len(), 6);
+        // Places are relative to the folder that is given.
+        json["plans"][0]["replacements"].to_string().replace("src/", "")
     };
     let expected = replacements(&[JUJU], b"");
-    assert_eq!(expected.as_array().unwrap().len(), 6);
     assert_eq!(replacements(&[&sources, &plan], b""), expected);
     assert_eq!(replacements(&[&plan, JUJU], b""), expected);
     assert_eq!(replacements(&["-", &sources], &juju_plan()), expected);

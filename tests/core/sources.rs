@@ -26,11 +26,13 @@ fn plan_in(module: &str) -> Sketch {
 }
 
 #[test]
-fn tofu_files_win_over_tf_files_and_overrides_over_both() {
+fn a_tofu_file_changes_a_trigger_and_an_override_does_not() {
     let (one, two) = (host("a.one"), host("a.two"));
-    for other in ["host.tofu", "override.tf", "local_override.tofu"] {
+    for (other, root) in
+        [("host.tofu", "a.two"), ("override.tf", "a.one"), ("a_override.tofu", "a.one")]
+    {
         let plan = plan_in("").review(&[("main.tf", TARGETS), ("host.tf", &one), (other, &two)]);
-        assert_eq!(roots(&plan, "a.host"), ["a.two"], "{other}");
+        assert_eq!(roots(&plan, "a.host"), [root], "{other}");
     }
 }
 

@@ -95,6 +95,20 @@ fn a_saved_plan_takes_the_tfvars_of_the_folder_that_it_was_made_in() {
 }
 
 #[test]
+fn of_saved_plans_that_fit_equally_a_plan_takes_the_one_with_its_name() {
+    let saved = |name: &str| {
+        let main = block(name);
+        zip(&[("tfplan", b""), ("tfstate", b""), ("tfconfig/m-/main.tf", main.as_bytes())])
+    };
+    let inputs = opened(vec![
+        file("old.txt", text_plan("Terraform")),
+        file("new.tfplan", saved("new = 1")),
+        file("old.tfplan", saved("old = 1")),
+    ]);
+    assert!(inputs.plans[0].config().unwrap().resources["a.b"].arguments.contains_key("old"));
+}
+
+#[test]
 fn a_module_knows_its_folder_and_whether_it_is_downloaded() {
     let call =
         |name: &str, source: &str| format!("module \"{name}\" {{ source = \"{source}\" }}\n");

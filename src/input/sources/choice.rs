@@ -40,7 +40,8 @@ pub fn choose<'a>(
         Attempt { root, tool, module, gaps }
     });
     let is_named = |root: &str| {
-        root.split('/')
+        root.split(['/', '.'])
+            .filter(|step| !matches!(*step, "tfplan" | "json"))
             .any(|step| plan.name.split(['/', '.']).any(|part| part == step && part != "plan"))
     };
     let rank = |Attempt { root, gaps, .. }: &Attempt| {
