@@ -6,8 +6,8 @@ use itertools::Itertools;
 
 use super::assemble::{Assembly, Evidence, Gaps};
 use super::folders::Folders;
+use super::hcl::MAX_BRACKETS;
 use super::layout::is_saved;
-use super::nesting::MAX_BRACKETS;
 use super::syntax::SyntaxError;
 use super::tfvars::Tfvars;
 use crate::plan::config::Module;

@@ -6,8 +6,7 @@ use std::ops::Range;
 use compact_str::CompactString;
 use serde_json::value::RawValue;
 
-use super::expression::{template, translate};
-use super::nesting::is_too_deep;
+use super::hcl::Cursor;
 use super::syntax::{Block, Excerpts, SyntaxError};
 use crate::input::json::parse_value;
 use crate::plan::Value;
@@ -146,13 +145,11 @@ fn expression(json: &Value, read: fn(&str, Span) -> Expr, span: Span) -> Expr {
 }
 
 fn as_template(text: &str, span: Span) -> Expr {
-    let parsed = (!is_too_deep(text, true)).then(|| hcl_edit::parser::parse_template(text).ok());
     // A name that resolves to nothing, so that whatever uses it falls back to deduction.
     let unreadable = || Expr { kind: Kind::Name(CompactString::default()), span };
-    parsed.flatten().map_or_else(unreadable, |parsed| template(&parsed, &|_| span))
+    Cursor::new(text, &|_| span).lone_template().unwrap_or_else(|_| unreadable())
 }
 
 fn as_expression(text: &str, span: Span) -> Expr {
-    let parsed = (!is_too_deep(text, false)).then(|| hcl_edit::parser::parse_expr(text).ok());
-    parsed.flatten().map_or_else(|| as_template(text, span), |parsed| translate(&parsed, &|_| span))
+    Cursor::new(text, &|_| span).lone_expression().unwrap_or_else(|_| as_template(text, span))
 }

@@ -3,15 +3,14 @@
 mod assemble;
 mod choice;
 mod declarations;
-mod expression;
 mod folders;
+mod hcl;
 mod json_syntax;
 mod layout;
 mod lifecycle;
 mod mismatch;
 mod names;
 mod native_syntax;
-mod nesting;
 mod overrides;
 mod syntax;
 mod tfvars;

@@ -1,72 +1,100 @@
 //! Parses `.tf` and `.tofu` files.
 
-use hcl_edit::Span;
-use hcl_edit::expr::Expression;
-use hcl_edit::structure::{self, Body};
+use std::ops::Range;
 
-use super::expression::{template, translate};
-use super::nesting::is_too_deep;
+use compact_str::CompactString;
+
+use super::hcl::{Cursor, Fault, Parsed};
 use super::syntax::{Block, Excerpts, SyntaxError};
-use crate::plan::config::{self, Argument};
-use crate::plan::expr::Expr;
+use crate::plan::Value;
+use crate::plan::config::{Argument, Body};
+use crate::plan::expr::{Expr, Kind};
 
 pub fn parse(excerpts: &Excerpts) -> Result<Vec<Block>, SyntaxError> {
-    Ok(blocks(&parse_body(excerpts)?, excerpts))
+    file(excerpts).map(|(_, blocks)| blocks)
 }
 
 /// The assignments of a `.tfvars` file.
-pub fn parse_values(excerpts: &Excerpts) -> Result<config::Body, SyntaxError> {
-    let assignment = |attribute: &structure::Attribute| {
-        let expr = translate(&attribute.value, &|bytes| excerpts.span(bytes));
-        let source = Some(excerpts.at(attribute.span().unwrap_or_default()));
-        (attribute.key.as_str().into(), Argument { expr, source })
-    };
-    Ok(parse_body(excerpts)?.attributes().map(assignment).collect())
-}
-
-fn parse_body(excerpts: &Excerpts) -> Result<Body, SyntaxError> {
-    if is_too_deep(excerpts.text(), false) {
-        return Err(SyntaxError::TooDeep);
-    }
-    hcl_edit::parser::parse_body(excerpts.text())
-        .map_err(|error| SyntaxError::AtLine(error.location().line()))
+pub fn parse_values(excerpts: &Excerpts) -> Result<Body, SyntaxError> {
+    file(excerpts).map(|(arguments, _)| arguments)
 }
 
 /// The text of a file that `templatefile` runs. `None` if it is no template, or nests too deep.
 pub fn parse_template(text: &str) -> Option<Expr> {
-    let parsed =
-        (!is_too_deep(text, true)).then(|| hcl_edit::parser::parse_template(text).ok())??;
     let excerpts = Excerpts::new("", text);
-    Some(template(&parsed, &|bytes| excerpts.span(bytes)))
+    Cursor::new(text, &|bytes| excerpts.span(bytes)).lone_template().ok()
 }
 
-fn blocks(body: &Body, excerpts: &Excerpts) -> Vec<Block> {
-    body.blocks().map(|nested| block(nested, excerpts)).collect()
+fn file(excerpts: &Excerpts) -> Result<(Body, Vec<Block>), SyntaxError> {
+    let place = |bytes| excerpts.span(bytes);
+    let mut cursor = Cursor::new(excerpts.text(), &place);
+    let parsed = body(&mut cursor, excerpts)
+        .and_then(|body| if cursor.rest().is_empty() { Ok(body) } else { cursor.unexpected() });
+    parsed.map_err(|fault| match fault {
+        Fault::Unexpected(at) => SyntaxError::AtLine(excerpts.span(at..at).first_line as usize),
+        Fault::TooDeep => SyntaxError::TooDeep,
+    })
 }
 
-fn block(parsed: &structure::Block, excerpts: &Excerpts) -> Block {
-    let mut block = Block {
-        kind: parsed.ident.as_str().into(),
-        labels: parsed.labels.iter().map(|label| label.as_str().into()).collect(),
-        source: excerpts.at(parsed.span().unwrap_or_default()),
-        span: excerpts.span(parsed.span().unwrap_or_default()),
-        arguments: Default::default(),
-        blocks: blocks(&parsed.body, excerpts),
-        entries: Vec::new(),
-    };
-    let argument = |value, span: Option<_>| Argument {
-        expr: translate(value, &|bytes| excerpts.span(bytes)),
-        source: Some(excerpts.at(span.unwrap_or_default())),
-    };
-    for attribute in parsed.body.attributes() {
-        block
-            .arguments
-            .insert(attribute.key.as_str().into(), argument(&attribute.value, attribute.span()));
-        if let ("replace_triggered_by", Expression::Array(entries)) =
-            (attribute.key.as_str(), &attribute.value)
-        {
-            block.entries = entries.iter().map(|entry| argument(entry, entry.span())).collect();
+/// Up to a closing brace, or the end.
+fn body(cursor: &mut Cursor, excerpts: &Excerpts) -> Parsed<(Body, Vec<Block>)> {
+    let (mut arguments, mut blocks) = (Body::new(), Vec::new());
+    loop {
+        let start = cursor.skip_lines();
+        if cursor.rest().is_empty() || cursor.rest().starts_with('}') {
+            return Ok((arguments, blocks));
+        }
+        cursor.next_sibling();
+        let name = cursor.name()?;
+        if cursor.take("=") {
+            let argument = argument(cursor.expression()?, start..cursor.at, excerpts);
+            if arguments.insert(name.into(), argument).is_some() {
+                return Err(Fault::Unexpected(start));
+            }
+        } else {
+            blocks.push(block(name, start, cursor, excerpts)?);
+        }
+        if !cursor.is_at_line_end() && !cursor.peek().starts_with('}') {
+            return cursor.unexpected();
         }
     }
-    block
+}
+
+fn argument(expr: Expr, bytes: Range<usize>, excerpts: &Excerpts) -> Argument {
+    Argument { expr, source: Some(excerpts.at(bytes)) }
+}
+
+fn block(kind: &str, start: usize, cursor: &mut Cursor, excerpts: &Excerpts) -> Parsed<Block> {
+    let mut labels = Vec::new();
+    while !cursor.take("{") {
+        labels.push(label(cursor)?);
+    }
+    let (arguments, blocks) = cursor.nested(false, |inner| body(inner, excerpts))?;
+    cursor.expect("}")?;
+    let entries = match arguments.get("replace_triggered_by").map(|list| &list.expr.kind) {
+        Some(Kind::List(entries)) => &entries[..],
+        _ => &[],
+    };
+    let entry =
+        |it: &Expr| argument(it.clone(), it.span.start as usize..it.span.end as usize, excerpts);
+    Ok(Block {
+        kind: kind.into(),
+        labels,
+        source: excerpts.at(start..cursor.at),
+        span: excerpts.span(start..cursor.at),
+        entries: entries.iter().map(entry).collect(),
+        arguments,
+        blocks,
+    })
+}
+
+fn label(cursor: &mut Cursor) -> Parsed<CompactString> {
+    cursor.skip_blanks();
+    if !cursor.rest().starts_with('"') {
+        return cursor.name().map(Into::into);
+    }
+    match cursor.quoted()?.kind {
+        Kind::Constant(Value::String(label)) => Ok(label),
+        _ => cursor.unexpected(),
+    }
 }

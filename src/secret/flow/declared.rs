@@ -122,7 +122,6 @@ impl<'p> Sinks<'_, 'p> {
             Kind::Call { name, arguments, .. } => match (name.as_str(), &arguments[..]) {
                 ("sensitive", [value]) => self.add(value, Context::Whole),
                 ("coalesce" | "try" | "==" | "!=", _) => self.alternatives(arguments),
-                ("stripped", _) => self.template(arguments.iter().map(|part| (text(part), part))),
                 ("format", [pattern, values @ ..]) => self.format(pattern, values),
                 ("lookup", [map, key, default]) => {
                     let by_key = Context::of_name(text(key).unwrap_or_default());
