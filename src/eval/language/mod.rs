@@ -1,7 +1,8 @@
 //! The configuration language: its values, operators and functions. It knows nothing of plans.
 //!
 //! What it cannot run is opaque, never guessed. A result's trace holds everything that could
-//! have changed the result.
+//! have changed the result. One thing is assumed: where the input does not tell a value's type, as
+//! of a null in a plan, that type does not make the expression fail.
 
 mod budget;
 mod collection;

@@ -120,12 +120,13 @@ impl<'p> Traced<'p> {
     }
 
     pub(super) fn stopped(stop: Stop, trace: Trace<'p>) -> Self {
-        match stop {
-            Stop::Error => Self::new(Data::Error, trace),
-            Stop::Unknown => Self::new(Data::Unknown, trace),
-            Stop::Opaque => Self::opaque(trace),
-            Stop::Limit => Self::opaque(Trace::computed([trace, Trace::hidden()])),
-        }
+        let data = match stop {
+            Stop::Error => Data::Error,
+            Stop::Unknown => Data::Unknown,
+            Stop::Opaque | Stop::Limit => Data::Opaque,
+        };
+        let hidden = (stop == Stop::Limit).then(Trace::hidden);
+        Self::new(data, Trace::computed([trace].into_iter().chain(hidden)))
     }
 
     pub(super) fn typed(self, ty: Ty) -> Self {

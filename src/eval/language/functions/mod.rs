@@ -2,6 +2,7 @@
 
 mod call;
 mod choosing;
+mod csv;
 mod encodings;
 mod files;
 mod format;
@@ -13,6 +14,8 @@ mod sequences;
 mod sets;
 mod strings;
 mod table;
+mod time;
+mod yaml;
 
 use itertools::Itertools;
 
@@ -26,7 +29,7 @@ use call::Call;
 use table::{Body, FUNCTIONS, Function, Parameter};
 
 /// Those that decide for themselves how their arguments are run.
-const SPECIAL: [&str; 5] = ["try", "can", "&&", "||", "templatefile"];
+const SPECIAL: [&str; 6] = ["try", "can", "&&", "||", "templatefile", "templatestring"];
 
 /// Every function and operator that is run. Any other is opaque.
 pub fn function_names() -> impl Iterator<Item = &'static str> {

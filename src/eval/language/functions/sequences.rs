@@ -7,7 +7,7 @@ use super::strings::graphemes;
 use crate::eval::language::budget::descend;
 use crate::eval::language::collection::SequenceKind;
 use crate::eval::language::stop::{Outcome, Stop, require};
-use crate::eval::language::types::{Ty, convert, unify_values};
+use crate::eval::language::types::{Form, Ty, convert, unify_values};
 use crate::eval::language::value::{Data, Traced, wholes};
 use crate::eval::trace::Trace;
 
@@ -60,8 +60,12 @@ pub fn compact<'p>(call: &Call<'_, 'p>) -> Outcome<Traced<'p>> {
 
 pub fn sort<'p>(call: &Call<'_, 'p>) -> Outcome<Traced<'p>> {
     // Newer versions keep the length of a list with unknown elements.
-    call.arguments[0].known().or(Err(Stop::Opaque))?;
-    let items = call.texts(0)?.into_iter().zip(call.arguments[0].parts(call.budget())?);
+    let source = convert(call.arguments[0].clone(), &Ty::String.within(Form::List), call.budget());
+    require(!source.is_error(), Stop::Error)?;
+    source.known().or(Err(Stop::Opaque))?;
+    let items =
+        source.parts(call.budget())?.into_iter().map(|item| Ok((call.text_of(&item)?, item)));
+    let items = items.collect::<Outcome<Vec<_>>>()?.into_iter();
     let sorted = items.sorted_by(|a, b| a.0.cmp(&b.0)).map(|(_, item)| item).collect();
     Ok(list(sorted, wholes(&call.arguments), || Ty::String))
 }

@@ -6,7 +6,10 @@ use sha2::{Sha256, Sha512};
 
 use super::call::Call;
 use super::encodings::{self as encode, base64_digest, hex_digest};
-use super::{choosing, files, format, maps, network, numbers, patterns, sequences, sets, strings};
+use super::{
+    choosing, csv, files, format, maps, network, numbers, patterns, sequences, sets, strings, time,
+    yaml,
+};
 use crate::eval::language::equality::equal;
 use crate::eval::language::number::Number as Num;
 use crate::eval::language::stop::{Outcome, Stop};
@@ -142,7 +145,7 @@ pub static FUNCTIONS: &[Function] = &[
     function("flatten", &[Present], Passes(sequences::flatten)),
     function("reverse", &[Present], Passes(sequences::reverse)),
     function("slice", &[Present, Number, Number], Passes(sequences::slice)),
-    function("sort", &[Texts], Passes(sequences::sort)),
+    function("sort", &[Any], Passes(sequences::sort)),
 
     test("contains", &[Present, Any], Passes(sets::contains)),
     numeric("index", &[Present, Present], Computes(sets::index)),
@@ -197,6 +200,9 @@ pub static FUNCTIONS: &[Function] = &[
     function("jsondecode", &[Text], Computes(encode::jsondecode)),
     function("jsonencode", &[Any], Computes(encode::jsonencode)),
     function("urlencode", &[Text], Computes(encode::urlencode)),
+    function("csvdecode", &[Text], Computes(csv::decode)),
+    function("yamldecode", &[Text], Computes(yaml::decode)),
+    function("yamlencode", &[Any], Computes(yaml::encode)),
     function("md5", &[Text], Computes(|it| encode::of_text(it, hex_digest::<Md5>))),
     function("sha1", &[Text], Computes(|it| encode::of_text(it, hex_digest::<Sha1>))),
     function("sha256", &[Text], Computes(|it| encode::of_text(it, hex_digest::<Sha256>))),
@@ -224,6 +230,9 @@ pub static FUNCTIONS: &[Function] = &[
     function("fileset", &[Text, Text], Outside),
     function("pathexpand", &[Text], Outside),
 
+    function("formatdate", &[Text, Text], Computes(time::formatdate)),
+    function("timeadd", &[Text, Text], Computes(time::timeadd)),
+    numeric("timecmp", &[Text, Text], Computes(time::timecmp)),
     function("bcrypt", &[Text, Number], Volatile(Stop::Unknown)).taking(1, 2),
     function("plantimestamp", &[], Volatile(Stop::Opaque)),
     function("timestamp", &[], Volatile(Stop::Unknown)),

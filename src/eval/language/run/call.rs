@@ -21,6 +21,7 @@ impl<'p> Run<'_, 'p> {
             ("can", [argument]) => self.succeeds(argument),
             ("&&" | "||", [left, right]) => self.logical(name == "||", left, right),
             ("templatefile", [path, variables]) => self.template_file(name, path, variables),
+            ("templatestring", [text, variables]) => self.template_string(name, text, variables),
             ("floor" | "ceil", [Expr { kind: Kind::Call { name: inner, arguments, .. }, .. }])
                 if inner == "/" =>
             {

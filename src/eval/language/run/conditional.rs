@@ -26,6 +26,10 @@ impl<'p> Run<'_, 'p> {
             return taken;
         }
         let other = self.apart(other).0;
+        // What fails may still have a type, and one that does not fit.
+        if other.is_error() && other.type_of() == Ty::Unsure {
+            self.doubt();
+        }
         self.unified(taken, &other)
     }
 

@@ -7,6 +7,7 @@ mod conditional;
 mod literal;
 mod repetition;
 mod template_file;
+mod template_string;
 mod traversal;
 
 use super::budget::Budget;

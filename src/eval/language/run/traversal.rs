@@ -100,7 +100,7 @@ impl<'p> Run<'_, 'p> {
     fn splat_of_absent(&mut self, source: Traced<'p>, steps: &'p [Step]) -> Traced<'p> {
         // An unknown value that is no sequence, and known not to be null, gives a tuple of one.
         let ty = source.type_of();
-        let may_be_single = ty.is_primitive() || ty.form().is_some_and(|form| !form.is_sequence());
+        let may_be_single = ty != Ty::Dynamic && !ty.form().is_some_and(Form::is_sequence);
         let is_unknown = matches!(source.data, Data::Unknown) && !may_be_single;
         let element = self.steps(Traced::opaque(source.trace), steps);
         Traced::stopped(if is_unknown { Stop::Unknown } else { Stop::Opaque }, wholes([&element]))

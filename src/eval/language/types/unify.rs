@@ -38,10 +38,15 @@ fn distinct(types: &[Ty], budget: &Budget) -> Outcome<Ty> {
     let only = |forms: &[Form]| {
         !types.iter().any(Ty::is_primitive) && compounds.iter().all(|it| forms.contains(&it.form))
     };
+    let is_unstated = has(Form::UnstatedSequence) || has(Form::UnstatedMap);
+    if is_unstated || types.contains(&Ty::Unsure) {
+        let classes = types.iter().filter(|ty| ty.is_primitive() || ty.form().is_some());
+        require(classes.map(|ty| ty.form().map(Form::is_sequence)).all_equal(), Stop::Opaque)?;
+    }
     if types.contains(&Ty::Unsure) {
         return Ok(if types.contains(&Ty::String) { Ty::String } else { Ty::Unsure });
     }
-    if has(Form::UnstatedSequence) || has(Form::UnstatedMap) {
+    if is_unstated {
         return Ok(beside_empty(types).unwrap_or(Ty::Unsure));
     }
     let alike = compounds.first().is_some_and(|first| only(&[first.form]));

@@ -102,6 +102,12 @@ impl Cursor<'_> {
                     text.extend([character, '{']);
                     self.at += 3;
                 }
+                // Terraform's scanner ends a piece of text here, which stops a later `~`.
+                ([b'$' | b'%', blank @ (b' ' | b'\t' | b'\r'), b'\n' | b'\r', ..], false) => {
+                    text.extend([character, char::from(*blank)]);
+                    self.at += 2;
+                    break;
+                }
                 ([b'\n' | b'\r', ..], true) => return self.unexpected(),
                 ([b'\\', ..], true) => text.push(self.escape()?),
                 _ => {
