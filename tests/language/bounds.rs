@@ -140,7 +140,9 @@ fn work_for_one_instance_does_not_grow_with_their_number() {
         "var.keys[index(var.keys, each.key)]",
         "merge(var.map, { own = each.key })[each.key]",
         "lookup(merge({ own = each.key }, var.map), each.key, null)",
-        "(each.key != \"\" ? var.map : {})[each.key]",
+        "merge(merge(var.map, { own = each.key }), { more = 1 })[each.key]",
+        "length(merge(var.map, { (each.key) = 1 })) == length(var.keys) ? each.key : null",
+        "(each.key !=  \"\" ? var.map : {})[each.key]",
         "try({ for k, v in var.map : k => v }[each.key], null)",
         "[for v in [each.key] : tomap(var.map)[v]][0]",
     ] {

@@ -126,6 +126,8 @@ fn a_trace_leaves_out_what_was_not_used() {
         ("merge({ x = var.a }, var.yes ? { y = var.b } : {}).x", "a yes"),
         ("lookup({ x = var.a }, var.b, var.c)", "b c"),
         ("{ for k, v in { x = var.a, y = var.b } : k => v if v != var.c }.x", "a c"),
+        ("lookup({ x = var.a, y = var.o }, \"x\", var.c)", "a"),
+        ("lookup({ x = var.a, y = var.u }, \"x\", var.c)", "a u"),
         ("coalesce(var.a, var.b)", "a"),
         ("try({ x = var.a }.y, var.b, var.c)", "b"),
         ("!var.yes && var.a == var.b", "yes"),

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use whyplan::eval::language::{Data, MapKind, SequenceKind, Traced, conform};
-use whyplan::eval::trace::Trace;
+use whyplan::eval::trace::{Holds, Leaf, Trace};
 use whyplan::input::sources::parse_template;
 use whyplan::plan::expr::{Expr, Kind};
 use whyplan::plan::{Member, Type};
@@ -87,7 +87,7 @@ impl Variables {
         let mut names = Names { template: Some(&self.template), ..Names::new() };
         for (name, of, value) in &self.all {
             let value = match value.as_ref().map(|value| conform(names.run(value), of, &names)) {
-                None => Data::Unknown.into(),
+                None => Traced::new(Data::Unknown, Trace::leaf(Leaf::Hidden, Holds::RESOURCE)),
                 Some(_) if name.starts_with("opaque_") => Data::Opaque.into(),
                 Some(value) if name.starts_with("planned_") => as_in_a_plan(&value),
                 Some(value) => value,

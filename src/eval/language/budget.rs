@@ -16,6 +16,8 @@ pub const MAX_NESTING: usize = 64;
 /// The parts of one value, where a part that occurs twice counts twice.
 pub const MAX_WEIGHT: usize = 1 << 24;
 pub const MAX_TEXT_BYTES: usize = 1 << 22;
+/// Unlike other strings, a key is copied along with its map.
+pub const MAX_KEY_BYTES: usize = 1 << 10;
 /// So much text counts as one step, or as one part of a value.
 pub const BYTES_PER_STEP: usize = 32;
 

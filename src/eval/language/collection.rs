@@ -6,12 +6,19 @@ use std::rc::Rc;
 
 use compact_str::CompactString;
 
-use super::budget::{BYTES_PER_STEP, MAX_NESTING, MAX_WEIGHT, descend};
+use super::budget::{BYTES_PER_STEP, MAX_KEY_BYTES, MAX_NESTING, MAX_WEIGHT, descend};
 use super::equality::Positions;
-use super::stop::{Outcome, Stop};
+use super::stop::{Outcome, Stop, require};
 use super::types::{Target, Ty};
 use super::value::{Data, Traced, wholes};
 use crate::eval::trace::{Holds, Trace};
+
+/// Only what reads one of these can be known after apply.
+const MAY_BE_UNKNOWN: Holds =
+    Holds::RESOURCE.and(Holds::CHANGE).and(Holds::VOLATILE).and(Holds::HIDDEN);
+
+/// A map of more members than this is worked out only as far as it is asked for.
+pub(super) const FEW_MEMBERS: usize = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SequenceKind {
@@ -52,9 +59,14 @@ pub trait Members<'p> {
     /// What all members are read from, if that can be said without working them out.
     fn contents(&self) -> Option<Trace<'p>>;
 
-    /// Whether it is sure, without working them out, that no part of any is unknown or opaque.
-    fn are_known(&self) -> bool {
-        false
+    /// How many there are, if that can be said without working them out.
+    fn count(&self) -> Option<usize> {
+        None
+    }
+
+    /// Whether no part of any can be unknown. `None` to find out by working them out.
+    fn are_known(&self) -> Option<bool> {
+        None
     }
 }
 
@@ -132,6 +144,15 @@ impl<'p> Map<'p> {
         is_cheap.then(|| self.all())?
     }
 
+    pub(super) fn len(&self) -> Outcome<usize> {
+        let count = self
+            .lazy
+            .as_ref()
+            .filter(|_| self.listing.get().is_none())
+            .and_then(|lazy| lazy.count());
+        count.map_or_else(|| Ok(self.listing()?.len()), Ok)
+    }
+
     pub(super) fn is_lazy(&self) -> bool {
         self.lazy.is_some()
     }
@@ -153,7 +174,10 @@ impl<'p> Traced<'p> {
     }
 
     pub fn map(kind: MapKind, members: BTreeMap<CompactString, Self>, shape: Trace<'p>) -> Self {
-        let facts = Facts::of(members.values());
+        let mut facts = Facts::of(members.values());
+        if members.keys().any(|name| name.len() > MAX_KEY_BYTES) {
+            facts.weight = usize::MAX;
+        }
         let map = Map { lazy: None, listing: Some(members).into(), facts };
         Self::new(Data::Map(kind, Rc::new(map)), shape)
     }
@@ -196,12 +220,15 @@ impl<'p> Traced<'p> {
     pub(super) fn known(&self) -> Outcome<()> {
         match &self.data {
             Data::Sequence(_, all) => *once(&all.facts.known, || all_known(&mut all.items.iter())),
-            Data::Map(_, map) => *once(&map.facts.known, || match &map.lazy {
-                Some(lazy) if lazy.are_known() => Ok(()),
-                _ => all_known(&mut map.listing()?.values()),
+            Data::Map(_, map) => *once(&map.facts.known, || {
+                match map.lazy.as_ref().and_then(|lazy| lazy.are_known()) {
+                    Some(are_known) => require(are_known, Stop::Opaque),
+                    None => all_known(&mut map.listing()?.values()),
+                }
             }),
             Data::OneOf(options) => all_known(&mut options.items.iter()).or(Err(Stop::Opaque)),
             Data::OrText(_) => Ok(()),
+            Data::Opaque => require(!self.trace.holds(MAY_BE_UNKNOWN), Stop::Opaque),
             _ => self.present().map(drop),
         }
     }

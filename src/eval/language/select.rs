@@ -124,7 +124,7 @@ impl<'p> Traced<'p> {
     /// Its items, for a new sequence whose shape will read this one's.
     pub(super) fn parts(&self, budget: &Budget) -> Outcome<Vec<Self>> {
         let items = self.items()?;
-        budget.spend(items.len())?;
+        budget.spend(items.iter().map(|it| it.facts().map_or(it.weight(), |_| 1)).sum())?;
         Ok(items.iter().map(|item| item.clone().member_of(&self.trace)).collect())
     }
 
@@ -137,7 +137,7 @@ impl<'p> Traced<'p> {
 
     pub(super) fn len(&self) -> Outcome<usize> {
         match &self.data {
-            Data::Map(_, map) => Ok(map.listing()?.len()),
+            Data::Map(_, map) => map.len(),
             _ => Ok(self.items()?.len()),
         }
     }

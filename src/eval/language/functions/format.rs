@@ -37,7 +37,7 @@ pub fn formatlist<'p>(call: &Call<'_, 'p>) -> Outcome<Traced<'p>> {
         results.push(match formatted(&pattern, &row, call.budget()) {
             Ok(text) => Traced::new(text, reads),
             Err(stop @ (Stop::Unknown | Stop::Opaque))
-                if row.iter().any(|it| it.known().is_err()) =>
+                if row.iter().any(|it| it.present().is_err() || it.known().is_err()) =>
             {
                 Traced::stopped(stop, reads).typed(Ty::String)
             }

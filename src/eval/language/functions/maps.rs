@@ -1,21 +1,19 @@
 //! Functions of maps and objects.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use compact_str::CompactString;
 use itertools::Itertools;
 
 use super::call::{Call, list_of_texts};
-use crate::eval::language::collection::{Listing, MapKind, Members, SequenceKind};
+use crate::eval::language::collection::{FEW_MEMBERS, Listing, MapKind, Members, SequenceKind};
 use crate::eval::language::scope::both;
 use crate::eval::language::stop::{Outcome, Stop, require};
 use crate::eval::language::types::{Form, Ty, convert};
 use crate::eval::language::value::{Data, Traced, wholes};
 use crate::eval::trace::Trace;
 
-/// A merge of more members than this is worked out only as far as it is asked for.
-const MAX_COPIED_MEMBERS: usize = 64;
-/// Unless a member would have to be looked for in more maps than this, side by side or nested.
+/// A member of a lazy merge is looked for in no more maps than this, side by side or nested.
 const MAX_LAYERS: usize = 16;
 
 fn listed<'p>(call: &Call<'_, 'p>) -> Outcome<(SequenceKind, Vec<(Traced<'p>, Traced<'p>)>)> {
@@ -81,16 +79,19 @@ pub fn transpose<'p>(call: &Call<'_, 'p>) -> Outcome<Data<'p>> {
 pub fn merge<'p>(call: &Call<'_, 'p>) -> Outcome<Traced<'p>> {
     let (kind, layers) = (merged_kind(&call.arguments)?, Layers(call.arguments.clone()));
     let size = |layer: &Traced| match &layer.data {
+        Data::Map(_, map) if map.is_lazy() && layer.weight() > FEW_MEMBERS => usize::MAX,
         Data::Map(_, map) => map.listing_if_cheap().map_or(usize::MAX, Listing::len),
         _ => 0,
     };
     let is_deep =
         layers.0.len() > MAX_LAYERS || layers.0.iter().any(|it| it.nesting() > MAX_LAYERS);
-    if !is_deep && layers.0.iter().map(size).fold(0, usize::saturating_add) > MAX_COPIED_MEMBERS {
-        return Ok(Traced::new(
-            Traced::view(kind, Box::new(layers), &call.arguments),
-            call.shapes(),
-        ));
+    if !is_deep && layers.0.iter().map(size).fold(0, usize::saturating_add) > FEW_MEMBERS {
+        let merged =
+            Traced::new(Traced::view(kind, Box::new(layers), &call.arguments), call.shapes());
+        if let (MapKind::Map, Some(facts)) = (kind, merged.facts()) {
+            facts.ty.get_or_init(|| call.arguments[0].type_of());
+        }
+        return Ok(merged);
     }
     layers.0.iter().try_for_each(|layer| call.budget().spend(layer.len().unwrap_or(0)))?;
     let merged = Traced::map(kind, layers.all().ok_or(Stop::Opaque)?, call.shapes());
@@ -123,7 +124,9 @@ fn merged_kind(layers: &[Traced]) -> Outcome<MapKind> {
     require(layers.is_empty() || !layers.iter().all(is_null_object), Stop::Opaque)?;
     Ok(if kinds.is_empty() || kinds.contains(&MapKind::Object) {
         MapKind::Object
-    } else if layers.iter().any(|layer| !layer.type_of().is_sure()) {
+    } else if kinds.contains(&MapKind::Unstated)
+        || layers.iter().any(|layer| !layer.type_of().is_sure())
+    {
         MapKind::Unstated
     } else if layers.iter().map(Traced::type_of).all_equal() {
         MapKind::Map
@@ -165,7 +168,23 @@ impl<'p> Members<'p> for Layers<'p> {
         Some(wholes(&self.0))
     }
 
-    fn are_known(&self) -> bool {
-        self.0.iter().all(|layer| layer.known().is_ok())
+    /// Goes through all but the largest.
+    fn count(&self) -> Option<usize> {
+        let maps = self.0.iter().filter_map(|layer| match &layer.data {
+            Data::Map(_, map) => Some(map),
+            _ => None,
+        });
+        let mut maps: Vec<_> =
+            maps.map(|map| map.len().map(|length| (length, map))).try_collect().ok()?;
+        let (length, largest) = maps.swap_remove(maps.iter().position_max_by_key(|it| it.0)?);
+        let others: Vec<_> = maps.iter().map(|(_, map)| map.all()).collect::<Option<_>>()?;
+        let added =
+            others.into_iter().flat_map(Listing::keys).filter(|name| largest.get(name).is_none());
+        Some(length + added.collect::<BTreeSet<_>>().len())
+    }
+
+    fn are_known(&self) -> Option<bool> {
+        let are_known = self.0.iter().all(|layer| layer.known().is_ok());
+        (are_known || self.count()? > FEW_MEMBERS).then_some(are_known)
     }
 }

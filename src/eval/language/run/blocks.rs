@@ -42,7 +42,7 @@ impl<'p> Run<'_, 'p> {
         content: &'p Body,
         made: &mut Vec<Traced<'p>>,
     ) -> Option<Stop> {
-        let (rounds, stop) = self.rounds(source);
+        let (rounds, stop) = self.rounds(source, true);
         for (key, value) in rounds {
             let members = Listing::from([("key".into(), key), ("value".into(), value)]);
             self.bindings.push((iterator, Traced::map(MapKind::Object, members, Trace::default())));

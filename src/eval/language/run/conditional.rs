@@ -87,6 +87,10 @@ impl<'p> Run<'_, 'p> {
                 settled
             }
             Err(Stop::Error) => Traced::new(Data::Error, other.trace.clone()).typed(Ty::Bool),
+            Err(_) if other.known().is_ok() => {
+                self.doubt();
+                settled
+            }
             // Older versions wait for both sides to be known.
             Err(_) => Traced::opaque(wholes(&sides)).typed(Ty::Bool),
         }

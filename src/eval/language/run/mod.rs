@@ -13,7 +13,7 @@ mod traversal;
 use super::budget::Budget;
 use super::scope::{Risk, Scope};
 use super::stop::Stop;
-use super::value::{Traced, wholes};
+use super::value::{Data, Traced, wholes};
 use crate::eval::trace::Trace;
 use crate::plan::expr::{Expr, Kind};
 
@@ -53,6 +53,10 @@ impl<'a, 'p> Run<'a, 'p> {
 
     fn value(&mut self, expr: &'p Expr) -> Traced<'p> {
         let (value, risk) = self.apart(expr);
+        // Whatever is done with a string may take as long as reading it.
+        if matches!(value.data, Data::String(_)) && self.budget.spend(value.weight() - 1).is_err() {
+            return Traced::stopped(Stop::Limit, value.trace);
+        }
         if self.is_within_try {
             self.note(expr, &value, risk);
         }

@@ -35,6 +35,7 @@ impl<'p> Run<'_, 'p> {
     pub(super) fn rounds(
         &self,
         source: &Traced<'p>,
+        uses_keys: bool,
     ) -> (Vec<(Traced<'p>, Traced<'p>)>, Option<Stop>) {
         let listed = source.len().and_then(|length| self.budget.spend(length));
         match (listed, &source.data) {
@@ -46,6 +47,7 @@ impl<'p> Run<'_, 'p> {
             (Ok(()), data) => {
                 let mut entries = source.entries().unwrap_or_default();
                 if let Data::Sequence(SequenceKind::Unstated, all) = data
+                    && uses_keys
                     && are_arranged(&all.items, self.budget) != Ok(false)
                 {
                     // It may be a set, whose keys are its elements.
@@ -59,7 +61,7 @@ impl<'p> Run<'_, 'p> {
     }
 
     fn over(&mut self, source: &Traced<'p>, each: &'p For) -> Traced<'p> {
-        let (rounds, stop) = self.rounds(source);
+        let (rounds, stop) = self.rounds(source, each.key_name.is_some());
         let mut made = Made { shape: vec![source.trace.clone()], stop, ..Made::default() };
         // Terraform tries the condition even without an element.
         if rounds.is_empty() && each.condition.is_some() && self.is_within_try {

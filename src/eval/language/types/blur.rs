@@ -4,9 +4,11 @@ use std::rc::Rc;
 
 use super::Ty;
 use super::convert::{Target, remembered};
-use crate::eval::language::budget::Budget;
-use crate::eval::language::collection::{Listing, Map, MapKind, Members, Sequence, SequenceKind};
-use crate::eval::language::sets::are_arranged;
+
+use crate::eval::language::collection::{
+    FEW_MEMBERS, Listing, Map, MapKind, Members, Sequence, SequenceKind,
+};
+
 use crate::eval::language::stop::Outcome;
 use crate::eval::language::value::{Data, Traced};
 use crate::eval::trace::Trace;
@@ -55,7 +57,9 @@ fn part<'p>(value: Traced<'p>) -> Traced<'p> {
 /// A tuple that a set would put in another order is given as the list that it would else be.
 fn sequence<'p>(kind: SequenceKind, all: &Sequence<'p>) -> Data<'p> {
     let items: Vec<_> = all.items.iter().cloned().map(part).collect();
-    let is_arranged = || are_arranged(&items, &Budget::default()) == Ok(true);
+    let text =
+        |item: &Traced| if let Data::String(text) = &item.data { Some(text.clone()) } else { None };
+    let is_arranged = || items.iter().map(text).is_sorted_by(|a, b| a.is_some() && a < b);
     let kind = match kind {
         SequenceKind::List | SequenceKind::Unstated => kind,
         SequenceKind::Set => SequenceKind::Unstated,
@@ -84,7 +88,12 @@ impl<'p> Members<'p> for Blurred<'p> {
         Some(self.1.contents())
     }
 
-    fn are_known(&self) -> bool {
-        self.1.known().is_ok()
+    fn count(&self) -> Option<usize> {
+        self.0.len().ok()
+    }
+
+    fn are_known(&self) -> Option<bool> {
+        let are_known = self.1.known().is_ok();
+        (are_known || self.count()? > FEW_MEMBERS).then_some(are_known)
     }
 }
