@@ -79,6 +79,28 @@ test("sources added to an open plan settle its doubts", async ({ page }) => {
   await expect(page.getByRole("button", { name: "Add the folder" })).toBeHidden();
 });
 
+test("the templates in a folder are read, and tell what is secret", async ({ page }) => {
+  const folder = test.info().outputPath("sources");
+  mkdirSync(`${folder}/templates`, { recursive: true });
+  const change = {
+    actions: ["delete", "create"],
+    before: { v: "a" },
+    after: { v: "b" },
+    replace_paths: [["v"]],
+  };
+  const plan = { format_version: "1.2", resource_changes: [{ address: "thing.a", change }] };
+  writeFileSync(`${folder}/plan.json`, JSON.stringify(plan));
+  writeFileSync(`${folder}/templates/run.tpl`, "password = ${one}\nuser = ${two}\n");
+  writeFileSync(
+    `${folder}/main.tf`,
+    `resource "thing" "a" {
+      v = bcrypt(templatefile("templates/run.tpl", { one = "tulip", two = "daisy" }))
+    }`,
+  );
+  await untilShown(page, () => drop(page, [folder]));
+  await expect(detail(page)).toContainText('one = "…", two = "daisy"');
+});
+
 test("a bad file is named, and the open plan stays", async ({ page }) => {
   await open(page, JUJU);
   await paste(

@@ -96,13 +96,14 @@ fn a_saved_plan_without_a_tool_says_what_to_run() {
     outcome.assert_fails(1, "`tofu` is not on the PATH");
 }
 
+const REPLACED: &str = r#"{"format_version": "1.2", "resource_changes": [{"address": "a.b", "change": {
+    "actions": ["delete", "create"], "before": {"v": 1}, "after": {"v": 2},
+    "replace_paths": [["v"]]}}]}"#;
+
 #[test]
 fn places_are_relative_to_the_folder_that_was_given() {
     let folder = tempfile::tempdir().unwrap();
-    let changed = r#"{"format_version": "1.2", "resource_changes": [{"address": "a.b", "change": {
-        "actions": ["delete", "create"], "before": {"v": 1}, "after": {"v": 2},
-        "replace_paths": [["v"]]}}]}"#;
-    write(folder.path(), "plan.json", changed);
+    write(folder.path(), "plan.json", REPLACED);
     write(folder.path(), "infra/main.tf", "resource \"a\" \"b\" {\n  v = file(\"v.json\")\n}");
     write(folder.path(), "infra/v.json", "{\"resource\": ${broken");
     write(folder.path(), "vars/prod.tfvars", "a = 1");
@@ -112,4 +113,15 @@ fn places_are_relative_to_the_folder_that_was_given() {
         let output = whyplan_in(folder.path(), &arguments).success();
         assert!(output.contains(file) && !output.contains("left out"), "{output}");
     }
+}
+
+#[test]
+fn the_templates_in_a_folder_are_read_and_tell_what_is_secret() {
+    let folder = tempfile::tempdir().unwrap();
+    let value = r#"bcrypt(templatefile("t/run.tpl", { one = "tulip", two = "daisy" }))"#;
+    write(folder.path(), "plan.json", REPLACED);
+    write(folder.path(), "main.tf", format!("resource \"a\" \"b\" {{\n  v = {value}\n}}"));
+    write(folder.path(), "t/run.tpl", "password = ${one}\nuser = ${two}\n");
+    let output = whyplan_in(folder.path(), &[".", "--explain", "a.b"]).success();
+    assert!(output.contains("daisy") && !output.contains("tulip"), "{output}");
 }
