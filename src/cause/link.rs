@@ -1,12 +1,11 @@
 //! Facts about a plan, and the links that explain them.
 
-use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
-use super::pool::Pool;
-use crate::graph::ModuleId;
-use crate::graph::trace::Route;
+use super::origin::OriginLink;
+use crate::eval::Route;
 use crate::plan::config::{Source, Trigger};
-use crate::plan::{InstanceId, Path};
+use crate::plan::{InstanceId, ModuleId, Path, ResourceId};
 
 pub type FactId = usize;
 
@@ -16,18 +15,20 @@ pub enum Fact {
     ReadLate(InstanceId),
     /// An attribute changes, whether the configuration or the provider sets it.
     Attribute(InstanceId, Path),
-    /// The configuration gives an attribute a new value.
+    /// An attribute that the configuration sets changes.
     Argument(InstanceId, Path),
+    /// The configuration gives a new value to one member of an argument, or to one without members.
+    Part(InstanceId, Path),
     /// The instance has a pending change, to which every edit of it would be enough.
     Changed(InstanceId),
     /// One of the instance's changes is what counts, but which is not known.
     ChangedSomehow(InstanceId),
     /// Something leaves one of the instance's values unknown, but which is not known.
     LeftUnknown(InstanceId),
-    /// One of many instances changes. Shared, so that many instances can suspect many.
-    AnyOf(Pool),
+    /// One of many instances changes. Shared, so that many can point at many.
+    AnyOf(Many),
     /// All of many instances change.
-    AllOf(Pool),
+    AllOf(Many),
 }
 
 impl Fact {
@@ -37,6 +38,7 @@ impl Fact {
             | Fact::ReadLate(id)
             | Fact::Attribute(id, _)
             | Fact::Argument(id, _)
+            | Fact::Part(id, _)
             | Fact::Changed(id)
             | Fact::LeftUnknown(id)
             | Fact::ChangedSomehow(id) => Some(id),
@@ -45,44 +47,81 @@ impl Fact {
     }
 }
 
+/// The instances in some part of the plan that change in some way.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Many {
+    pub among: Among,
+    pub that: Changing,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Among {
+    Resource(ResourceId),
+    /// Without the modules within it.
+    Module(ModuleId),
+    Plan,
+    /// What one large value reads, by the number that the prover gave it.
+    ReadBy(usize),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Changing {
+    /// Has a value that is known only after apply.
+    ToUnknown,
+    /// Has a known value that changes, or comes or goes.
+    ToKnown,
+    /// Is updated or replaced, which fires triggers.
+    Firing,
+    Created,
+    /// Is created or deleted.
+    InNumber,
+    /// Has any action, and can be referred to.
+    Anyhow,
+    /// Is managed and has any action, which defers data sources.
+    AtAll,
+}
+
+/// The facts that have been asked about, in that order.
+#[derive(Default)]
+pub struct Facts {
+    asked: Vec<Fact>,
+    ids: FxHashMap<Fact, FactId>,
+}
+
+impl Facts {
+    pub fn get(&self, id: FactId) -> Option<&Fact> {
+        self.asked.get(id)
+    }
+
+    pub fn ask(&mut self, fact: Fact) -> FactId {
+        *self.ids.entry(fact).or_insert_with_key(|fact| {
+            self.asked.push(fact.clone());
+            self.asked.len() - 1
+        })
+    }
+
+    pub fn link<'p>(&mut self, why: Why<'p>, to: Fact) -> Link<'p> {
+        Link { to: Some(self.ask(to)), ..why.into() }
+    }
+
+    pub fn within<'p>(&mut self, to: Fact) -> Link<'p> {
+        self.link(Why::Within, to)
+    }
+}
+
 /// Weakest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Certainty {
     Possible,
+    /// Possible, and the best guess.
+    Likely,
     Deduced,
     Stated,
 }
 
-/// One reason, with the candidates for it, likeliest first.
-#[derive(Debug)]
-pub struct Group<'p> {
-    pub links: Vec<Link<'p>>,
-    /// How sure it is that at least one of the links holds.
-    pub holds: Certainty,
-}
-
-impl<'p> Group<'p> {
-    pub(super) fn stated(link: Link<'p>) -> Self {
-        Self { links: vec![link], holds: Certainty::Stated }
-    }
-
-    pub(super) fn one_of(links: Vec<Link<'p>>) -> Self {
-        Self { links, holds: Certainty::Deduced }
-    }
-
-    pub(super) fn maybe(links: Vec<Link<'p>>) -> Self {
-        Self { links, holds: Certainty::Possible }
-    }
-
-    /// Of each link. Candidates that all name one instance leave no doubt about that instance.
-    pub fn certainty(&self) -> Certainty {
-        let names_one = self
-            .links
-            .iter()
-            .map(|link| link.why.source())
-            .all_equal_value()
-            .is_ok_and(|source| source.is_some());
-        if self.links.len() == 1 || names_one { self.holds } else { Certainty::Possible }
+impl Certainty {
+    pub fn is_certain(self) -> bool {
+        self >= Certainty::Deduced
     }
 }
 
@@ -91,23 +130,37 @@ pub struct Link<'p> {
     pub why: Why<'p>,
     /// The fact one step back. `None` where the chain begins, or leaves the input.
     pub to: Option<FactId>,
+    pub is_likely: bool,
+    /// The change of `to` counts here, but of several causes of that, some might not.
+    pub is_lossy: bool,
+    /// Where the chain begins here.
+    pub origins: Vec<OriginLink<'p>>,
 }
 
 impl<'p> From<Why<'p>> for Link<'p> {
     fn from(why: Why<'p>) -> Self {
-        Self { why, to: None }
+        Self { why, to: None, is_likely: false, is_lossy: false, origins: Vec::new() }
+    }
+}
+
+impl Link<'_> {
+    pub fn likely(self) -> Self {
+        Self { is_likely: true, ..self }
+    }
+
+    pub fn lossy(self) -> Self {
+        Self { is_lossy: true, ..self }
     }
 }
 
 #[derive(Clone, Debug)]
 pub enum Why<'p> {
-    /// The value at `path` changes, and no other instance accounts for that.
+    /// The value at `path` changes, and no other instance's planned change accounts for that.
     Edited {
         path: Path,
         edit: Edit,
-        feeds: Vec<Feed<'p>>,
     },
-    /// The value at `path` is unknown, and no other instance accounts for that.
+    /// The value at `path` is made with a function that differs from run to run.
     Volatile {
         path: Path,
         function: Option<&'p str>,
@@ -115,7 +168,7 @@ pub enum Why<'p> {
     },
     Tainted,
     Requested,
-    /// The instance is created, deleted or updated, and that is all there is to say.
+    /// The instance is created, deleted, moved or updated, and no other accounts for that.
     Acts,
     /// The input gives no reason.
     Unexplained,
@@ -125,6 +178,10 @@ pub enum Why<'p> {
         source: InstanceId,
         source_path: Path,
         route: Route<'p>,
+    },
+    /// It comes or goes because its `count` or `for_each` reads a change, or is updated unseen.
+    Follows {
+        source: InstanceId,
     },
     Triggered {
         source: InstanceId,
@@ -159,6 +216,7 @@ impl Why<'_> {
     pub fn source(&self) -> Option<InstanceId> {
         match *self {
             Why::Reads { source, .. }
+            | Why::Follows { source }
             | Why::Triggered { source, .. }
             | Why::Deferred { source, .. } => Some(source),
             _ => None,
@@ -176,39 +234,19 @@ impl Why<'_> {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Edit {
     /// The whole change is its own.
     Whole,
     /// It also reads a value that changes, but changes by more than that accounts for.
     Beyond,
+    /// It was changed outside Terraform, and is put back.
+    PutBack,
+    /// It follows an attribute that was changed outside Terraform, and that the plan leaves so.
+    FollowsDrift(InstanceId, Path),
 }
 
-/// What gives a root its new value.
-#[derive(Clone, Debug)]
-pub enum Feed<'p> {
-    /// A variable of the root module.
-    Variable(&'p str, Route<'p>),
-    /// A data source that was read while planning, and its arguments that are not written in place.
-    Data(InstanceId, Route<'p>, Vec<&'p str>),
-    /// An attribute that changed outside Terraform, of an instance that the plan leaves alone.
-    Drifted(InstanceId, Path),
-    /// A value written in a local or a module call: the first hop of the route.
-    Literal(Route<'p>),
-}
-
-impl<'p> Feed<'p> {
-    pub fn route(&self) -> Option<&Route<'p>> {
-        match self {
-            Feed::Variable(_, route) | Feed::Data(_, route, _) | Feed::Literal(route) => {
-                Some(route)
-            }
-            Feed::Drifted(..) => None,
-        }
-    }
-}
-
-/// What makes a data source wait for a pending change.
+/// What makes a data source wait.
 #[derive(Clone, Copy, Debug)]
 pub enum Deferrer<'p> {
     /// Its own `depends_on`.
@@ -218,4 +256,6 @@ pub enum Deferrer<'p> {
     Reference,
     /// The input does not say how it depends on it.
     Unstated,
+    /// An argument is unknown, and the input does not say which.
+    UnknownArgument,
 }

@@ -1,97 +1,154 @@
-//! Why each instance is replaced: links, certainty and roots. It knows no wording.
+//! Why each instance changes: links, roots and origins. It knows no wording.
 //!
 //! Each [`Fact`] is explained by groups of links to other facts. A group is one sufficient reason,
-//! and its links are the candidates for it, so doubt stays explicit all the way to the roots.
+//! and its links are the candidates for it. `proof/` makes the groups and alone says what is
+//! certain; `rank/` marks the best guess within them; `origin/` says where each chain starts.
 
-mod argument;
-mod attribute;
-mod deferral;
-mod evidence;
-mod feeds;
+mod edits;
+mod fit;
 mod flatten;
-mod inquiry;
-mod knock_on;
 mod link;
 mod old_values;
-mod pool;
-mod replay;
-mod resemblance;
-mod roots;
-mod suspects;
-mod trigger;
+mod origin;
+mod proof;
+mod rank;
+mod runs;
+mod solve;
 
-pub use attribute::forcing_paths;
-pub use link::{Certainty, Deferrer, Edit, Fact, FactId, Feed, Group, Link, Why};
-pub use roots::{MAX_ROOTS, Root};
-pub use trigger::fires;
+pub use edits::{forces, forcing_paths, is_ignored, is_respelled};
+pub use link::{Certainty, Deferrer, Edit, Fact, FactId, Link, Why};
+pub use origin::{InputChange, Level, Origin, OriginId, OriginLink, Slot};
+pub use proof::{Group, fires};
+pub use solve::{End, MAX_ENDS};
 
-use crate::graph::{Dependencies, Graph, Index};
-use crate::plan::{Action, InstanceId};
-use inquiry::Inquiry;
+use crate::graph::{Dependencies, Graph};
+use crate::plan::{Action, Index, InstanceId};
+use proof::Prover;
+use rank::Ranker;
+use runs::Runs;
+
+pub type Explained<'p> = Vec<(Fact, Vec<Group<'p>>)>;
 
 pub struct Causes<'p> {
-    pub facts: Vec<(Fact, Vec<Group<'p>>)>,
-    pub knock_ons: knock_on::KnockOns<'p>,
-    by_instance: Vec<Option<FactId>>,
-    roots: Vec<roots::RootSets>,
+    pub facts: Explained<'p>,
+    pub origins: Vec<Origin<'p>>,
+    index: &'p Index<'p>,
+    questions: Vec<Questions>,
+    roots: Vec<solve::Ends>,
+    starts: Vec<solve::Ends>,
+}
+
+/// The facts about one instance that are asked for their own sake.
+#[derive(Clone, Default)]
+struct Questions {
+    action: Option<FactId>,
+    /// Of a replacement: the arguments that turn unknown and force nothing.
+    bystanders: Vec<FactId>,
 }
 
 impl<'p> Causes<'p> {
-    pub fn new(graph: &Graph<'p>) -> Self {
-        let causes = Self::given(&graph.index, &graph.dependencies);
-        if graph.index.plan.config().is_some()
-            || !causes
-                .facts
-                .iter()
-                .flat_map(|(_, groups)| groups)
-                .any(|group| group.links.len() > 1)
-        {
-            return causes;
+    pub fn new(graph: &'p Graph<'p>) -> Self {
+        let index = &graph.index;
+        let runs = Runs::new(index);
+        let recovered = origin::recover(&runs);
+        let runs = runs.with_old_inputs(recovered.old_inputs());
+        let mut causes = Self::explained(&runs, &graph.dependencies);
+        if index.plan.config().is_none() && causes.has_doubts() {
+            // What follows from an instance cannot be its cause, which rules candidates out.
+            causes = Self::explained(&runs, &graph.dependencies.with(causes.certain_edges()));
         }
-        // What follows from an instance cannot be its cause, which rules candidates out.
-        let edges = (0..graph.index.plan.instances.len()).flat_map(|id| {
-            let resource = |id| graph.index.resource_id(id);
-            causes.sole_sources(id).into_iter().map(move |source| (resource(id), resource(source)))
+        causes.origins = origin::attach(&mut causes.facts, &runs, &recovered);
+        [causes.roots, causes.starts] = solve::roots_and_origins(&causes.facts);
+        causes
+    }
+
+    fn explained(runs: &Runs<'p>, dependencies: &Dependencies) -> Self {
+        let index = runs.index;
+        let old_values = old_values::OldValues::new(index);
+        let mut prover = Prover::new(runs, dependencies, &old_values);
+        let ranker = Ranker::new(index, dependencies, &old_values);
+        let questions = (0..index.plan.instances.len()).map(|id| {
+            let instance = index.instance(id);
+            let action = match instance.action() {
+                Action::Replace(_) => Some(Fact::Replaced(id)),
+                Action::Read => Some(Fact::ReadLate(id)),
+                Action::NoOp | Action::Open
+                    if instance.moved_from.is_none() && instance.importing.is_none() =>
+                {
+                    None
+                }
+                _ => Some(Fact::Changed(id)),
+            };
+            let bystanders = edits::unknown_bystanders(index, id).into_iter();
+            Questions {
+                action: action.map(|fact| prover.facts.ask(fact)),
+                bystanders: bystanders.map(|path| prover.facts.ask(Fact::Part(id, path))).collect(),
+            }
         });
-        Self::given(&graph.index, &graph.dependencies.with(edges))
+        let questions = questions.collect();
+        let mut facts = Explained::new();
+        while let Some(fact) = prover.facts.get(facts.len()).cloned() {
+            let mut groups = prover.explain(&fact);
+            groups.iter_mut().for_each(|group| ranker.rank(&fact, group, &mut prover.facts));
+            facts.push((fact, groups));
+        }
+        Self { facts, origins: Vec::new(), index, questions, roots: Vec::new(), starts: Vec::new() }
     }
 
-    /// An instance's certain causes or, in an excerpt, its only candidate among what is shown.
-    fn sole_sources(&self, id: InstanceId) -> Vec<InstanceId> {
-        let mut links = self.links(id);
-        links.retain(|(link, _)| !matches!(link.why, Why::Unseen));
-        let is_alone = links.len() == 1;
-        links.retain(|(_, certainty)| is_alone || *certainty > Certainty::Possible);
-        links.into_iter().filter_map(|(link, _)| link.why.source()).collect()
+    fn has_doubts(&self) -> bool {
+        self.facts.iter().flat_map(|(_, groups)| groups).any(|group| group.links().len() > 1)
     }
 
-    fn given(index: &Index<'p>, dependencies: &Dependencies) -> Self {
-        let mut inquiry = Inquiry::new(index, dependencies);
-        let instances = index.plan.instances.iter().enumerate();
-        let by_instance = instances
-            .map(|(id, instance)| match instance.action() {
-                Action::Replace(_) => Some(inquiry.ask(Fact::Replaced(id))),
-                Action::Read => Some(inquiry.ask(Fact::ReadLate(id))),
-                _ => None,
+    fn certain_edges(&self) -> impl Iterator<Item = (usize, usize)> {
+        let resource = |id| self.index.resource_id(id);
+        self.facts.iter().flat_map(move |(fact, groups)| {
+            let certain = groups.iter().filter(|group| group.certainty().is_certain());
+            certain.filter_map(move |group| {
+                Some((resource(fact.instance()?), resource(group.links()[0].why.source()?)))
             })
-            .collect();
-        let facts = inquiry.explain();
-        let knock_ons = inquiry.knock_ons();
-        Self { roots: roots::solve(&facts), facts, knock_ons, by_instance }
+        })
     }
 
     /// The fact that an instance is replaced, or read during apply.
     pub fn fact_of(&self, instance: InstanceId) -> Option<FactId> {
-        self.by_instance[instance]
+        let action = self.questions[instance].action;
+        action.filter(|&fact| matches!(self.facts[fact].0, Fact::Replaced(_) | Fact::ReadLate(_)))
     }
 
-    /// Where an instance's replacement or late read began: certain roots first, then the likeliest.
-    pub fn roots(&self, instance: InstanceId) -> Vec<Root> {
+    /// The instances where an instance's replacement or late read began, surest first.
+    pub fn roots(&self, instance: InstanceId) -> Vec<End> {
         self.fact_of(instance).map_or_else(Vec::new, |fact| self.roots[fact].ranked())
+    }
+
+    /// The origins of whatever the plan does with an instance, surest first.
+    pub fn origins_of(&self, instance: InstanceId) -> Vec<End> {
+        self.questions[instance].action.map_or_else(Vec::new, |fact| self.starts[fact].ranked())
     }
 
     /// The links from an instance's replacement or late read to other instances, or to its own edits.
     pub fn links(&self, instance: InstanceId) -> Vec<(&Link<'p>, Certainty)> {
         self.fact_of(instance).map_or_else(Vec::new, |fact| self.links_of(&[fact]))
+    }
+
+    /// What an instance's arguments certainly read, where they turn unknown and force nothing.
+    pub fn knock_ons(&self, id: InstanceId) -> Vec<(&Link<'p>, Certainty)> {
+        let (Questions { action, bystanders }, instance) =
+            (&self.questions[id], self.index.instance(id));
+        let update = action
+            .filter(|_| *instance.action() == Action::Update && instance.after().has_unknown());
+        let facts = update.iter().chain(bystanders);
+        let mut links: Vec<_> = facts.flat_map(|&fact| self.links_of_each_edit(fact)).collect();
+        links.retain(|(link, certainty)| {
+            certainty.is_certain()
+                && matches!(&link.why, Why::Reads { path, .. } if instance.after().at(path).has_unknown())
+        });
+        links
+    }
+
+    /// Without the configuration, it is open which edits make an update, but not what each reads.
+    fn links_of_each_edit(&self, fact: FactId) -> Vec<(&Link<'p>, Certainty)> {
+        let (Fact::Changed(_), groups) = &self.facts[fact] else { return self.links_of(&[fact]) };
+        let edits = groups.iter().flat_map(Group::links).filter_map(|link| link.to);
+        edits.flat_map(|edit| self.links_of(&[edit])).collect()
     }
 }

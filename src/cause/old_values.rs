@@ -4,175 +4,107 @@ use std::cell::OnceCell;
 
 use rustc_hash::FxHashMap;
 
-use super::attribute::is_identity;
-use super::evidence::{Evidence, edit, evidence, parts};
-use super::pool::can_be_referred_to;
-use super::resemblance::Rewording;
-use crate::graph::{Index, ResourceId};
-use crate::plan::{Action, InstanceId};
-use crate::plan::{Difference, differences};
-
-/// Past these, a value is too common to point at anything in particular.
-const MAX_MATCHES: usize = 16;
-const MAX_WEIGHED: usize = 128;
+use crate::plan::{Action, ActionReason, Difference, Index, Instance, InstanceId, differences};
 
 pub struct Changed<'p> {
     pub instance: InstanceId,
-    pub shift: Difference<'p>,
-    resource: ResourceId,
+    pub difference: Difference<'p>,
 }
 
-#[derive(Default)]
-pub struct Found<'a, 'p> {
-    pub matches: Vec<(Evidence, &'a Changed<'p>)>,
-    /// The search stopped early, so there may be further matches.
-    pub is_cut_short: bool,
-    weighed: usize,
-}
-
+/// Worked out when first asked for. With sources, it seldom is.
 pub struct OldValues<'p> {
-    /// Sorted by resource.
-    changes: Vec<Changed<'p>>,
-    /// Positions in `changes`: of ids, then of the rest.
-    by_old_text: FxHashMap<&'p str, [Vec<usize>; 2]>,
-    by_edit: FxHashMap<(&'p str, &'p str), Vec<usize>>,
-    by_changed_word: OnceCell<FxHashMap<String, Vec<usize>>>,
+    index: &'p Index<'p>,
+    /// In the order of the resources.
+    all: OnceCell<Vec<Changed<'p>>>,
+    by_old_text: OnceCell<FxHashMap<&'p str, Vec<usize>>>,
+}
+
+/// No expression can name a deposed object, or one whose block is gone.
+pub fn can_be_referred_to(instance: &Instance) -> bool {
+    use ActionReason::{NoMoveTarget, NoResourceConfig, WrongRepetition};
+    instance.deposed.is_none()
+        && !matches!(instance.reason, Some(NoResourceConfig | NoMoveTarget | WrongRepetition))
+}
+
+/// The old values that others may hold, of an instance that changes.
+pub fn former_values<'p>(index: &Index<'p>, id: InstanceId) -> Option<&'p crate::plan::Value> {
+    let instance = index.instance(id);
+    match (instance.action(), index.drift_of(id)) {
+        _ if !can_be_referred_to(instance) => None,
+        (Action::Update | Action::Replace(_) | Action::Delete, _) => Some(instance.before()),
+        // It was deleted outside Terraform, and others still hold what it had then.
+        (Action::Create, Some(drift)) => Some(drift.change.before.get()),
+        _ => None,
+    }
 }
 
 impl<'p> OldValues<'p> {
-    pub fn new(index: &Index<'p>) -> Self {
-        let mut changes = Vec::new();
-        for resource in 0..index.resources.len() {
-            for id in index
-                .current_instances(resource)
-                .filter(|&id| can_be_referred_to(index.instance(id)))
-            {
-                let instance = index.instance(id);
-                let before = match (instance.action(), index.drift_of(id)) {
-                    (Action::Update | Action::Replace(_) | Action::Delete, _) => instance.before(),
-                    // It was deleted outside Terraform, and others still hold what it had then.
-                    (Action::Create, Some(drift)) => drift.change.before.get(),
-                    _ => continue,
-                };
-                changes.extend(
-                    differences(before, instance.after(), &[]).into_iter().map(|shift| Changed {
-                        instance: id,
-                        shift,
-                        resource,
-                    }),
-                );
-            }
-        }
-        let (mut by_old_text, mut by_edit) =
-            (FxHashMap::<_, [Vec<_>; 2]>::default(), FxHashMap::<_, Vec<_>>::default());
-        for (position, Changed { shift, .. }) in changes.iter().enumerate() {
-            if !shift.old_text().is_empty() {
-                by_old_text.entry(shift.old_text()).or_default()
-                    [usize::from(!is_identity(&shift.path))]
-                .push(position);
-            }
-            if !shift.is_unknown() {
-                by_edit.entry(edit(shift)).or_default().push(position);
-            }
-        }
-        Self { changes, by_old_text, by_edit, by_changed_word: OnceCell::new() }
+    pub fn new(index: &'p Index<'p>) -> Self {
+        Self { index, all: OnceCell::new(), by_old_text: OnceCell::new() }
     }
 
-    /// The changes in the given resources that the values of `effect` point at.
-    pub fn among(&self, effect: &Difference<'p>, resources: &[ResourceId]) -> Found<'_, 'p> {
-        let positions = resources.iter().flat_map(|&resource| {
-            let bound =
-                |resource| self.changes.partition_point(|change| change.resource < resource);
-            bound(resource)..bound(resource + 1)
-        });
-        let positions: Vec<_> = positions.take(MAX_WEIGHED + 1).collect();
-        if positions.len() > MAX_WEIGHED {
-            return self.anywhere(effect, |resource| resources.contains(&resource));
-        }
-        let mut found = Found::default();
-        self.weigh(&|source| evidence(effect, source), &positions, &|_| true, &mut found);
-        found
+    pub fn all(&self) -> &[Changed<'p>] {
+        self.all.get_or_init(|| {
+            let index = self.index;
+            let ids = index.resources.iter().flat_map(|resource| &resource.instances);
+            let changing = ids.filter_map(|&id| Some((id, former_values(index, id)?)));
+            let of_instance = |(instance, before)| {
+                let all = differences(before, index.instance(instance).after(), &[]).into_iter();
+                all.map(move |difference| Changed { instance, difference })
+            };
+            changing.flat_map(of_instance).collect()
+        })
     }
 
-    /// The same, in any admitted resource. Equal values end the search.
-    pub fn anywhere(
-        &self,
-        effect: &Difference<'p>,
-        admits: impl Fn(ResourceId) -> bool,
-    ) -> Found<'_, 'p> {
-        let weight = |source: &Difference| evidence(effect, source);
-        let mut found = Found::default();
-        if let Some([ids, others]) = self.by_old_text.get(effect.old_text()) {
-            self.weigh(&weight, ids, &admits, &mut found);
-            // With the owner of an id found, it does not matter how many others hold that id.
-            let is_settled = !found.matches.is_empty() && !found.is_cut_short;
-            self.weigh(&weight, others, &admits, &mut found);
-            found.is_cut_short &= !is_settled;
-        }
-        if found.matches.iter().any(|(evidence, _)| *evidence == Evidence::Equal) {
-            return found;
-        }
-        let within = parts(effect.old_text()).filter_map(|part| self.by_old_text.get(part));
-        let by_edit = self.by_edit.get(&edit(effect)).filter(|_| !effect.is_unknown());
-        for positions in within.flatten().chain(by_edit) {
-            self.weigh(&weight, positions, &admits, &mut found);
-        }
-        found
-    }
-
-    /// The known changes, in any admitted resource, whose faint traces make up all of `effect`.
-    pub fn resembling(
-        &self,
-        effect: &Difference<'p>,
-        admits: impl Fn(ResourceId) -> bool,
-    ) -> Found<'_, 'p> {
-        let by_changed_word = self.by_changed_word.get_or_init(|| {
+    /// The values that change from just this text.
+    pub fn from(&self, old_text: &str) -> impl ExactSizeIterator<Item = &Changed<'p>> {
+        let by_old_text = self.by_old_text.get_or_init(|| {
             let mut positions = FxHashMap::<_, Vec<_>>::default();
-            let known =
-                self.changes.iter().enumerate().filter(|(_, change)| !change.shift.is_unknown());
-            for (position, change) in known {
-                if let Some(word) = Rewording::of(&change.shift).key() {
-                    positions.entry(word.into()).or_default().push(position);
-                }
+            for (position, change) in self.all().iter().enumerate() {
+                positions.entry(change.difference.old_text()).or_default().push(position);
             }
+            positions.remove("");
             positions
         });
-        let rewording = Rewording::of(effect);
-        let weight = |source: &Difference| {
-            let shows = effect.could_follow_from(source) && rewording.shows(&Rewording::of(source));
-            shows.then_some(Evidence::Faint)
-        };
-        let mut found = Found::default();
-        for positions in rewording.pieces().filter_map(|piece| by_changed_word.get(piece)) {
-            self.weigh(&weight, positions, &admits, &mut found);
-        }
-        let sources: Vec<_> =
-            found.matches.iter().map(|(_, change)| Rewording::of(&change.shift)).collect();
-        if found.is_cut_short || rewording.is_made_of(&sources) { found } else { Found::default() }
+        let positions = by_old_text.get(old_text).map_or(&[][..], Vec::as_slice);
+        positions.iter().map(|&position| &self.all()[position])
     }
+}
 
-    fn weigh<'a>(
-        &'a self,
-        weight: &dyn Fn(&Difference) -> Option<Evidence>,
-        mut positions: &[usize],
-        admits: &impl Fn(ResourceId) -> bool,
-        found: &mut Found<'a, 'p>,
-    ) {
-        while let Some(change) = positions.first().map(|&position| &self.changes[position]) {
-            if found.matches.len() == MAX_MATCHES || found.weighed == MAX_WEIGHED {
-                found.is_cut_short = true;
-                return;
-            }
-            found.weighed += 1;
-            let weight = weight(&change.shift);
-            let is_excluded = weight.is_some() && !admits(change.resource);
-            let passed = if is_excluded {
-                positions.partition_point(|&other| self.changes[other].resource == change.resource)
-            } else {
-                1
-            };
-            found.matches.extend(weight.filter(|_| !is_excluded).map(|weight| (weight, change)));
-            positions = &positions[passed.max(1)..];
-        }
-    }
+/// Whether `part` stands in `whole` as words of its own.
+pub fn has_part(whole: &str, part: &str) -> bool {
+    /// Shorter values turn up within others by chance.
+    const MIN_PART_LENGTH: usize = 3;
+    let is_word = |character: Option<char>| character.is_some_and(char::is_alphanumeric);
+    let stands_apart = |(start, _): (usize, &str)| {
+        !is_word(whole[..start].chars().next_back())
+            && !is_word(whole[start + part.len()..].chars().next())
+    };
+    // `contains` rules most out without building a searcher.
+    part.len() >= MIN_PART_LENGTH
+        && whole.contains(part)
+        && whole.match_indices(part).any(stands_apart)
+}
+
+pub fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|character: char| !character.is_alphanumeric()).filter(|word| !word.is_empty())
+}
+
+/// The words that differ between the old text and the new.
+pub fn differing_words<'t>(old: &'t str, new: &'t str) -> (&'t str, &'t str) {
+    let is_break = |character: char| !character.is_alphanumeric();
+    let heads = old.split_inclusive(is_break).zip(new.split_inclusive(is_break));
+    let head: usize = heads.take_while(|(a, b)| a == b).map(|(word, _)| word.len()).sum();
+    let (old, new) = (&old[head..], &new[head..]);
+    let tails = old.chars().rev().zip(new.chars().rev()).take_while(|(a, b)| a == b);
+    let shared: usize = tails.map(|(character, _)| character.len_utf8()).sum();
+    let tail = old[old.len() - shared..].trim_start_matches(char::is_alphanumeric).len();
+    (&old[..old.len() - tail], &new[..new.len() - tail])
+}
+
+/// The text with `0` for each hexadecimal digit.
+pub fn digit_shape(text: &str) -> String {
+    text.chars()
+        .map(|character| if character.is_ascii_hexdigit() { '0' } else { character })
+        .collect()
 }

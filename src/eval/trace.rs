@@ -35,12 +35,13 @@ pub enum Extent {
 }
 
 /// A name that a value passes through.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Hop<'p> {
     pub kind: HopKind,
     pub name: &'p str,
     /// The module instance that has the name.
     pub module: Rc<str>,
+    pub expr: &'p Expr,
     pub source: Option<&'p Source>,
     /// It is written in a module that was downloaded, which the user does not edit.
     pub is_downloaded: bool,
@@ -73,6 +74,8 @@ impl Holds {
     pub const ASSUMED: Self = Self(16);
     /// A part of an instance that gains or loses its sensitivity mark.
     pub const NEW_MARK: Self = Self(32);
+    /// An input that has been given its old value.
+    pub const OLD_INPUT: Self = Self(64);
 
     pub const fn and(self, other: Self) -> Self {
         Self(self.0 | other.0)

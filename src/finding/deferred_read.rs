@@ -6,7 +6,7 @@ use super::fallout::{self, Fallout};
 use super::scene::Scene;
 use super::wording::{agree, grouped, instances, subject};
 use super::{Finding, Severity};
-use crate::cause::{Certainty, Deferrer, Why};
+use crate::cause::{Deferrer, Why};
 use crate::plan::config::Source;
 use crate::plan::{Action, ActionReason, InstanceId, without_keys};
 use crate::secret::{Sentence, shown};
@@ -20,7 +20,7 @@ pub fn check(scene: &Scene) -> Vec<Finding> {
             .causes
             .links(id)
             .iter()
-            .any(|(link, certainty)| link.why.is_root() && *certainty > Certainty::Possible)
+            .any(|(link, certainty)| link.why.is_root() && certainty.is_certain())
     };
     // A new object's unknown id is as likely a cause.
     let has_no_rival = |id| {
@@ -28,7 +28,7 @@ pub fn check(scene: &Scene) -> Vec<Finding> {
             .causes
             .roots(id)
             .iter()
-            .all(|root| *scene.instance(root.instance).action() != Action::Create)
+            .all(|root| !root.likely || *scene.instance(root.id).action() != Action::Create)
     };
     let needless = found.into_iter().filter(|one| {
         !is_replaced_anyway(one.replaced) && (one.is_certain || has_no_rival(one.replaced))
@@ -43,7 +43,7 @@ fn culprit(scene: &Scene, fallout: &Fallout) -> Option<Sentence> {
     let (owner, source): (_, Option<&Source>) = match by {
         Deferrer::DependsOn(source) => (scene.instance(fallout.origin).address.resource(), source),
         Deferrer::ModuleDependsOn(module, source) => (scene.index.modules[module].address, source),
-        Deferrer::Reference | Deferrer::Unstated => return None,
+        Deferrer::Reference | Deferrer::Unstated | Deferrer::UnknownArgument => return None,
     };
     let name = Sentence::marked("the `depends_on` of ").code(scene.text(&without_keys(owner)));
     Some(match source {
@@ -102,7 +102,7 @@ fn finding(scene: &Scene, culprit: Option<Sentence>, fallout: &[Fallout]) -> Fin
 fn pending(scene: &Scene, reads: &[InstanceId]) -> Vec<InstanceId> {
     let links = reads.iter().flat_map(|&id| scene.causes.links(id));
     let certain = links.filter(|(link, certainty)| {
-        matches!(link.why, Why::Deferred { .. }) && *certainty > Certainty::Possible
+        matches!(link.why, Why::Deferred { .. }) && certainty.is_certain()
     });
     certain.filter_map(|(link, _)| link.why.source()).unique().collect()
 }

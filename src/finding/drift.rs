@@ -7,7 +7,7 @@ use super::scene::Scene;
 use super::tables::is_logical;
 use super::wording::{agree, first_few, grouped, instance, instances, subject};
 use super::{Finding, Severity, edits};
-use crate::cause::{Feed, Link, Why};
+use crate::cause::{Edit, Link, Why};
 use crate::plan::{Action, Drift, InstanceId, Key, Node, Path, Side, Tolerance, Value};
 use crate::secret::{Sentence, open_part};
 
@@ -36,9 +36,7 @@ pub fn check(scene: &Scene) -> Vec<Finding> {
 
 /// The change outside Terraform, if that is all there is to this link.
 fn outside(scene: &Scene, id: InstanceId, link: &Link) -> Option<Outside> {
-    if let Why::Edited { feeds, .. } = &link.why
-        && let [Feed::Drifted(other, path)] = &feeds[..]
-    {
+    if let Why::Edited { edit: Edit::FollowsDrift(other, path), .. } = &link.why {
         return Some((*other, Some(path.clone())));
     }
     let (drift, one) =

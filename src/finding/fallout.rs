@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use super::scene::Scene;
-use crate::cause::{Certainty, FactId, Link};
+use crate::cause::{FactId, Link};
 use crate::plan::InstanceId;
 
 #[derive(Clone, Copy)]
@@ -54,7 +54,7 @@ fn links<'a>(scene: &Scene<'a>) -> impl Iterator<Item = (Place, &'a Link<'a>)> {
     scene.causes.facts.iter().enumerate().flat_map(|(fact, (_, groups))| {
         groups.iter().enumerate().flat_map(move |(group, reason)| {
             reason
-                .links
+                .links()
                 .iter()
                 .enumerate()
                 .map(move |(position, link)| (Place { fact, group, position }, link))
@@ -62,7 +62,7 @@ fn links<'a>(scene: &Scene<'a>) -> impl Iterator<Item = (Place, &'a Link<'a>)> {
     })
 }
 
-/// A fact follows once all candidates for one of its reasons do or, without `needs_all`, the first.
+/// A fact follows once all candidates for one of its reasons do or, without `needs_all`, a likely one.
 fn spread<'a>(
     scene: &Scene,
     starts: &[(Place, Start<'a>)],
@@ -76,8 +76,12 @@ fn spread<'a>(
         let group = &facts[place.fact].1[place.group];
         let count =
             counts.entry((place.fact, place.group)).and_modify(|count| *count += 1).or_insert(1);
-        let follows = if needs_all { *count == group.links.len() } else { place.position == 0 };
-        if follows && group.holds > Certainty::Possible && reached[place.fact].is_none() {
+        let follows = if needs_all {
+            *count == group.links().len()
+        } else {
+            group.links()[place.position].is_likely
+        };
+        if follows && group.holds().is_certain() && reached[place.fact].is_none() {
             reached[place.fact] = Some(start);
             pending.extend(readers[place.fact].iter().map(|&reader| (reader, start)));
         }

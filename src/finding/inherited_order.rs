@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use super::scene::Scene;
 use super::wording::{agree, grouped, instances, subject};
 use super::{Finding, Severity};
-use crate::graph::ResourceId;
+use crate::plan::ResourceId;
 use crate::plan::{Action, Order, without_keys};
 use crate::secret::Sentence;
 

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::scene::Scene;
 use super::wording::{agree, code, first_few, instance, instances, some_of, subject};
 use super::{Finding, Severity};
-use crate::cause::{Certainty, Feed, Link, Why};
+use crate::cause::{Certainty, Link, Origin, Slot, Why};
 use crate::plan::InstanceId;
 use crate::secret::{Sentence, shown};
 
@@ -45,7 +45,7 @@ pub fn check(scene: &Scene) -> Vec<Finding> {
         .iter()
         .flat_map(|&id| scene.causes.roots(id))
         .filter(|root| root.certain)
-        .map(|root| root.instance)
+        .map(|root| root.id)
         .collect_vec();
     let avoid = Sentence::new(agree(&ids, "If it must stay", "If they must stay"))
         .words(", undo the change that begins the chain.");
@@ -106,7 +106,11 @@ fn chain(scene: &Scene, id: InstanceId) -> Sentence {
         let Some(why) = why else { break };
         line = line
             .words(if visited.len() == 1 { "" } else { ", which changes" })
-            .words(if certainty == Certainty::Possible { " possibly because" } else { " because" })
+            .words(match certainty {
+                Certainty::Possible => " possibly because",
+                Certainty::Likely => " probably because",
+                _ => " because",
+            })
             .then(why);
         let Some((source, next)) = next else { break };
         visited.push(source);
@@ -119,10 +123,11 @@ fn beginning(scene: &Scene, id: InstanceId, link: &Link) -> Option<Sentence> {
     match &link.why {
         Why::Tainted => Some(Sentence::new(" it is tainted")),
         Why::Requested => Some(Sentence::marked(" of `-replace`")),
-        Why::Edited { path, feeds, .. } => {
+        Why::Edited { path, .. } => {
             let change = Sentence::new(" its ").then(scene.change_at(id, path));
-            Some(match &feeds[..] {
-                [Feed::Variable(name, _)] => {
+            let certain = link.origins.iter().filter(|origin| origin.certainty.is_certain());
+            Some(match certain.map(|origin| &scene.causes.origins[origin.id]).exactly_one() {
+                Ok(Origin::Input(Slot::Variable(name), _)) => {
                     change.words(" (from ").code(shown!("var.{}", scene.text(name))).words(")")
                 }
                 _ => change,

@@ -2,7 +2,8 @@
 
 use super::tables::value_at;
 use crate::cause::{Causes, forcing_paths};
-use crate::graph::{Graph, Index};
+use crate::graph::Graph;
+use crate::plan::Index;
 use crate::plan::{Action, ActionReason, Change, Instance, InstanceId, Key, Mode, Path, Plan};
 use crate::secret::{Redacted, Redactor, Sentence, Shown, bare_value, brief_change, shown};
 
@@ -64,7 +65,7 @@ impl<'a> Scene<'a> {
         };
         let candidates = self.replaced().filter(move |(_, one)| has_no_other_reason(one));
         candidates
-            .map(|(id, one)| (id, one, forcing_paths(one)))
+            .map(|(id, one)| (id, one, forcing_paths(self.index, id)))
             .filter(|(.., paths)| !paths.is_empty())
     }
 

@@ -7,12 +7,12 @@ use std::rc::Rc;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::trace::Tracer;
-use super::{Index, ModuleId, ResourceId};
+use crate::eval::trace::{Holds, Leaf, Trace};
+use crate::eval::{Evaluator, Read, Reads, Time, World};
 use crate::order::Arrange;
 use crate::order::Ordered;
 use crate::plan::config::Argument;
-use crate::plan::{Detail, Value};
+use crate::plan::{Detail, Index, ModuleId, ResourceId, Value};
 
 /// `depends_on` between two modules would otherwise make an edge for every pair of resources.
 const MOST_EDGES_PER_ENTRY: usize = 50;
@@ -27,9 +27,11 @@ pub struct Dependencies {
 }
 
 impl Dependencies {
-    pub(super) fn new<'p>(index: &Index<'p>, tracer: &mut Tracer<'_, 'p>) -> Self {
+    pub(super) fn new<'p>(index: &'p Index<'p>) -> Self {
+        let run = Evaluator::new(index, World::at(Time::Any));
+        let mut reader = Reader { index, run, large: FxHashMap::default() };
         let mut direct: Vec<_> =
-            (0..index.resources.len()).map(|id| declared(index, tracer, id)).collect();
+            (0..index.resources.len()).map(|id| declared(index, &mut reader, id)).collect();
         if index.plan.detail == Detail::ChangesOnly && index.plan.config().is_none() {
             add_held_ids(index, &mut direct);
         }
@@ -56,6 +58,16 @@ impl Dependencies {
     /// `dynamic` block or a trigger, or they are stale.
     pub fn unexplained(&self, resource: ResourceId) -> &[ResourceId] {
         &self.direct[resource][self.first_unexplained[resource]..]
+    }
+
+    /// Direct dependencies that the configuration shows.
+    pub fn declared(&self, resource: ResourceId) -> &[ResourceId] {
+        &self.direct[resource][..self.first_unexplained[resource]]
+    }
+
+    /// Whether `from` could depend on `to` without a cycle.
+    pub fn allows(&self, from: ResourceId, to: ResourceId) -> bool {
+        from != to && !self.reaches(to, from)
     }
 
     /// Whether `from` is known to depend on `to`. False may also mean that the search gave up.
@@ -101,12 +113,39 @@ impl<'p> Index<'p> {
     }
 }
 
-fn declared<'p>(index: &Index<'p>, tracer: &mut Tracer<'_, 'p>, id: ResourceId) -> Vec<ResourceId> {
+struct Reader<'p> {
+    index: &'p Index<'p>,
+    run: Evaluator<'p>,
+    /// What each large value reads. The trace keeps its identity its own.
+    large: FxHashMap<usize, (Trace<'p>, Vec<ResourceId>)>,
+}
+
+impl Reader<'_> {
+    fn resources_read_by(&mut self, id: ResourceId) -> Vec<ResourceId> {
+        let resource = |read: &Read| match *read.leaf() {
+            Leaf::Attribute(instance, ..) => Some(self.index.resource_id(instance)),
+            Leaf::Instances(resource, _) => Some(resource),
+            _ => None,
+        };
+        let reads = Reads::of(&self.run.block(id), Some(Holds::RESOURCE));
+        let mut found: Vec<_> = reads.leaves.iter().filter_map(resource).collect();
+        for wide in &reads.wide {
+            let (_, within) = self.large.entry(wide.trace.identity()).or_insert_with(|| {
+                let within = Reads::beneath(wide, Some(Holds::RESOURCE));
+                (wide.trace.clone(), within.iter().filter_map(resource).unique().collect())
+            });
+            found.extend(&*within);
+        }
+        found
+    }
+}
+
+fn declared<'p>(index: &Index<'p>, reader: &mut Reader<'p>, id: ResourceId) -> Vec<ResourceId> {
     let resource = &index.resources[id];
     let Some(config) = resource.config else { return Vec::new() };
     let named =
         |module, entry| index.named_by(module, entry).into_iter().take(MOST_EDGES_PER_ENTRY);
-    let mut found = tracer.resources_read_by(id);
+    let mut found = reader.resources_read_by(id);
     found.extend(config.meta.depends_on.iter().flat_map(|entry| named(resource.module, entry)));
     let triggers = config.lifecycle.iter().flat_map(|lifecycle| &lifecycle.triggers);
     found.extend(

@@ -127,7 +127,6 @@ pub fn is_local_origin(origin: &str) -> bool {
 pub struct Variable {
     pub default: Option<Argument>,
     pub sensitive: bool,
-    pub conversion: Conversion,
     pub of: Type,
     /// `nullable = false`: null gives way to the default.
     pub replaces_null: bool,
@@ -144,16 +143,22 @@ pub struct Assignment {
     pub is_automatic: bool,
 }
 
-/// What a variable's declaration does to the value that it is given.
-#[derive(Clone, Debug, Default)]
-pub enum Conversion {
-    #[default]
-    Keep,
-    /// Lists become sets, which changes their order and keys.
-    Set,
-    Elements(Box<Conversion>),
-    /// The members that are kept, each with the default of an `optional` one.
-    Object(Named<(Conversion, Option<Expr>)>),
-    /// `nullable = false`: null gives way to the default.
-    NotNull(Box<Conversion>),
+impl Meta {
+    pub fn is_repeated(&self) -> bool {
+        self.count.is_some() || self.for_each.is_some()
+    }
+
+    /// What decides which instances the block has.
+    pub fn repetition(&self) -> Option<&Argument> {
+        self.count.as_ref().or(self.for_each.as_ref()).or(self.enabled.as_ref())
+    }
+}
+
+impl Variable {
+    /// What a variable of the root module is, unless a `-var` or a `-var-file` says otherwise.
+    pub fn usual_value(&self) -> Option<&Argument> {
+        let automatic = self.assigned.iter().rfind(|assignment| assignment.is_automatic);
+        let only = self.assigned.first().filter(|_| self.assigned.len() == 1);
+        automatic.or(only).map(|assignment| &assignment.argument).or(self.default.as_ref())
+    }
 }

@@ -10,7 +10,7 @@ use super::scene::Scene;
 use super::tables::{ATTACHMENTS, covers, is_logical};
 use super::wording::{agree, first_few, grouped, instance, instances, subject};
 use super::{Finding, Severity};
-use crate::graph::ResourceId;
+use crate::plan::ResourceId;
 use crate::plan::{Action, InstanceId, Mode};
 use crate::secret::{Sentence, shown};
 

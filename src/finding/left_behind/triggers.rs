@@ -11,9 +11,9 @@ use crate::finding::Snippet;
 use crate::finding::scene::Scene;
 use crate::finding::snippets::{MAX_ENTRIES, hcl_string, index};
 use crate::finding::wording::grouped;
-use crate::graph::{ModuleId, ResourceId};
 use crate::order::Ordered;
 use crate::plan::{Action, InstanceId, Key, without_keys};
+use crate::plan::{ModuleId, ResourceId};
 use crate::secret::Sentence;
 
 const MAX_BLOCKS: usize = 20;

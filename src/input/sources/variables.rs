@@ -5,7 +5,7 @@ use std::rc::Rc;
 use compact_str::CompactString;
 
 use super::syntax::Block;
-use crate::plan::config::{Conversion, Named, Variable};
+use crate::plan::config::{Named, Variable};
 use crate::plan::expr::{Expr, Kind};
 use crate::plan::{Member, Type, Value};
 
@@ -15,14 +15,10 @@ pub const FIRST_TYPE: &str = "first type";
 pub fn variable(mut block: Block) -> Variable {
     let type_in = |name| block.arguments.get(name).map(|given| declared_type(&given.expr));
     let of = type_in("type").unwrap_or_default();
-    let conversion =
-        block.arguments.get("type").map(|declared| conversion(&declared.expr)).unwrap_or_default();
-    let replaces_null = block.flag("nullable") == Some(false);
     Variable {
         sensitive: block.flag("sensitive") == Some(true),
-        conversion: if replaces_null { Conversion::NotNull(conversion.into()) } else { conversion },
         of: type_in(FIRST_TYPE).map(|first| with_defaults_of(&of, &first)).unwrap_or(of),
-        replaces_null,
+        replaces_null: block.flag("nullable") == Some(false),
         place: Some(block.first_line()),
         assigned: Vec::new(),
         default: block.arguments.remove("default"),
@@ -94,32 +90,4 @@ fn members_with_defaults_of(members: &Named<Member>, first: &Type) -> Named<Memb
         (name.clone(), Member { of: with_defaults_of(&own.of, &of), is_optional, default })
     };
     members.iter().map(member).collect()
-}
-
-fn conversion(declared: &Expr) -> Conversion {
-    let Kind::Call { name, arguments, .. } = &declared.kind else { return Conversion::Keep };
-    match (name.as_str(), &arguments[..]) {
-        ("set", _) => Conversion::Set,
-        ("list" | "map", [element]) => match conversion(element) {
-            Conversion::Keep => Conversion::Keep,
-            inner => Conversion::Elements(inner.into()),
-        },
-        ("object", [Expr { kind: Kind::Object(members), .. }]) => {
-            Conversion::Object(members.iter().filter_map(member).collect())
-        }
-        _ => Conversion::Keep,
-    }
-}
-
-fn member((name, declared): &(Expr, Expr)) -> Option<(CompactString, (Conversion, Option<Expr>))> {
-    let Kind::Constant(Value::String(name)) = &name.kind else { return None };
-    Some((
-        name.clone(),
-        match &declared.kind {
-            Kind::Call { name, arguments, .. } if name == "optional" => {
-                (conversion(arguments.first()?), arguments.get(1).cloned())
-            }
-            _ => (conversion(declared), None),
-        },
-    ))
 }

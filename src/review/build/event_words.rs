@@ -1,10 +1,10 @@
 //! Sentences for reasons that are about a whole instance: triggers, deferrals, taints and deletions.
 
 use super::Case;
-use crate::cause::{Deferrer, Why};
+use super::value_words::hedged;
+use crate::cause::{Certainty, Deferrer, Why};
 use crate::plan::config::Source;
 use crate::plan::{Action, ActionReason, InstanceId, Key};
-use crate::review::Certainty;
 use crate::secret::{Sentence, shown};
 
 impl<'p> Case<'_, 'p> {
@@ -33,11 +33,21 @@ impl<'p> Case<'_, 'p> {
                     .instance(*source)
                     .words(shown!(" {}: nothing else could set it off.", self.fate(*source)))
             }
-            Why::Triggered { source, entry: None } => {
-                Sentence::marked("`replace_triggered_by` may list ")
-                    .instance(*source)
-                    .words(shown!(", which {}.", self.fate(*source)))
-            }
+            Why::Triggered { source, entry: None } => Sentence::marked(hedged(
+                certainty,
+                ["", "`replace_triggered_by` probably lists ", "`replace_triggered_by` may list "],
+            ))
+            .instance(*source)
+            .words(shown!(", which {}.", self.fate(*source))),
+            Why::Follows { source } => Sentence::new(shown!("It {}, ", self.fate(id)))
+                .words(hedged(certainty, ["because", "probably because", "perhaps because"]))
+                .then(Sentence::marked(if self.index.comes_or_goes(id) {
+                    " its `count` or `for_each` follows "
+                } else {
+                    " it follows "
+                }))
+                .instance(*source)
+                .words("."),
             Why::Deferred { source, by } => return self.deferral(*source, *by, certainty),
             Why::Tainted => {
                 Sentence::new("It is tainted: an earlier apply failed on it, or someone marked it.")
@@ -50,7 +60,18 @@ impl<'p> Case<'_, 'p> {
             Why::Others if certainty.is_certain() => {
                 Sentence::new("Further instances do the same.")
             }
+            Why::Others if certainty == Certainty::Likely => {
+                Sentence::new("It probably follows many other changes.")
+            }
             Why::Others => Sentence::new("Or the cause is one of many other changes."),
+            _ if self.plan.excerpt => Sentence::new(hedged(
+                certainty,
+                [
+                    "The cause is a resource that is missing from this paste.",
+                    "The cause is probably a resource that is missing from this paste.",
+                    "The cause may be a resource that is missing from this paste.",
+                ],
+            )),
             _ => Sentence::new("The cause may be something that this input does not show."),
         };
         (text, None)
@@ -73,11 +94,17 @@ impl<'p> Case<'_, 'p> {
         by: Deferrer<'p>,
         certainty: Certainty,
     ) -> (Sentence, Option<&'p Source>) {
-        let waits = Sentence::new(if certainty.is_certain() {
-            "It waits for "
-        } else {
-            "It may be waiting for "
-        });
+        let waits = Sentence::new(hedged(
+            certainty,
+            match by {
+                Deferrer::UnknownArgument => [
+                    "An argument comes from ",
+                    "An argument probably comes from ",
+                    "An argument may come from ",
+                ],
+                _ => ["It waits for ", "It probably waits for ", "It may be waiting for "],
+            },
+        ));
         let waits = waits.instance(source).words(", which ").words(self.fate(source));
         match by {
             Deferrer::DependsOn(place) => {
@@ -89,7 +116,7 @@ impl<'p> Case<'_, 'p> {
                 (waits.then(because).words("."), place)
             }
             Deferrer::Reference => (waits.words(", because it refers to that."), None),
-            Deferrer::Unstated => (waits.words("."), None),
+            Deferrer::Unstated | Deferrer::UnknownArgument => (waits.words("."), None),
         }
     }
 

@@ -3,6 +3,7 @@
 mod circumstances;
 mod event_words;
 mod notes;
+mod origins;
 mod reasons;
 mod roots;
 mod route_words;
@@ -10,13 +11,17 @@ mod structure;
 mod value_words;
 mod verdict;
 
+use std::cell::RefCell;
+
+use rustc_hash::FxHashMap;
+
 use super::{Comparison, Place, PlanReview, Review, comparison};
 use crate::cause::Causes;
 use crate::finding;
-use crate::graph::{Graph, Index};
+use crate::graph::Graph;
 use crate::input::Inputs;
 use crate::plan::config::Source;
-use crate::plan::{InstanceId, Key, Plan};
+use crate::plan::{Index, InstanceId, Key, Plan};
 use crate::prose::Draft;
 use crate::secret::{Redacted, Redactor, Shown};
 
@@ -75,7 +80,14 @@ fn plan_review(plans: &[Plan], position: usize, redactor: &Redactor) -> PlanRevi
     let plan = &plans[position];
     let graph = Graph::new(plan);
     let causes = Causes::new(&graph);
-    let case = Case { plan, graph: &graph, index: &graph.index, causes: &causes, redactor };
+    let case = Case {
+        plan,
+        graph: &graph,
+        index: &graph.index,
+        causes: &causes,
+        redactor,
+        places: RefCell::default(),
+    };
     let mut review = PlanReview {
         name: redactor.text(&plan.name),
         tool_version: plan.tool_version.as_ref().map(|version| redactor.text(version)),
@@ -90,6 +102,7 @@ fn plan_review(plans: &[Plan], position: usize, redactor: &Redactor) -> PlanRevi
         ..PlanReview::default()
     };
     case.add_reasons(&mut review);
+    case.add_origins(&mut review);
     case.add_roots(&mut review);
     review.add_findings(finding::of(plans, position, &graph, &causes, redactor));
     verdict::conclude(&mut review, plan);
@@ -103,6 +116,8 @@ struct Case<'a, 'p> {
     index: &'a Index<'p>,
     causes: &'a Causes<'p>,
     redactor: &'a Redactor,
+    /// Many reasons may quote one large expression.
+    places: RefCell<FxHashMap<(*const Source, bool), Place>>,
 }
 
 impl<'p> Case<'_, 'p> {
@@ -120,6 +135,14 @@ impl<'p> Case<'_, 'p> {
     }
 
     fn place(&self, source: &Source, feeds_secret: bool) -> Place {
+        let mut places = self.places.borrow_mut();
+        places
+            .entry((source, feeds_secret))
+            .or_insert_with(|| self.quoted(source, feeds_secret))
+            .clone()
+    }
+
+    fn quoted(&self, source: &Source, feeds_secret: bool) -> Place {
         // Cut only after redaction, which would not know half a secret.
         let whole = self.redactor.excerpt(source, feeds_secret);
         let lines =

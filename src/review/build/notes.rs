@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::Case;
-use crate::cause::{fires, forcing_paths};
+use crate::cause::{fires, forcing_paths, is_ignored, is_respelled};
 use crate::plan::config::Trigger;
 use crate::plan::{Action, ActionReason, InstanceId, Key, differences};
 use crate::review::Note;
@@ -28,7 +28,7 @@ impl Case<'_, '_> {
     /// Edits that a reader might blame for a replacement, and that do not force it.
     fn bystanders(&self, id: InstanceId, values: &Redacted) -> Option<Sentence> {
         let instance = self.index.instance(id);
-        let forcing = forcing_paths(instance);
+        let forcing = forcing_paths(self.index, id);
         // A taint hides what else would force it.
         let is_marked = !forcing.is_empty()
             || matches!(instance.reason, Some(ActionReason::Triggered | ActionReason::Requested));
@@ -36,25 +36,29 @@ impl Case<'_, '_> {
             return None;
         }
         // Any other value that turns unknown is only computed anew.
-        let knock_ons = self.causes.knock_ons.get(&id).map_or(&[][..], Vec::as_slice);
+        let knock_ons = self.causes.knock_ons(id);
         let follows_another = |path: &[Key]| {
-            knock_ons.iter().filter_map(|(why, _)| why.path()).any(|known| path.starts_with(known))
+            knock_ons
+                .iter()
+                .filter_map(|(link, _)| link.why.path())
+                .any(|known| path.starts_with(known))
         };
         let [before, after] = values.at(&[]);
-        let edits = differences(&before, &after, &[]).into_iter().filter(|shift| {
+        let edits = differences(&before, &after, &[]).into_iter().filter(|part| {
             let forces = forcing.iter().any(|path| {
-                shift.path.first() == path.first()
-                    && (shift.path.starts_with(path)
-                        || path.len() > 1 && path.starts_with(&shift.path))
+                part.path.first() == path.first()
+                    && (part.path.starts_with(path)
+                        || path.len() > 1 && path.starts_with(&part.path))
             });
             !forces
-                && !shift.is_respelling()
-                && (!shift.is_unknown() || follows_another(&shift.path))
-                && !shift.after.is_null()
-                && !shift.path.is_empty()
+                && !is_respelled(part.before, part.after)
+                && is_ignored(self.index, id, &part.path) != Some(true)
+                && (!part.is_unknown() || follows_another(&part.path))
+                && !part.after.is_null()
+                && !part.path.is_empty()
         });
-        let names = edits.map(|shift| {
-            let named = shift.path.into_iter().filter(|key| key.name().is_some()).collect_vec();
+        let names = edits.map(|part| {
+            let named = part.path.into_iter().filter(|key| key.name().is_some()).collect_vec();
             self.path(id, &named)
         });
         let names = names

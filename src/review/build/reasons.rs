@@ -1,6 +1,5 @@
 //! Turns the links between facts into the review's reasons and causes.
 
-use std::cell::OnceCell;
 use std::cmp::Reverse;
 use std::ptr;
 
@@ -14,6 +13,8 @@ use crate::order::Arrange;
 use crate::order::Ordered;
 use crate::review::{Action, Cause, CauseKind, Certainty, PlanReview, Reason, ReasonId};
 use crate::secret::open_part;
+
+const MAX_KNOCK_ONS: usize = 5;
 
 /// Reasons are shared: the one that explains a replacement also stands behind its consequences.
 #[derive(Default)]
@@ -59,19 +60,18 @@ impl<'p> Case<'_, 'p> {
 
     /// For updates that no chain passes through.
     fn add_knock_ons(&self, review: &mut PlanReview) {
-        for (id, reads) in &self.causes.knock_ons {
-            let instance = &review.instances[*id];
+        for id in 0..review.instances.len() {
+            let instance = &review.instances[id];
             if instance.action == Action::Update && instance.reasons.is_empty() {
-                let subject = Subject { id: *id, values: OnceCell::new() };
-                let change = &self.index.instance(*id).change;
-                let told = reads.iter().unique_by(|(why, _)| {
-                    (why.source(), why.path().map(|path| open_part(change, path)))
+                let (subject, change) = (Subject::new(id), &self.index.instance(id).change);
+                let told = self.causes.knock_ons(id).into_iter().unique_by(|(link, _)| {
+                    (link.why.source(), link.why.path().map(|path| open_part(change, path)))
                 });
-                for (why, certainty) in told {
-                    review.instances[*id].reasons.push(review.reasons.len());
+                for (link, certainty) in told.take(MAX_KNOCK_ONS) {
+                    review.instances[id].reasons.push(review.reasons.len());
                     review
                         .reasons
-                        .push(Reason { cause: None, ..self.reason(&subject, why, *certainty) });
+                        .push(Reason { cause: None, ..self.reason(&subject, link, certainty) });
                 }
             }
         }
@@ -88,7 +88,7 @@ impl<'p> Case<'_, 'p> {
         let mut links = self.causes.links_of(&facts);
         links.order_by_key(|(link, certainty)| {
             (
-                *certainty == cause::Certainty::Possible,
+                Reverse(cause::Certainty::Deduced.min(*certainty)),
                 matches!(link.why, Why::Edited { edit: cause::Edit::Beyond, .. }),
             )
         });
@@ -111,7 +111,7 @@ impl<'p> Case<'_, 'p> {
             kinds.resize_with(kinds.len().max(position + 1), Vec::new);
             kinds[position].push((link, certainty));
         }
-        let subject = Subject { id: subject, values: OnceCell::new() };
+        let subject = Subject::new(subject);
         let ids = kinds
             .into_iter()
             .map(|kind| self.shared_reason(&subject, &kind, collected))
@@ -130,14 +130,21 @@ impl<'p> Case<'_, 'p> {
         *collected.by_link.entry((ptr::from_ref(link), certainty)).or_insert_with(|| {
             let equals = alike.iter().filter(|(_, other)| *other == certainty);
             collected.behind.push(equals.filter_map(|(link, _)| link.to).collect());
-            collected.reasons.push(self.reason(subject, &link.why, certainty));
+            collected.reasons.push(self.reason(subject, link, certainty));
             collected.reasons.len() - 1
         })
     }
 
-    fn reason(&self, subject: &Subject<'p>, why: &Why<'p>, certainty: cause::Certainty) -> Reason {
+    fn reason(
+        &self,
+        subject: &Subject<'p>,
+        link: &Link<'p>,
+        certainty: cause::Certainty,
+    ) -> Reason {
+        let (text, place, route) = self.words_for(subject, link, certainty);
+        let (why, likely) = (&link.why, certainty >= cause::Certainty::Likely);
         let certainty = match certainty {
-            cause::Certainty::Possible => Certainty::Possible,
+            cause::Certainty::Possible | cause::Certainty::Likely => Certainty::Possible,
             cause::Certainty::Deduced => Certainty::Deduced,
             cause::Certainty::Stated => Certainty::Stated,
         };
@@ -146,8 +153,6 @@ impl<'p> Case<'_, 'p> {
             Why::Deferred { .. } => CauseKind::Deferral,
             _ => CauseKind::Value,
         };
-        let (text, place, route) = self.words_for(subject, why, certainty);
-        let likely = certainty.is_certain();
         let cause = why.source().map(|instance| Cause { instance, kind, certainty, likely });
         Reason {
             instance: subject.id,
@@ -181,7 +186,7 @@ fn add_causes(review: &mut PlanReview) {
     for id in 0..instances.len() {
         let causes = instances[id].reasons.iter().filter_map(|&reason| reasons[reason].cause);
         let causes = causes
-            .ordered_by_key(|cause| Reverse(cause.certainty.is_certain()))
+            .ordered_by_key(|cause| Reverse((cause.certainty.is_certain(), cause.likely)))
             .unique_by(|cause| cause.instance)
             .collect_vec();
         // Text shows no dependencies but these.

@@ -7,20 +7,26 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Case;
-use crate::cause::{Feed, MAX_ROOTS, Why};
-use crate::graph::trace::HopKind;
+use crate::cause::{Certainty, Group, MAX_ENDS, Origin, OriginId};
 use crate::order::Ordered;
-use crate::plan::module_steps;
 use crate::prose::counted;
 use crate::review::{Action, Consequence, InstanceId, PlanReview, ReasonId, Root};
 use crate::secret::{Sentence, Shown, shown};
 
 const ONE_OF_MANY: &str = "It is one of too many changes to follow one by one.";
 
-/// The replacements that list one root, in order, each with whether it is certain of it.
-type Members = [(InstanceId, bool)];
+/// The replacements that list one root, in order, each with how sure it is of it.
+type Members = [(InstanceId, Certainty)];
 
-fn certainty_of(members: &Members, instance: InstanceId) -> Option<bool> {
+fn weight_of(is_certain: bool, is_likely: bool) -> Certainty {
+    match () {
+        _ if is_certain => Certainty::Deduced,
+        _ if is_likely => Certainty::Likely,
+        _ => Certainty::Possible,
+    }
+}
+
+fn certainty_of(members: &Members, instance: InstanceId) -> Option<Certainty> {
     Some(members[members.binary_search_by_key(&instance, |&(id, _)| id).ok()?].1)
 }
 
@@ -33,7 +39,9 @@ impl Case<'_, '_> {
             .enumerate()
             .filter(|(_, instance)| instance.action == Action::Replace)
         {
-            instance.roots.iter().for_each(|root| members[root.instance].push((id, root.certain)));
+            instance.roots.iter().for_each(|root| {
+                members[root.instance].push((id, weight_of(root.certain, root.likely)))
+            });
         }
         let members = members.iter().enumerate().filter(|(_, members)| !members.is_empty());
         let mut followers = vec![Vec::new(); review.reasons.len()];
@@ -49,47 +57,51 @@ impl Case<'_, '_> {
             let first = starts
                 .iter()
                 .map(|&id| &review.reasons[id])
-                .min_by_key(|reason| !reason.certainty.is_certain());
-            let shared = feeds.get(&root).filter(|feed| sharers[feed] > 1).map(|feed| {
+                .min_by_key(|reason| (!reason.certainty.is_certain(), !reason.likely));
+            let shared = feeds.get(&root).filter(|feed| sharers[feed] > 1).and_then(|feed| {
                 let others = counted(sharers[feed] - 1, "other change");
-                Sentence::new(" It shares ").then(feed.clone()).words(shown!(" with {}.", others))
+                let feed = self.feed(&self.causes.origins[*feed])?;
+                Some(Sentence::new(" It shares ").then(feed).words(shown!(" with {}.", others)))
             });
             Root {
                 instance: root,
-                certain: members.iter().any(|&(_, certain)| certain),
-                likely: members.iter().any(|&(_, certain)| certain),
+                certain: members.iter().any(|(_, certainty)| certainty.is_certain()),
+                likely: members.iter().any(|&(_, certainty)| certainty >= Certainty::Likely),
                 change: first
                     .map_or_else(|| Sentence::new(ONE_OF_MANY), |reason| reason.text.clone()),
                 impact: impact(review, root, members).then(shared.unwrap_or_default()),
-                replacements: members.iter().filter(|(_, certain)| *certain).count(),
+                replacements: members
+                    .iter()
+                    .filter(|(_, certainty)| certainty.is_certain())
+                    .count(),
                 consequences: consequences(review, &followers, starts, root, members),
             }
         });
         let weight = |root: &Root| {
-            (root.replacements, starts.contains_key(&root.instance), root.consequences.len())
+            (
+                root.replacements,
+                root.consequences.iter().filter(|it| it.likely).count(),
+                root.likely,
+                starts.contains_key(&root.instance),
+                root.consequences.len(),
+            )
         };
         review.roots = roots.ordered_by_key(|root| Reverse(weight(root))).collect();
     }
 
-    /// The first variable, local or data source that feeds each root.
-    fn feeds_of_roots(&self) -> FxHashMap<InstanceId, Sentence> {
+    /// The first variable, local or data source that certainly feeds each root.
+    fn feeds_of_roots(&self) -> FxHashMap<InstanceId, OriginId> {
         let mut feeds = FxHashMap::default();
         for (fact, groups) in &self.causes.facts {
-            for link in groups.iter().flat_map(|group| &group.links) {
-                let Why::Edited { feeds: own, .. } = &link.why else { continue };
-                // Locals and inputs of different modules may have one name.
-                let is_global = |feed: &&Feed| match feed {
-                    Feed::Literal(route) => route.hops().next().is_some_and(|hop| {
-                        module_steps(&hop.module).nth(1).is_none()
-                            && (hop.module.is_empty() || hop.kind == HopKind::Input)
-                    }),
-                    _ => true,
-                };
-                if let Some((id, feed)) =
-                    fact.instance().zip(own.iter().find(is_global).and_then(|feed| self.feed(feed)))
-                {
-                    feeds.entry(id).or_insert(feed);
-                }
+            let links = groups.iter().flat_map(Group::links).filter(|link| link.is_likely);
+            let is_input = |id: OriginId| {
+                matches!(self.causes.origins[id], Origin::Input(..) | Origin::Data(..))
+            };
+            let mut certain = links
+                .flat_map(|link| &link.origins)
+                .filter(|it| it.certainty.is_certain() && is_input(it.id));
+            if let Some((id, origin)) = fact.instance().zip(certain.next()) {
+                feeds.entry(id).or_insert(origin.id);
             }
         }
         feeds
@@ -97,11 +109,24 @@ impl Case<'_, '_> {
 }
 
 fn impact(review: &PlanReview, root: InstanceId, members: &Members) -> Sentence {
-    let certain = members.iter().filter(|(_, certain)| *certain).map(|&(id, _)| id).collect_vec();
+    let certain = members
+        .iter()
+        .filter(|(_, certainty)| certainty.is_certain())
+        .map(|&(id, _)| id)
+        .collect_vec();
     let alone = certain.iter().filter(|&&id| review.instances[id].roots.len() == 1).count();
+    let likely = members.iter().filter(|(_, certainty)| *certainty == Certainty::Likely).count();
     let possible = members.len() - certain.len();
     let mut text = match certain[..] {
-        [] if members == [(root, false)] => return Sentence::new("May be what replaces it."),
+        [] if members == [(root, Certainty::Possible)] => {
+            return Sentence::new("May be what replaces it.");
+        }
+        [] if members == [(root, Certainty::Likely)] => {
+            return Sentence::new("Is probably what replaces it.");
+        }
+        [] if likely > 0 => {
+            return Sentence::new(shown!("Probably causes {}.", counted(likely, "replacement")));
+        }
         [] => return Sentence::new(shown!("May cause {}.", counted(possible, "replacement"))),
         [only] if only == root => "Replaces only itself".into(),
         _ => shown!("Causes {}", counted(certain.len(), "replacement")),
@@ -112,7 +137,9 @@ fn impact(review: &PlanReview, root: InstanceId, members: &Members) -> Sentence 
         0 => ", none of them only through it".into(),
         _ => shown!(", {} of them only through it", alone),
     });
-    if possible > 0 {
+    if likely > 0 {
+        text.push(shown!("; probably causes {} more", likely));
+    } else if possible > 0 {
         text.push(shown!("; may cause {} more", possible));
     }
     Sentence::new(text).words(".")
@@ -126,35 +153,33 @@ fn consequences(
     root: InstanceId,
     members: &Members,
 ) -> Vec<Consequence> {
-    let mut children = FxHashMap::<InstanceId, Vec<(InstanceId, bool)>>::default();
+    let mut children = FxHashMap::<InstanceId, Vec<(InstanceId, Certainty)>>::default();
     let (mut placed, mut seen) = (FxHashSet::from_iter([root]), FxHashSet::default());
-    let mut queues: [VecDeque<(ReasonId, InstanceId)>; 2] = Default::default();
-    let queue_for = |id: ReasonId, is_certain: bool| {
-        usize::from(!(is_certain && review.reasons[id].certainty.is_certain()))
+    let mut queues: [VecDeque<(ReasonId, InstanceId)>; 3] = Default::default();
+    let queue_for = |id: ReasonId, so_far: Certainty| {
+        let reason = &review.reasons[id];
+        so_far.min(weight_of(reason.certainty.is_certain(), reason.likely)) as usize
     };
-    starts.iter().for_each(|&id| queues[queue_for(id, true)].push_back((id, root)));
-    for (queue, is_certain) in [(0, true), (1, false)] {
-        while let Some((id, parent)) = queues[queue].pop_front() {
+    starts.iter().for_each(|&id| queues[queue_for(id, Certainty::Deduced)].push_back((id, root)));
+    for so_far in [Certainty::Deduced, Certainty::Likely, Certainty::Possible] {
+        while let Some((id, parent)) = queues[so_far as usize].pop_front() {
             let instance = review.reasons[id].instance;
             // A replacement with other roots may still pass this one's change on, through an argument.
             let as_member = certainty_of(members, instance);
             let is_bystander =
                 review.instances[instance].action == Action::Replace && as_member.is_none();
             if !seen.insert(id)
-                || is_bystander && review.instances[instance].roots.len() >= MAX_ROOTS
+                || is_bystander && review.instances[instance].roots.len() >= MAX_ENDS
             {
                 continue;
             }
             if !is_bystander && placed.insert(instance) {
-                children
-                    .entry(parent)
-                    .or_default()
-                    .push((instance, as_member.unwrap_or(is_certain)));
+                children.entry(parent).or_default().push((instance, as_member.unwrap_or(so_far)));
             }
             let parent = if is_bystander { parent } else { instance };
             followers[id]
                 .iter()
-                .for_each(|&next| queues[queue_for(next, is_certain)].push_back((next, parent)));
+                .for_each(|&next| queues[queue_for(next, so_far)].push_back((next, parent)));
         }
     }
     let unreached = members.iter().filter(|(id, _)| !placed.contains(id));
@@ -164,18 +189,18 @@ fn consequences(
 
 fn in_reading_order(
     root: InstanceId,
-    mut children: FxHashMap<InstanceId, Vec<(InstanceId, bool)>>,
+    mut children: FxHashMap<InstanceId, Vec<(InstanceId, Certainty)>>,
 ) -> Vec<Consequence> {
     let mut tree = Vec::new();
     let mut pending = vec![Consequence { instance: root, depth: 0, certain: true, likely: true }];
     while let Some(next) = pending.pop() {
         let below = children.remove(&next.instance).unwrap_or_default().into_iter();
-        let below = below.ordered_by_key(|&(instance, certain)| Reverse((!certain, instance)));
-        pending.extend(below.map(|(instance, certain)| Consequence {
+        let below = below.ordered_by_key(|&(instance, certainty)| (certainty, Reverse(instance)));
+        pending.extend(below.map(|(instance, certainty)| Consequence {
             instance,
             depth: next.depth + 1,
-            certain,
-            likely: certain,
+            certain: certainty.is_certain(),
+            likely: certainty >= Certainty::Likely,
         }));
         tree.extend((next.depth > 0).then_some(next));
     }

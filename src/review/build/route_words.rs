@@ -1,8 +1,8 @@
 //! Words for where a value comes from, and the names that it passes through.
 
 use super::Case;
-use crate::cause::Feed;
-use crate::graph::trace::{Hop, HopKind};
+use crate::cause::Origin;
+use crate::eval::trace::{Hop, HopKind};
 use crate::plan::{Key, module_steps};
 use crate::review::Note;
 use crate::secret::{Sentence, Shown, brief_value, shown};
@@ -10,36 +10,19 @@ use crate::secret::{Sentence, Shown, brief_value, shown};
 const MAX_ARGUMENTS: usize = 3;
 
 impl Case<'_, '_> {
-    pub(super) fn feed(&self, feed: &Feed) -> Option<Sentence> {
-        let start = Sentence::default();
-        Some(match feed {
-            Feed::Variable(name, _) => start.code(shown!("var.{}", self.name(name))),
-            Feed::Data(id, ..) => start.instance(*id),
-            Feed::Drifted(id, path) => start
-                .words("the ")
-                .code(self.path(*id, path))
-                .words(" of ")
-                .instance(*id)
-                .words(", changed outside Terraform"),
-            Feed::Literal(route) => match route.hops().find(|hop| hop.kind != HopKind::ForEach)? {
-                hop @ Hop { kind: HopKind::Local, .. } => {
-                    start.code(shown!("local.{}", self.name(hop.name)))
-                }
-                hop @ Hop { kind: HopKind::Output, .. } => {
-                    start.code(shown!("{}.{}", self.call(hop), self.name(hop.name)))
-                }
-                hop => start
-                    .words("the input ")
-                    .code(self.name(hop.name))
-                    .words(" of ")
-                    .code(self.call(hop)),
-            },
-        })
+    /// What brings a value, as a phrase. `None` if the sentence about the value says all there is.
+    pub(super) fn feed(&self, origin: &Origin) -> Option<Sentence> {
+        match origin {
+            Origin::Input(slot, _) => self.slot(slot, false),
+            Origin::Data(id, _) => Some(Sentence::default().instance(*id)),
+            _ => None,
+        }
     }
 
     /// A plan lacks a data source's earlier result, so what it is asked is the only clue to a new one.
-    pub(super) fn query(&self, feed: &Feed) -> Option<Note> {
-        let Feed::Data(id, _, arguments) = feed else { return None };
+    pub(super) fn query(&self, origin: &Origin) -> Option<Note> {
+        let Origin::Data(id, arguments) = origin else { return None };
+        let config = self.index.resource_of(*id).config?;
         let values = self.values(*id);
         let shown = arguments.iter().filter_map(|&name| {
             let path = [Key::Name(name.into())];
@@ -47,7 +30,7 @@ impl Case<'_, '_> {
             (value.scalar_text().is_some() && !values.hides(&path)).then_some((name, value))
         });
         let shown: Vec<_> = shown.take(MAX_ARGUMENTS).collect();
-        let argument = self.index.resource_of(*id).config?.arguments.get(shown.first()?.0)?;
+        let argument = config.arguments.get(shown.first()?.0)?;
         let settings = shown.iter().map(|(name, value)| {
             Sentence::default().code(shown!("{} = {}", self.name(name), brief_value(*value)))
         });
@@ -57,7 +40,7 @@ impl Case<'_, '_> {
         })
     }
 
-    fn call(&self, hop: &Hop) -> Shown {
+    pub(super) fn call(&self, hop: &Hop) -> Shown {
         let last = module_steps(&hop.module).last();
         let call = last.map(|step| {
             format!(

@@ -58,8 +58,9 @@ impl Case<'_, '_> {
         let instance = self.index.instance(id);
         let values = (action(instance.action()) != Action::NoOp).then(|| self.values(id));
         let is_replaced = instance.action().is_replace();
-        let diff =
-            values.as_ref().map(|values| Diff::of(values, &forcing_paths(instance), is_replaced));
+        let diff = values
+            .as_ref()
+            .map(|values| Diff::of(values, &forcing_paths(self.index, id), is_replaced));
         let declaration =
             self.index.resource_of(id).config.and_then(|config| config.meta.source.as_ref());
         let roots = self.causes.roots(id).into_iter();
@@ -76,9 +77,9 @@ impl Case<'_, '_> {
             causes: Vec::new(),
             roots: roots
                 .map(|root| RootRef {
-                    instance: root.instance,
+                    instance: root.id,
                     certain: root.certain,
-                    likely: root.certain,
+                    likely: root.likely,
                 })
                 .collect(),
             origins: Vec::new(),

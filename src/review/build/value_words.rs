@@ -1,15 +1,16 @@
 //! Sentences for reasons that are about a value, in the user's own terms.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
 use super::Case;
-use crate::cause::{Edit, Feed, Why, forcing_paths};
-use crate::graph::trace::Route;
+use crate::cause::{self, Edit, Link, OriginLink, Why, forces};
+use crate::eval::Route;
 use crate::plan::{Action, InstanceId, Key, Value, differences};
 use crate::prose::counted;
-use crate::review::{Certainty, Note, Place};
+use crate::review::{Note, Place};
 use crate::secret::{Redacted, Sentence, ShownValue, brief_change, brief_value, shown};
 
 const MAX_HOPS: usize = 12;
@@ -17,7 +18,32 @@ const MAX_HOPS: usize = 12;
 /// The instance that reasons are about, with its values redacted once for all of them.
 pub struct Subject<'p> {
     pub id: InstanceId,
-    pub values: OnceCell<Redacted<'p>>,
+    values: OnceCell<Redacted<'p>>,
+    hidden_arguments: RefCell<FxHashMap<Key, bool>>,
+}
+
+impl Subject<'_> {
+    pub fn new(id: InstanceId) -> Self {
+        Self { id, values: OnceCell::new(), hidden_arguments: RefCell::default() }
+    }
+
+    /// A large argument has a reason for each member, so it is searched only once.
+    fn hides_argument(&self, values: &Redacted, name: &Key) -> bool {
+        let mut known = self.hidden_arguments.borrow_mut();
+        *known.entry(name.clone()).or_insert_with(|| values.hides(std::slice::from_ref(name)))
+    }
+}
+
+/// The words for what is certain, likely, or only possible.
+pub fn hedged(
+    certainty: cause::Certainty,
+    [sure, likely, possible]: [&'static str; 3],
+) -> &'static str {
+    match certainty {
+        cause::Certainty::Possible => possible,
+        cause::Certainty::Likely => likely,
+        _ => sure,
+    }
 }
 
 impl<'p> Case<'_, 'p> {
@@ -25,10 +51,10 @@ impl<'p> Case<'_, 'p> {
     pub(super) fn words_for(
         &self,
         subject: &Subject<'p>,
-        why: &Why<'p>,
-        certainty: Certainty,
+        link: &Link<'p>,
+        certainty: cause::Certainty,
     ) -> (Sentence, Option<Place>, Vec<Note>) {
-        let (id, is_sure) = (subject.id, certainty.is_certain());
+        let (id, why, is_sure) = (subject.id, &link.why, certainty.is_certain());
         let Some(path) = why.path() else {
             let (text, source) = self.event(id, why, certainty);
             return (text, source.map(|source| self.place(source, false)), Vec::new());
@@ -37,16 +63,21 @@ impl<'p> Case<'_, 'p> {
         let mut query = None;
         let (text, route) = match why {
             Why::Reads { source, source_path, route, .. } => {
-                (self.reading(id, values, path, *source, source_path, is_sure), Some(route))
+                (self.reading(id, values, path, *source, source_path, certainty), Some(route))
             }
             Why::Volatile { function, route, .. } => {
                 (self.volatile(id, path, *function, is_sure), Some(route))
             }
-            Why::Edited { edit, feeds, .. } => {
-                let routed = feeds.iter().find_map(|feed| Some((feed, feed.route()?)));
-                query = routed.and_then(|(feed, _)| self.query(feed));
-                let route = routed.map(|(_, route)| route);
-                (self.edit(id, values, path, *edit, feeds, is_sure), route)
+            Why::Edited { edit, .. } => {
+                let first = link
+                    .origins
+                    .first()
+                    .filter(|first| first.certainty >= cause::Certainty::Likely);
+                query = first.and_then(|first| self.query(&self.causes.origins[first.id]));
+                (
+                    self.edit(id, values, path, edit, &link.origins, certainty),
+                    first.map(|first| &first.route),
+                )
             }
             _ => (Sentence::default(), None),
         };
@@ -63,7 +94,7 @@ impl<'p> Case<'_, 'p> {
         // An excerpt shows the whole argument, not only the part at `path`.
         let place = argument
             .and_then(|argument| argument.source.as_ref())
-            .map(|source| self.place(source, values.hides(&path[..1])));
+            .map(|source| self.place(source, subject.hides_argument(values, &path[0])));
         (text, place, query.into_iter().chain(route).collect())
     }
 
@@ -74,7 +105,7 @@ impl<'p> Case<'_, 'p> {
         path: &[Key],
         source: InstanceId,
         source_path: &[Key],
-        is_sure: bool,
+        certainty: cause::Certainty,
     ) -> Sentence {
         let [before, after] = values.at(path);
         let origin = match source_path {
@@ -93,7 +124,10 @@ impl<'p> Case<'_, 'p> {
         if !is_unknown {
             return self
                 .change(id, values, path)
-                .words(if is_sure { ", following " } else { ", perhaps following " })
+                .words(hedged(
+                    certainty,
+                    [", following ", ", probably following ", ", perhaps following "],
+                ))
                 .then(origin)
                 .words(".");
         }
@@ -104,7 +138,7 @@ impl<'p> Case<'_, 'p> {
             }
             _ => reads,
         };
-        reads.words(if is_sure { " takes " } else { " may come from " }).then(origin).words(match instance.action() {
+        reads.words(hedged(certainty, [" takes ", " probably comes from ", " may come from "])).then(origin).words(match instance.action() {
             Action::Create => ", which is yet to be created.",
             Action::Read => ", which is read only during apply. The value may turn out the same.",
             Action::Update => ", which its update leaves unknown until apply. The value may turn out the same.",
@@ -136,23 +170,30 @@ impl<'p> Case<'_, 'p> {
         id: InstanceId,
         values: &Redacted,
         path: &[Key],
-        edit: Edit,
-        feeds: &[Feed],
-        is_sure: bool,
+        edit: &Edit,
+        origins: &[OriginLink],
+        certainty: cause::Certainty,
     ) -> Sentence {
         let instance = self.index.instance(id);
         let subject = Sentence::default().code(self.path(id, path));
-        let forces = forcing_paths(instance).iter().any(|forcing| path.starts_with(forcing));
+        let (forces, is_sure) = (forces(self.index, id, path), certainty.is_certain());
         if instance.before().at(path).same_as(instance.after().at(path)) {
+            if instance.before().at(path) != instance.after().at(path) {
+                return subject.words(" keeps its value, but gains or loses its sensitivity mark.");
+            }
             return Sentence::new("The provider demands it for ")
                 .then(subject)
                 .words(", although the plan shows no change there.");
         }
-        let is_put_back = self.index.drift_of(id).is_some_and(|drift| {
-            drift.change.before.get().at(path).same_as(instance.after().at(path))
-        });
         let text = match edit {
-            _ if is_put_back => {
+            Edit::FollowsDrift(other, theirs) => {
+                let from = Sentence::new(" (from the ")
+                    .code(self.path(*other, theirs))
+                    .words(" of ")
+                    .instance(*other);
+                self.change(id, values, path).then(from).words(", changed outside Terraform)")
+            }
+            Edit::PutBack => {
                 return self
                     .change(id, values, path)
                     .words(", to undo a change made outside Terraform.");
@@ -172,24 +213,33 @@ impl<'p> Case<'_, 'p> {
                 })
             }
         };
-        let feeds = feeds.iter().filter_map(|feed| self.feed(feed)).collect_vec();
-        let text = if feeds.is_empty() {
-            text
+        let named = origins.iter().filter(|origin| origin.certainty >= cause::Certainty::Likely);
+        let feeds = named
+            .clone()
+            .filter_map(|origin| self.feed(&self.causes.origins[origin.id]))
+            .collect_vec();
+        let from = if named.clone().all(|origin| origin.certainty.is_certain()) {
+            " (from "
         } else {
-            text.words(" (from ").list(feeds, "and").words(")")
+            " (probably from "
         };
-        text.words(match edit {
+        let text =
+            if feeds.is_empty() { text } else { text.words(from).list(feeds, "and").words(")") };
+        let text = text.words(match edit {
             Edit::Beyond if is_sure => ", which alone would be enough.",
             Edit::Beyond => ", which may be an edit of its own.",
-            Edit::Whole if is_sure && forces => ", which forces replacement.",
-            Edit::Whole if forces => ", which forces replacement. That change may begin here.",
-            Edit::Whole if !is_sure => ". That change may begin here.",
+            _ if forces => ", which forces replacement.",
             _ => ".",
-        })
+        });
+        let doubt = hedged(
+            certainty,
+            ["", " That change probably begins here.", " That change may begin here."],
+        );
+        text.words(if *edit == Edit::Beyond { "" } else { doubt })
     }
 
     /// "`size` changes from `1` to `2`". Of a collection, it gives the first part that differs.
-    fn change(&self, id: InstanceId, values: &Redacted, path: &[Key]) -> Sentence {
+    pub(super) fn change(&self, id: InstanceId, values: &Redacted, path: &[Key]) -> Sentence {
         let ((part_path, resizes, count), [old, new]) =
             ShownValue::parts(values.at(path), |before, after| {
                 let parts = differences(before, after, path);

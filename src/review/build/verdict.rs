@@ -2,9 +2,11 @@
 
 use std::cmp::Reverse;
 
+use itertools::Itertools;
+
 use crate::plan::{Detail, Plan};
 use crate::prose::counted;
-use crate::review::{Action, Instance, InstanceId, PlanReview, Summary};
+use crate::review::{Action, Instance, InstanceId, OriginKind, OriginRef, PlanReview, Summary};
 use crate::secret::{Sentence, Shown, shown};
 
 pub fn conclude(review: &mut PlanReview, plan: &Plan) {
@@ -17,12 +19,23 @@ pub fn conclude(review: &mut PlanReview, plan: &Plan) {
                 || instance.roots.iter().any(|root| !root.certain)
                 || instance.causes.iter().any(|cause| !cause.certainty.is_certain()))
     };
-    review.wants_sources = plan.sources.is_none()
-        && plan.detail != Detail::ActionsOnly
-        && review.instances.iter().any(is_in_doubt);
-    review.would_settle = review.wants_sources.then(|| {
-        Sentence::new("The ").code(".tf").words(" files or the saved plan would settle it.")
-    });
+    let has_doubts = review.instances.iter().any(is_in_doubt);
+    review.wants_sources =
+        has_doubts && plan.sources.is_none() && plan.detail != Detail::ActionsOnly;
+    review.would_settle = has_doubts.then(|| Sentence::marked(what_would_settle(plan)));
+}
+
+fn what_would_settle(plan: &Plan) -> &'static str {
+    match (plan.detail, &plan.sources) {
+        _ if plan.excerpt => "The whole plan would settle it.",
+        (Detail::ActionsOnly, _) => "The output of `show -json` on the saved plan would settle it.",
+        (_, None) => "The `.tf` files or the saved plan would settle it.",
+        _ if !plan.source_notices.is_empty() => "The sources that made this plan would settle it.",
+        (Detail::ChangesOnly, _) => "The output of `show -json` on the saved plan would tell more.",
+        (Detail::Full, _) => {
+            "The diff of the sources, and any file that they read, would settle it."
+        }
+    }
 }
 
 /// The plan that matters most. Of equals, the last: in a transcript, that is the latest.
@@ -56,14 +69,7 @@ fn summary(instances: &[Instance]) -> Summary {
 
 fn verdict(review: &PlanReview) -> Shown {
     let Summary { replace, delete, .. } = review.summary;
-    let certain = review.roots.iter().filter(|root| root.certain).count();
-    let from = match certain {
-        0 => Shown::default(),
-        _ if certain < review.roots.len() => {
-            shown!(" from at least {}", counted(certain, "change"))
-        }
-        _ => shown!(" from {}", counted(certain, "change")),
-    };
+    let from = changes_behind_replacements(review);
     let changes = review.instances.iter().filter(|instance| instance.is_changed()).count();
     let verdict = match (replace, delete) {
         (0, 0) if review.errored => return "Planning failed".into(),
@@ -80,6 +86,26 @@ fn verdict(review: &PlanReview) -> Shown {
         ),
     };
     if review.errored { shown!("Planning failed, after {}", verdict) } else { verdict }
+}
+
+/// " from 2 changes", counting origins: one edited variable is one change, whatever it reaches.
+fn changes_behind_replacements(review: &PlanReview) -> Shown {
+    let replaced = review.instances.iter().filter(|instance| instance.action == Action::Replace);
+    let origins = replaced.flat_map(|instance| &instance.origins);
+    let origins = origins.filter(|it| review.origins[it.origin].kind != OriginKind::Unknown);
+    let count = |test: fn(&&OriginRef) -> bool| {
+        origins.clone().filter(test).unique_by(|it| it.origin).count()
+    };
+    match (count(|it| it.certain), count(|it| it.likely)) {
+        (_, 0) => Shown::default(),
+        (certain, likely) if certain < likely => {
+            shown!(", probably from {}", counted(likely, "change"))
+        }
+        (certain, _) if certain < count(|_| true) => {
+            shown!(" from at least {}", counted(certain, "change"))
+        }
+        (certain, _) => shown!(" from {}", counted(certain, "change")),
+    }
 }
 
 /// By action, then the findings about it, then the length of its chain.

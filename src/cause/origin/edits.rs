@@ -1,0 +1,312 @@
+//! Which input brings a new value, or makes an instance come or go. One that is merely read is
+//! never named: where that cannot be told, the origin is the argument or the block itself.
+
+use std::rc::Rc;
+
+use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::guesses::differing_texts;
+use super::inputs::{InputRead, Slot, SlotKey};
+use super::{Level, Origin, OriginLink, Tracker};
+use crate::cause::edits::{has_source, is_configured};
+use crate::cause::fit::Fit;
+use crate::cause::link::Certainty;
+use crate::cause::old_values::differing_words;
+use crate::eval::language::{Data, Traced};
+use crate::eval::trace::{Holds, Leaf, Trace};
+use crate::eval::{Evaluator, Read, Reads, last_applied, plain_value};
+use crate::plan::{ActionReason, InstanceId, Path, Value};
+
+/// More changed inputs than these in one value are not tried one by one.
+const MAX_TRIED: usize = 8;
+
+#[derive(Default)]
+pub struct Memory<'p> {
+    /// Without sources: the slots whose value is the new value of an argument that names them.
+    copied: FxHashSet<SlotKey<'p>>,
+    /// The inputs beneath a large value, one for each slot. The trace keeps its identity its own.
+    large: FxHashMap<(usize, bool), (Trace<'p>, Rc<[Read<'p>]>)>,
+    all_old_but: FxHashMap<SlotKey<'p>, Evaluator<'p>>,
+}
+
+impl<'p> Tracker<'_, 'p> {
+    pub(super) fn note_copy(&mut self, id: InstanceId, path: &Path) {
+        if self.index.resource_of(id).config.is_none() || has_source(self.index, id) {
+            return;
+        }
+        let (new, trace) =
+            (self.index.instance(id).after().at(path), self.runs.after.argument(id, path).whole());
+        let is_copied = |read: &InputRead<'p>| match read.read.leaf() {
+            Leaf::Variable(name, at) => {
+                self.index.plan.variables.get(*name).is_some_and(|all| all.at(at).same_as(new))
+            }
+            _ => read.value(self.index, &self.runs.after).is_some_and(|value| value.same_as(new)),
+        };
+        let (reads, _) = InputRead::all(self.index, id, &trace, None);
+        self.memory.copied.extend(
+            reads
+                .iter()
+                .filter(|read| !new.is_empty() && is_copied(read))
+                .map(|read| read.slot.key()),
+        );
+    }
+
+    pub(super) fn of_edit(&mut self, id: InstanceId, path: &Path) -> Vec<OriginLink<'p>> {
+        let (index, argument) = (self.index, Origin::Argument(id, path.clone()));
+        let (old, new) = (last_applied(index, id, path), index.instance(id).after().at(path));
+        let is_unset =
+            path.first().and_then(|key| is_configured(index, id, key.name()?)) == Some(false);
+        if is_unset && !new.is_empty() || old.same_as(new) && old == new {
+            return vec![
+                self.link(Origin::Provider(id, path.clone()), Certainty::Likely),
+                self.link(argument, Certainty::Possible),
+            ];
+        }
+        if is_unset || index.resource_of(id).config.is_none() {
+            return vec![self.link(argument, Certainty::Deduced)];
+        }
+        let restored = self.runs.restored.argument(id, path);
+        let fit = |value: &Traced<'p>| self.runs.leeway(id).fit(&plain_value(value), old);
+        let (old_fit, changed) = (fit(&restored), self.inputs(id, &restored.whole(), true));
+        if changed.is_empty() {
+            let given = self.runs.after.argument(id, path).whole();
+            return self.guess(id, &given, argument, differing_texts(old, new));
+        }
+        let leeway = self.runs.leeway(id);
+        let gives_old = |run: &Evaluator<'p>| {
+            leeway.fit(&plain_value(&run.argument(id, path)), old) == Fit::Same
+        };
+        let mut links = self.of_changed(changed, old_fit == Fit::Same, &gives_old, &argument);
+        links.extend(old_fit.differs().then(|| self.link(argument, Certainty::Possible)));
+        links
+    }
+
+    pub(super) fn of_presence(&mut self, id: InstanceId) -> Vec<OriginLink<'p>> {
+        let level = self.levels.of(self.index, id);
+        let block = Origin::Block(id, level.clone());
+        let is_by_block = matches!(
+            self.index.instance(id).reason,
+            Some(
+                ActionReason::NoResourceConfig
+                    | ActionReason::NoMoveTarget
+                    | ActionReason::WrongRepetition
+            )
+        );
+        let values = [&self.runs.restored, &self.runs.after]
+            .map(|run| level.repetition(run).filter(|_| !is_by_block));
+        let [Some(restored), Some(given)] = values else {
+            return vec![self.link(block, Certainty::Deduced)];
+        };
+        let is_there = level.is_given_by(&given);
+        let gives_old = |run: &Evaluator<'p>| {
+            let was_there = level.repetition(run).and_then(|value| level.is_given_by(&value));
+            was_there.zip(is_there).is_some_and(|(was, is)| was != is)
+        };
+        if gives_old(&self.runs.restored) {
+            let changed = self.inputs(id, &Level::deciding(&restored), true);
+            if !changed.is_empty() {
+                return self.of_changed(changed, true, &gives_old, &block);
+            }
+        }
+        // A block whose instances are all new may be new itself, whatever it reads.
+        if self.levels.has_siblings(self.index, id, &level)
+            || matches!(given.data, Data::Bool(false))
+        {
+            return self.guess(id, &Level::deciding(&given), block, None);
+        }
+        vec![self.link(block, Certainty::Deduced)]
+    }
+
+    /// The inputs in a trace, or only those that have been given their old values.
+    fn inputs(
+        &mut self,
+        id: InstanceId,
+        trace: &Trace<'p>,
+        only_changed: bool,
+    ) -> Vec<InputRead<'p>> {
+        let (index, wanted) = (self.index, only_changed.then_some(Holds::OLD_INPUT));
+        let (mut reads, wide) = InputRead::all(index, id, trace, wanted);
+        for outer in wide {
+            let (_, inner) =
+                self.memory.large.entry((outer.trace.identity(), only_changed)).or_insert_with(
+                    || {
+                        let all = Reads::beneath(&outer, wanted)
+                            .into_iter()
+                            .filter_map(|read| InputRead::of(index, id, read));
+                        let distinct = all.unique_by(|it| it.slot.key()).take(MAX_TRIED + 1);
+                        (outer.trace.clone(), distinct.map(|it| it.read).collect())
+                    },
+                );
+            let routed = |read: &Read<'p>| Read {
+                route: read.route.then(&outer.route),
+                decides: read.decides || outer.decides,
+                ..read.clone()
+            };
+            reads.extend(inner.iter().filter_map(|read| InputRead::of(index, id, routed(read))));
+        }
+        reads
+    }
+
+    /// Inputs that are known to change. `is_accounted`: their old values give the old result.
+    fn of_changed(
+        &mut self,
+        changed: Vec<InputRead<'p>>,
+        is_accounted: bool,
+        gives_old: &dyn Fn(&Evaluator<'p>) -> bool,
+        in_place: &Origin<'p>,
+    ) -> Vec<OriginLink<'p>> {
+        let mut slots = changed.into_iter().unique_by(|read| read.slot.key()).collect_vec();
+        let mut is_tried = slots.len() == 1;
+        if is_accounted && (2..=MAX_TRIED).contains(&slots.len()) {
+            let is_needed = slots.iter().map(|read| self.is_needed(read, gives_old)).collect_vec();
+            is_tried = is_needed.iter().all(Option::is_some) && is_needed.contains(&Some(true));
+            let mut is_needed = is_needed.into_iter();
+            slots.retain(|_| !is_tried || is_needed.next() == Some(Some(true)));
+        }
+        let link = |read: &InputRead<'p>| {
+            let is_sure = read
+                .input()
+                .and_then(|input| self.recovered.changes.get(&input))
+                .is_some_and(|it| it.is_sure);
+            self.link_to(
+                read,
+                if is_sure && is_accounted && is_tried {
+                    Certainty::Deduced
+                } else {
+                    Certainty::Likely
+                },
+                in_place,
+            )
+        };
+        slots.iter().map(link).collect()
+    }
+
+    /// Whether the old result needs this slot's old value. `None` once the experiments are used up.
+    fn is_needed(
+        &mut self,
+        read: &InputRead<'p>,
+        gives_old: &dyn Fn(&Evaluator<'p>) -> bool,
+    ) -> Option<bool> {
+        let (runs, key) = (self.runs, read.slot.key());
+        if self.memory.all_old_but.len() > MAX_TRIED * MAX_TRIED {
+            return None;
+        }
+        let slots = &self.recovered.slots;
+        let run = self.memory.all_old_but.entry(key).or_insert_with_key(|key| {
+            let others = runs.old_inputs.iter().filter(|(input, _)| slots.get(*input) != Some(key));
+            runs.given(Rc::new(others.map(|(input, old)| (input.clone(), old.clone())).collect()))
+        });
+        runs.experiment(run, |run| !gives_old(run))
+    }
+
+    /// No old value accounts for it. `texts` are the first that differ in the result.
+    fn guess(
+        &mut self,
+        id: InstanceId,
+        trace: &Trace<'p>,
+        in_place: Origin<'p>,
+        texts: Option<[String; 2]>,
+    ) -> Vec<OriginLink<'p>> {
+        let mut reads = self.inputs(id, trace, false);
+        reads.retain(|read| !read.is_downloaded && self.recovered.may_have_changed(read));
+        let is_in_place = |read: &&InputRead| matches!(read.slot, Slot::InPlace);
+        let named = reads.iter().filter(|read| !is_in_place(read)).collect_vec();
+        if named.is_empty() {
+            let is_sure = !trace.holds(Holds::HIDDEN) || !has_source(self.index, id);
+            return vec![
+                self.link(in_place, if is_sure { Certainty::Deduced } else { Certainty::Likely }),
+            ];
+        }
+        let is_known_to_change = |read: &&InputRead<'p>| {
+            let key = read.slot.key();
+            self.recovered.changed_slots.contains_key(&key) || self.memory.copied.contains(&key)
+        };
+        let brings_new_words = |read: &&InputRead<'p>| {
+            texts.as_ref().is_some_and(|texts| self.brings_new_words(read, texts))
+        };
+        let switches = named.iter().copied().filter(|read| read.is_switch()).collect_vec();
+        let is_picked = !switches.is_empty()
+            && has_source(self.index, id)
+            && reads.iter().filter(|it| !it.read.decides).count() == 1;
+        let is_all_there_is = !trace.holds(Holds::HIDDEN)
+            && !reads.iter().filter(is_in_place).any(|read| !read.read.decides);
+        let signs = [
+            named.iter().copied().filter(is_known_to_change).collect_vec(),
+            if is_picked { switches } else { Vec::new() },
+            named.iter().copied().filter(brings_new_words).collect(),
+            if is_all_there_is { named.clone() } else { Vec::new() },
+        ];
+        let slots = signs
+            .into_iter()
+            .map(|reads| reads.into_iter().unique_by(|read| read.slot.key()).collect_vec());
+        match slots
+            .enumerate()
+            .find(|(rank, slots)| slots.len() == 1 || *rank == 0 && !slots.is_empty())
+        {
+            Some((_, slots)) => slots
+                .into_iter()
+                .map(|read| self.link_to(read, Certainty::Likely, &in_place))
+                .collect(),
+            None => vec![self.link(in_place, Certainty::Likely)],
+        }
+    }
+
+    /// Whether it holds the words that a result gains, and the old result does not hold it.
+    fn brings_new_words(&self, read: &InputRead<'p>, [old, new]: &[String; 2]) -> bool {
+        let (_, come) = differing_words(old, new);
+        let text = match (read.read.leaf(), read.value(self.index, &self.runs.after)) {
+            (Leaf::File(..), None) => Some(Value::from(new.as_str())),
+            (_, value) => value,
+        };
+        let Some(text) = text.as_ref().and_then(Value::scalar_text).filter(|text| !text.is_empty())
+        else {
+            return false;
+        };
+        let is_file = matches!(read.slot, Slot::File(_));
+        !read.read.decides
+            && !old.contains(text)
+            && new.contains(text)
+            && (is_file || text.contains(come) || come.contains(text))
+    }
+
+    /// The arguments of a data source that are not written in place, and read no sensitive variable.
+    fn asked_of(&self, id: InstanceId) -> Vec<&'p str> {
+        let names = self
+            .index
+            .resource_of(id)
+            .config
+            .into_iter()
+            .flat_map(|config| config.arguments.keys());
+        let is_telling = |name: &&str| {
+            let reads = Reads::of(&self.runs.after.argument(id, &[(*name).into()]).whole(), None);
+            let is_written = |read: &Read| {
+                matches!(read.leaf(), Leaf::Literal(_)) && read.route.hops().next().is_none()
+            };
+            // Older states do not mark what a data source is given.
+            let is_secret = |read: &Read| matches!(read.leaf(), Leaf::Variable(name, _) if matches!(self.index.plan.variables.get(*name), Some(Value::Sensitive(_))));
+            !reads.leaves.iter().all(is_written)
+                && !reads.leaves.iter().any(is_secret)
+                && reads.wide.is_empty()
+        };
+        names.map(|name| name.as_str()).filter(is_telling).collect()
+    }
+
+    fn link_to(
+        &mut self,
+        read: &InputRead<'p>,
+        certainty: Certainty,
+        in_place: &Origin<'p>,
+    ) -> OriginLink<'p> {
+        let origin = match read.slot {
+            Slot::InPlace => in_place.clone(),
+            Slot::Data(id) => Origin::Data(id, self.asked_of(id)),
+            _ => {
+                let first = self.recovered.changed_slots.get(&read.slot.key());
+                let change = first.and_then(|input| self.recovered.changes.get(input));
+                Origin::Input(read.slot.clone(), change.cloned().map(Box::new))
+            }
+        };
+        OriginLink { route: read.read.route.clone(), ..self.link(origin, certainty) }
+    }
+}

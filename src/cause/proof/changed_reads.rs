@@ -1,0 +1,207 @@
+//! The changes that a value reads.
+
+use std::rc::Rc;
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use super::Prover;
+use crate::cause::link::{Among, Changing, Edit, Fact, Link, Many, Why};
+use crate::eval::trace::{Extent, Holds, Leaf, Trace};
+use crate::eval::{Read, Reads, Route, last_applied};
+use crate::plan::{Action, Index, InstanceId, Key, Path, Value};
+
+/// More changes than these in one collection are not weighed one by one.
+pub const MAX_WEIGHED: usize = 32;
+
+const WANTED: Holds = Holds::CHANGE.and(Holds::HIDDEN).and(Holds::VOLATILE);
+
+#[derive(Clone)]
+pub struct ChangedRead<'p> {
+    pub instance: InstanceId,
+    /// Empty if it may be any attribute, or if only the instance's presence is read.
+    pub path: Path,
+    pub extent: Extent,
+    pub route: Route<'p>,
+}
+
+impl<'p> ChangedRead<'p> {
+    pub fn old(&self, index: &Index<'p>) -> &'p Value {
+        last_applied(index, self.instance, &self.path)
+    }
+
+    pub fn new_value(&self, index: &Index<'p>) -> &'p Value {
+        index.instance(self.instance).after().at(&self.path)
+    }
+
+    /// Whether it can change what reads it in this way.
+    pub fn is(&self, index: &Index<'p>, changing: Changing) -> bool {
+        let instance = index.instance(self.instance);
+        match self.extent {
+            Extent::Shape => changing == Changing::ToKnown || self.new_value(index).is_unknown(),
+            _ if *instance.action() == Action::NoOp => changing == Changing::ToKnown,
+            _ if self.path.is_empty() => changing.admits(instance),
+            _ => changing.admits_value(self.old(index), self.new_value(index)),
+        }
+    }
+}
+
+#[derive(Clone, Default)]
+pub struct ChangedReads<'p> {
+    pub listed: Vec<ChangedRead<'p>>,
+    /// Collections with too many changes to list.
+    pub many: Vec<Among>,
+    /// It may read more than is listed.
+    pub is_partial: bool,
+    pub volatile: Option<(&'p str, Route<'p>)>,
+}
+
+impl ChangedReads<'_> {
+    pub fn is_empty(&self) -> bool {
+        self.listed.is_empty() && self.many.is_empty()
+    }
+
+    pub fn instances(&self) -> Vec<InstanceId> {
+        self.listed.iter().map(|read| read.instance).unique().collect()
+    }
+}
+
+/// What large values read, worked out once for all their readers.
+#[derive(Default)]
+pub struct LargeReads<'p> {
+    /// The trace is kept so that no other gets its identity.
+    by_trace: FxHashMap<usize, (Trace<'p>, Rc<ChangedReads<'p>>)>,
+    numbers: FxHashMap<Rc<[(InstanceId, Path)]>, usize>,
+    lists: Vec<Rc<[(InstanceId, Path)]>>,
+}
+
+impl LargeReads<'_> {
+    /// Sorted.
+    pub fn list(&self, number: usize) -> Rc<[(InstanceId, Path)]> {
+        self.lists[number].clone()
+    }
+}
+
+impl<'p> Prover<'_, 'p> {
+    pub(super) fn changed_reads(&mut self, traces: &[Trace<'p>]) -> ChangedReads<'p> {
+        let reads = Reads::of(&Trace::computed(traces.iter().cloned()), Some(WANTED));
+        let mut found = ChangedReads::default();
+        reads.leaves.iter().for_each(|read| self.note(read, &mut found));
+        for wide in &reads.wide {
+            let inner = self.large_read(wide);
+            let routed = |read: &ChangedRead<'p>| ChangedRead {
+                route: read.route.then(&wide.route),
+                ..read.clone()
+            };
+            found.listed.extend(inner.listed.iter().map(routed));
+            found.many.extend(&inner.many);
+            found.is_partial |= inner.is_partial;
+            found.volatile = found.volatile.or(inner.volatile.clone());
+        }
+        without_repeats(found)
+    }
+
+    /// The reads whose sensitivity mark changes, and nothing else.
+    pub(super) fn remarked_reads(&mut self, trace: &Trace<'p>) -> Vec<ChangedRead<'p>> {
+        let mut found = ChangedReads::default();
+        Reads::of(trace, Some(Holds::NEW_MARK))
+            .leaves
+            .iter()
+            .for_each(|read| self.note(read, &mut found));
+        found.listed
+    }
+
+    fn large_read(&mut self, wide: &Read<'p>) -> Rc<ChangedReads<'p>> {
+        if let Some((_, known)) = self.large_reads.by_trace.get(&wide.trace.identity()) {
+            return known.clone();
+        }
+        let mut found = ChangedReads::default();
+        Reads::beneath(wide, Some(WANTED)).iter().for_each(|read| self.note(read, &mut found));
+        let mut found = without_repeats(found);
+        if found.listed.len() > MAX_WEIGHED {
+            let list: Rc<[_]> =
+                found.listed.drain(..).map(|read| (read.instance, read.path)).sorted().collect();
+            let LargeReads { numbers, lists, .. } = &mut self.large_reads;
+            let number = numbers.entry(list).or_insert_with_key(|list| {
+                lists.push(list.clone());
+                lists.len() - 1
+            });
+            found.many.push(Among::ReadBy(*number));
+        }
+        let found = Rc::new(found);
+        self.large_reads
+            .by_trace
+            .insert(wide.trace.identity(), (wide.trace.clone(), found.clone()));
+        found
+    }
+
+    fn note(&mut self, read: &Read<'p>, found: &mut ChangedReads<'p>) {
+        let changed = |instance, path: &[Key], extent| ChangedRead {
+            instance,
+            path: path.to_vec(),
+            extent,
+            route: read.route.clone(),
+        };
+        match *read.leaf() {
+            Leaf::Attribute(id, ref path, extent) => found.listed.push(changed(id, path, extent)),
+            Leaf::Instances(resource, extent) => {
+                let that =
+                    if extent == Extent::Shape { Changing::InNumber } else { Changing::Anyhow };
+                let among = Among::Resource(resource);
+                match self.members(Many { among, that }) {
+                    many if many.len() > MAX_WEIGHED => found.many.push(among),
+                    few => found.listed.extend(few.iter().map(|&id| changed(id, &[], extent))),
+                }
+            }
+            Leaf::Volatile(function) => {
+                _ = found.volatile.get_or_insert((function, read.route.clone()))
+            }
+            Leaf::Hidden => found.is_partial = true,
+            _ => {}
+        }
+    }
+
+    /// The link from the value at `path` to a change that it reads.
+    pub(super) fn link_to_read(
+        &mut self,
+        path: &Path,
+        read: &ChangedRead<'p>,
+        changing: Changing,
+    ) -> Link<'p> {
+        let (source, source_path) = (read.instance, read.path.clone());
+        let instance = self.index.instance(source);
+        let is_planned =
+            || !instance.before().at(&read.path).same_as(instance.after().at(&read.path));
+        if self.index.drift_of(source).is_some()
+            && !is_planned()
+            && *instance.action() != Action::Create
+        {
+            return Why::Edited {
+                path: path.clone(),
+                edit: Edit::FollowsDrift(source, source_path),
+            }
+            .into();
+        }
+        let fact = if source_path.is_empty() {
+            changing.fact(source)
+        } else {
+            Fact::Attribute(source, source_path.clone())
+        };
+        self.facts.link(
+            Why::Reads { path: path.clone(), source, source_path, route: read.route.clone() },
+            fact,
+        )
+    }
+}
+
+fn without_repeats(mut reads: ChangedReads) -> ChangedReads {
+    if reads.listed.len() > 1 {
+        let distinct = reads
+            .listed
+            .into_iter()
+            .unique_by(|read| (read.instance, read.path.clone(), read.extent));
+        reads.listed = distinct.collect();
+    }
+    reads.many = reads.many.into_iter().unique().collect();
+    reads
+}

@@ -1,0 +1,319 @@
+//! Rules for an expression that cannot be run: the cause is one of the things that it may read and
+//! that change, or its own text.
+
+use itertools::Itertools;
+
+use super::changed_reads::{ChangedRead, ChangedReads};
+use super::group::Rule;
+use super::part::Part;
+use super::{Group, Prover};
+use crate::cause::edits::{forces, has_source};
+use crate::cause::link::{Among, Changing, Edit, Link, Many, Why};
+use crate::cause::old_values::digit_shape;
+use crate::eval::Route;
+use crate::plan::{Difference, Value, exact_differences};
+
+/// A value that more places change from than this is not searched for its owner.
+const MAX_COMPARED: usize = 500;
+
+impl<'p> Prover<'_, 'p> {
+    pub(super) fn eliminate(
+        &mut self,
+        part: &Part<'p>,
+        reads: &ChangedReads<'p>,
+    ) -> Vec<Group<'p>> {
+        if let Some(copied) = self.copied_unknown(part, reads) {
+            return vec![copied];
+        }
+        let held = self.held_ids(part, reads);
+        let mut groups = held.groups;
+        groups.extend(self.impure_function(part, reads));
+        if held.is_all {
+            return groups;
+        }
+        let turns_unknown = part.new.has_unknown() && !self.has_only_computed_unknowns(part);
+        let has_known = !turns_unknown
+            || exact_differences(part.old, part.new, &[]).iter().any(is_known_for_sure);
+        if groups.iter().any(|group| group.holds().is_certain()) {
+            // Whatever else it reads or says may count as well.
+            let is_volatile_alone =
+                reads.volatile.is_some() && reads.is_empty() && !reads.is_partial;
+            let mut links = self.links_that(part, reads, Changing::Anyhow, groups.as_slice());
+            links.extend((!is_volatile_alone).then(|| part.own_edit(Edit::Beyond)));
+            groups.push(Group::maybe(links));
+        } else if part.is_withheld() {
+            groups.push(self.known_result(part, reads, Changing::Anyhow));
+        } else {
+            if turns_unknown {
+                groups.extend(self.unknown_result(part, reads));
+            }
+            if has_known {
+                groups.push(self.known_result(part, reads, Changing::ToKnown));
+            }
+        }
+        groups
+    }
+
+    /// The expression gives the old result on the old values, but reads too many changes to try each.
+    pub(super) fn eliminate_unedited(
+        &mut self,
+        part: &Part<'p>,
+        reads: &ChangedReads<'p>,
+    ) -> Vec<Group<'p>> {
+        let held = self.held_ids(part, reads);
+        let mut groups = held.groups;
+        if !held.is_all {
+            let links = self.links_that(part, reads, Changing::Anyhow, &groups);
+            let links = links.into_iter().map(|link| link.lossy().likely()).collect();
+            groups.push(if groups.is_empty() {
+                Group::one_of(Rule::OneOfWhatChanges, links)
+            } else {
+                Group::maybe(links)
+            });
+        }
+        groups
+    }
+
+    /// A value that was just what it names, and turns unknown with it, is a copy of that.
+    fn copied_unknown(&mut self, part: &Part<'p>, reads: &ChangedReads<'p>) -> Option<Group<'p>> {
+        let is_plain = part.new.is_unknown() && !part.old.is_null() && reads.volatile.is_none();
+        let is_all_named =
+            !reads.is_partial && reads.many.is_empty() && reads.listed.len() <= MAX_COMPARED;
+        if !is_plain || !is_all_named || reads.listed.iter().any(|read| read.path.is_empty()) {
+            return None;
+        }
+        let is_copied = |read: &&ChangedRead<'p>| {
+            read.new_value(self.index).is_unknown()
+                && read.old(self.index).any(&|old| old.same_as(part.old))
+        };
+        let copied = reads.listed.iter().filter(is_copied).collect_vec();
+        let links = copied
+            .into_iter()
+            .map(|read| self.link_to_read(&part.path, read, Changing::ToUnknown))
+            .collect_vec();
+        (!links.is_empty()).then(|| Group::one_of(Rule::UnknownCopy, links))
+    }
+
+    fn impure_function(&self, part: &Part<'p>, reads: &ChangedReads<'p>) -> Option<Group<'p>> {
+        let (function, route) = reads.volatile.clone()?;
+        let link =
+            Link::from(Why::Volatile { path: part.path.clone(), function: Some(function), route });
+        let is_unknown =
+            crate::eval::plain_value(&self.runs.after.argument(part.id, &part.path)).has_unknown();
+        match () {
+            _ if is_unknown || reads.is_empty() && !reads.is_partial && part.new.has_unknown() => {
+                Some(Group::proven(Rule::ImpureFunction, link))
+            }
+            // What is known while planning may be what it was: a date, say.
+            _ if function == "plantimestamp"
+                && reads.is_empty()
+                && !reads.is_partial
+                && looks_generated(part.new) =>
+            {
+                Some(Group::proven(Rule::ImpureFunction, link))
+            }
+            _ if function == "plantimestamp" || part.new.has_unknown() || part.is_withheld() => {
+                Some(Group::maybe(vec![link]))
+            }
+            _ => None,
+        }
+    }
+
+    /// Without the configuration, what a replacement leaves unknown beside a known change is computed.
+    fn has_only_computed_unknowns(&self, part: &Part) -> bool {
+        let has_blocks = part
+            .new
+            .as_list()
+            .is_some_and(|items| items.iter().any(|item| item.as_object().is_some()));
+        let is_unset = self.index.resource_of(part.id).config.is_none()
+            && !forces(self.index, part.id, &part.path);
+        part.leeway.has_provider
+            && (has_blocks || is_unset)
+            && exact_differences(part.old, part.new, &[]).iter().any(is_known_for_sure)
+    }
+
+    /// A known result comes from a known change, or from an edit.
+    fn known_result(
+        &mut self,
+        part: &Part<'p>,
+        reads: &ChangedReads<'p>,
+        changing: Changing,
+    ) -> Group<'p> {
+        let mut links =
+            self.links_that(part, reads, changing, &[]).into_iter().map(Link::lossy).collect_vec();
+        links.push(part.own_edit(Edit::Whole));
+        links.extend(self.unseen(reads));
+        let is_stated = links.len() == 1 && !reads.is_partial;
+        Group::one_of(
+            if is_stated { Rule::NothingElseChanges } else { Rule::OneOfWhatChanges },
+            links,
+        )
+    }
+
+    /// An unknown result comes from an unknown value, or from an impure function.
+    fn unknown_result(&mut self, part: &Part<'p>, reads: &ChangedReads<'p>) -> Vec<Group<'p>> {
+        let mut links = self.links_that(part, reads, Changing::ToUnknown, &[]);
+        let is_copy = self.copies_an_unknown(part, reads);
+        let volatile = Link::from(Why::Volatile {
+            path: part.path.clone(),
+            function: None,
+            route: Route::default(),
+        });
+        if links.is_empty() {
+            let has_sign = looks_generated(part.old)
+                || self.index.resource_of(part.id).config.is_some() && !self.index.plan.excerpt;
+            let own = if has_sign { volatile } else { part.own_edit(Edit::Whole) };
+            let links = if has_sign {
+                [own].into_iter().chain(self.unseen(reads)).collect()
+            } else {
+                self.unseen(reads).into_iter().chain([own]).collect()
+            };
+            return vec![Group::one_of(Rule::OneOfWhatChanges, links)];
+        }
+        let masked = if is_copy {
+            Vec::new()
+        } else {
+            self.links_to_named(part, reads, Changing::ToKnown, &links)
+        };
+        let lacks_past = |link: &Link| {
+            link.why.source().is_some_and(|id| {
+                self.lacks_past(id) && (!reads.is_partial || !self.index.comes_or_goes(id))
+            })
+        };
+        let mut groups = Vec::new();
+        match () {
+            _ if is_copy || self.lacks_past(part.id) => {}
+            _ if part.gains_only_unknowns() => groups.push(self.grown(part, reads)),
+            _ if links.iter().all(lacks_past) => {}
+            // The reference may be new, and the old expression have read none of them.
+            _ => links.push(part.own_edit(Edit::Whole)),
+        }
+        let may_be_impure = !is_copy
+            && looks_generated(part.old)
+            && (reads.is_partial || !has_source(self.index, part.id));
+        links.extend(may_be_impure.then_some(volatile));
+        links.extend(self.unseen(reads));
+        groups.splice(..0, [Group::one_of(Rule::OneOfWhatChanges, links)]);
+        groups.push(Group::maybe(masked));
+        groups
+    }
+
+    /// A list gains an element by an edit, unless a known change or a new instance can add it.
+    fn grown(&mut self, part: &Part<'p>, reads: &ChangedReads<'p>) -> Group<'p> {
+        let is_sure = self.links_that(part, reads, Changing::ToKnown, &[]).is_empty()
+            && self.unseen(reads).is_none();
+        let own = part.own_edit(Edit::Beyond);
+        if is_sure { Group::proven(Rule::NothingElseChanges, own) } else { Group::maybe(vec![own]) }
+    }
+
+    /// Whether its old value is just that of something that it may read, and that turns unknown too.
+    fn copies_an_unknown(&self, part: &Part<'p>, reads: &ChangedReads<'p>) -> bool {
+        let is_named_copy = |old: &Value| {
+            let mut named =
+                reads.listed.iter().filter(|read| !read.path.is_empty()).take(MAX_COMPARED);
+            named.any(|read| {
+                read.new_value(self.index).has_unknown()
+                    && read.old(self.index).any(&|part| part.same_as(old))
+            })
+        };
+        let reach = reads
+            .many
+            .iter()
+            .copied()
+            .chain(reads.is_partial.then(|| self.unseen_reach(part.id)).into_iter().flatten())
+            .collect_vec();
+        let may_read = |id| {
+            reads
+                .listed
+                .iter()
+                .take(MAX_COMPARED)
+                .any(|read| read.instance == id && read.path.is_empty())
+                || reach.iter().any(|&among| self.is_among(part.id, id, among))
+        };
+        let is_copy = |one: &Difference| {
+            let mut holders = self.old_values.from(one.old_text()).take(MAX_COMPARED);
+            is_named_copy(one.before)
+                || holders.any(|other| other.difference.is_unknown() && may_read(other.instance))
+        };
+        let all = exact_differences(part.old, part.new, &[]);
+        !part.old.is_null() && is_named_copy(part.old)
+            || !all.is_empty()
+                && all
+                    .iter()
+                    .take(MAX_COMPARED)
+                    .all(|one| one.is_unknown() && !one.before.is_null() && is_copy(one))
+    }
+
+    pub(super) fn unseen(&self, reads: &ChangedReads) -> Option<Link<'p>> {
+        (reads.is_partial && self.index.plan.excerpt).then(|| Why::Unseen.into())
+    }
+
+    /// Links to all that it may read and that changes in this way, but for what `proven` has.
+    fn links_that(
+        &mut self,
+        part: &Part<'p>,
+        reads: &ChangedReads<'p>,
+        changing: Changing,
+        proven: &[Group<'p>],
+    ) -> Vec<Link<'p>> {
+        let proven = proven.iter().flat_map(Group::links).cloned().collect_vec();
+        let mut links = self.links_to_named(part, reads, changing, &proven);
+        let mut sets = reads.many.clone();
+        if reads.is_partial {
+            sets.extend(self.unseen_reach(part.id));
+        }
+        links.extend(self.links_among(part, sets.into_iter().unique().collect(), changing));
+        links
+    }
+
+    fn links_to_named(
+        &mut self,
+        part: &Part<'p>,
+        reads: &ChangedReads<'p>,
+        changing: Changing,
+        except: &[Link<'p>],
+    ) -> Vec<Link<'p>> {
+        let index = self.index;
+        let except: rustc_hash::FxHashSet<_> = except.iter().filter_map(|link| link.to).collect();
+        let counts =
+            |read: &&ChangedRead<'p>| changing == Changing::Anyhow || read.is(index, changing);
+        let links = reads
+            .listed
+            .iter()
+            .filter(counts)
+            .map(|read| self.link_to_read(&part.path, read, changing));
+        links.filter(|link| link.to.is_none_or(|to| !except.contains(&to))).collect()
+    }
+
+    pub(super) fn links_among(
+        &mut self,
+        part: &Part<'p>,
+        sets: Vec<Among>,
+        that: Changing,
+    ) -> Vec<Link<'p>> {
+        let is_anywhere = sets.contains(&Among::Plan);
+        self.candidates(
+            sets.into_iter().map(|among| Many { among, that }),
+            |prover, id| !is_anywhere || prover.could_depend_on(part.id, id),
+            |source| Why::Reads {
+                path: part.path.clone(),
+                source,
+                source_path: Vec::new(),
+                route: Route::default(),
+            },
+        )
+    }
+}
+
+/// A list that only gains or loses unknown elements may owe that to where they come from.
+fn is_known_for_sure(difference: &Difference) -> bool {
+    !difference.is_unknown()
+}
+
+/// Whether a value looks like the result of `timestamp()` or `uuid()`.
+fn looks_generated(value: &Value) -> bool {
+    value.any(&|part| {
+        let shape = digit_shape(part.as_str().unwrap_or_default());
+        shape.contains("0000-00-00") || shape.contains("00000000-0000-0000")
+    })
+}

@@ -1,0 +1,96 @@
+//! The rules that give certainty, and the groups of links that they prove.
+//!
+//! Only `proof/` can make a group. Others can reorder its links, mark the likely ones and add
+//! more, none of which makes anything certain.
+
+use itertools::Itertools;
+
+use crate::cause::link::{Certainty, Link};
+use crate::order::Arrange;
+
+/// docs/causes.md explains each, and tests/core/rules.rs tests each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Rule {
+    PlanSaysSo,
+    SourcesSaySo,
+    RerunChanges,
+    RerunDiffers,
+    UnknownWithoutPast,
+    UnknownCopy,
+    UnknownAdded,
+    ImpureFunction,
+    UniqueId,
+    NamedUniqueId,
+    ComputedAnew,
+    NothingElseChanges,
+    OneOfWhatChanges,
+}
+
+/// One reason, with the candidates for it.
+#[derive(Debug)]
+pub struct Group<'p> {
+    links: Vec<Link<'p>>,
+    /// What proves that at least one of the links holds.
+    rule: Option<Rule>,
+}
+
+impl<'p> Group<'p> {
+    pub(super) fn proven(rule: Rule, link: Link<'p>) -> Self {
+        Self::one_of(rule, vec![link])
+    }
+
+    pub(super) fn one_of(rule: Rule, mut links: Vec<Link<'p>>) -> Self {
+        if let [only] = &mut links[..] {
+            only.is_likely = true;
+        }
+        Self { links, rule: Some(rule) }
+    }
+
+    /// Further causes, of which there may be none.
+    pub(super) fn maybe(links: Vec<Link<'p>>) -> Self {
+        Self { links, rule: None }
+    }
+
+    pub(super) fn into_links(self) -> Vec<Link<'p>> {
+        self.links
+    }
+
+    /// The likely ones first.
+    pub fn links(&self) -> &[Link<'p>] {
+        &self.links
+    }
+
+    /// How sure it is that at least one of the links holds.
+    pub fn holds(&self) -> Certainty {
+        match self.rule {
+            None => Certainty::Possible,
+            Some(Rule::UniqueId | Rule::OneOfWhatChanges) => Certainty::Deduced,
+            Some(_) => Certainty::Stated,
+        }
+    }
+
+    /// Of each link. Candidates that all name one instance leave no doubt about that instance.
+    pub fn certainty(&self) -> Certainty {
+        let sources = self.links.iter().map(|link| link.why.source()).all_equal_value();
+        let names_one = sources.is_ok_and(|source| source.is_some());
+        if self.links.len() == 1 || names_one { self.holds() } else { Certainty::Possible }
+    }
+
+    /// Marks the links at these positions as the best guess, along with any further ones.
+    pub(in crate::cause) fn prefer(&mut self, positions: &[usize], further: Vec<Link<'p>>) {
+        positions.iter().for_each(|&position| self.links[position].is_likely = true);
+        self.links.splice(..0, further.into_iter().map(Link::likely));
+        self.links.order_by_key(|link| !link.is_likely);
+    }
+
+    /// The links at which a chain begins, each with the place for its origins.
+    pub(in crate::cause) fn beginnings(
+        &mut self,
+    ) -> impl Iterator<Item = (&crate::cause::Why<'p>, &mut Vec<crate::cause::OriginLink<'p>>)>
+    {
+        self.links
+            .iter_mut()
+            .filter(|link| link.to.is_none())
+            .map(|link| (&link.why, &mut link.origins))
+    }
+}

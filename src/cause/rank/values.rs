@@ -1,0 +1,292 @@
+//! Which change a value most likely follows, or whether it was edited.
+
+use itertools::Itertools;
+
+use super::Ranker;
+use super::evidence::{Evidence, evidence, gains_digest};
+use crate::cause::edits::{is_built_in, is_identity};
+use crate::cause::link::{Fact, Facts, Link, Why};
+use crate::cause::proof::Group;
+use crate::eval::Route;
+use crate::plan::{Action, Difference, InstanceId, Key, Path, exact_differences};
+
+/// Bounds the differences of a value, and the candidates, that are compared.
+const MAX_COMPARED: usize = 32;
+
+/// A candidate, and how much the value resembles it.
+struct Weighed<'p> {
+    /// In the group. `None` if it is only among the others.
+    position: Option<usize>,
+    source: InstanceId,
+    evidence: Option<Evidence>,
+    /// The change that the value resembles.
+    resembles: Option<Difference<'p>>,
+    is_named: bool,
+}
+
+impl<'p> Ranker<'_, 'p> {
+    pub(super) fn rank_values(
+        &self,
+        id: InstanceId,
+        path: &Path,
+        group: &mut Group<'p>,
+        facts: &mut Facts,
+    ) {
+        let instance = self.index.instance(id);
+        let effects = self.differences_at(id, path);
+        let weighed = self.weigh(id, &effects, group.links());
+        let position_of =
+            |test: fn(&Why) -> bool| group.links().iter().position(|link| test(&link.why));
+        let own = position_of(|why| matches!(why, Why::Edited { .. }));
+        let mut guesses = self.resembled(id, path, &weighed);
+        let mut positions = Vec::new();
+        if !group.holds().is_certain() {
+            let is_hashed = effects.iter().any(gains_digest);
+            guesses.retain(|guess| guess.is_named && guess.evidence >= Some(Evidence::Within));
+            guesses.extend(weighed.iter().filter(|it| is_hashed && it.is_named));
+        } else if !guesses.is_empty() {
+            positions.extend(own.filter(|_| leaves_words_over(&effects, &guesses)));
+        } else if instance.after().at(path).has_unknown() {
+            guesses = self.unresembled_unknown(id, &weighed);
+            let impure = position_of(|why| matches!(why, Why::Volatile { .. } | Why::Unseen));
+            if !guesses.iter().any(|guess| guess.is_named) && impure.is_some() {
+                (guesses, positions) = (Vec::new(), Vec::from_iter(impure));
+            }
+        } else {
+            guesses = self.unresembled_known(id, path, &weighed);
+            positions.extend(own.filter(|_| guesses.is_empty()));
+        }
+        let mut further = Vec::new();
+        for guess in guesses {
+            let is_precise = |&at: &usize| matches!(&group.links()[at].why, Why::Reads { source_path, .. } if !source_path.is_empty());
+            match guess.resembles.as_ref().filter(|_| !guess.position.iter().any(is_precise)) {
+                Some(change) if !change.path.is_empty() => {
+                    further.push(link_to(path, guess.source, &change.path[..1], facts))
+                }
+                _ => positions.extend(guess.position),
+            }
+        }
+        group.prefer(&positions, further);
+    }
+
+    fn differences_at(&self, id: InstanceId, path: &[Key]) -> Vec<Difference<'p>> {
+        let instance = self.index.instance(id);
+        let mut all =
+            exact_differences(instance.before().at(path), instance.after().at(path), path);
+        all.truncate(MAX_COMPARED);
+        all
+    }
+
+    fn weigh(
+        &self,
+        id: InstanceId,
+        effects: &[Difference<'p>],
+        links: &[Link<'p>],
+    ) -> Vec<Weighed<'p>> {
+        let resource = self.index.resource_id(id);
+        let declared = self.dependencies.declared(resource);
+        let is_named = |source| {
+            self.index.plan.config().is_some() && declared.contains(&self.index.resource_id(source))
+        };
+        let listed = links.iter().enumerate().take(MAX_COMPARED).filter_map(|(position, link)| {
+            let Why::Reads { source, source_path, .. } = &link.why else { return None };
+            let pairs =
+                self.differences_at(*source, source_path).into_iter().cartesian_product(effects);
+            let best = pairs
+                .filter_map(|(change, effect)| Some((evidence(effect, &change)?, change)))
+                .max_by_key(|(it, change)| (*it, is_identity(&change.path)));
+            let (evidence, resembles) = best.unzip();
+            let is_named = !source_path.is_empty() || is_named(*source);
+            Some(Weighed {
+                position: Some(position),
+                source: *source,
+                evidence,
+                resembles,
+                is_named,
+            })
+        });
+        let mut weighed = listed.collect_vec();
+        let has_others = links.iter().any(|link| matches!(link.why, Why::Others));
+        if has_others || self.index.plan.config().is_none() {
+            let has_state = self.index.instance(id).prior_dependencies.is_some();
+            let admits = |other| {
+                if has_state {
+                    self.dependencies.reaches(resource, other)
+                } else {
+                    self.dependencies.allows(resource, other)
+                }
+            };
+            for (evidence, change) in
+                effects.iter().take(4).flat_map(|effect| self.search.resembling(effect, &admits))
+            {
+                let (source, resembles) = (change.instance, Some(change.difference.clone()));
+                weighed.push(Weighed {
+                    position: None,
+                    source,
+                    evidence: Some(evidence),
+                    resembles,
+                    is_named: is_named(source),
+                });
+            }
+        }
+        weighed
+    }
+
+    /// The candidates that the value resembles, one for each of its changing pieces.
+    fn resembled<'w>(
+        &self,
+        id: InstanceId,
+        path: &[Key],
+        weighed: &'w [Weighed<'p>],
+    ) -> Vec<&'w Weighed<'p>> {
+        let plausible =
+            weighed.iter().filter(|it| it.evidence.is_some() && self.could_feed(id, path, it));
+        let best = plausible.max_set_by_key(|it| (it.is_named, it.evidence));
+        let by_piece = best
+            .into_iter()
+            .into_group_map_by(|it| it.resembles.as_ref().map(Difference::old_text));
+        let nearest = |same: Vec<&'w Weighed<'p>>| {
+            let is_near =
+                |other| self.index.resource_of(other).module == self.index.resource_of(id).module;
+            let weight = |it: &&Weighed| {
+                let names_itself =
+                    it.resembles.as_ref().is_some_and(|change| is_identity(&change.path));
+                (
+                    self.share_a_key(id, it.source),
+                    names_itself,
+                    self.is_direct_dependency(id, it.source),
+                    is_near(it.source),
+                )
+            };
+            same.into_iter().rev().max_by_key(weight)
+        };
+        by_piece.into_values().filter_map(nearest).sorted_by_key(|it| it.source).collect()
+    }
+
+    /// Where nothing says that it depends on the other, one variable more likely feeds both.
+    fn could_feed(&self, id: InstanceId, path: &[Key], candidate: &Weighed) -> bool {
+        let (source, Some(change)) = (self.index.instance(candidate.source), &candidate.resembles)
+        else {
+            return false;
+        };
+        let is_its_name = source.before().attribute("id").same_as(change.before);
+        candidate.is_named
+            || change.is_unknown()
+            || is_its_name
+                && !self.index.instance(id).before().attribute("id").same_as(change.before)
+            || is_its_name && change.path == [Key::from("name")] && path != change.path
+            || self
+                .dependencies
+                .reaches(self.index.resource_id(id), self.index.resource_id(candidate.source))
+            || is_trigger_argument(path)
+                && (!source.action().is_replace()
+                    || !is_trigger_argument(&change.path)
+                    || change.path[0] != path[0])
+                && !self.only_relabels(candidate.source)
+            || is_built_in(source)
+                && *source.action() == Action::Update
+                && !is_built_in(self.index.instance(id))
+    }
+
+    /// A new instance or a late read has no old value to resemble.
+    fn unresembled_unknown<'w>(
+        &self,
+        id: InstanceId,
+        weighed: &'w [Weighed<'p>],
+    ) -> Vec<&'w Weighed<'p>> {
+        let named = self.named(id, weighed);
+        if !named.is_empty() {
+            return named;
+        }
+        let weight = |it: &&Weighed| {
+            let source = self.index.instance(it.source);
+            let is_near =
+                self.index.resource_of(it.source).module == self.index.resource_of(id).module;
+            let is_root =
+                source.replace_paths.iter().all(|path| !source.after().at(path).has_unknown());
+            (
+                matches!(source.action(), Action::Read | Action::Create),
+                self.is_direct_dependency(id, it.source),
+                is_root,
+                is_near,
+            )
+        };
+        weighed.iter().rev().max_by_key(weight).into_iter().collect()
+    }
+
+    /// What is named counts as a rule, unless another member of the argument is where it shows.
+    fn unresembled_known<'w>(
+        &self,
+        id: InstanceId,
+        path: &[Key],
+        weighed: &'w [Weighed<'p>],
+    ) -> Vec<&'w Weighed<'p>> {
+        let beside = if path.len() > 1 { self.differences_at(id, &path[..1]) } else { Vec::new() };
+        let shows_elsewhere = |it: &&Weighed| {
+            let changes = self.differences_at(it.source, &[]);
+            beside
+                .iter()
+                .cartesian_product(&changes)
+                .any(|(effect, change)| evidence(effect, change) >= Some(Evidence::Within))
+        };
+        let mut guesses = self.named(id, weighed);
+        if guesses.is_empty() && is_trigger_argument(path) {
+            // Such an argument is there to follow something, and `terraform_data` to be followed.
+            let is_signal = |it: &&Weighed| {
+                let source = self.index.instance(it.source);
+                is_built_in(source)
+                    && !source.action().is_replace()
+                    && source.after().attribute("input").as_object().is_none_or(|all| all.len() < 3)
+            };
+            guesses.extend(weighed.iter().find(is_signal));
+        }
+        guesses.retain(|it| !shows_elsewhere(it));
+        guesses
+    }
+
+    /// Of a resource's instances, the one with its own key if there is one.
+    fn named<'w>(&self, id: InstanceId, weighed: &'w [Weighed<'p>]) -> Vec<&'w Weighed<'p>> {
+        let named = || weighed.iter().filter(|it| it.is_named && it.position.is_some());
+        let resource = |it: &Weighed| self.index.resource_id(it.source);
+        let has_partner = |it: &Weighed| {
+            named()
+                .any(|other| resource(other) == resource(it) && self.share_a_key(id, other.source))
+        };
+        named().filter(|it| self.share_a_key(id, it.source) || !has_partner(it)).collect()
+    }
+}
+
+/// Whether it is an argument whose only purpose is to replace its resource when something changes.
+fn is_trigger_argument(path: &[Key]) -> bool {
+    matches!(path.first().and_then(Key::name), Some("triggers" | "triggers_replace" | "keepers"))
+}
+
+/// Whether the guesses' changes leave a known text short of its new value, which takes an edit.
+fn leaves_words_over(effects: &[Difference], guesses: &[&Weighed]) -> bool {
+    let [effect] = effects else { return false };
+    let changes = guesses
+        .iter()
+        .filter(|it| it.evidence == Some(Evidence::Within))
+        .filter_map(|it| it.resembles.as_ref());
+    let mut changes =
+        changes.filter(|it| !it.old_text().is_empty() && !it.new_text().is_empty()).peekable();
+    let replace =
+        |text: String, change: &Difference| text.replace(change.old_text(), change.new_text());
+    changes.peek().is_some()
+        && changes.fold(effect.old_text().to_owned(), replace) != effect.new_text()
+}
+
+fn link_to<'p>(
+    path: &Path,
+    source: InstanceId,
+    source_path: &[Key],
+    facts: &mut Facts,
+) -> Link<'p> {
+    let why = Why::Reads {
+        path: path.clone(),
+        source,
+        source_path: source_path.to_vec(),
+        route: Route::default(),
+    };
+    facts.link(why, Fact::Attribute(source, source_path.to_vec())).lossy()
+}

@@ -1,0 +1,113 @@
+//! The worlds in which expressions are run to find causes, each with its evaluator.
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::edits::is_built_in;
+use super::fit::Leeway;
+use crate::eval::{Evaluator, OldInputs, Time, World};
+use crate::plan::{Detail, Index, InstanceId};
+
+/// Stands for an old value that the plan lacks. No real value holds it.
+pub const GAP: char = '\u{f8ff}';
+
+/// Each experiment starts with nothing worked out, so their sum is bounded: by this many steps,
+/// and [`STEPS_PER_INSTANCE`] more for each instance.
+const BASE_STEPS: usize = 2_000_000;
+const STEPS_PER_INSTANCE: usize = 100;
+const MAX_KEPT: usize = 64;
+
+pub struct Runs<'p> {
+    pub index: &'p Index<'p>,
+    pub after: Evaluator<'p>,
+    /// Old instances, and today's variables and literals.
+    pub before: Evaluator<'p>,
+    /// Old instances, and the old inputs that were recovered.
+    pub restored: Evaluator<'p>,
+    /// As `before`, with [`GAP`] for what the plan lacks.
+    pub with_gaps: Evaluator<'p>,
+    /// Before and after, whatever values the variables of a text plan have.
+    pub unassuming: [Evaluator<'p>; 2],
+    pub old_inputs: Rc<OldInputs<'p>>,
+    one_changed: RefCell<FxHashMap<(InstanceId, bool), Evaluator<'p>>>,
+    steps_left: Cell<usize>,
+}
+
+impl<'p> Runs<'p> {
+    pub fn new(index: &'p Index<'p>) -> Self {
+        let before = Evaluator::new(index, World::at(Time::Before));
+        let unassuming =
+            |time| Evaluator::new(index, World { assumes_nothing: true, ..World::at(time) });
+        Self {
+            index,
+            after: Evaluator::new(index, World::at(Time::After)),
+            restored: before.clone(),
+            before,
+            with_gaps: Evaluator::new(index, World { gap: Some(GAP), ..World::at(Time::Before) }),
+            unassuming: [Time::Before, Time::After].map(unassuming),
+            old_inputs: Rc::default(),
+            one_changed: RefCell::default(),
+            steps_left: Cell::new(Self::allowance(index)),
+        }
+    }
+
+    pub fn with_old_inputs(self, old_inputs: Rc<OldInputs<'p>>) -> Self {
+        self.steps_left.set(Self::allowance(self.index));
+        if old_inputs.is_empty() {
+            self
+        } else {
+            Self { restored: self.given(old_inputs.clone()), old_inputs, ..self }
+        }
+    }
+
+    fn allowance(index: &Index) -> usize {
+        BASE_STEPS + STEPS_PER_INSTANCE * index.plan.instances.len()
+    }
+
+    /// Old instances, and these inputs.
+    pub fn given(&self, old_inputs: Rc<OldInputs<'p>>) -> Evaluator<'p> {
+        Evaluator::new(self.index, World { old_inputs, ..World::at(Time::Before) })
+    }
+
+    /// Runs `test` where only `changed` has changed yet. `None` once the experiments are used up.
+    pub fn with_only<T>(
+        &self,
+        changed: InstanceId,
+        is_restored: bool,
+        test: impl FnOnce(&Evaluator<'p>) -> T,
+    ) -> Option<T> {
+        let mut kept = self.one_changed.borrow_mut();
+        if kept.len() == MAX_KEPT && !kept.contains_key(&(changed, is_restored)) {
+            kept.clear();
+        }
+        let evaluator = kept.entry((changed, is_restored)).or_insert_with(|| {
+            let old_inputs = if is_restored { self.old_inputs.clone() } else { Rc::default() };
+            Evaluator::new(
+                self.index,
+                World { changed: Some(changed), old_inputs, ..World::at(Time::Before) },
+            )
+        });
+        self.experiment(evaluator, test)
+    }
+
+    /// `None` once the experiments are used up.
+    pub fn experiment<T>(
+        &self,
+        evaluator: &Evaluator<'p>,
+        test: impl FnOnce(&Evaluator<'p>) -> T,
+    ) -> Option<T> {
+        let (left, spent) = (self.steps_left.get(), evaluator.spent());
+        let result = (left > 0).then(|| test(evaluator));
+        self.steps_left.set(left.saturating_sub(evaluator.spent() - spent));
+        result
+    }
+
+    pub fn leeway(&self, id: InstanceId) -> Leeway {
+        Leeway {
+            has_provider: !is_built_in(self.index.instance(id)),
+            is_abridged: self.index.plan.detail != Detail::Full,
+        }
+    }
+}

@@ -1,0 +1,378 @@
+//! The origins of a plan's changes, in the user's own terms and files.
+
+use std::cmp::Reverse;
+
+use itertools::Itertools;
+
+use super::Case;
+use crate::cause::{self, InputChange, Level, Slot};
+use crate::eval::trace::{HopKind, Leaf};
+use crate::order::Ordered;
+use crate::plan::config::{Argument, Source};
+use crate::plan::expr::Kind;
+use crate::plan::{
+    Action, ActionReason, InstanceId, Key, ModuleId, Value, path_text, without_keys,
+};
+use crate::review::{self, Origin, OriginKind, OriginRef, PlanReview};
+use crate::secret::{Sentence, brief_change, brief_value, shown};
+
+/// Origins listed for one change beside the best guess.
+const MAX_UNLIKELY: usize = 8;
+
+impl<'p> Case<'_, 'p> {
+    /// Lists the origins that are anything's best guess, weightiest first, and then the others.
+    pub(super) fn add_origins(&self, review: &mut PlanReview) {
+        let ends = (0..review.instances.len()).map(|id| {
+            let mut ends = self.causes.origins_of(id);
+            ends.truncate(ends.partition_point(|end| end.likely) + MAX_UNLIKELY);
+            ends
+        });
+        let ends = ends.collect_vec();
+        let mut weights = vec![None; self.causes.origins.len()];
+        for (instance, ends) in review.instances.iter().zip(&ends) {
+            for end in ends {
+                let (destroyed, changed) = weights[end.id].get_or_insert((0, 0));
+                *destroyed += usize::from(end.likely && instance.action >= review::Action::Delete);
+                *changed += usize::from(end.likely);
+            }
+        }
+        let used = (0..weights.len()).filter(|&id| weights[id].is_some());
+        let mut positions = vec![0; weights.len()];
+        for id in used.ordered_by_key(|&id| Reverse(weights[id])) {
+            positions[id] = review.origins.len();
+            review.origins.push(self.origin(&self.causes.origins[id]));
+        }
+        let mut unknown =
+            review.origins.iter().position(|origin| origin.kind == OriginKind::Unknown);
+        for (instance, ends) in review.instances.iter_mut().zip(ends) {
+            let refs = ends.iter().map(|end| OriginRef {
+                origin: positions[end.id],
+                certain: end.certain,
+                likely: end.likely,
+            });
+            instance.origins =
+                refs.ordered_by_key(|it| (!it.certain, !it.likely, it.origin)).collect();
+            if instance.origins.is_empty() && instance.is_changed() {
+                let origin = *unknown.get_or_insert_with(|| {
+                    review.origins.push(self.origin(&cause::Origin::Unknown));
+                    review.origins.len() - 1
+                });
+                instance.origins.push(OriginRef { origin, certain: false, likely: true });
+            }
+        }
+    }
+
+    fn origin(&self, origin: &cause::Origin<'p>) -> Origin {
+        use cause::Origin::*;
+        let about = |kind, id, text: Sentence| {
+            let place = self.own_block(id).map(|source| self.position(source));
+            Origin {
+                kind,
+                text,
+                last_line: place.as_ref().map(|place| place.line),
+                place,
+                instance: Some(id),
+            }
+        };
+        let it = |id| Sentence::default().instance(id);
+        let part =
+            |id, path| Sentence::new("The ").code(self.path(id, path)).words(" of ").instance(id);
+        match *origin {
+            Input(ref slot, ref change) => self.input(slot, change.as_deref()),
+            Argument(id, ref path) => self.argument(id, path),
+            Block(id, ref level) => self.block(id, level),
+            Moved(id) => about(OriginKind::Input, id, it(id).words(" moves to this address.")),
+            Imported(id) => about(OriginKind::Input, id, it(id).words(" is imported.")),
+            Data(id, _) => {
+                about(OriginKind::Data, id, it(id).words(" returns something else now."))
+            }
+            Check(id) => about(
+                OriginKind::Data,
+                id,
+                it(id).then(Sentence::marked(
+                    " is in a `check` block, which every apply reads again.",
+                )),
+            ),
+            Drift(id, ref path) if path.is_empty() => {
+                about(OriginKind::Drift, id, it(id).words(" was deleted outside Terraform."))
+            }
+            Drift(id, ref path) => about(
+                OriginKind::Drift,
+                id,
+                part(id, &path[..1]).words(" was changed outside Terraform."),
+            ),
+            Taint(id) => about(OriginKind::Taint, id, it(id).words(" is tainted.")),
+            Deposed(id) => about(
+                OriginKind::Taint,
+                id,
+                Sentence::new("An earlier replacement of ").instance(id).words(" did not finish."),
+            ),
+            Request(id) => about(
+                OriginKind::Request,
+                id,
+                Sentence::marked("The plan was made with `-replace` for ").instance(id).words("."),
+            ),
+            Volatile(id, ref path, Some(function)) => {
+                let made = part(id, path)
+                    .words(" is made with ")
+                    .code(shown!("{}()", self.name(function)));
+                about(OriginKind::Volatile, id, made.words("."))
+            }
+            Volatile(id, ref path, None) => {
+                about(OriginKind::Volatile, id, part(id, path).words(" is unknown by itself."))
+            }
+            Provider(id, ref path) => about(
+                OriginKind::Provider,
+                id,
+                part(id, path).words(" changes, although the configuration does not ask for it."),
+            ),
+            Unknown => {
+                let text = if self.plan.excerpt {
+                    "Something in the part of the plan that is missing."
+                } else {
+                    "Something that this input does not show."
+                };
+                Origin {
+                    kind: OriginKind::Unknown,
+                    text: Sentence::new(text),
+                    place: None,
+                    last_line: None,
+                    instance: None,
+                }
+            }
+        }
+    }
+
+    fn written_at(
+        &self,
+        text: Sentence,
+        source: Option<&Source>,
+        is_secret: bool,
+        instance: Option<InstanceId>,
+    ) -> Origin {
+        let last_line = source.map(|source| source.line + source.text.lines().count().max(1) - 1);
+        Origin {
+            kind: OriginKind::Input,
+            text,
+            place: source.map(|it| self.place(it, is_secret)),
+            last_line,
+            instance,
+        }
+    }
+
+    fn input(&self, slot: &Slot<'p>, change: Option<&InputChange<'p>>) -> Origin {
+        let (name, source) = match slot {
+            Slot::Variable(name) => (*name, self.assignment(name)),
+            Slot::Named(hop) => (hop.name, hop.source),
+            _ => ("", None),
+        };
+        let values = change.and_then(|change| self.input_values(name, source, change));
+        let is_secret = change.is_some() && values.is_none();
+        let is_whole = match (change.map(|change| &change.leaf), slot) {
+            (Some(Leaf::Literal(expr)), Slot::Named(hop)) => std::ptr::eq(*expr, hop.expr),
+            _ => true,
+        };
+        let subject = self.slot(slot, is_whole || values.is_none()).unwrap_or_default();
+        let subject = match change.map(|change| &change.leaf) {
+            Some(Leaf::Variable(name, path)) if values.is_some() && !path.is_empty() => {
+                let whole = path_text(&[&[Key::from(*name)], &path[..]].concat());
+                Sentence::default().code(shown!("var.{}", self.name(&whole)))
+            }
+            _ => subject,
+        };
+        let text = match values {
+            Some(values) if is_whole => subject.then(values),
+            Some(values) => {
+                let member = change.and_then(|change| member_name(slot, &change.leaf));
+                let member = member.map_or(Sentence::new("a value"), |name| {
+                    Sentence::default().code(self.name(name))
+                });
+                Sentence::new("In ").then(subject).words(", ").then(member).then(values)
+            }
+            None => subject.words(" changes"),
+        };
+        let mut origin = self.written_at(text.words("."), source, is_secret, None);
+        match (change.map(|change| &change.leaf), slot, &mut origin.place) {
+            (Some(Leaf::Literal(expr)), _, Some(place))
+                if expr.span.first_line as usize > place.line =>
+            {
+                (place.line, place.excerpt) = (expr.span.first_line as usize, Default::default());
+                origin.last_line = Some(expr.span.last_line as usize);
+            }
+            (_, Slot::File(path), place) => {
+                *place = Some(review::Place {
+                    file: self.name(path),
+                    line: 1,
+                    excerpt: Default::default(),
+                });
+            }
+            _ => {}
+        }
+        origin
+    }
+
+    /// " changes from … to …". `None` if they are secret, or were recovered from what is.
+    fn input_values(
+        &self,
+        name: &str,
+        source: Option<&Source>,
+        change: &InputChange,
+    ) -> Option<Sentence> {
+        let name = match &change.leaf {
+            Leaf::Variable(_, path) => {
+                format!("{name}_{}", path.iter().filter_map(Key::name).join("_"))
+            }
+            _ => name.to_owned(),
+        };
+        let is_marked = |name: &str| {
+            self.plan
+                .variables
+                .get(name)
+                .is_some_and(|it| it.any(&|part| matches!(part, Value::Sensitive(_))))
+        };
+        let values =
+            self.redactor.input(name.trim_end_matches('_'), source, [&change.old, &change.new]);
+        let (reader, path) = &change.seen_in;
+        if values.hides(&[])
+            || self.values(*reader).hides(path)
+            || matches!(change.leaf, Leaf::Variable(name, _) if is_marked(name))
+        {
+            return None;
+        }
+        let [old, new] = values.at(&[]);
+        if old.is_null() {
+            return Some(Sentence::new(" is set to ").code(brief_value(new)));
+        }
+        let (old, new) = brief_change([old, new]);
+        Some(Sentence::new(" changes from ").code(old).words(" to ").code(new))
+    }
+
+    /// Where a root variable gets the value that the plan has. Its declaration, if that is by `-var`.
+    fn assignment(&self, name: &str) -> Option<&'p Source> {
+        let variable = self.plan.config()?.variables.get(name)?;
+        let planned = self.plan.variables.get(name);
+        let gives_it = |argument: &&Argument| {
+            planned.is_some_and(|value| crate::eval::gives(self.index, argument, value))
+        };
+        let assigned = variable
+            .assigned
+            .iter()
+            .rev()
+            .map(|it| &it.argument)
+            .chain(&variable.default)
+            .find(gives_it);
+        let usual = variable.usual_value().filter(|_| planned.is_none());
+        assigned
+            .or(usual)
+            .and_then(|argument| argument.source.as_deref())
+            .or(variable.place.as_deref())
+    }
+
+    pub(super) fn slot(&self, slot: &Slot, opens_sentence: bool) -> Option<Sentence> {
+        let (start, the) =
+            (Sentence::default(), Sentence::new(if opens_sentence { "The " } else { "the " }));
+        Some(match slot {
+            Slot::Variable(name) => start.code(shown!("var.{}", self.name(name))),
+            Slot::File(path) => start.code(self.name(path)),
+            Slot::Data(id) => start.instance(*id),
+            Slot::InPlace => return None,
+            Slot::Named(hop) => match hop.kind {
+                HopKind::Local if hop.module.is_empty() => {
+                    start.code(shown!("local.{}", self.name(hop.name)))
+                }
+                HopKind::Local => start
+                    .code(shown!("local.{}", self.name(hop.name)))
+                    .words(" of ")
+                    .code(self.call(hop)),
+                HopKind::Output => start.code(shown!("{}.{}", self.call(hop), self.name(hop.name))),
+                HopKind::ForEach => the.code("for_each").words(" of a block"),
+                HopKind::Default => the
+                    .words("default of ")
+                    .code(shown!("var.{}", self.name(hop.name)))
+                    .words(" in ")
+                    .code(self.call(hop)),
+                HopKind::Input => {
+                    the.words("input ").code(self.name(hop.name)).words(" of ").code(self.call(hop))
+                }
+            },
+        })
+    }
+
+    fn argument(&self, id: InstanceId, path: &[Key]) -> Origin {
+        let values = &self.values(id);
+        let text = Sentence::new("In ")
+            .instance(id)
+            .words(", ")
+            .then(self.change(id, values, path))
+            .words(".");
+        let resource = self.index.resource_of(id);
+        let argument =
+            resource.config.and_then(|config| config.arguments.get(path.first()?.name()?));
+        match argument
+            .and_then(|it| it.source.as_deref())
+            .filter(|_| self.downloaded_by(resource.module).is_none())
+        {
+            Some(source) => self.written_at(text, Some(source), values.hides(&path[..1]), Some(id)),
+            None => self.written_at(text, self.own_block(id), true, Some(id)),
+        }
+    }
+
+    fn block(&self, id: InstanceId, level: &Level<'p>) -> Origin {
+        let instance = self.index.instance(id);
+        let address = level
+            .called
+            .map_or(instance.address.resource(), |module| self.index.modules[module].address);
+        let block = Sentence::default().code(self.name(&without_keys(address)));
+        let is_gone = matches!(
+            instance.reason,
+            Some(ActionReason::NoResourceConfig | ActionReason::NoMoveTarget)
+        ) || level.meta.is_none() && self.plan.config().is_some();
+        let is_created = *instance.action() == Action::Create;
+        let text = match () {
+            _ if is_gone && !is_created => block.words(" is no longer in the configuration."),
+            _ if instance.reason == Some(ActionReason::WrongRepetition)
+                || level.key.is_some()
+                || !is_created =>
+            {
+                Sentence::new("The configuration gives ")
+                    .then(block)
+                    .words(" other instances than it has.")
+            }
+            _ => block.words(" is new."),
+        };
+        let repetition = level.meta.and_then(|meta| meta.repetition()?.source.as_deref());
+        let source = repetition.or(level.meta.and_then(|meta| meta.source.as_deref()));
+        self.written_at(text, self.downloaded_by(level.module).or(source), true, Some(id))
+    }
+
+    /// The block in the user's own files that an instance comes from.
+    fn own_block(&self, id: InstanceId) -> Option<&'p Source> {
+        let resource = self.index.resource_of(id);
+        self.downloaded_by(resource.module)
+            .or(resource.config.and_then(|config| config.meta.source.as_deref()))
+    }
+
+    /// The call in the user's own files that leads into a downloaded module.
+    fn downloaded_by(&self, module: ModuleId) -> Option<&'p Source> {
+        let around = self.index.enclosing(module).map(|module| &self.index.modules[module]);
+        let outermost = around
+            .filter(|module| module.config.is_some_and(|config| config.is_downloaded))
+            .last()?;
+        outermost.call?.meta.source.as_deref()
+    }
+}
+
+/// The key that a literal stands under, if it is a member of an object.
+fn member_name<'p>(slot: &Slot<'p>, leaf: &Leaf) -> Option<&'p str> {
+    let (Slot::Named(hop), Leaf::Literal(literal)) = (slot, leaf) else { return None };
+    let mut name = None;
+    hop.expr.walk(&mut |expr| {
+        if let Kind::Object(members) = &expr.kind
+            && let Some((key, _)) = members.iter().find(|(_, value)| std::ptr::eq(value, *literal))
+            && let Kind::Constant(key) = &key.kind
+        {
+            name = key.as_str();
+        }
+    });
+    name
+}
