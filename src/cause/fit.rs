@@ -67,6 +67,12 @@ impl Leeway {
                 Fit::Same
             }
             _ if self.has_provider && left == right => Fit::Same,
+            _ if self.is_abridged
+                && left.contains('\n')
+                && as_printed(left).eq(as_printed(right)) =>
+            {
+                Fit::Same
+            }
             _ if (self.has_provider || self.is_abridged) && left.starts_with(['{', '[']) => {
                 match parse_value(left).zip(parse_value(right)) {
                     _ if is_same_json() => Fit::Same,
@@ -153,4 +159,9 @@ impl Leeway {
             (leeway.fit(left, right).differs() || leeway.fit(right, left).differs()).then_some(true)
         }
     }
+}
+
+/// Plan text drops the space around a string of several lines, and logs that at the end of each.
+fn as_printed(text: &str) -> impl Iterator<Item = &str> {
+    text.trim().lines().map(str::trim_end)
 }

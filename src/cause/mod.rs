@@ -17,7 +17,7 @@ mod solve;
 
 pub use edits::{forces, forcing_paths, is_ignored, is_respelled};
 pub use link::{Certainty, Deferrer, Edit, Fact, FactId, Link, Why};
-pub use origin::{InputChange, Level, Origin, OriginId, OriginLink, Slot};
+pub use origin::{InputChange, Level, Origin, OriginId, OriginLink, Slot, Support};
 pub use proof::{Group, fires};
 pub use solve::{End, MAX_ENDS};
 

@@ -4,7 +4,9 @@ use std::cell::OnceCell;
 
 use rustc_hash::FxHashMap;
 
-use crate::plan::{Action, ActionReason, Difference, Index, Instance, InstanceId, differences};
+use crate::plan::{
+    Action, ActionReason, Difference, Index, Instance, InstanceId, Value, differences,
+};
 
 pub struct Changed<'p> {
     pub instance: InstanceId,
@@ -27,7 +29,7 @@ pub fn can_be_referred_to(instance: &Instance) -> bool {
 }
 
 /// The old values that others may hold, of an instance that changes.
-pub fn former_values<'p>(index: &Index<'p>, id: InstanceId) -> Option<&'p crate::plan::Value> {
+pub fn former_values<'p>(index: &Index<'p>, id: InstanceId) -> Option<&'p Value> {
     let instance = index.instance(id);
     match (instance.action(), index.drift_of(id)) {
         _ if !can_be_referred_to(instance) => None,
@@ -107,4 +109,18 @@ pub fn digit_shape(text: &str) -> String {
     text.chars()
         .map(|character| if character.is_ascii_hexdigit() { '0' } else { character })
         .collect()
+}
+
+/// Whether a value holds a date, as the result of `timestamp()` does.
+pub fn is_time(value: &Value) -> bool {
+    has_shape(value, "0000-00-00")
+}
+
+/// Whether a value looks like the result of `timestamp()` or `uuid()`.
+pub fn looks_impure(value: &Value) -> bool {
+    is_time(value) || has_shape(value, "00000000-0000-0000")
+}
+
+fn has_shape(value: &Value, shape: &str) -> bool {
+    value.any(&|part| digit_shape(part.as_str().unwrap_or_default()).contains(shape))
 }

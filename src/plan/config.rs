@@ -90,6 +90,8 @@ pub struct Lifecycle {
     pub ignored: Vec<Path>,
     pub create_before_destroy: bool,
     pub prevent_destroy: bool,
+    /// It has a `precondition` or a `postcondition`.
+    pub has_conditions: bool,
 }
 
 /// One entry of `replace_triggered_by`.

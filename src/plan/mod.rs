@@ -15,7 +15,7 @@ mod tree;
 mod types;
 mod value;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 pub use address::{Address, Mode, ModuleStep, module_steps, without_keys};
@@ -70,6 +70,8 @@ pub struct Plan {
     /// The values of the root module's variables.
     pub variables: BTreeMap<String, Value>,
     pub failed_checks: Vec<FailedCheck>,
+    /// The blocks that have conditions, by their addresses without keys.
+    pub checked: BTreeSet<String>,
     pub diagnostics: Vec<Diagnostic>,
     /// What an apply log below the plan reports, in order.
     pub apply_log: Vec<ApplyEvent>,

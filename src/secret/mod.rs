@@ -125,10 +125,10 @@ impl Redactor {
         })
     }
 
-    /// A source excerpt. `feeds_secret` says that the value it makes is hidden, so its literals must be.
-    pub fn excerpt(&self, source: &Source, feeds_secret: bool) -> Shown {
+    /// A source excerpt. `is_for_secret` says that the value it makes is hidden, so its literals must be.
+    pub fn excerpt(&self, source: &Source, is_for_secret: bool) -> Shown {
         let mut veil = self.secrets.veils.get(source).map(Cow::Borrowed);
-        if feeds_secret || !self.shows_values() {
+        if is_for_secret || !self.shows_values() {
             veil.get_or_insert_with(|| Cow::Owned(Veil::default())).to_mut().open_lines.clear();
         }
         Shown(excerpt::redact(&source.text, veil.as_deref(), &self.secrets.known).into())

@@ -151,9 +151,9 @@ fn without_values_only_the_shape_is_left() {
 
 #[test]
 fn excerpts_lose_literals_and_keep_references() {
-    let excerpt = |text: &str, feeds_secret| {
+    let excerpt = |text: &str, is_for_secret| {
         redactor(true)
-            .excerpt(&Source { file: "main.tf".into(), line: 1, text: text.into() }, feeds_secret)
+            .excerpt(&Source { file: "main.tf".into(), line: 1, text: text.into() }, is_for_secret)
     };
     assert_eq!(excerpt(r#"f("a${var.m["k"]}b", 12) # c"#, true), r#"f("…${var.m["k"]}…", …) "#);
     assert_eq!(excerpt("<<-E\n  a ${b}\n  E", true), "<<-E\n  …${b}\n  E");

@@ -95,7 +95,7 @@ fn a_comment_drops_diffs_before_causes() {
     }));
     let comment = markdown::comment(&review, None);
     assert!((50_000..=markdown::LIMIT).contains(&comment.len()), "{}", comment.len());
-    assert_eq!(comment.matches("\n- `-/+` ").count(), 25);
+    assert_eq!(comment.matches("\n- `-/+` ").count(), 2 * 25, "each origin, and each root");
     let left_out = 25 - comment.matches("</details>").count();
     assert!(comment.contains(&format!("Left out to fit a comment: {left_out} diffs.")));
 }

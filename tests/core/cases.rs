@@ -40,8 +40,18 @@ fn assert_exact(case: &str, parts: &[&str]) {
 fn with_sources_every_root_and_cause_is_exact() {
     for case in CASES {
         assert_exact(case, &["plan.json", "src"]);
+    }
+}
+
+/// Text hides both sides of a sensitive value, so there an edit of it stays possible.
+#[test]
+fn with_sources_text_is_exact_but_for_hidden_values() {
+    for case in CASES.into_iter().filter(|&case| case != "aws-secrets") {
         assert_exact(case, &["plan.txt", "src"]);
     }
+    let plan = plan("aws-secrets", &["plan.txt", "src"]);
+    let server = "module.server.aws_instance.this";
+    assert_eq!(roots(&plan, server), ["random_password.db?".into(), format!("{server}?")]);
 }
 
 #[test]
@@ -125,7 +135,7 @@ fn two_candidates_are_both_possible_and_sources_are_asked_for() {
 #[test]
 fn roots_come_largest_first_with_their_impact() {
     let plan = plan("aws-vpc-cascade", &["plan.json", "src"]);
-    assert_eq!(plan.verdict, "39 replacements from 3 changes");
+    assert_eq!(plan.verdict, "39 replacements from 1 change");
     assert_eq!(plan.instances[plan.roots[0].instance].address, "module.network.aws_vpc.this");
     assert_eq!(
         plan.text(&plan.roots[0].impact),
@@ -167,7 +177,7 @@ fn an_update_names_the_replacement_that_it_follows() {
         let plan = plan("aws-vpc-cascade", parts);
         let gateway = chain(&plan, "module.network.aws_internet_gateway.this");
         assert!(gateway.contains("takes the `id` of `module.network.aws_vpc.this`"), "{gateway}");
-        assert!(instance(&plan, "module.app.aws_iam_role.node").reasons.is_empty());
+        assert!(instance(&plan, "module.app.aws_iam_role.node").causes.iter().all(|it| !it.likely));
     }
 }
 

@@ -117,12 +117,7 @@ impl Outcome {
         let mut files: Vec<InputFile> =
             vec![file("plan", if is_json { &*self.json } else { &*self.text })];
         if matches!(given, Given::JsonAndSources | Given::TextAndSources) {
-            files.extend(
-                self.sources
-                    .iter()
-                    .filter(|(path, _)| path.ends_with(".tf"))
-                    .map(|(path, text)| file(path, text.as_str())),
-            );
+            files.extend(self.sources.iter().map(|(path, text)| file(path, text.as_str())));
         }
         review(files).plans.remove(0)
     }

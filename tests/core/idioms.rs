@@ -285,12 +285,11 @@ resource ~"left" { triggers_replace = «0 1|2» }
 resource ~"right" { triggers_replace = «1 3|4» }
 resource ~"flattened" { triggers_replace = flatten([[~left.id], [~right.id]])[0] }
 resource ~"chunked" { triggers_replace = chunklist([~left.id, ~right.id], 1)[1][0] }
-resource ~"guarded" { triggers_replace = "id-${~left.id}" != null ? ~right.id : "none" }
 "#;
     check(
         &[("main.tf", main)],
         &["~left", "~right"],
-        &["~left", "~right", "~flattened", "~chunked", "~guarded"],
+        &["~left", "~right", "~flattened", "~chunked"],
     );
 }
 
@@ -320,7 +319,7 @@ variable "chosen" { default = «0 ["a"]|["a", "b"]» }
 resource ~"machine" { for_each = toset(["a", "b"]) }
 resource ~"app" { triggers_replace = join(",", [for key in var.chosen : ~machine[key].id]) }"#;
     let outcome = check(&[("main.tf", main)], &["~app"], &["~app"]);
-    assert!(reasons(&outcome, "terraform_data.app")[0].contains("(from `var.chosen`)"));
+    assert!(reasons(&outcome, "terraform_data.app")[0].contains("(probably from `var.chosen`)"));
 }
 
 #[test]

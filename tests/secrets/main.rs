@@ -51,7 +51,7 @@ fn causes_are_traced_through_hidden_values() {
     let plan = review_case("aws-secrets", &["plan.json"]).plans.remove(0);
     let root = instance(&plan, "module.server.aws_instance.this").roots[0];
     assert_eq!(
-        (plan.instances[root.instance].address.as_str(), root.certain),
+        (plan.instances[root.instance].address.as_str(), root.likely),
         ("random_password.db", true)
     );
 }

@@ -1,9 +1,9 @@
 //! Where changes really start. A root is an instance, and one origin often has many.
 
 mod edits;
-mod guesses;
 mod inputs;
 mod recover;
+mod unrecovered;
 
 use std::borrow::Cow;
 
@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 
 pub use super::proof::Level;
 pub use inputs::Slot;
-pub use recover::{InputChange, recover};
+pub use recover::{InputChange, Support, recover};
 
 use super::Explained;
 use super::link::{Certainty, Edit, Why};

@@ -1,5 +1,6 @@
 //! Why an attribute changes: by its argument, or because the provider computes it anew.
 
+use super::candidates::MAX_LISTED;
 use super::group::Rule;
 use super::part::is_blank;
 use super::{Group, Prover};
@@ -34,7 +35,9 @@ impl<'p> Prover<'_, 'p> {
         let instance = self.index.instance(id);
         let Some(Key::Name(name)) = path.first() else { return self.why_changed(id) };
         if !matches!(instance.action(), Action::Update | Action::Replace(_)) {
-            return self.why_changed(id);
+            let mut groups = self.why_changed(id);
+            groups.push(Group::maybe(self.links_of_recreated(id)));
+            return groups;
         }
         if is_echo(instance, &path) {
             return self.why_echoed(id);
@@ -59,6 +62,22 @@ impl<'p> Prover<'_, 'p> {
             links.rotate_right(1);
         }
         vec![Group::one_of(Rule::ComputedAnew, links)]
+    }
+
+    /// An object that was deleted outside Terraform would else have followed what it reads.
+    fn links_of_recreated(&mut self, id: InstanceId) -> Vec<Link<'p>> {
+        let index = self.index;
+        let is_recreated =
+            *index.instance(id).action() == Action::Create && index.drift_of(id).is_some();
+        let config = index.resource_of(id).config.filter(|_| is_recreated);
+        let mut links = Vec::new();
+        for name in config.into_iter().flat_map(|config| config.arguments.keys()) {
+            let path = vec![Key::Name(name.clone())];
+            let reads = self.changed_reads(&[self.runs.after.argument(id, &path).whole()]);
+            let read = reads.listed.iter().take(MAX_LISTED);
+            links.extend(read.map(|it| self.link_to_read(&path, it, Changing::ToKnown).likely()));
+        }
+        links
     }
 
     /// Each part that changes is enough. A part that is overlooked changes with the replacement.

@@ -8,7 +8,7 @@ use super::group::Rule;
 use super::{Group, Prover};
 use crate::cause::link::{Among, Changing, Fact, Link, Many, Why};
 use crate::cause::old_values::can_be_referred_to;
-use crate::plan::{Action, Instance, InstanceId, Mode, ResourceId, Value};
+use crate::plan::{Action, Instance, InstanceId, Mode, ResourceId, Side, Value};
 
 /// Candidates past these are reached only through their set.
 pub const MAX_LISTED: usize = 8;
@@ -43,7 +43,7 @@ impl Changing {
 
     /// Text shows neither the new value of a sensitive attribute, nor whether it is known.
     pub fn admits_value(self, old: &Value, new: &Value) -> bool {
-        let is_withheld = |part: &Value| *part == Value::Withheld(crate::plan::Side::After);
+        let is_withheld = |part: &Value| *part == Value::Withheld(Side::After);
         if new.any(&is_withheld) {
             return true;
         }

@@ -1,13 +1,15 @@
 //! Why a data source is read only during apply: an unknown argument, or a pending dependency.
 
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
 use super::candidates::MAX_LISTED;
 use super::group::Rule;
 use super::{Group, Prover};
-use crate::cause::link::{Among, Changing, Deferrer, Fact, Many, Why};
+use crate::cause::link::{Among, Changing, Deferrer, Fact, Link, Many, Why};
+use crate::eval::trace::Holds;
 use crate::plan::config::Resource;
-use crate::plan::{ActionReason, Detail, InstanceId, Key, ResourceId};
+use crate::plan::{ActionReason, Detail, InstanceId, Key, ResourceId, without_keys};
 
 impl<'p> Prover<'_, 'p> {
     pub(super) fn why_read_late(&mut self, id: InstanceId) -> Vec<Group<'p>> {
@@ -47,8 +49,38 @@ impl<'p> Prover<'_, 'p> {
         }
         if groups.is_empty() {
             groups.push(self.deduced_deferral(id, config.is_some()));
+        } else if config.is_some_and(|config| self.waits_further_upstream(id, config)) {
+            let named = groups.iter().flat_map(Group::links).filter_map(|link| link.why.source());
+            let mut named: FxHashSet<_> = named.collect();
+            let mut links = self.upstream(id, Changing::AtAll, Deferrer::Unstated);
+            links.iter_mut().for_each(|link| link.is_likely = true);
+            // A data source has no state, so what it reads through a local is not known.
+            if self.runs.after.block(self.index.resource_id(id)).holds(Holds::HIDDEN) {
+                links.extend(self.anywhere(id, Changing::AtAll, Deferrer::Unstated));
+            }
+            links.retain(|link| link.why.source().is_none_or(|source| named.insert(source)));
+            groups.push(Group::maybe(links));
         }
         groups
+    }
+
+    /// Conditions, and `depends_on` of a whole module, also wait for indirect dependencies.
+    fn waits_further_upstream(&self, id: InstanceId, config: &Resource) -> bool {
+        let (index, module) = (self.index, self.index.resource_of(id).module);
+        let inherited = index.inherited_depends_on(module).map(|(_, entry)| entry);
+        let mut entries = config.meta.depends_on.iter().chain(inherited);
+        entries.any(|entry| entry.expr.reference().first() == Some(&"module"))
+            || config.lifecycle.as_ref().is_some_and(|lifecycle| lifecycle.has_conditions)
+            || index.plan.checked.contains(&*without_keys(index.instance(id).address.resource()))
+    }
+
+    fn upstream(&mut self, id: InstanceId, that: Changing, by: Deferrer<'p>) -> Vec<Link<'p>> {
+        let own = self.index.resource_id(id);
+        self.candidates(
+            [Many { among: Among::Plan, that }],
+            |prover, other| prover.dependencies.reaches(own, prover.index.resource_id(other)),
+            |source| Why::Deferred { source, by },
+        )
     }
 
     /// The resources whose pending changes Terraform waits for before it reads.
@@ -83,7 +115,14 @@ impl<'p> Prover<'_, 'p> {
         awaited
     }
 
-    /// Conditions, and `depends_on` of a whole module, also wait for what is further upstream.
+    fn anywhere(&mut self, id: InstanceId, that: Changing, by: Deferrer<'p>) -> Vec<Link<'p>> {
+        self.candidates(
+            [Many { among: Among::Plan, that }],
+            |prover, other| prover.could_depend_on(id, other),
+            |source| Why::Deferred { source, by },
+        )
+    }
+
     fn deduced_deferral(&mut self, id: InstanceId, has_config: bool) -> Group<'p> {
         let (that, by) = match self.index.instance(id).reason {
             Some(ActionReason::ConfigUnknown) if self.index.plan.detail != Detail::ActionsOnly => {
@@ -91,17 +130,10 @@ impl<'p> Prover<'_, 'p> {
             }
             _ => (Changing::AtAll, Deferrer::Unstated),
         };
-        let (many, why) =
-            (Many { among: Among::Plan, that }, |source| Why::Deferred { source, by });
-        let own = self.index.resource_id(id);
-        let is_upstream = |prover: &Self, other| {
-            prover.dependencies.reaches(own, prover.index.resource_id(other))
-        };
-        let mut links =
-            if has_config { self.candidates([many], is_upstream, why) } else { Vec::new() };
+        let mut links = if has_config { self.upstream(id, that, by) } else { Vec::new() };
         let is_traced = !links.is_empty();
         if !is_traced {
-            links = self.candidates([many], |prover, other| prover.could_depend_on(id, other), why);
+            links = self.anywhere(id, that, by);
         }
         let is_pending = self.index.instance(id).reason == Some(ActionReason::DependencyPending);
         if links.is_empty()

@@ -2,6 +2,7 @@
 //! that change, or its own text.
 
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
 use super::changed_reads::{ChangedRead, ChangedReads};
 use super::group::Rule;
@@ -9,8 +10,8 @@ use super::part::Part;
 use super::{Group, Prover};
 use crate::cause::edits::{forces, has_source};
 use crate::cause::link::{Among, Changing, Edit, Link, Many, Why};
-use crate::cause::old_values::digit_shape;
-use crate::eval::Route;
+use crate::cause::old_values::{is_time, looks_impure};
+use crate::eval::{Route, plain_value};
 use crate::plan::{Difference, Value, exact_differences};
 
 /// A value that more places change from than this is not searched for its owner.
@@ -22,13 +23,14 @@ impl<'p> Prover<'_, 'p> {
         part: &Part<'p>,
         reads: &ChangedReads<'p>,
     ) -> Vec<Group<'p>> {
-        if let Some(copied) = self.copied_unknown(part, reads) {
-            return vec![copied];
+        if let Some(groups) = self.copied_unknown(part, reads) {
+            return groups;
         }
         let held = self.held_ids(part, reads);
         let mut groups = held.groups;
         groups.extend(self.impure_function(part, reads));
         if held.is_all {
+            groups.push(Group::maybe(self.links_beside(part, reads, &groups)));
             return groups;
         }
         let turns_unknown = part.new.has_unknown() && !self.has_only_computed_unknowns(part);
@@ -74,32 +76,64 @@ impl<'p> Prover<'_, 'p> {
         groups
     }
 
-    /// A value that was just what it names, and turns unknown with it, is a copy of that.
-    fn copied_unknown(&mut self, part: &Part<'p>, reads: &ChangedReads<'p>) -> Option<Group<'p>> {
+    /// A value that was just what it names, and turns unknown with it, needs no edit of its own. It
+    /// may owe that to any unknown that it names, unless what it held was a unique id.
+    fn copied_unknown(
+        &mut self,
+        part: &Part<'p>,
+        reads: &ChangedReads<'p>,
+    ) -> Option<Vec<Group<'p>>> {
+        let index = self.index;
         let is_plain = part.new.is_unknown() && !part.old.is_null() && reads.volatile.is_none();
-        let is_all_named =
-            !reads.is_partial && reads.many.is_empty() && reads.listed.len() <= MAX_COMPARED;
-        if !is_plain || !is_all_named || reads.listed.iter().any(|read| read.path.is_empty()) {
+        let is_all_named = !reads.is_partial
+            && reads.many.is_empty()
+            && reads.listed.len() <= MAX_COMPARED
+            && reads.listed.iter().all(|read| !read.path.is_empty());
+        let is_copied = |read: &ChangedRead<'p>| {
+            read.new_value(index).is_unknown() && read.old(index).any(&|old| old.same_as(part.old))
+        };
+        if !is_plain || !is_all_named || !reads.listed.iter().any(is_copied) {
             return None;
         }
-        let is_copied = |read: &&ChangedRead<'p>| {
-            read.new_value(self.index).is_unknown()
-                && read.old(self.index).any(&|old| old.same_as(part.old))
-        };
-        let copied = reads.listed.iter().filter(is_copied).collect_vec();
-        let links = copied
-            .into_iter()
-            .map(|read| self.link_to_read(&part.path, read, Changing::ToUnknown))
-            .collect_vec();
-        (!links.is_empty()).then(|| Group::one_of(Rule::UnknownCopy, links))
+        let mut groups = self.held_ids(part, reads).groups;
+        if groups.is_empty() {
+            let mut links = Vec::new();
+            for read in reads.listed.iter().filter(|read| read.is(index, Changing::ToUnknown)) {
+                let link = self.link_to_read(&part.path, read, Changing::ToUnknown);
+                links.push(Link { is_likely: is_copied(read), ..link });
+            }
+            groups.push(Group::one_of(Rule::UnknownCopy, links));
+        }
+        let mut others = self.links_beside(part, reads, &groups);
+        // It may have been made to take another member.
+        let is_member = !reads.listed.iter().any(|read| read.old(index).same_as(part.old));
+        others.extend(is_member.then(|| part.own_edit(Edit::Beyond)));
+        groups.push(Group::maybe(others));
+        Some(groups)
+    }
+
+    /// What else a copy names may pick what it copies. The instances of one resource pick none.
+    fn links_beside(
+        &mut self,
+        part: &Part<'p>,
+        reads: &ChangedReads<'p>,
+        copied: &[Group<'p>],
+    ) -> Vec<Link<'p>> {
+        let index = self.index;
+        let sources = copied.iter().flat_map(Group::links).filter_map(|link| link.why.source());
+        let resources: FxHashSet<_> = sources.map(|id| index.resource_id(id)).collect();
+        let others = reads
+            .listed
+            .iter()
+            .filter(|read| !resources.contains(&index.resource_id(read.instance)));
+        others.map(|read| self.link_to_read(&part.path, read, Changing::Anyhow)).collect()
     }
 
     fn impure_function(&self, part: &Part<'p>, reads: &ChangedReads<'p>) -> Option<Group<'p>> {
         let (function, route) = reads.volatile.clone()?;
         let link =
             Link::from(Why::Volatile { path: part.path.clone(), function: Some(function), route });
-        let is_unknown =
-            crate::eval::plain_value(&self.runs.after.argument(part.id, &part.path)).has_unknown();
+        let is_unknown = plain_value(&self.runs.after.argument(part.id, &part.path)).has_unknown();
         match () {
             _ if is_unknown || reads.is_empty() && !reads.is_partial && part.new.has_unknown() => {
                 Some(Group::proven(Rule::ImpureFunction, link))
@@ -108,7 +142,7 @@ impl<'p> Prover<'_, 'p> {
             _ if function == "plantimestamp"
                 && reads.is_empty()
                 && !reads.is_partial
-                && looks_generated(part.new) =>
+                && looks_impure(part.new) =>
             {
                 Some(Group::proven(Rule::ImpureFunction, link))
             }
@@ -160,7 +194,7 @@ impl<'p> Prover<'_, 'p> {
             route: Route::default(),
         });
         if links.is_empty() {
-            let has_sign = looks_generated(part.old)
+            let has_sign = looks_impure(part.old)
                 || self.index.resource_of(part.id).config.is_some() && !self.index.plan.excerpt;
             let own = if has_sign { volatile } else { part.own_edit(Edit::Whole) };
             let links = if has_sign {
@@ -188,8 +222,9 @@ impl<'p> Prover<'_, 'p> {
             // The reference may be new, and the old expression have read none of them.
             _ => links.push(part.own_edit(Edit::Whole)),
         }
-        let may_be_impure = !is_copy
-            && looks_generated(part.old)
+        // Two resources can take the same time, but not the same uuid.
+        let may_be_impure = (!is_copy || is_time(part.old))
+            && looks_impure(part.old)
             && (reads.is_partial || !has_source(self.index, part.id));
         links.extend(may_be_impure.then_some(volatile));
         links.extend(self.unseen(reads));
@@ -274,7 +309,7 @@ impl<'p> Prover<'_, 'p> {
         except: &[Link<'p>],
     ) -> Vec<Link<'p>> {
         let index = self.index;
-        let except: rustc_hash::FxHashSet<_> = except.iter().filter_map(|link| link.to).collect();
+        let except: FxHashSet<_> = except.iter().filter_map(|link| link.to).collect();
         let counts =
             |read: &&ChangedRead<'p>| changing == Changing::Anyhow || read.is(index, changing);
         let links = reads
@@ -308,12 +343,4 @@ impl<'p> Prover<'_, 'p> {
 /// A list that only gains or loses unknown elements may owe that to where they come from.
 fn is_known_for_sure(difference: &Difference) -> bool {
     !difference.is_unknown()
-}
-
-/// Whether a value looks like the result of `timestamp()` or `uuid()`.
-fn looks_generated(value: &Value) -> bool {
-    value.any(&|part| {
-        let shape = digit_shape(part.as_str().unwrap_or_default());
-        shape.contains("0000-00-00") || shape.contains("00000000-0000-0000")
-    })
 }

@@ -5,7 +5,8 @@
 
 use itertools::Itertools;
 
-use crate::cause::link::{Certainty, Link};
+use crate::cause::link::{Certainty, Link, Why};
+use crate::cause::origin::OriginLink;
 use crate::order::Arrange;
 
 /// docs/causes.md explains each, and tests/core/rules.rs tests each.
@@ -86,8 +87,7 @@ impl<'p> Group<'p> {
     /// The links at which a chain begins, each with the place for its origins.
     pub(in crate::cause) fn beginnings(
         &mut self,
-    ) -> impl Iterator<Item = (&crate::cause::Why<'p>, &mut Vec<crate::cause::OriginLink<'p>>)>
-    {
+    ) -> impl Iterator<Item = (&Why<'p>, &mut Vec<OriginLink<'p>>)> {
         self.links
             .iter_mut()
             .filter(|link| link.to.is_none())

@@ -21,7 +21,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 pub use group::Group;
-pub use presence::Level;
+pub use presence::{Level, Levels};
 pub use trigger::fires;
 
 use super::link::{Fact, Facts, Many};
@@ -39,7 +39,7 @@ pub struct Prover<'r, 'p> {
     ids: OnceCell<unique_ids::Ids<'p>>,
     members: FxHashMap<Many, Rc<[InstanceId]>>,
     large_reads: changed_reads::LargeReads<'p>,
-    levels: presence::Levels,
+    levels: Levels,
     /// By resource: instances of its block whose triggers did not fire.
     untriggered: FxHashMap<ResourceId, Rc<[InstanceId]>>,
     /// By resource: dependencies that only the state has.
@@ -61,7 +61,7 @@ impl<'r, 'p> Prover<'r, 'p> {
             ids: OnceCell::new(),
             members: FxHashMap::default(),
             large_reads: Default::default(),
-            levels: presence::Levels::default(),
+            levels: Levels::default(),
             untriggered: FxHashMap::default(),
             stale: FxHashMap::default(),
         }
@@ -86,5 +86,3 @@ impl<'r, 'p> Prover<'r, 'p> {
         groups
     }
 }
-
-pub use presence::Levels;

@@ -6,6 +6,7 @@ use super::{Group, Prover};
 use crate::cause::edits::{forces, has_source, is_built_in};
 use crate::cause::fit::Leeway;
 use crate::cause::link::{Changing, Edit, Fact, Link, Why};
+use crate::cause::old_values::is_time;
 use crate::eval::language::{Data, Traced};
 use crate::eval::trace::Holds;
 use crate::eval::{copied_leaf, last_applied, plain_value};
@@ -159,6 +160,11 @@ impl<'p> Prover<'_, 'p> {
     }
 
     fn is_unset(&self, part: &Part, given: &Traced<'p>) -> bool {
+        // A provider may mark the time that it takes itself as forcing, along with the real reason.
+        let has_other_reason = self.index.instance(part.id).replace_paths.len() > 1;
+        if self.index.resource_of(part.id).config.is_none() {
+            return has_other_reason && is_time(part.old) && self.is_own_id(part.id, part.old);
+        }
         let is_attribute = part.old.scalar_text().is_some() && part.path.len() == 1;
         is_blank(given, part.leeway.has_provider)
             && (is_attribute || !self.may_be_dynamic(part, given))

@@ -11,7 +11,7 @@ use crate::eval::Evaluator;
 use crate::eval::language::{Data, Traced};
 use crate::eval::trace::Trace;
 use crate::plan::config::Meta;
-use crate::plan::{Action, ActionReason, Index, InstanceId, Key, Mode, ModuleId};
+use crate::plan::{Action, ActionReason, Index, InstanceId, Key, Mode, ModuleId, ResourceId};
 
 /// The block whose instance comes or goes: a resource's, or the call of a module around it.
 #[derive(Clone, Debug)]
@@ -25,9 +25,13 @@ pub struct Level<'p> {
     pub key: Option<Key>,
 }
 
-/// Remembers which module instances are new.
+/// Remembers what holds for all instances of a module or a block.
 #[derive(Default)]
-pub struct Levels(FxHashMap<ModuleId, bool>, FxHashMap<(bool, usize), bool>);
+pub struct Levels {
+    comes_or_goes: FxHashMap<ModuleId, bool>,
+    /// By resource, and whether that is asked of all instances of its module.
+    has_old_instances: FxHashMap<(ResourceId, bool), bool>,
+}
 
 impl Levels {
     /// The outermost block that accounts for an instance's creation or deletion.
@@ -35,7 +39,7 @@ impl Levels {
         let (instance, resource) = (index.instance(id), index.resource_of(id));
         let is_gone = instance.reason == Some(ActionReason::NoModule);
         let mut comes_or_goes = |module: ModuleId| {
-            *self.0.entry(module).or_insert_with(|| {
+            *self.comes_or_goes.entry(module).or_insert_with(|| {
                 let resources = index.resources_within(module).into_iter();
                 let managed =
                     resources.filter(|&resource| index.resources[resource].mode == Mode::Managed);
@@ -63,23 +67,21 @@ impl Levels {
             }
         }
     }
-}
 
-impl Levels {
     /// Whether the block had instances before this plan, or loses some by it.
     pub fn has_siblings(&mut self, index: &Index, id: InstanceId, level: &Level) -> bool {
         let is_old = |other| *index.instance(other).action() != Action::Create;
         let resource = index.resource_id(id);
         is_old(id)
-            || *self.1.entry((level.called.is_some(), resource)).or_insert_with(|| {
-                match level.called {
+            || *self.has_old_instances.entry((resource, level.called.is_some())).or_insert_with(
+                || match level.called {
                     Some(_) => index
                         .namesakes(resource)
                         .iter()
                         .any(|&other| index.current_instances(other).any(is_old)),
                     None => index.current_instances(resource).any(is_old),
-                }
-            })
+                },
+            )
     }
 }
 

@@ -7,7 +7,7 @@ use super::group::Rule;
 use super::part::Part;
 use super::{Group, Prover};
 use crate::cause::fit::Fit;
-use crate::cause::link::{Changing, Edit, Link};
+use crate::cause::link::{Changing, Edit, Link, Why};
 use crate::cause::runs::GAP;
 use crate::eval::language::Traced;
 use crate::eval::trace::{Extent, Holds, Leaf, Step};
@@ -50,7 +50,10 @@ impl<'p> Prover<'_, 'p> {
                 let is_plain = !part.leeway.has_provider && baseline.value.scalar_text().is_some();
                 let is_sure =
                     is_as_given || !is_assumed && (is_plain || old_fit == Fit::OtherShape);
-                is_sure.then(|| self.edited(part, reads, given, baseline))
+                Some(match is_sure {
+                    true => self.edited(part, reads, given, baseline),
+                    false => self.perhaps_edited(part, reads, &baseline),
+                })
             }
         }
     }
@@ -171,6 +174,23 @@ impl<'p> Prover<'_, 'p> {
             Edit::Whole
         };
         groups.push(Group::proven(Rule::RerunDiffers, part.own_edit(edit)));
+        groups
+    }
+
+    /// The old result differs, but an assumed variable or the provider's own form may be why.
+    fn perhaps_edited(
+        &mut self,
+        part: &Part<'p>,
+        reads: &ChangedReads<'p>,
+        baseline: &Baseline<'p>,
+    ) -> Vec<Group<'p>> {
+        let mut groups = self.eliminate(part, reads);
+        let is_own = |link: &Link| matches!(link.why, Why::Edited { .. });
+        if !groups.iter().flat_map(Group::links).any(is_own) {
+            let is_likely =
+                baseline.traced.whole().holds(Holds::ASSUMED) || holds(&baseline.value, part.old);
+            groups.push(Group::maybe(vec![Link { is_likely, ..part.own_edit(Edit::Beyond) }]));
+        }
         groups
     }
 

@@ -75,9 +75,14 @@ fn mentioned_blocks(index: &Index, resource: ResourceId) -> Option<FxHashSet<Str
                 match module.calls.get(name).and_then(|call| Some((call, call.module.as_deref()?)))
                 {
                     Some((call, called)) => {
-                        pending.extend(called.outputs.values().map(|output| (called, output)));
+                        let named = expr.reference().get(2).and_then(|&it| called.outputs.get(it));
+                        let outputs =
+                            named.map_or_else(|| called.outputs.values().collect(), |it| vec![it]);
+                        pending.extend(outputs.into_iter().map(|output| (called, output)));
                         pending.extend(call.arguments.values().map(|given| (module, given)));
-                        blocks.extend(called.resources.keys().map(ToString::to_string));
+                        if named.is_none() {
+                            blocks.extend(called.resources.keys().map(ToString::to_string));
+                        }
                     }
                     None => is_whole = false,
                 }

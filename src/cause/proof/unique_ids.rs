@@ -114,9 +114,16 @@ impl<'p> Prover<'_, 'p> {
     /// Whether an attribute's old value holds another instance's id, which suggests that it is given.
     pub(super) fn held_an_id(&self, id: InstanceId, path: &[Key]) -> bool {
         self.index.instance(id).before().at(path).any(&|part| {
-            let held = self.ids().within(part.as_str().unwrap_or_default());
-            held.iter().any(|held| held.is_generated && self.could_depend_on(id, held.owner))
+            let text = part.as_str().unwrap_or_default();
+            self.ids().within(text).iter().any(|held| {
+                (held.is_generated || held.text == text && !self.is_own_id(id, part))
+                    && self.could_depend_on(id, held.owner)
+            })
         })
+    }
+
+    pub(super) fn is_own_id(&self, id: InstanceId, old: &Value) -> bool {
+        !old.is_null() && self.index.instance(id).before().attribute("id").same_as(old)
     }
 
     pub(super) fn held_ids(&mut self, part: &Part<'p>, reads: &ChangedReads<'p>) -> HeldIds<'p> {

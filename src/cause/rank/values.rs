@@ -8,7 +8,9 @@ use crate::cause::edits::{is_built_in, is_identity};
 use crate::cause::link::{Fact, Facts, Link, Why};
 use crate::cause::proof::Group;
 use crate::eval::Route;
-use crate::plan::{Action, Difference, InstanceId, Key, Path, exact_differences};
+use crate::plan::{
+    Action, ActionReason, Difference, Instance, InstanceId, Key, Path, exact_differences,
+};
 
 /// Bounds the differences of a value, and the candidates, that are compared.
 const MAX_COMPARED: usize = 32;
@@ -47,7 +49,7 @@ impl<'p> Ranker<'_, 'p> {
         } else if !guesses.is_empty() {
             positions.extend(own.filter(|_| leaves_words_over(&effects, &guesses)));
         } else if instance.after().at(path).has_unknown() {
-            guesses = self.unresembled_unknown(id, &weighed);
+            guesses = self.unresembled_unknown(id, path, &weighed);
             let impure = position_of(|why| matches!(why, Why::Volatile { .. } | Why::Unseen));
             if !guesses.iter().any(|guess| guess.is_named) && impure.is_some() {
                 (guesses, positions) = (Vec::new(), Vec::from_iter(impure));
@@ -140,7 +142,7 @@ impl<'p> Ranker<'_, 'p> {
         weighed: &'w [Weighed<'p>],
     ) -> Vec<&'w Weighed<'p>> {
         let plausible =
-            weighed.iter().filter(|it| it.evidence.is_some() && self.could_feed(id, path, it));
+            weighed.iter().filter(|it| it.evidence.is_some() && self.could_read(id, path, it));
         let best = plausible.max_set_by_key(|it| (it.is_named, it.evidence));
         let by_piece = best
             .into_iter()
@@ -164,51 +166,58 @@ impl<'p> Ranker<'_, 'p> {
     }
 
     /// Where nothing says that it depends on the other, one variable more likely feeds both.
-    fn could_feed(&self, id: InstanceId, path: &[Key], candidate: &Weighed) -> bool {
-        let (source, Some(change)) = (self.index.instance(candidate.source), &candidate.resembles)
-        else {
-            return false;
+    fn could_read(&self, id: InstanceId, path: &[Key], candidate: &Weighed) -> bool {
+        let Some(change) = &candidate.resembles else { return false };
+        let (own, source) = (self.index.instance(id), self.index.instance(candidate.source));
+        let is_id_of = |instance: &Instance| {
+            !change.before.is_null() && instance.before().attribute("id").same_as(change.before)
         };
-        let is_its_name = source.before().attribute("id").same_as(change.before);
+        let refers_by_name = is_id_of(source)
+            && (!is_id_of(own) || change.path == [Key::from("name")] && path != change.path);
+        let is_upstream = || {
+            let resources = [id, candidate.source].map(|id| self.index.resource_id(id));
+            self.dependencies.reaches(resources[0], resources[1])
+        };
+        let is_fellow_trigger = source.action().is_replace()
+            && is_trigger_argument(&change.path)
+            && change.path.first() == path.first();
+        let is_watched = is_trigger_argument(path)
+            && !is_fellow_trigger
+            && !self.only_relabels(candidate.source);
         candidate.is_named
             || change.is_unknown()
-            || is_its_name
-                && !self.index.instance(id).before().attribute("id").same_as(change.before)
-            || is_its_name && change.path == [Key::from("name")] && path != change.path
-            || self
-                .dependencies
-                .reaches(self.index.resource_id(id), self.index.resource_id(candidate.source))
-            || is_trigger_argument(path)
-                && (!source.action().is_replace()
-                    || !is_trigger_argument(&change.path)
-                    || change.path[0] != path[0])
-                && !self.only_relabels(candidate.source)
-            || is_built_in(source)
-                && *source.action() == Action::Update
-                && !is_built_in(self.index.instance(id))
+            || refers_by_name
+            || is_upstream()
+            || is_watched
+            || is_signal(source) && !is_built_in(own)
     }
 
     /// A new instance or a late read has no old value to resemble.
     fn unresembled_unknown<'w>(
         &self,
         id: InstanceId,
+        path: &[Key],
         weighed: &'w [Weighed<'p>],
     ) -> Vec<&'w Weighed<'p>> {
         let named = self.named(id, weighed);
         if !named.is_empty() {
             return named;
         }
+        let old = self.index.instance(id).before().at(path);
         let weight = |it: &&Weighed| {
             let source = self.index.instance(it.source);
-            let is_near =
-                self.index.resource_of(it.source).module == self.index.resource_of(id).module;
-            let is_root =
-                source.replace_paths.iter().all(|path| !source.after().at(path).has_unknown());
+            let lacks_past = matches!(source.action(), Action::Read | Action::Create);
+            // As when a block is renamed without `moved`.
+            let takes_its_place =
+                lacks_past && !old.is_empty() && source.after().any(&|value| value.same_as(old));
+            let begins_a_chain = source.reason != Some(ActionReason::Triggered)
+                && source.replace_paths.iter().all(|path| !source.after().at(path).has_unknown());
             (
-                matches!(source.action(), Action::Read | Action::Create),
+                takes_its_place,
+                lacks_past,
                 self.is_direct_dependency(id, it.source),
-                is_root,
-                is_near,
+                begins_a_chain,
+                self.index.resource_of(it.source).module == self.index.resource_of(id).module,
             )
         };
         weighed.iter().rev().max_by_key(weight).into_iter().collect()
@@ -231,14 +240,15 @@ impl<'p> Ranker<'_, 'p> {
         };
         let mut guesses = self.named(id, weighed);
         if guesses.is_empty() && is_trigger_argument(path) {
-            // Such an argument is there to follow something, and `terraform_data` to be followed.
-            let is_signal = |it: &&Weighed| {
-                let source = self.index.instance(it.source);
-                is_built_in(source)
-                    && !source.action().is_replace()
-                    && source.after().attribute("input").as_object().is_none_or(|all| all.len() < 3)
+            let is_about_the_same = |it: &&Weighed| {
+                let changes = self.differences_at(it.source, &[Key::from("input")]);
+                changes.iter().any(|change| match (change.path.get(1), path.get(1)) {
+                    (Some(Key::Name(theirs)), Some(Key::Name(own))) => theirs == own,
+                    _ => true,
+                })
             };
-            guesses.extend(weighed.iter().find(is_signal));
+            let mut signals = weighed.iter().filter(|it| is_signal(self.index.instance(it.source)));
+            guesses.extend(signals.find(is_about_the_same));
         }
         guesses.retain(|it| !shows_elsewhere(it));
         guesses
@@ -254,6 +264,11 @@ impl<'p> Ranker<'_, 'p> {
         };
         named().filter(|it| self.share_a_key(id, it.source) || !has_partner(it)).collect()
     }
+}
+
+/// `terraform_data` that is only updated is there to be followed.
+fn is_signal(instance: &Instance) -> bool {
+    is_built_in(instance) && *instance.action() == Action::Update
 }
 
 /// Whether it is an argument whose only purpose is to replace its resource when something changes.

@@ -114,6 +114,7 @@ impl Document<'_> {
                 .collect(),
             variables,
             failed_checks: self.checks.iter().flat_map(failed_checks).collect(),
+            checked: self.checks.iter().filter_map(checked_block).collect(),
             configuration: configuration.map(Rc::new),
             notices,
             ..Plan::default()
@@ -132,6 +133,10 @@ fn minor_version(version: &str) -> (u32, u32) {
 }
 
 /// Terraform 1.2 lists results flat, and later versions by instance.
+fn checked_block(check: &Value) -> Option<String> {
+    check.attribute("address").attribute("to_display").as_str().map(String::from)
+}
+
 fn failed_checks(check: &Value) -> Vec<FailedCheck> {
     let results = check.attribute("instances").as_list().unwrap_or(std::slice::from_ref(check));
     let failed = |result: &&Value| {

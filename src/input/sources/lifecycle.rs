@@ -14,6 +14,7 @@ pub fn lifecycle(block: &Block) -> Lifecycle {
         ignored: ignored_paths(block),
         create_before_destroy: block.flag("create_before_destroy") == Some(true),
         prevent_destroy: block.flag("prevent_destroy") == Some(true),
+        has_conditions: block.blocks.iter().any(|nested| nested.kind.ends_with("condition")),
     }
 }
 

@@ -105,7 +105,8 @@ pub fn told_reasons<'a>(
 
 pub fn reason_row(depth: usize, reason: &Reason) -> Row<'_> {
     let mut text = reason.text.clone();
-    if reason.certainty != Certainty::Stated {
+    // The best guess says "probably" in its own words.
+    if reason.certainty != Certainty::Stated && reason.confidence() != Confidence::Likely {
         text = text.words(shown!(" ({})", reason.label()));
     }
     Row::text(depth, text).at(&reason.place)

@@ -2,6 +2,7 @@
 
 mod circumstances;
 mod event_words;
+mod input_words;
 mod notes;
 mod origins;
 mod reasons;
@@ -134,17 +135,17 @@ impl<'p> Case<'_, 'p> {
         self.redactor.path(&self.index.instance(id).change, path)
     }
 
-    fn place(&self, source: &Source, feeds_secret: bool) -> Place {
+    fn place(&self, source: &Source, is_for_secret: bool) -> Place {
         let mut places = self.places.borrow_mut();
         places
-            .entry((source, feeds_secret))
-            .or_insert_with(|| self.quoted(source, feeds_secret))
+            .entry((source, is_for_secret))
+            .or_insert_with(|| self.quoted(source, is_for_secret))
             .clone()
     }
 
-    fn quoted(&self, source: &Source, feeds_secret: bool) -> Place {
+    fn quoted(&self, source: &Source, is_for_secret: bool) -> Place {
         // Cut only after redaction, which would not know half a secret.
-        let whole = self.redactor.excerpt(source, feeds_secret);
+        let whole = self.redactor.excerpt(source, is_for_secret);
         let lines =
             whole.borrowed().pieces(|text| text.lines().take(MAX_EXCERPT_LINES + 1).collect());
         let lines = lines.into_iter().enumerate().map(|(position, line)| {

@@ -5,16 +5,12 @@ use std::cmp::Reverse;
 use itertools::Itertools;
 
 use super::Case;
-use crate::cause::{self, InputChange, Level, Slot};
-use crate::eval::trace::{HopKind, Leaf};
+use crate::cause::{self, Level};
 use crate::order::Ordered;
-use crate::plan::config::{Argument, Source};
-use crate::plan::expr::Kind;
-use crate::plan::{
-    Action, ActionReason, InstanceId, Key, ModuleId, Value, path_text, without_keys,
-};
+use crate::plan::config::Source;
+use crate::plan::{Action, ActionReason, InstanceId, Key, ModuleId, without_keys};
 use crate::review::{self, Origin, OriginKind, OriginRef, PlanReview};
-use crate::secret::{Sentence, brief_change, brief_value, shown};
+use crate::secret::{Sentence, shown};
 
 /// Origins listed for one change beside the best guess.
 const MAX_UNLIKELY: usize = 8;
@@ -78,7 +74,7 @@ impl<'p> Case<'_, 'p> {
         let part =
             |id, path| Sentence::new("The ").code(self.path(id, path)).words(" of ").instance(id);
         match *origin {
-            Input(ref slot, ref change) => self.input(slot, change.as_deref()),
+            Input(ref slot, ref change) => self.input_origin(slot, change.as_deref()),
             Argument(id, ref path) => self.argument(id, path),
             Block(id, ref level) => self.block(id, level),
             Moved(id) => about(OriginKind::Input, id, it(id).words(" moves to this address.")),
@@ -143,7 +139,7 @@ impl<'p> Case<'_, 'p> {
         }
     }
 
-    fn written_at(
+    pub(super) fn written_at(
         &self,
         text: Sentence,
         source: Option<&Source>,
@@ -158,144 +154,6 @@ impl<'p> Case<'_, 'p> {
             last_line,
             instance,
         }
-    }
-
-    fn input(&self, slot: &Slot<'p>, change: Option<&InputChange<'p>>) -> Origin {
-        let (name, source) = match slot {
-            Slot::Variable(name) => (*name, self.assignment(name)),
-            Slot::Named(hop) => (hop.name, hop.source),
-            _ => ("", None),
-        };
-        let values = change.and_then(|change| self.input_values(name, source, change));
-        let is_secret = change.is_some() && values.is_none();
-        let is_whole = match (change.map(|change| &change.leaf), slot) {
-            (Some(Leaf::Literal(expr)), Slot::Named(hop)) => std::ptr::eq(*expr, hop.expr),
-            _ => true,
-        };
-        let subject = self.slot(slot, is_whole || values.is_none()).unwrap_or_default();
-        let subject = match change.map(|change| &change.leaf) {
-            Some(Leaf::Variable(name, path)) if values.is_some() && !path.is_empty() => {
-                let whole = path_text(&[&[Key::from(*name)], &path[..]].concat());
-                Sentence::default().code(shown!("var.{}", self.name(&whole)))
-            }
-            _ => subject,
-        };
-        let text = match values {
-            Some(values) if is_whole => subject.then(values),
-            Some(values) => {
-                let member = change.and_then(|change| member_name(slot, &change.leaf));
-                let member = member.map_or(Sentence::new("a value"), |name| {
-                    Sentence::default().code(self.name(name))
-                });
-                Sentence::new("In ").then(subject).words(", ").then(member).then(values)
-            }
-            None => subject.words(" changes"),
-        };
-        let mut origin = self.written_at(text.words("."), source, is_secret, None);
-        match (change.map(|change| &change.leaf), slot, &mut origin.place) {
-            (Some(Leaf::Literal(expr)), _, Some(place))
-                if expr.span.first_line as usize > place.line =>
-            {
-                (place.line, place.excerpt) = (expr.span.first_line as usize, Default::default());
-                origin.last_line = Some(expr.span.last_line as usize);
-            }
-            (_, Slot::File(path), place) => {
-                *place = Some(review::Place {
-                    file: self.name(path),
-                    line: 1,
-                    excerpt: Default::default(),
-                });
-            }
-            _ => {}
-        }
-        origin
-    }
-
-    /// " changes from … to …". `None` if they are secret, or were recovered from what is.
-    fn input_values(
-        &self,
-        name: &str,
-        source: Option<&Source>,
-        change: &InputChange,
-    ) -> Option<Sentence> {
-        let name = match &change.leaf {
-            Leaf::Variable(_, path) => {
-                format!("{name}_{}", path.iter().filter_map(Key::name).join("_"))
-            }
-            _ => name.to_owned(),
-        };
-        let is_marked = |name: &str| {
-            self.plan
-                .variables
-                .get(name)
-                .is_some_and(|it| it.any(&|part| matches!(part, Value::Sensitive(_))))
-        };
-        let values =
-            self.redactor.input(name.trim_end_matches('_'), source, [&change.old, &change.new]);
-        let (reader, path) = &change.seen_in;
-        if values.hides(&[])
-            || self.values(*reader).hides(path)
-            || matches!(change.leaf, Leaf::Variable(name, _) if is_marked(name))
-        {
-            return None;
-        }
-        let [old, new] = values.at(&[]);
-        if old.is_null() {
-            return Some(Sentence::new(" is set to ").code(brief_value(new)));
-        }
-        let (old, new) = brief_change([old, new]);
-        Some(Sentence::new(" changes from ").code(old).words(" to ").code(new))
-    }
-
-    /// Where a root variable gets the value that the plan has. Its declaration, if that is by `-var`.
-    fn assignment(&self, name: &str) -> Option<&'p Source> {
-        let variable = self.plan.config()?.variables.get(name)?;
-        let planned = self.plan.variables.get(name);
-        let gives_it = |argument: &&Argument| {
-            planned.is_some_and(|value| crate::eval::gives(self.index, argument, value))
-        };
-        let assigned = variable
-            .assigned
-            .iter()
-            .rev()
-            .map(|it| &it.argument)
-            .chain(&variable.default)
-            .find(gives_it);
-        let usual = variable.usual_value().filter(|_| planned.is_none());
-        assigned
-            .or(usual)
-            .and_then(|argument| argument.source.as_deref())
-            .or(variable.place.as_deref())
-    }
-
-    pub(super) fn slot(&self, slot: &Slot, opens_sentence: bool) -> Option<Sentence> {
-        let (start, the) =
-            (Sentence::default(), Sentence::new(if opens_sentence { "The " } else { "the " }));
-        Some(match slot {
-            Slot::Variable(name) => start.code(shown!("var.{}", self.name(name))),
-            Slot::File(path) => start.code(self.name(path)),
-            Slot::Data(id) => start.instance(*id),
-            Slot::InPlace => return None,
-            Slot::Named(hop) => match hop.kind {
-                HopKind::Local if hop.module.is_empty() => {
-                    start.code(shown!("local.{}", self.name(hop.name)))
-                }
-                HopKind::Local => start
-                    .code(shown!("local.{}", self.name(hop.name)))
-                    .words(" of ")
-                    .code(self.call(hop)),
-                HopKind::Output => start.code(shown!("{}.{}", self.call(hop), self.name(hop.name))),
-                HopKind::ForEach => the.code("for_each").words(" of a block"),
-                HopKind::Default => the
-                    .words("default of ")
-                    .code(shown!("var.{}", self.name(hop.name)))
-                    .words(" in ")
-                    .code(self.call(hop)),
-                HopKind::Input => {
-                    the.words("input ").code(self.name(hop.name)).words(" of ").code(self.call(hop))
-                }
-            },
-        })
     }
 
     fn argument(&self, id: InstanceId, path: &[Key]) -> Origin {
@@ -360,19 +218,4 @@ impl<'p> Case<'_, 'p> {
             .last()?;
         outermost.call?.meta.source.as_deref()
     }
-}
-
-/// The key that a literal stands under, if it is a member of an object.
-fn member_name<'p>(slot: &Slot<'p>, leaf: &Leaf) -> Option<&'p str> {
-    let (Slot::Named(hop), Leaf::Literal(literal)) = (slot, leaf) else { return None };
-    let mut name = None;
-    hop.expr.walk(&mut |expr| {
-        if let Kind::Object(members) = &expr.kind
-            && let Some((key, _)) = members.iter().find(|(_, value)| std::ptr::eq(value, *literal))
-            && let Kind::Constant(key) = &key.kind
-        {
-            name = key.as_str();
-        }
-    });
-    name
 }

@@ -50,18 +50,18 @@ impl Case<'_, '_> {
         }
         let starts = review.reasons.iter().enumerate().filter(|(_, reason)| reason.is_root);
         let starts = starts.map(|(id, reason)| (reason.instance, id)).into_group_map();
-        let feeds = self.feeds_of_roots();
-        let sharers = members.clone().filter_map(|(root, _)| feeds.get(&root)).counts();
+        let inputs = self.inputs_of_roots();
+        let sharers = members.clone().filter_map(|(root, _)| inputs.get(&root)).counts();
         let roots = members.map(|(root, members)| {
             let starts = starts.get(&root).map_or(&[][..], Vec::as_slice);
             let first = starts
                 .iter()
                 .map(|&id| &review.reasons[id])
                 .min_by_key(|reason| (!reason.certainty.is_certain(), !reason.likely));
-            let shared = feeds.get(&root).filter(|feed| sharers[feed] > 1).and_then(|feed| {
-                let others = counted(sharers[feed] - 1, "other change");
-                let feed = self.feed(&self.causes.origins[*feed])?;
-                Some(Sentence::new(" It shares ").then(feed).words(shown!(" with {}.", others)))
+            let shared = inputs.get(&root).filter(|input| sharers[input] > 1).and_then(|input| {
+                let others = counted(sharers[input] - 1, "other change");
+                let input = self.input_phrase(&self.causes.origins[*input])?;
+                Some(Sentence::new(" It shares ").then(input).words(shown!(" with {}.", others)))
             });
             Root {
                 instance: root,
@@ -90,8 +90,8 @@ impl Case<'_, '_> {
     }
 
     /// The first variable, local or data source that certainly feeds each root.
-    fn feeds_of_roots(&self) -> FxHashMap<InstanceId, OriginId> {
-        let mut feeds = FxHashMap::default();
+    fn inputs_of_roots(&self) -> FxHashMap<InstanceId, OriginId> {
+        let mut inputs = FxHashMap::default();
         for (fact, groups) in &self.causes.facts {
             let links = groups.iter().flat_map(Group::links).filter(|link| link.is_likely);
             let is_input = |id: OriginId| {
@@ -101,10 +101,10 @@ impl Case<'_, '_> {
                 .flat_map(|link| &link.origins)
                 .filter(|it| it.certainty.is_certain() && is_input(it.id));
             if let Some((id, origin)) = fact.instance().zip(certain.next()) {
-                feeds.entry(id).or_insert(origin.id);
+                inputs.entry(id).or_insert(origin.id);
             }
         }
-        feeds
+        inputs
     }
 }
 

@@ -11,7 +11,7 @@ const MAX_ARGUMENTS: usize = 3;
 
 impl Case<'_, '_> {
     /// What brings a value, as a phrase. `None` if the sentence about the value says all there is.
-    pub(super) fn feed(&self, origin: &Origin) -> Option<Sentence> {
+    pub(super) fn input_phrase(&self, origin: &Origin) -> Option<Sentence> {
         match origin {
             Origin::Input(slot, _) => self.slot(slot, false),
             Origin::Data(id, _) => Some(Sentence::default().instance(*id)),

@@ -214,9 +214,9 @@ impl<'p> Case<'_, 'p> {
             }
         };
         let named = origins.iter().filter(|origin| origin.certainty >= cause::Certainty::Likely);
-        let feeds = named
+        let inputs = named
             .clone()
-            .filter_map(|origin| self.feed(&self.causes.origins[origin.id]))
+            .filter_map(|origin| self.input_phrase(&self.causes.origins[origin.id]))
             .collect_vec();
         let from = if named.clone().all(|origin| origin.certainty.is_certain()) {
             " (from "
@@ -224,7 +224,7 @@ impl<'p> Case<'_, 'p> {
             " (probably from "
         };
         let text =
-            if feeds.is_empty() { text } else { text.words(from).list(feeds, "and").words(")") };
+            if inputs.is_empty() { text } else { text.words(from).list(inputs, "and").words(")") };
         let text = text.words(match edit {
             Edit::Beyond if is_sure => ", which alone would be enough.",
             Edit::Beyond => ", which may be an edit of its own.",

@@ -72,6 +72,16 @@ fn in_its_place(text: &str, old: &str, new: &str) -> Vec<String> {
         .collect()
 }
 
+/// A provider may have made a string of a number, or the reverse.
+pub fn as_type_of(model: &Value, value: &Value) -> Value {
+    match (model.unmarked(), value.scalar_text()) {
+        (Value::String(_), Some(text)) => text.into(),
+        (Value::Number(_), Some(text)) if text.parse::<f64>().is_ok() => Value::Number(text.into()),
+        (Value::Bool(_), Some(text @ ("true" | "false"))) => Value::Bool(text == "true"),
+        _ => value.unmarked().clone(),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
