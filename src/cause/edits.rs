@@ -117,10 +117,23 @@ pub fn is_overlooked(index: &Index, id: InstanceId, path: &[Key]) -> Option<bool
     let instance = index.instance(id);
     let may_be_respelled =
         instance.action().is_replace() && !is_built_in(instance) && !forces(index, id, path);
-    if may_be_respelled && is_respelled(instance.before().at(path), instance.after().at(path)) {
-        return Some(true);
+    if may_be_respelled {
+        let [old, new] = [instance.before(), instance.after()];
+        // To tell would show something of the secret.
+        if is_marked(old, path) || is_marked(new, path) {
+            return is_ignored(index, id, path).filter(|&is_ignored| is_ignored);
+        }
+        if is_respelled(old.at(path), new.at(path)) {
+            return Some(true);
+        }
     }
     is_ignored(index, id, path)
+}
+
+/// Whether the value at `path` is sensitive, in whole or in part.
+fn is_marked(side: &Value, path: &[Key]) -> bool {
+    let is_mark = |value: &Value| matches!(value, Value::Sensitive(_));
+    (0..path.len()).any(|length| is_mark(side.at(&path[..length]))) || side.at(path).any(&is_mark)
 }
 
 /// Providers write an unset attribute as null or as its type's zero, and a replacement moves

@@ -9,7 +9,7 @@ use compact_str::CompactString;
 use super::language::{Data, MapKind, Members, SequenceKind, Traced};
 use super::names::{Name, Place, Run, hidden};
 use super::planned::{Owner, Planned, last_applied};
-use super::trace::{Extent, Holds, Leaf, Trace};
+use super::trace::{Extent, Holds, HopKind, Leaf, Trace};
 use super::world::Time;
 use crate::plan::config::{Meta, Resource};
 use crate::plan::{Action, Detail, InstanceId, Key, Mode, Path, ResourceId, Value};
@@ -116,7 +116,9 @@ impl<'p> Place<'_, 'p> {
     fn arguments_of(&self, config: &'p Resource, key: Option<Key>) -> Trace<'p> {
         let place =
             Place { run: self.run, scope: self.scope.clone(), block: Some(&config.meta), key };
-        let arguments = config.arguments.values().map(|argument| place.evaluate(argument).whole());
+        let arguments = config.arguments.iter().map(|(name, argument)| {
+            place.evaluate(argument).whole().via(place.hop(HopKind::Query, name, argument))
+        });
         let is_passed_on = |trace: &Trace| trace.holds(PASSED_ON.and(Holds::HIDDEN));
         Trace::computed(arguments.filter(is_passed_on))
     }

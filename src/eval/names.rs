@@ -175,7 +175,7 @@ impl<'r, 'p> Place<'r, 'p> {
         self.remembered(Name::Repeater(ptr::from_ref(argument)), |place| place.evaluate(argument))
     }
 
-    fn hop(&self, kind: HopKind, name: &'p str, argument: &'p Argument) -> Hop<'p> {
+    pub fn hop(&self, kind: HopKind, name: &'p str, argument: &'p Argument) -> Hop<'p> {
         let written_in = match &self.scope.caller {
             Some(caller) if kind == HopKind::Input => &caller.scope,
             _ => &self.scope,

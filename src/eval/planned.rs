@@ -90,6 +90,7 @@ impl<'p> Planned<'p> {
             Value::Bool(flag) => Data::Bool(*flag),
             Value::Number(digits) => Number::parse(digits).map_or(Data::Opaque, Data::Number),
             Value::String(text) => Data::String(text.as_str().into()),
+            Value::Unknown if *path == [Key::from("id")] => return Traced::unknown_text(whole),
             Value::Unknown => Data::Unknown,
             Value::List(_) | Value::Object(_) => return self.collection(value, other, path, whole),
             Value::Withheld(_) | Value::Sensitive(_) => Data::Opaque,

@@ -56,6 +56,8 @@ pub enum HopKind {
     Default,
     Output,
     ForEach,
+    /// An argument of a data source, which decides its result.
+    Query,
 }
 
 /// What lies somewhere within a trace, which saves walking it to find out.

@@ -64,7 +64,9 @@ fn add_candidate(plan: &mut PlanReview, root: usize, variable: &'static str, lik
     };
     let read = Reason {
         instance: SERVER,
-        text: Sentence::new("It reads ").instance(root).words("."),
+        text: Sentence::new(if likely { "It probably reads " } else { "It may read " })
+            .instance(root)
+            .words("."),
         certainty: Certainty::Possible,
         likely,
         cause: Some(cause),
@@ -148,8 +150,8 @@ fn a_replacement_without_a_guess_is_listed_with_its_candidates() {
     plan.reasons.iter_mut().for_each(|reason| reason.likely = reason.is_root);
     let text = plain(terminal::summary(&review, Limits::BRIEF, None));
     let section = text.split_once("that the input does not settle").unwrap().1;
-    assert!(section.contains("It reads thing.image. (possible)"), "{text}");
-    assert!(section.contains("It reads thing.zone. (possible)"), "{text}");
+    assert!(section.contains("thing.image. (possible)"), "{text}");
+    assert!(section.contains("thing.zone. (possible)"), "{text}");
 }
 
 #[test]

@@ -1,37 +1,6 @@
 //! Configurations in the style of seasoned module authors, planned with real OpenTofu.
 
-use crate::experiment::{Experiment, Given, Outcome};
-use crate::support::instance;
-
-/// `~` stands for the built-in resource type.
-fn expand(text: &str) -> String {
-    text.replace("resource ~", "resource \"terraform_data\" ").replace('~', "terraform_data.")
-}
-
-/// `owners` has the one instance that each edit changes; `replaced` is what must come of them all.
-fn check(files: &[(&str, &str)], owners: &[&str], replaced: &[&str]) -> Outcome {
-    let full = |address: &&str| expand(address);
-    let outcome = Experiment {
-        files: files.iter().map(|(path, text)| (path.to_string(), expand(text))).collect(),
-        owners: owners.iter().map(full).collect(),
-    }
-    .run();
-    assert_eq!(
-        outcome.truth.keys().cloned().collect::<std::collections::BTreeSet<_>>(),
-        replaced.iter().map(full).collect()
-    );
-    assert_eq!(outcome.faults().join("\n"), "");
-    outcome
-}
-
-fn reasons(outcome: &Outcome, address: &str) -> Vec<String> {
-    let plan = outcome.review(Given::JsonAndSources);
-    instance(&plan, address)
-        .reasons
-        .iter()
-        .map(|&reason| plan.text(&plan.reasons[reason].text))
-        .collect()
-}
+use crate::shorthand::{check, reasons};
 
 const NETWORK: &str = r#"
 variable "zones" { type = map(object({ cidr = string, tier = optional(string, "private") })) }
@@ -259,7 +228,7 @@ resource ~"user" { triggers_replace = data.terraform_remote_state.shared.outputs
 }
 
 #[test]
-fn a_root_names_what_feeds_it() {
+fn a_root_names_the_input_that_brings_its_value() {
     let main = r#"
 variable "region" { default = «0 "north"|"south"» }
 variable "stage" { default = "prod" }
@@ -272,10 +241,12 @@ resource ~"by_local" { triggers_replace = "${var.stage}-${local.suffix}" }
     assert_eq!(
         reasons(&outcome, "terraform_data.by_variable"),
         [
-            "`triggers_replace` changes from `\"NORTH\"` to `\"SOUTH\"` (from `var.region`), which forces replacement."
+            "`triggers_replace` changes from `\"NORTH\"` to `\"SOUTH\"` (probably from `var.region`), which forces replacement."
         ]
     );
-    assert!(reasons(&outcome, "terraform_data.by_local")[0].contains("(from `local.suffix`)"));
+    assert!(
+        reasons(&outcome, "terraform_data.by_local")[0].contains("(probably from `local.suffix`)")
+    );
 }
 
 #[test]
@@ -313,13 +284,14 @@ resource ~"both" { triggers_replace = "${~name.input}/${~key.id}" }
 }
 
 #[test]
-fn a_variable_that_only_picks_is_named_when_nothing_else_feeds_the_root() {
+fn a_variable_that_only_picks_is_named_when_it_is_all_that_changes() {
     let main = r#"
 variable "chosen" { default = «0 ["a"]|["a", "b"]» }
 resource ~"machine" { for_each = toset(["a", "b"]) }
 resource ~"app" { triggers_replace = join(",", [for key in var.chosen : ~machine[key].id]) }"#;
     let outcome = check(&[("main.tf", main)], &["~app"], &["~app"]);
-    assert!(reasons(&outcome, "terraform_data.app")[0].contains("(probably from `var.chosen`)"));
+    let reasons = reasons(&outcome, "terraform_data.app");
+    assert!(reasons[0].contains("(probably from `var.chosen`)"), "{reasons:?}");
 }
 
 #[test]

@@ -4,10 +4,10 @@
 use std::rc::Rc;
 
 use itertools::Itertools;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::inputs::{InputRead, Slot, SlotKey};
-use super::recover::{Support, differing_texts};
+use super::recover::{InputChange, Support, differing_texts};
 use super::{Level, Origin, OriginLink, Tracker};
 use crate::cause::edits::is_configured;
 use crate::cause::fit::Fit;
@@ -23,7 +23,7 @@ const MAX_TRIED: usize = 8;
 #[derive(Default)]
 pub struct Memory<'p> {
     /// Without sources: the slots whose value is the new value of an argument that names them.
-    pub(super) copied: FxHashSet<SlotKey<'p>>,
+    pub(super) copied: FxHashMap<SlotKey<'p>, InputChange<'p>>,
     /// The inputs beneath a large value, one for each slot. The trace keeps its identity its own.
     large: FxHashMap<(usize, bool), (Trace<'p>, Rc<[Read<'p>]>)>,
     all_old_but: FxHashMap<SlotKey<'p>, Evaluator<'p>>,
@@ -210,8 +210,10 @@ impl<'p> Tracker<'_, 'p> {
             Slot::InPlace => in_place.clone(),
             Slot::Data(id) => Origin::Data(id, self.asked_of(id)),
             _ => {
-                let first = self.recovered.changed_slots.get(&read.slot.key());
+                let key = read.slot.key();
+                let first = self.recovered.changed_slots.get(&key);
                 let change = first.and_then(|input| self.recovered.changes.get(input));
+                let change = change.or(self.memory.copied.get(&key));
                 Origin::Input(read.slot.clone(), change.cloned().map(Box::new))
             }
         };

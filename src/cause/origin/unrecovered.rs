@@ -3,10 +3,11 @@
 use itertools::Itertools;
 
 use super::inputs::{InputRead, Slot};
-use super::{Origin, OriginLink, Tracker};
+use super::{InputChange, Origin, OriginLink, Support, Tracker};
 use crate::cause::edits::has_source;
 use crate::cause::link::Certainty;
 use crate::cause::old_values::differing_words;
+use crate::eval::last_applied;
 use crate::eval::trace::{Holds, Leaf, Trace};
 use crate::plan::{InstanceId, Path, Value};
 
@@ -25,12 +26,15 @@ impl<'p> Tracker<'_, 'p> {
             _ => read.value(self.index, &self.runs.after).is_some_and(|value| value.same_as(new)),
         };
         let (reads, _) = InputRead::all(self.index, id, &trace, None);
-        self.memory.copied.extend(
-            reads
-                .iter()
-                .filter(|read| !new.is_empty() && is_copied(read))
-                .map(|read| read.slot.key()),
-        );
+        for read in reads.iter().filter(|read| !new.is_empty() && is_copied(read)) {
+            self.memory.copied.entry(read.slot.key()).or_insert_with(|| InputChange {
+                leaf: read.read.leaf().clone(),
+                old: last_applied(self.index, id, path).clone(),
+                new: new.clone(),
+                seen_in: (id, path.clone()),
+                support: Support::Fits,
+            });
+        }
     }
 
     /// No old value accounts for it. `texts` are the first that differ in the result.
@@ -43,46 +47,47 @@ impl<'p> Tracker<'_, 'p> {
     ) -> Vec<OriginLink<'p>> {
         let mut reads = self.inputs(id, trace, false);
         reads.retain(|read| !read.is_downloaded && self.recovered.may_have_changed(read));
-        let is_in_place = |read: &&InputRead| matches!(read.slot, Slot::InPlace);
-        let named = reads.iter().filter(|read| !is_in_place(read)).collect_vec();
+        let (in_place_reads, named): (Vec<_>, Vec<_>) =
+            reads.iter().partition(|read| matches!(read.slot, Slot::InPlace));
+        let is_whole = !trace.holds(Holds::HIDDEN);
         if named.is_empty() {
-            let is_sure = !trace.holds(Holds::HIDDEN) || !has_source(self.index, id);
-            return vec![
-                self.link(in_place, if is_sure { Certainty::Deduced } else { Certainty::Likely }),
-            ];
+            let is_sure = is_whole || !has_source(self.index, id);
+            let certainty = if is_sure { Certainty::Deduced } else { Certainty::Likely };
+            return vec![self.link(in_place, certainty)];
         }
-        let is_known_to_change = |read: &&InputRead<'p>| {
-            let key = read.slot.key();
-            self.recovered.changed_slots.contains_key(&key) || self.memory.copied.contains(&key)
+        let slots = |test: &dyn Fn(&InputRead<'p>) -> bool| {
+            let passing = named.iter().copied().filter(|read| test(read));
+            passing.unique_by(|read| read.slot.key()).collect_vec()
         };
-        let brings_new_words = |read: &&InputRead<'p>| {
-            texts.as_ref().is_some_and(|texts| self.brings_new_words(read, texts))
-        };
-        let switches = named.iter().copied().filter(|read| read.is_switch()).collect_vec();
-        let is_picked = !switches.is_empty()
-            && has_source(self.index, id)
-            && reads.iter().filter(|it| !it.read.decides).count() == 1;
-        let is_all_there_is = !trace.holds(Holds::HIDDEN)
-            && !reads.iter().filter(is_in_place).any(|read| !read.read.decides);
+        let is_picked = has_source(self.index, id)
+            && reads.iter().filter(|read| !read.read.decides).count() == 1;
+        let is_all_there_is = is_whole && in_place_reads.iter().all(|read| self.only_joins(read));
         let signs = [
-            named.iter().copied().filter(is_known_to_change).collect_vec(),
-            if is_picked { switches } else { Vec::new() },
-            named.iter().copied().filter(brings_new_words).collect(),
-            if is_all_there_is { named.clone() } else { Vec::new() },
+            slots(&|read| is_picked && read.is_switch()),
+            slots(&|read| texts.as_ref().is_some_and(|texts| self.brings_new_words(read, texts))),
+            slots(&|_| is_all_there_is),
         ];
-        let slots = signs
-            .into_iter()
-            .map(|reads| reads.into_iter().unique_by(|read| read.slot.key()).collect_vec());
-        match slots
-            .enumerate()
-            .find(|(rank, slots)| slots.len() == 1 || *rank == 0 && !slots.is_empty())
-        {
-            Some((_, slots)) => slots
-                .into_iter()
-                .map(|read| self.link_to(read, Certainty::Likely, &in_place))
-                .collect(),
+        let guesses = Some(slots(&|read| self.is_known_to_change(read)))
+            .filter(|known| !known.is_empty())
+            .or(signs.into_iter().find(|slots| slots.len() == 1));
+        match guesses {
+            Some(reads) => {
+                reads.iter().map(|read| self.link_to(read, Certainty::Likely, &in_place)).collect()
+            }
             None => vec![self.link(in_place, Certainty::Likely)],
         }
+    }
+
+    fn is_known_to_change(&self, read: &InputRead<'p>) -> bool {
+        let key = read.slot.key();
+        self.recovered.changed_slots.contains_key(&key) || self.memory.copied.contains_key(&key)
+    }
+
+    /// Whether a literal only picks a value, or stands between two.
+    fn only_joins(&self, read: &InputRead<'p>) -> bool {
+        let value = read.value(self.index, &self.runs.after);
+        let text = value.as_ref().and_then(Value::as_str);
+        read.read.decides || text.is_some_and(|text| !text.contains(char::is_alphanumeric))
     }
 
     /// Whether it holds the words that a result gains, and the old result does not hold it.

@@ -9,7 +9,7 @@ use super::part::Part;
 use super::{Group, Prover};
 use crate::cause::edits::{is_configured, is_echo, is_identity};
 use crate::cause::link::{Among, Changing};
-use crate::cause::old_values::{digit_shape, former_values, has_part, words};
+use crate::cause::old_values::{digit_shape, former_values, has_part, is_time, words};
 use crate::eval::Route;
 use crate::eval::trace::Extent;
 use crate::plan::{Difference, Index, InstanceId, Key, Value, exact_differences};
@@ -22,7 +22,7 @@ pub struct Id<'p> {
     text: &'p str,
     owner: InstanceId,
     attribute: &'p str,
-    /// It looks generated, and is no name that the configuration gave.
+    /// It looks generated, and is neither a time nor a name that the configuration gave.
     is_generated: bool,
 }
 
@@ -51,7 +51,7 @@ impl<'p> Ids<'p> {
                     text,
                     owner,
                     attribute,
-                    is_generated: looks_generated && !old.iter().any(is_given),
+                    is_generated: looks_generated && !is_time(value) && !old.iter().any(is_given),
                 });
             }
         }

@@ -141,8 +141,15 @@ impl<'p> Ranker<'_, 'p> {
         path: &[Key],
         weighed: &'w [Weighed<'p>],
     ) -> Vec<&'w Weighed<'p>> {
+        // Two copies of one unknown more likely share a late read than follow each other.
+        let has_late_read =
+            weighed.iter().any(|it| *self.index.instance(it.source).action() == Action::Read);
+        let is_fellow_copy = |it: &Weighed| {
+            let is_alike = |change: &Difference| change.is_unknown() && change.path == path;
+            has_late_read && !it.is_named && it.resembles.as_ref().is_some_and(is_alike)
+        };
         let plausible =
-            weighed.iter().filter(|it| it.evidence.is_some() && self.could_read(id, path, it));
+            weighed.iter().filter(|it| self.could_read(id, path, it) && !is_fellow_copy(it));
         let best = plausible.max_set_by_key(|it| (it.is_named, it.evidence));
         let by_piece = best
             .into_iter()

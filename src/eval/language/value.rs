@@ -133,6 +133,11 @@ impl<'p> Traced<'p> {
         Self { ty: Some(ty), ..self }
     }
 
+    /// A string that is known only after apply.
+    pub fn unknown_text(trace: Trace<'p>) -> Self {
+        Self::new(Data::Unknown, trace).typed(Ty::String)
+    }
+
     pub(super) fn member_of(self, collection: &Trace<'p>) -> Self {
         Self { trace: self.trace.member_of(collection), ..self }
     }

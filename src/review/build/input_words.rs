@@ -139,6 +139,7 @@ impl<'p> Case<'_, 'p> {
                     .words(" of ")
                     .code(self.call(hop)),
                 HopKind::Output => start.code(shown!("{}.{}", self.call(hop), self.name(hop.name))),
+                HopKind::Query => the.code(self.name(hop.name)).words(" of a data source"),
                 HopKind::ForEach => the.code("for_each").words(" expression"),
                 HopKind::Default => the
                     .words("default of ")

@@ -67,6 +67,7 @@ impl Case<'_, '_> {
             HopKind::Output => {
                 Sentence::new("returned by ").code(self.call(hop)).words(" as ").code(name)
             }
+            HopKind::Query => Sentence::new("passed to a data source as ").code(name),
             HopKind::ForEach => Sentence::marked("through `for_each`"),
         }
     }
