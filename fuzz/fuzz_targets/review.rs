@@ -10,7 +10,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let parts = [("one", first), ("two", second.get(4..).unwrap_or(b"-"))];
     let files = parts.map(|(path, bytes)| InputFile { path: path.into(), bytes: bytes.into() });
     let mut workspace = Workspace::default();
-    if workspace.open(files.into()).is_ok() {
+    if workspace.open(Vec::from(files)).is_ok() {
         assert!(workspace.review(Options::default()).is_ok());
     }
 });

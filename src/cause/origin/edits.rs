@@ -25,7 +25,7 @@ pub struct Memory<'p> {
     /// Without sources: the slots whose value is the new value of an argument that names them.
     pub(super) copied: FxHashMap<SlotKey<'p>, InputChange<'p>>,
     /// The inputs beneath a large value, one for each slot. The trace keeps its identity its own.
-    large: FxHashMap<(usize, bool), (Trace<'p>, Rc<[Read<'p>]>)>,
+    large: FxHashMap<(usize, bool), (Trace<'p>, Vec<Read<'p>>)>,
     all_old_but: FxHashMap<SlotKey<'p>, Evaluator<'p>>,
 }
 

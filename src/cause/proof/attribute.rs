@@ -57,7 +57,7 @@ impl<'p> Prover<'_, 'p> {
             // Its argument may have been removed.
             links.push(Why::Edited { path: path.clone(), edit: Edit::Whole }.into());
         }
-        links.splice(..0, self.why_computed(id, is_unknown).into_iter());
+        links.splice(..0, self.why_computed(id, is_unknown));
         if configured.is_none() {
             links.rotate_right(1);
         }

@@ -2,20 +2,15 @@
 //! that change, or its own text.
 
 use itertools::Itertools;
-use rustc_hash::FxHashSet;
 
-use super::changed_reads::{ChangedRead, ChangedReads};
+use super::changed_reads::ChangedReads;
 use super::group::Rule;
 use super::part::Part;
 use super::{Group, Prover};
 use crate::cause::edits::{forces, has_source};
-use crate::cause::link::{Among, Changing, Edit, Link, Many, Why};
+use crate::cause::link::{Changing, Edit, Link, Why};
 use crate::cause::old_values::{is_time, looks_impure};
 use crate::eval::{Route, plain_value};
-use crate::plan::{Difference, Value, exact_differences};
-
-/// A value that more places change from than this is not searched for its owner.
-const MAX_COMPARED: usize = 500;
 
 impl<'p> Prover<'_, 'p> {
     pub(super) fn eliminate(
@@ -34,8 +29,7 @@ impl<'p> Prover<'_, 'p> {
             return groups;
         }
         let turns_unknown = part.new.has_unknown() && !self.has_only_computed_unknowns(part);
-        let has_known = !turns_unknown
-            || exact_differences(part.old, part.new, &[]).iter().any(is_known_for_sure);
+        let has_known = !turns_unknown || part.has_known_difference();
         if groups.iter().any(|group| group.holds().is_certain()) {
             // Whatever else it reads or says may count as well.
             let is_volatile_alone =
@@ -76,59 +70,6 @@ impl<'p> Prover<'_, 'p> {
         groups
     }
 
-    /// A value that was just what it names, and turns unknown with it, needs no edit of its own. It
-    /// may owe that to any unknown that it names, unless what it held was a unique id.
-    fn copied_unknown(
-        &mut self,
-        part: &Part<'p>,
-        reads: &ChangedReads<'p>,
-    ) -> Option<Vec<Group<'p>>> {
-        let index = self.index;
-        let is_plain = part.new.is_unknown() && !part.old.is_null() && reads.volatile.is_none();
-        let is_all_named = !reads.is_partial
-            && reads.many.is_empty()
-            && reads.listed.len() <= MAX_COMPARED
-            && reads.listed.iter().all(|read| !read.path.is_empty());
-        let is_copied = |read: &ChangedRead<'p>| {
-            read.new_value(index).is_unknown() && read.old(index).any(&|old| old.same_as(part.old))
-        };
-        if !is_plain || !is_all_named || !reads.listed.iter().any(is_copied) {
-            return None;
-        }
-        let mut groups = self.held_ids(part, reads).groups;
-        if groups.is_empty() {
-            let mut links = Vec::new();
-            for read in reads.listed.iter().filter(|read| read.is(index, Changing::ToUnknown)) {
-                let link = self.link_to_read(&part.path, read, Changing::ToUnknown);
-                links.push(Link { is_likely: is_copied(read), ..link });
-            }
-            groups.push(Group::one_of(Rule::UnknownCopy, links));
-        }
-        let mut others = self.links_beside(part, reads, &groups);
-        // It may have been made to take another member.
-        let is_member = !reads.listed.iter().any(|read| read.old(index).same_as(part.old));
-        others.extend(is_member.then(|| part.own_edit(Edit::Beyond)));
-        groups.push(Group::maybe(others));
-        Some(groups)
-    }
-
-    /// What else a copy names may pick what it copies. The instances of one resource pick none.
-    fn links_beside(
-        &mut self,
-        part: &Part<'p>,
-        reads: &ChangedReads<'p>,
-        copied: &[Group<'p>],
-    ) -> Vec<Link<'p>> {
-        let index = self.index;
-        let sources = copied.iter().flat_map(Group::links).filter_map(|link| link.why.source());
-        let resources: FxHashSet<_> = sources.map(|id| index.resource_id(id)).collect();
-        let others = reads
-            .listed
-            .iter()
-            .filter(|read| !resources.contains(&index.resource_id(read.instance)));
-        others.map(|read| self.link_to_read(&part.path, read, Changing::Anyhow)).collect()
-    }
-
     fn impure_function(&self, part: &Part<'p>, reads: &ChangedReads<'p>) -> Option<Group<'p>> {
         let (function, route) = reads.volatile.clone()?;
         let link =
@@ -161,9 +102,7 @@ impl<'p> Prover<'_, 'p> {
             .is_some_and(|items| items.iter().any(|item| item.as_object().is_some()));
         let is_unset = self.index.resource_of(part.id).config.is_none()
             && !forces(self.index, part.id, &part.path);
-        part.leeway.has_provider
-            && (has_blocks || is_unset)
-            && exact_differences(part.old, part.new, &[]).iter().any(is_known_for_sure)
+        part.leeway.has_provider && (has_blocks || is_unset) && part.has_known_difference()
     }
 
     /// A known result comes from a known change, or from an edit.
@@ -240,107 +179,4 @@ impl<'p> Prover<'_, 'p> {
         let own = part.own_edit(Edit::Beyond);
         if is_sure { Group::proven(Rule::NothingElseChanges, own) } else { Group::maybe(vec![own]) }
     }
-
-    /// Whether its old value is just that of something that it may read, and that turns unknown too.
-    fn copies_an_unknown(&self, part: &Part<'p>, reads: &ChangedReads<'p>) -> bool {
-        let is_named_copy = |old: &Value| {
-            let mut named =
-                reads.listed.iter().filter(|read| !read.path.is_empty()).take(MAX_COMPARED);
-            named.any(|read| {
-                read.new_value(self.index).has_unknown()
-                    && read.old(self.index).any(&|part| part.same_as(old))
-            })
-        };
-        let reach = reads
-            .many
-            .iter()
-            .copied()
-            .chain(reads.is_partial.then(|| self.unseen_reach(part.id)).into_iter().flatten())
-            .collect_vec();
-        let may_read = |id| {
-            reads
-                .listed
-                .iter()
-                .take(MAX_COMPARED)
-                .any(|read| read.instance == id && read.path.is_empty())
-                || reach.iter().any(|&among| self.is_among(part.id, id, among))
-        };
-        let is_copy = |one: &Difference| {
-            let mut holders = self.old_values.from(one.old_text()).take(MAX_COMPARED);
-            is_named_copy(one.before)
-                || holders.any(|other| other.difference.is_unknown() && may_read(other.instance))
-        };
-        let all = exact_differences(part.old, part.new, &[]);
-        !part.old.is_null() && is_named_copy(part.old)
-            || !all.is_empty()
-                && all
-                    .iter()
-                    .take(MAX_COMPARED)
-                    .all(|one| one.is_unknown() && !one.before.is_null() && is_copy(one))
-    }
-
-    pub(super) fn unseen(&self, reads: &ChangedReads) -> Option<Link<'p>> {
-        (reads.is_partial && self.index.plan.excerpt).then(|| Why::Unseen.into())
-    }
-
-    /// Links to all that it may read and that changes in this way, but for what `proven` has.
-    fn links_that(
-        &mut self,
-        part: &Part<'p>,
-        reads: &ChangedReads<'p>,
-        changing: Changing,
-        proven: &[Group<'p>],
-    ) -> Vec<Link<'p>> {
-        let proven = proven.iter().flat_map(Group::links).cloned().collect_vec();
-        let mut links = self.links_to_named(part, reads, changing, &proven);
-        let mut sets = reads.many.clone();
-        if reads.is_partial {
-            sets.extend(self.unseen_reach(part.id));
-        }
-        links.extend(self.links_among(part, sets.into_iter().unique().collect(), changing));
-        links
-    }
-
-    fn links_to_named(
-        &mut self,
-        part: &Part<'p>,
-        reads: &ChangedReads<'p>,
-        changing: Changing,
-        except: &[Link<'p>],
-    ) -> Vec<Link<'p>> {
-        let index = self.index;
-        let except: FxHashSet<_> = except.iter().filter_map(|link| link.to).collect();
-        let counts =
-            |read: &&ChangedRead<'p>| changing == Changing::Anyhow || read.is(index, changing);
-        let links = reads
-            .listed
-            .iter()
-            .filter(counts)
-            .map(|read| self.link_to_read(&part.path, read, changing));
-        links.filter(|link| link.to.is_none_or(|to| !except.contains(&to))).collect()
-    }
-
-    pub(super) fn links_among(
-        &mut self,
-        part: &Part<'p>,
-        sets: Vec<Among>,
-        that: Changing,
-    ) -> Vec<Link<'p>> {
-        let is_anywhere = sets.contains(&Among::Plan);
-        self.candidates(
-            sets.into_iter().map(|among| Many { among, that }),
-            |prover, id| !is_anywhere || prover.could_depend_on(part.id, id),
-            |source| Why::Reads {
-                path: part.path.clone(),
-                source,
-                source_path: Vec::new(),
-                route: Route::default(),
-            },
-        )
-    }
-}
-
-/// A list that only gains or loses unknown elements may owe that to where they come from.
-fn is_known_for_sure(difference: &Difference) -> bool {
-    !difference.is_unknown()
 }

@@ -4,11 +4,13 @@
 mod attribute;
 mod candidates;
 mod changed_reads;
+mod copies;
 mod deferral;
 mod elimination;
 mod group;
 mod part;
 mod presence;
+mod read_links;
 mod replacement;
 mod rerun;
 mod stale;

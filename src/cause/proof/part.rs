@@ -10,7 +10,7 @@ use crate::cause::old_values::is_time;
 use crate::eval::language::{Data, Traced};
 use crate::eval::trace::Holds;
 use crate::eval::{copied_leaf, last_applied, plain_value};
-use crate::plan::{Action, InstanceId, Key, Path, Side, Value, differences};
+use crate::plan::{Action, InstanceId, Key, Path, Side, Value, differences, exact_differences};
 
 /// One value of one instance, as the last apply left it and as it is planned.
 pub struct Part<'p> {
@@ -29,6 +29,10 @@ impl<'p> Part<'p> {
     /// Text shows neither the new value of a sensitive attribute, nor whether it is known.
     pub fn is_withheld(&self) -> bool {
         self.new.any(&|part| *part == Value::Withheld(Side::After))
+    }
+
+    pub fn has_known_difference(&self) -> bool {
+        exact_differences(self.old, self.new, &[]).iter().any(|one| !one.is_unknown())
     }
 
     /// A list keeps all that it had, and gains only unknown elements.
@@ -223,8 +227,6 @@ fn misses_an_unknown(part: &Part, given: &Value) -> bool {
     let is_open = |value: &Value| matches!(value, Value::Unknown | Value::Withheld(_));
     let is_block =
         matches!(given.get(&Key::Index(0)), Value::Object(_)) || given.as_object().is_some();
-    part.new.has_unknown()
-        && !given.any(&is_open)
-        && !given.is_null()
-        && !(is_block && part.leeway.has_provider)
+    let may_be_computed = given.is_null() || is_block && part.leeway.has_provider;
+    part.new.has_unknown() && !given.any(&is_open) && !may_be_computed
 }

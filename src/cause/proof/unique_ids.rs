@@ -1,5 +1,7 @@
 //! A generated id is unique, so an old value that holds one points at its owner.
 
+use std::collections::HashMap;
+
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -71,8 +73,10 @@ impl<'p> Ids<'p> {
         for word in words(text) {
             let at = word.as_ptr().addr() - text.as_ptr().addr();
             for id in self.0.get(word).into_iter().flatten().take(MAX_COMPARED) {
-                let around = text.floor_char_boundary(at.saturating_sub(id.text.len() + 1))
-                    ..text.ceil_char_boundary(at + id.text.len() + 1);
+                let is_boundary = |&at: &usize| text.is_char_boundary(at);
+                let start = (0..=at.saturating_sub(id.text.len() + 1)).rfind(is_boundary);
+                let end = (at + id.text.len() + 1..text.len()).find(is_boundary);
+                let around = start.unwrap_or(0)..end.unwrap_or(text.len());
                 found.extend((id.text == text || has_part(&text[around], id.text)).then_some(id));
             }
         }
@@ -258,6 +262,6 @@ impl<'p> Prover<'_, 'p> {
 /// What an expression may read.
 struct Reach<'r, 'p> {
     reads: &'r ChangedReads<'p>,
-    named: std::collections::HashMap<InstanceId, Vec<&'r ChangedRead<'p>>>,
+    named: HashMap<InstanceId, Vec<&'r ChangedRead<'p>>>,
     unseen: Vec<Among>,
 }
