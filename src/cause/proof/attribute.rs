@@ -230,10 +230,10 @@ impl<'p> Prover<'_, 'p> {
                 .filter(|part| !self.is_computed(id, part) && !is_overlooked(part))
                 .map(|part| Fact::Part(id, part)),
         );
-        let is_update = !instance.action().is_replace();
+        let is_likely = !leaves_unknown || !instance.action().is_replace();
         let mut links: Vec<_> = facts
             .into_iter()
-            .map(|fact| Link { is_likely: is_update, ..self.facts.within(fact) })
+            .map(|fact| Link { is_likely, ..self.facts.within(fact) })
             .collect();
         if links.is_empty() {
             links = self.unshown_update(id);

@@ -39,12 +39,11 @@ impl<'p> Ranker<'_, 'p> {
         if best.first().is_some_and(|&(_, source)| is_unexplained(source)) {
             return fitting.map(|&(at, _)| at).collect();
         }
-        fitting
-            .rev()
-            .max_by_key(|&&(_, source)| self.as_trigger(id, source))
-            .map(|&(at, _)| at)
-            .into_iter()
-            .collect()
+        // An entry most often names a whole resource.
+        let resource = |&&(_, source): &&(usize, InstanceId)| self.index.resource_id(source);
+        let first = fitting.clone().rev().max_by_key(|&&(_, source)| self.as_trigger(id, source));
+        let chosen = first.as_ref().map(resource);
+        fitting.filter(|it| Some(resource(it)) == chosen).map(|&(at, _)| at).collect()
     }
 
     fn as_trigger(&self, id: InstanceId, source: InstanceId) -> impl Ord {
@@ -58,6 +57,7 @@ impl<'p> Ranker<'_, 'p> {
         let is_created = *other.action() == Action::Create;
         (
             !is_created,
+            self.is_direct_dependency(id, source),
             self.share_a_key(id, source),
             !is_alike,
             is_built_in(other),
