@@ -20,7 +20,8 @@ impl<'p> Causes<'p> {
     }
 
     fn flatten(&self, fact: FactId, within: &mut Vec<FactId>) -> Links<'_, 'p> {
-        if within.len() == MAX_NESTING || within.contains(&fact) {
+        let is_about_many = self.facts[fact].0.instance().is_none();
+        if is_about_many || within.len() == MAX_NESTING || within.contains(&fact) {
             return Vec::new();
         }
         within.push(fact);

@@ -148,7 +148,8 @@ impl<'p> Causes<'p> {
     /// Without the configuration, it is open which edits make an update, but not what each reads.
     fn links_of_each_edit(&self, fact: FactId) -> Vec<(&Link<'p>, Certainty)> {
         let (Fact::Changed(_), groups) = &self.facts[fact] else { return self.links_of(&[fact]) };
-        let edits = groups.iter().flat_map(Group::links).filter_map(|link| link.to);
+        let links = groups.iter().flat_map(Group::links);
+        let edits = links.filter(|link| matches!(link.why, Why::Within)).filter_map(|link| link.to);
         edits.flat_map(|edit| self.links_of(&[edit])).collect()
     }
 }

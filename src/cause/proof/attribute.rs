@@ -231,10 +231,8 @@ impl<'p> Prover<'_, 'p> {
                 .map(|part| Fact::Part(id, part)),
         );
         let is_likely = !leaves_unknown || !instance.action().is_replace();
-        let mut links: Vec<_> = facts
-            .into_iter()
-            .map(|fact| Link { is_likely, ..self.facts.within(fact) })
-            .collect();
+        let mut links: Vec<_> =
+            facts.into_iter().map(|fact| Link { is_likely, ..self.facts.within(fact) }).collect();
         if links.is_empty() {
             links = self.unshown_update(id);
         }

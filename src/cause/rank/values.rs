@@ -8,6 +8,7 @@ use crate::cause::edits::{is_built_in, is_identity};
 use crate::cause::link::{Fact, Facts, Link, Why};
 use crate::cause::proof::Group;
 use crate::eval::Route;
+use crate::order::Ordered;
 use crate::plan::{
     Action, ActionReason, Difference, Instance, InstanceId, Key, Path, exact_differences,
 };
@@ -169,7 +170,7 @@ impl<'p> Ranker<'_, 'p> {
             };
             same.into_iter().rev().max_by_key(weight)
         };
-        by_piece.into_values().filter_map(nearest).sorted_by_key(|it| it.source).collect()
+        by_piece.into_values().filter_map(nearest).ordered_by_key(|it| it.source).collect()
     }
 
     /// Where nothing says that it depends on the other, one variable more likely feeds both.

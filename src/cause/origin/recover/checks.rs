@@ -105,7 +105,10 @@ impl<'p> Recovery<'_, 'p> {
     /// the user cannot edit them, or if another value agrees that comes another way.
     pub(super) fn confirm(&mut self, edited: &[Part]) {
         let restored = self.runs.given(self.found.old_inputs());
-        let mut first_readers = FxHashMap::default();
+        let (mut first_readers, mut plain) = (FxHashMap::default(), FxHashMap::default());
+        let mut is_plain = |&expr: &&Expr| {
+            *plain.entry(ptr::from_ref(expr)).or_insert_with(|| only_passes_on(expr))
+        };
         for part @ (id, path) in edited {
             let trace = restored.argument(*id, path).whole();
             if !trace.holds(Holds::OLD_INPUT) || self.fit(part, &restored) != Fit::Same {
@@ -120,7 +123,7 @@ impl<'p> Recovery<'_, 'p> {
                 change.support = match change.support {
                     Support::Contested => Support::Contested,
                     _ if reader.is_none() || reader != first => Support::Confirmed,
-                    Support::Fits if way.iter().all(|expr| only_passes_on(expr)) => Support::Copied,
+                    Support::Fits if way.iter().all(&mut is_plain) => Support::Copied,
                     support => support,
                 };
             }
