@@ -40,7 +40,6 @@ test("an origin leads to its changes, and a change to its origin", async ({ page
   await expect(detail(page).locator("h3").first()).toHaveText("Origin");
   await page.locator("#list .row", { hasText: "var.image" }).click();
   await expect(page).toHaveURL(/select=origin%3A2$/);
-  await page.reload();
   await expect(detail(page)).toContainText("main.tf:3");
   await expect(detail(page).locator("h3")).toHaveText(["Causes", "Probably causes"]);
   await detail(page).getByRole("button", { name: "thing.server" }).click();

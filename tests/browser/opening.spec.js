@@ -14,6 +14,7 @@ import {
   planOf,
   selected,
   test,
+  unfoldAll,
   untilShown,
   VPC,
   verdict,
@@ -98,6 +99,7 @@ test("the templates in a folder are read, and tell what is secret", async ({ pag
     }`,
   );
   await untilShown(page, () => drop(page, [folder]));
+  await unfoldAll(detail(page));
   await expect(detail(page)).toContainText('one = "…", two = "daisy"');
 });
 

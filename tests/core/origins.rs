@@ -130,3 +130,16 @@ fn one_cidr_is_the_origin_of_a_whole_cascade_even_from_json_alone() {
     assert_eq!(answer(&["plan.json", "src"]), [format!("{origin} @ terraform.tfvars:2")]);
     assert_eq!(answer(&["plan.json"]), [format!("probably {origin}")]);
 }
+
+#[test]
+fn one_member_does_not_stand_for_all_that_change_in_a_variable() {
+    let main = r#"
+variable "sizes" { default = { api = «0 "s"|"m"», web = «0 "l"|"xl"» } }
+resource ~"api" { triggers_replace = var.sizes.api }
+resource ~"web" { triggers_replace = var.sizes.web }"#;
+    let outcome = run(&[("main.tf", main)], &[""]);
+    for given in [Given::JsonAndSources, Given::Json] {
+        let answer = origins(&outcome.review(given), "~web").join("\n");
+        assert!(answer.contains("among other changes there"), "{answer}");
+    }
+}

@@ -7,8 +7,8 @@ use super::{InputChange, Origin, OriginLink, Support, Tracker};
 use crate::cause::edits::has_source;
 use crate::cause::link::Certainty;
 use crate::cause::old_values::differing_words;
-use crate::eval::last_applied;
 use crate::eval::trace::{Holds, Leaf, Trace};
+use crate::eval::{Input, last_applied};
 use crate::plan::{InstanceId, Path, Value};
 
 impl<'p> Tracker<'_, 'p> {
@@ -27,13 +27,15 @@ impl<'p> Tracker<'_, 'p> {
         };
         let (reads, _) = InputRead::all(self.index, id, &trace, None);
         for read in reads.iter().filter(|read| !new.is_empty() && is_copied(read)) {
-            self.memory.copied.entry(read.slot.key()).or_insert_with(|| InputChange {
+            let first = self.memory.copied.entry(read.slot.key()).or_insert_with(|| InputChange {
                 leaf: read.read.leaf().clone(),
                 old: last_applied(self.index, id, path).clone(),
                 new: new.clone(),
                 seen_in: (id, path.clone()),
                 support: Support::Fits,
+                is_alone: true,
             });
+            first.is_alone &= Input::at(&first.leaf) == read.input();
         }
     }
 

@@ -24,7 +24,10 @@ impl<'p> Case<'_, 'p> {
         let values = change.and_then(|change| self.input_values(name, source, change));
         let is_secret = change.is_some() && values.is_none();
         let text = match change.zip(values) {
-            Some((change, values)) => self.changed_part(slot, &change.leaf).then(values),
+            Some((change, values)) => {
+                let others = if change.is_alone { "" } else { ", among other changes there" };
+                self.changed_part(slot, &change.leaf).then(values).words(others)
+            }
             None => self.slot(slot, true).unwrap_or_default().words(" changes"),
         };
         let mut origin = self.written_at(text.words("."), source, is_secret, None);

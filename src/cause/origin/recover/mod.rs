@@ -34,6 +34,8 @@ pub struct InputChange<'p> {
     /// The value that it was recovered from.
     pub seen_in: Part,
     pub support: Support,
+    /// No other input in its slot is known to change.
+    pub is_alone: bool,
 }
 
 /// How well an old value is supported. Weakest first.
@@ -92,9 +94,11 @@ pub fn recover<'p>(runs: &Runs<'p>) -> Recovered<'p> {
     recovery.try_old_values(&edited);
     recovery.drop_contradicted(&unedited);
     recovery.confirm(&edited);
-    let Recovery { mut found, in_order, .. } = recovery;
-    for input in in_order.into_iter().filter(|input| found.changes.contains_key(input)) {
-        found.changed_slots.entry(found.slots[&input].clone()).or_insert(input);
+    let Recovery { mut found, mut in_order, .. } = recovery;
+    in_order.retain(|input| found.changes.contains_key(input));
+    for input in in_order {
+        let first = found.changed_slots.entry(found.slots[&input].clone()).or_insert(input.clone());
+        found.changes.entry(first.clone()).and_modify(|change| change.is_alone = *first == input);
     }
     found
 }
@@ -144,7 +148,10 @@ impl<'p> Recovery<'_, 'p> {
             return;
         }
         let (leaf, seen_in) = (read.read.leaf().clone(), part.clone());
-        self.found.changes.insert(input.clone(), InputChange { leaf, old, new, seen_in, support });
+        self.found.changes.insert(
+            input.clone(),
+            InputChange { leaf, old, new, seen_in, support, is_alone: true },
+        );
         self.found.slots.insert(input.clone(), read.slot.key());
         self.in_order.push(input);
     }
