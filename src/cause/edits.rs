@@ -100,6 +100,12 @@ pub fn is_ignored(index: &Index, id: InstanceId, path: &[Key]) -> Option<bool> {
     Some(lifecycle.ignored.iter().any(|ignored| path.starts_with(ignored)))
 }
 
+fn ignores_within(index: &Index, id: InstanceId, path: &[Key]) -> bool {
+    let lifecycle = index.resource_of(id).config.and_then(|config| config.lifecycle.as_ref());
+    let mut ignored = lifecycle.into_iter().flat_map(|lifecycle| &lifecycle.ignored);
+    ignored.any(|ignored| ignored.len() > path.len() && ignored.starts_with(path))
+}
+
 /// The same text in another case, spacing or JSON layout, which a provider overlooks likewise.
 pub fn is_respelled(old: &Value, new: &Value) -> bool {
     let parts = differences(old, new, &[]);
@@ -124,7 +130,9 @@ pub fn is_overlooked(index: &Index, id: InstanceId, path: &[Key]) -> Option<bool
             return is_ignored(index, id, path).filter(|&is_ignored| is_ignored);
         }
         if is_respelled(old.at(path), new.at(path)) {
-            return Some(true);
+            // A taint hides whether it forces.
+            return (!instance.tainted && instance.reason != Some(ActionReason::Tainted))
+                .then_some(true);
         }
     }
     is_ignored(index, id, path)
@@ -200,6 +208,9 @@ pub fn changed_parts(index: &Index, id: InstanceId, path: Path) -> Vec<Path> {
             (Value::Object(old), Value::Object(new)) => {
                 old.zip(new).map(|(name, ..)| name.into()).collect()
             }
+            (Value::Object(old), Value::Unknown) if ignores_within(index, id, &part) => {
+                old.iter().map(|(name, _)| name.into()).collect()
+            }
             (Value::List(old), Value::List(new))
                 if old.len() == new.len() && (old.len() == 1 || is_built_in(instance)) =>
             {
@@ -210,8 +221,12 @@ pub fn changed_parts(index: &Index, id: InstanceId, path: Path) -> Vec<Path> {
         // A member of a map counts even if it is `false` or empty, and a block's does not.
         let is_exact = part.len() == 1 && old.as_object().is_some();
         let differs = |key: &Key| {
+            let has = |side: &Value| {
+                side.as_object().zip(key.name()).map(|(all, name)| all.get(name).is_some())
+            };
+            let comes_or_goes = is_built_in(instance) && has(old) != has(new);
             let (old, new) = (old.get(key), new.get(key));
-            changes(instance, old, new) || is_exact && !old.same_as(new)
+            comes_or_goes || changes(instance, old, new) || is_exact && !old.same_as(new)
         };
         let so_far = pending.len();
         pending

@@ -65,11 +65,14 @@ impl<'p> Evaluator<'p> {
         Place::of_module(&self.0, self.0.scope_of(0)).variable(name)
     }
 
-    /// What any instance of a resource may read.
+    /// What any instance of a resource may read, or wait for through a name.
     pub fn block(&self, resource: ResourceId) -> Trace<'p> {
         let resource = &self.0.index.resources[resource];
         let Some(config) = resource.config else { return Trace::default() };
-        let arguments = config.arguments.values().chain(config.meta.repetition());
+        let is_indirect =
+            |entry: &&Argument| matches!(entry.expr.reference()[..], ["var" | "local", ..]);
+        let waited_for = config.meta.depends_on.iter().filter(is_indirect);
+        let arguments = config.arguments.values().chain(config.meta.repetition()).chain(waited_for);
         let run = |argument| self.run(resource.module, Some(&config.meta), None, argument).whole();
         Trace::computed(arguments.filter(|argument| !argument.expr.is_constant()).map(run))
     }

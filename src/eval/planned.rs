@@ -13,6 +13,9 @@ use crate::plan::{Index, InstanceId, Key, Path, Side, Value};
 /// What [`plain_value`] gives for a part that could not be worked out.
 pub const UNCOMPUTED: Value = Value::Withheld(Side::Both);
 
+/// Plans are read with the precision of a double.
+const EXACT_DIGITS: usize = 15;
+
 /// An instance's value at `path` as the last apply left it, which is what its readers took.
 pub fn last_applied<'p>(index: &Index<'p>, id: InstanceId, path: &[Key]) -> &'p Value {
     let recorded = index.drift_of(id).and_then(|drift| {
@@ -84,7 +87,7 @@ impl<'p> Planned<'p> {
             return Self::with_trace(self.trace(path, Extent::Whole, holds), old);
         }
         let holds = self.holds.and(other.map_or(Holds::NOTHING, |other| change(value, other)));
-        let whole = self.trace(path, Extent::Whole, holds);
+        let whole = self.trace(path, Extent::Whole, holds.and(self.precision(value)));
         let data = match value.unmarked() {
             Value::Null => Data::Null,
             Value::Bool(flag) => Data::Bool(*flag),
@@ -107,7 +110,7 @@ impl<'p> Planned<'p> {
     ) -> Traced<'p> {
         let is_reshaped = other.is_some_and(|other| !has_same_keys(value, other));
         let holds = if is_reshaped { self.holds.and(Holds::CHANGE) } else { self.holds };
-        let shape = self.trace(path, Extent::Shape, holds);
+        let shape = self.trace(path, Extent::Shape, holds.and(self.precision(value)));
         // An old input may lie within, and only its own leaf says so.
         let contents = self.old_inputs.is_empty().then_some(whole.clone());
         let mut part = |key: Key, part: &Value| {
@@ -130,6 +133,18 @@ impl<'p> Planned<'p> {
             except: other_names.map(|(name, _)| name.into()).collect(),
         });
         Traced::lazy_map(MapKind::Unstated, PlannedMembers { shown, unshown, contents }, shape)
+    }
+
+    fn precision(&self, value: &Value) -> Holds {
+        let is_approximate = |part: &Value| match part {
+            Value::Number(digits) => digits.len() > EXACT_DIGITS,
+            Value::String(text) => {
+                self.is_abridged && (text.contains('\n') || text.starts_with(['{', '[']))
+            }
+            Value::Object(_) => self.is_abridged,
+            _ => false,
+        };
+        if value.any(&is_approximate) { Holds::APPROXIMATE } else { Holds::NOTHING }
     }
 
     fn old_input(&self, path: &Path) -> Option<&Value> {

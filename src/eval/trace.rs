@@ -78,6 +78,8 @@ impl Holds {
     pub const NEW_MARK: Self = Self(32);
     /// An input that has been given its old value.
     pub const OLD_INPUT: Self = Self(64);
+    /// A value that the input does not give exactly: a rounded number, or what text lays out anew.
+    pub const APPROXIMATE: Self = Self(128);
 
     pub const fn and(self, other: Self) -> Self {
         Self(self.0 | other.0)

@@ -124,6 +124,15 @@ impl Outcome {
 
     /// With JSON and sources the roots are exact. From JSON alone none is missed. None is ever wrong.
     pub fn faults(&self) -> Vec<String> {
+        self.faults_if(true)
+    }
+
+    /// As [`Outcome::faults`], but doubt is allowed with every input.
+    pub fn untruths(&self) -> Vec<String> {
+        self.faults_if(false)
+    }
+
+    fn faults_if(&self, must_be_exact: bool) -> Vec<String> {
         let mut faults = Vec::new();
         for given in [Given::JsonAndSources, Given::Json, Given::TextAndSources, Given::Text] {
             let plan = self.review(given);
@@ -131,8 +140,10 @@ impl Outcome {
             for (address, certain, listed) in roots_of(&plan) {
                 let truth = &self.truth[address];
                 let is_right = match given {
-                    Given::JsonAndSources => certain == *truth && listed == *truth,
-                    Given::Json => certain.is_subset(truth) && truth.is_subset(&listed),
+                    Given::JsonAndSources if must_be_exact => certain == *truth && listed == *truth,
+                    Given::JsonAndSources | Given::Json => {
+                        certain.is_subset(truth) && truth.is_subset(&listed)
+                    }
                     Given::TextAndSources | Given::Text => certain.is_subset(truth),
                 };
                 if !is_right {

@@ -13,3 +13,4 @@ mod shorthand;
 mod sketch;
 mod sources;
 pub mod support;
+mod traps;

@@ -117,10 +117,10 @@ resource ~"coincides" { triggers_replace = false ? ~a.output : lower(~c.output) 
 }
 
 #[test]
-fn a_list_gains_an_unknown() {
+fn an_empty_list_gains_an_unknown() {
     let main = r#"
 resource ~"a" { triggers_replace = «0 1|2» }
-resource ~"b" { triggers_replace = «1 ["x"]|["x", ~a.id]» }"#;
+resource ~"b" { triggers_replace = «1 []|[~a.id]» }"#;
     let plan = plan(main, &["~a", "~b"]).review(JsonAndSources);
     let causes = &instance(&plan, "terraform_data.b").causes;
     let certain = causes.iter().filter(|cause| cause.certainty.is_certain());

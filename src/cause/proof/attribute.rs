@@ -1,12 +1,11 @@
 //! Why an attribute changes: by its argument, or because the provider computes it anew.
 
-use super::candidates::MAX_LISTED;
 use super::group::Rule;
 use super::part::is_blank;
 use super::{Group, Prover};
 use crate::cause::edits::{
     changed_parts, edited_attributes, forces, forcing_paths, is_built_in, is_configured, is_echo,
-    is_overlooked,
+    is_identity, is_overlooked,
 };
 use crate::cause::link::{Among, Changing, Edit, Fact, Link, Many, Why};
 use crate::plan::{Action, ActionReason, Detail, InstanceId, Key, Path};
@@ -35,9 +34,7 @@ impl<'p> Prover<'_, 'p> {
         let instance = self.index.instance(id);
         let Some(Key::Name(name)) = path.first() else { return self.why_changed(id) };
         if !matches!(instance.action(), Action::Update | Action::Replace(_)) {
-            let mut groups = self.why_changed(id);
-            groups.push(Group::maybe(self.links_of_recreated(id)));
-            return groups;
+            return self.why_of_newcomer(id, path);
         }
         if is_echo(instance, &path) {
             return self.why_echoed(id);
@@ -61,23 +58,24 @@ impl<'p> Prover<'_, 'p> {
         if configured.is_none() {
             links.rotate_right(1);
         }
-        vec![Group::one_of(Rule::ComputedAnew, links)]
+        let mut groups = vec![Group::one_of(Rule::ComputedAnew, links)];
+        groups.push(Group::maybe(self.edits_beside_replacement(id, &path)));
+        groups
     }
 
-    /// An object that was deleted outside Terraform would else have followed what it reads.
-    fn links_of_recreated(&mut self, id: InstanceId) -> Vec<Link<'p>> {
-        let index = self.index;
-        let is_recreated =
-            *index.instance(id).action() == Action::Create && index.drift_of(id).is_some();
-        let config = index.resource_of(id).config.filter(|_| is_recreated);
-        let mut links = Vec::new();
-        for name in config.into_iter().flat_map(|config| config.arguments.keys()) {
-            let path = vec![Key::Name(name.clone())];
-            let reads = self.changed_reads(&[self.runs.after.argument(id, &path).whole()]);
-            let read = reads.listed.iter().take(MAX_LISTED);
-            links.extend(read.map(|it| self.link_to_read(&path, it, Changing::ToKnown).likely()));
+    /// What a replacement leaves unknown, an edit that forces nothing might have changed alone.
+    fn edits_beside_replacement(&mut self, id: InstanceId, path: &Path) -> Vec<Link<'p>> {
+        let (index, instance) = (self.index, self.index.instance(id));
+        if !instance.action().is_replace()
+            || is_identity(path)
+            || !instance.after().at(path).is_unknown()
+        {
+            return Vec::new();
         }
-        links
+        let mut edits = self.edits(id);
+        let is_given = |edit: &Path| !is_blank(&self.runs.after.argument(id, edit), true);
+        edits.retain(|edit| !forces(index, id, edit) && is_given(edit));
+        edits.into_iter().map(|edit| self.facts.within(Fact::Argument(id, edit))).collect()
     }
 
     /// Each part that changes is enough. A part that is overlooked changes with the replacement.
@@ -124,7 +122,7 @@ impl<'p> Prover<'_, 'p> {
         // A provider makes a known value of its arguments, by a function that is not known.
         let mark = |link: Link<'p>| if is_unknown && is_replaced { link } else { link.lossy() };
         if links.is_empty() {
-            self.unshown_update(id)
+            self.unshown_change(id, Why::Acts.into())
         } else {
             links.into_iter().map(mark).collect()
         }
@@ -150,7 +148,11 @@ impl<'p> Prover<'_, 'p> {
             Action::Read => return vec![within(self, Fact::ReadLate(id))],
             Action::Replace(_) => vec![within(self, Fact::Replaced(id))],
             Action::Update => Vec::new(),
-            _ => return self.why_present(id),
+            _ => {
+                let mut groups = self.why_present(id);
+                groups.push(Group::maybe(self.links_of_recreated(id)));
+                return groups;
+            }
         };
         let mut edits = self.edits(id);
         // Without the configuration, a derived attribute cannot be told from an edit.
@@ -171,8 +173,8 @@ impl<'p> Prover<'_, 'p> {
         groups
     }
 
-    /// The input shows no edit, as for a new sensitivity mark in text. It may follow any dependency.
-    fn unshown_update(&mut self, id: InstanceId) -> Vec<Link<'p>> {
+    /// The input shows no difference, as for a new type, or a new mark in text. It may follow any dependency.
+    pub(super) fn unshown_change(&mut self, id: InstanceId, own: Link<'p>) -> Vec<Link<'p>> {
         let index = self.index;
         let sets = match index.resource_of(id).config {
             Some(_) => self
@@ -189,8 +191,7 @@ impl<'p> Prover<'_, 'p> {
             |prover, other| prover.could_depend_on(id, other),
             |source| Why::Follows { source },
         );
-        let own = if index.resource_of(id).config.is_some() { links.len() } else { 0 };
-        links.insert(own, Why::Acts.into());
+        links.insert(if index.resource_of(id).config.is_some() { links.len() } else { 0 }, own);
         links.extend(
             (index.plan.detail == Detail::ActionsOnly || index.plan.excerpt)
                 .then(|| Why::Unseen.into()),
@@ -206,7 +207,11 @@ impl<'p> Prover<'_, 'p> {
         let (index, instance) = (self.index, self.index.instance(id));
         let mut edits = match instance.action() {
             Action::Replace(_) | Action::Update => self.edits(id),
-            _ => return self.why_changed(id),
+            _ => {
+                let mut groups = self.why_changed(id);
+                groups.push(Group::maybe(self.links_of_arguments(id)));
+                return groups;
+            }
         };
         let mut facts = Vec::new();
         if instance.action().is_replace() {
@@ -234,7 +239,7 @@ impl<'p> Prover<'_, 'p> {
         let mut links: Vec<_> =
             facts.into_iter().map(|fact| Link { is_likely, ..self.facts.within(fact) }).collect();
         if links.is_empty() {
-            links = self.unshown_update(id);
+            links = self.unshown_change(id, Why::Acts.into());
         }
         vec![Group::one_of(Rule::PlanSaysSo, links)]
     }

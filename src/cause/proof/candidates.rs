@@ -56,6 +56,7 @@ pub fn has_known_change(old: &Value, new: &Value) -> bool {
         (_, Value::Unknown) => false,
         (Value::Object(old), Value::Object(new)) => {
             old.len() != new.len() && old.iter().any(|(name, _)| new.get(name).is_none())
+                || old.zip(new).any(|(_, old, new)| gains_a_key(old, new))
                 || old.zip(new).any(|(_, old, new)| has_known_change(old, new))
         }
         (Value::List(old), Value::List(new)) if old.len() == new.len() => {
@@ -63,6 +64,12 @@ pub fn has_known_change(old: &Value, new: &Value) -> bool {
         }
         _ => !old.same_as(new),
     }
+}
+
+/// A key is known even if its value is not.
+pub fn gains_a_key(old: &Value, new: &Value) -> bool {
+    let both = old.as_object().zip(new.as_object());
+    both.is_some_and(|(old, new)| new.iter().any(|(name, _)| old.get(name).is_none()))
 }
 
 impl<'p> Prover<'_, 'p> {

@@ -6,6 +6,9 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::Prover;
+use super::candidates::gains_a_key;
+use super::part::Part;
+use crate::cause::edits::is_configured;
 use crate::cause::link::{Among, Changing, Edit, Fact, Link, Many, Why};
 use crate::eval::trace::{Extent, Holds, Leaf, Trace};
 use crate::eval::{Read, Reads, Route, last_applied};
@@ -24,6 +27,8 @@ pub struct ChangedRead<'p> {
     pub path: Path,
     pub extent: Extent,
     pub route: Route<'p>,
+    /// It only decides a branch, a key, a filter or a position.
+    pub decides: bool,
 }
 
 impl<'p> ChangedRead<'p> {
@@ -35,6 +40,15 @@ impl<'p> ChangedRead<'p> {
         index.instance(self.instance).after().at(&self.path)
     }
 
+    /// Whether a result holds all of it, before and after.
+    pub fn shows_in(&self, index: &Index<'p>, old: &Value, new: &Value) -> bool {
+        let now = self.new_value(index);
+        let is_alike = |part: &Value| part.is_unknown() || part.unmarked() == now.unmarked();
+        !self.decides
+            && holds(old, self.old(index))
+            && if now.has_unknown() { new.any(&is_alike) } else { holds(new, now) }
+    }
+
     /// Whether it can change what reads it in this way.
     pub fn is(&self, index: &Index<'p>, changing: Changing) -> bool {
         let instance = index.instance(self.instance);
@@ -42,6 +56,13 @@ impl<'p> ChangedRead<'p> {
             Extent::Shape => changing == Changing::ToKnown || self.new_value(index).is_unknown(),
             _ if *instance.action() == Action::NoOp => changing == Changing::ToKnown,
             _ if self.path.is_empty() => changing.admits(instance),
+            // Terraform may know that an unknown value is not null.
+            _ if self.old(index).is_null() && self.new_value(index).is_unknown() => true,
+            _ if changing == Changing::ToKnown
+                && gains_a_key(self.old(index), self.new_value(index)) =>
+            {
+                true
+            }
             _ => changing.admits_value(self.old(index), self.new_value(index)),
         }
     }
@@ -142,6 +163,7 @@ impl<'p> Prover<'_, 'p> {
             path: path.to_vec(),
             extent,
             route: read.route.clone(),
+            decides: read.decides,
         };
         match *read.leaf() {
             Leaf::Attribute(id, ref path, extent) => found.listed.push(changed(id, path, extent)),
@@ -162,8 +184,24 @@ impl<'p> Prover<'_, 'p> {
         }
     }
 
-    /// The link from the value at `path` to a change that it reads.
+    /// The link from a value to a change that it reads. What the configuration sets may have several
+    /// causes, of which a reader that does not carry it over whole may notice only some.
     pub(super) fn link_to_read(
+        &mut self,
+        part: &Part<'p>,
+        read: &ChangedRead<'p>,
+        changing: Changing,
+    ) -> Link<'p> {
+        let index = self.index;
+        let name = read.path.first().and_then(Key::name);
+        let is_lossy = name
+            .is_some_and(|name| is_configured(index, read.instance, name) != Some(false))
+            && !index.comes_or_goes(read.instance)
+            && !read.shows_in(index, part.old, part.new);
+        Link { is_lossy, ..self.link_at(&part.path, read, changing) }
+    }
+
+    pub(super) fn link_at(
         &mut self,
         path: &Path,
         read: &ChangedRead<'p>,
@@ -197,12 +235,26 @@ impl<'p> Prover<'_, 'p> {
 
 fn without_repeats(mut reads: ChangedReads) -> ChangedReads {
     if reads.listed.len() > 1 {
-        let distinct = reads
-            .listed
-            .into_iter()
-            .unique_by(|read| (read.instance, read.path.clone(), read.extent));
-        reads.listed = distinct.collect();
+        let mut positions = FxHashMap::default();
+        for read in std::mem::take(&mut reads.listed) {
+            let key = (read.instance, read.path.clone(), read.extent);
+            let position = *positions.entry(key).or_insert(reads.listed.len());
+            match reads.listed.get_mut(position) {
+                Some(first) => first.decides &= read.decides,
+                None => reads.listed.push(read),
+            }
+        }
     }
     reads.many = reads.many.into_iter().unique().collect();
     reads
+}
+
+/// Whether all of `source` can be seen in `result`. A number equals the result of a sum or a `max`
+/// too easily to count.
+pub fn holds(result: &Value, source: &Value) -> bool {
+    let within = |part: &Value| {
+        part.as_str().zip(source.scalar_text()).is_some_and(|(whole, text)| whole.contains(text))
+    };
+    let is_number = matches!(source.unmarked(), Value::Number(_));
+    result.any(&|part| !is_number && part.same_as(source) || within(part))
 }

@@ -7,7 +7,7 @@ use super::changed_reads::{ChangedRead, ChangedReads};
 use super::group::Rule;
 use super::part::Part;
 use super::{Group, Prover};
-use crate::cause::link::{Changing, Edit, Link};
+use crate::cause::link::{Changing, Edit, Link, Why};
 use crate::plan::{Difference, Value, exact_differences};
 
 /// A value that more places change from than this is not searched for its owner.
@@ -34,10 +34,10 @@ impl<'p> Prover<'_, 'p> {
             return None;
         }
         let mut groups = self.held_ids(part, reads).groups;
-        if groups.is_empty() {
+        if !groups.iter().any(|group| group.holds().is_certain()) {
             let mut links = Vec::new();
             for read in reads.listed.iter().filter(|read| read.is(index, Changing::ToUnknown)) {
-                let link = self.link_to_read(&part.path, read, Changing::ToUnknown);
+                let link = self.link_to_read(part, read, Changing::ToUnknown);
                 links.push(Link { is_likely: is_copied(read), ..link });
             }
             groups.push(Group::one_of(Rule::UnknownCopy, links));
@@ -50,7 +50,7 @@ impl<'p> Prover<'_, 'p> {
         Some(groups)
     }
 
-    /// What else a copy names may pick what it copies. The instances of one resource pick none.
+    /// What else a copy names may pick what it copies. The same attribute of another instance does not.
     pub(super) fn links_beside(
         &mut self,
         part: &Part<'p>,
@@ -58,13 +58,19 @@ impl<'p> Prover<'_, 'p> {
         copied: &[Group<'p>],
     ) -> Vec<Link<'p>> {
         let index = self.index;
-        let sources = copied.iter().flat_map(Group::links).filter_map(|link| link.why.source());
-        let resources: FxHashSet<_> = sources.map(|id| index.resource_id(id)).collect();
-        let others = reads
-            .listed
-            .iter()
-            .filter(|read| !resources.contains(&index.resource_id(read.instance)));
-        others.map(|read| self.link_to_read(&part.path, read, Changing::Anyhow)).collect()
+        let copied: FxHashSet<_> = (copied.iter().flat_map(Group::links))
+            .filter_map(|link| match &link.why {
+                Why::Reads { source, source_path, .. } => Some(
+                    [source_path.clone(), Vec::new()].map(|it| (index.resource_id(*source), it)),
+                ),
+                _ => None,
+            })
+            .flatten()
+            .collect();
+        let others = (reads.listed.iter()).filter(|read| {
+            !copied.contains(&(index.resource_id(read.instance), read.path.clone()))
+        });
+        others.map(|read| self.link_to_read(part, read, Changing::Anyhow)).collect()
     }
 
     /// Whether its old value is just that of something that it may read, and that turns unknown too.

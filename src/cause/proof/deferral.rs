@@ -9,7 +9,15 @@ use super::{Group, Prover};
 use crate::cause::link::{Among, Changing, Deferrer, Fact, Link, Many, Why};
 use crate::eval::trace::Holds;
 use crate::plan::config::Resource;
+use crate::plan::expr::{Expr, Kind};
 use crate::plan::{ActionReason, Detail, InstanceId, Key, ResourceId, without_keys};
+
+struct Awaited<'p> {
+    resource: ResourceId,
+    by: Deferrer<'p>,
+    /// Every version of Terraform and OpenTofu waits for it.
+    is_sure: bool,
+}
 
 impl<'p> Prover<'_, 'p> {
     pub(super) fn why_read_late(&mut self, id: InstanceId) -> Vec<Group<'p>> {
@@ -31,7 +39,8 @@ impl<'p> Prover<'_, 'p> {
             }
         }
         let awaited = config.map_or_else(Vec::new, |config| self.awaited(id, config));
-        for (resource, by) in awaited.into_iter().unique_by(|(resource, _)| *resource) {
+        let (awaited, doubtful): (Vec<_>, Vec<_>) = awaited.into_iter().partition(|it| it.is_sure);
+        for Awaited { resource, by, .. } in awaited.into_iter().unique_by(|it| it.resource) {
             let many = Many { among: Among::Resource(resource), that: Changing::AtAll };
             let members = self.members(many);
             for &source in members.iter().take(MAX_LISTED) {
@@ -47,29 +56,36 @@ impl<'p> Prover<'_, 'p> {
                 ));
             }
         }
+        let mut links = Vec::new();
+        for Awaited { resource, by, .. } in doubtful.into_iter().take(MAX_LISTED * MAX_LISTED) {
+            let many = Many { among: Among::Resource(resource), that: Changing::AtAll };
+            let found = self.candidates([many], |_, _| true, |source| Why::Deferred { source, by });
+            links.extend(found.into_iter().map(Link::likely));
+        }
         if groups.is_empty() {
-            groups.push(self.deduced_deferral(id, config.is_some()));
-        } else if config.is_some_and(|config| self.waits_further_upstream(id, config)) {
-            let named = groups.iter().flat_map(Group::links).filter_map(|link| link.why.source());
-            let mut named: FxHashSet<_> = named.collect();
-            let mut links = self.upstream(id, Changing::AtAll, Deferrer::Unstated);
-            links.iter_mut().for_each(|link| link.is_likely = true);
+            return vec![self.deduced_deferral(id, config.is_some(), links)];
+        }
+        if config.is_some_and(|config| self.waits_further_upstream(id, config)) {
+            let upstream = self.upstream(id, Changing::AtAll, Deferrer::Unstated);
+            links.extend(upstream.into_iter().map(Link::likely));
             // A data source has no state, so what it reads through a local is not known.
             if self.runs.after.block(self.index.resource_id(id)).holds(Holds::HIDDEN) {
                 links.extend(self.anywhere(id, Changing::AtAll, Deferrer::Unstated));
             }
-            links.retain(|link| link.why.source().is_none_or(|source| named.insert(source)));
-            groups.push(Group::maybe(links));
         }
+        let named = groups.iter().flat_map(Group::links).filter_map(|link| link.why.source());
+        let mut named: FxHashSet<_> = named.collect();
+        links.retain(|link| link.why.source().is_none_or(|source| named.insert(source)));
+        groups.push(Group::maybe(links));
         groups
     }
 
-    /// Conditions, and `depends_on` of a whole module, also wait for indirect dependencies.
+    /// Conditions, and `depends_on` of anything but a resource, also wait for indirect dependencies.
     fn waits_further_upstream(&self, id: InstanceId, config: &Resource) -> bool {
         let (index, module) = (self.index, self.index.resource_of(id).module);
         let inherited = index.inherited_depends_on(module).map(|(_, entry)| entry);
         let mut entries = config.meta.depends_on.iter().chain(inherited);
-        entries.any(|entry| entry.expr.reference().first() == Some(&"module"))
+        entries.any(|entry| matches!(entry.expr.reference()[..], ["module" | "var" | "local", ..]))
             || config.lifecycle.as_ref().is_some_and(|lifecycle| lifecycle.has_conditions)
             || index.plan.checked.contains(&*without_keys(index.instance(id).address.resource()))
     }
@@ -84,33 +100,33 @@ impl<'p> Prover<'_, 'p> {
     }
 
     /// The resources whose pending changes Terraform waits for before it reads.
-    fn awaited(&self, id: InstanceId, config: &'p Resource) -> Vec<(ResourceId, Deferrer<'p>)> {
+    fn awaited(&self, id: InstanceId, config: &'p Resource) -> Vec<Awaited<'p>> {
         let (index, module) = (self.index, self.index.resource_of(id).module);
-        let mut awaited = Vec::new();
-        for entry in &config.meta.depends_on {
-            let by = Deferrer::DependsOn(entry.source.as_deref());
-            awaited
-                .extend(index.named_by(module, entry).into_iter().map(|resource| (resource, by)));
-        }
-        for (called, entry) in index.inherited_depends_on(module) {
+        let own = config.meta.depends_on.iter();
+        let own = own.map(|entry| (module, entry, Deferrer::DependsOn(entry.source.as_deref())));
+        let inherited = index.inherited_depends_on(module).map(|(called, entry)| {
             let by = Deferrer::ModuleDependsOn(called, entry.source.as_deref());
-            let caller = index.modules[called].parent.unwrap_or(0);
-            awaited
-                .extend(index.named_by(caller, entry).into_iter().map(|resource| (resource, by)));
-        }
-        // An unknown argument is the more telling reason, and comes from such a reference as a rule.
-        if index.instance(id).reason == Some(ActionReason::DependencyPending) {
-            for argument in config.arguments.values() {
-                argument.expr.walk(&mut |expr| {
-                    if let [kind, name, ..] = expr.reference()[..] {
-                        awaited.extend(
-                            index
-                                .resource_in(module, &format!("{kind}.{name}"))
-                                .map(|resource| (resource, Deferrer::Reference)),
-                        );
-                    }
-                });
+            (index.modules[called].parent.unwrap_or(0), entry, by)
+        });
+        let mut awaited = Vec::new();
+        for (within, entry, by) in own.chain(inherited) {
+            let is_sure = !names_part_of_a_module(&entry.expr);
+            for resource in index.named_by(within, entry) {
+                awaited.push(Awaited { resource, by, is_sure });
+                // Other instances of a module are told apart only for the data source's own.
+                let namesakes = index.namesakes(resource).iter().filter(|_| within != module);
+                let others = namesakes.take(MAX_LISTED).filter(|&&other| other != resource);
+                awaited.extend(others.map(|&resource| Awaited { resource, by, is_sure: false }));
             }
+        }
+        for argument in config.arguments.values().chain(config.meta.repetition()) {
+            argument.expr.walk(&mut |expr| {
+                if let [kind, name, ..] = expr.reference()[..]
+                    && let Some(resource) = index.resource_in(module, &format!("{kind}.{name}"))
+                {
+                    awaited.push(Awaited { resource, by: Deferrer::Reference, is_sure: true });
+                }
+            });
         }
         awaited
     }
@@ -123,7 +139,13 @@ impl<'p> Prover<'_, 'p> {
         )
     }
 
-    fn deduced_deferral(&mut self, id: InstanceId, has_config: bool) -> Group<'p> {
+    /// `likely` are those that it waits for in some versions.
+    fn deduced_deferral(
+        &mut self,
+        id: InstanceId,
+        has_config: bool,
+        likely: Vec<Link<'p>>,
+    ) -> Group<'p> {
         let (that, by) = match self.index.instance(id).reason {
             Some(ActionReason::ConfigUnknown) if self.index.plan.detail != Detail::ActionsOnly => {
                 (Changing::ToUnknown, Deferrer::UnknownArgument)
@@ -131,6 +153,7 @@ impl<'p> Prover<'_, 'p> {
             _ => (Changing::AtAll, Deferrer::Unstated),
         };
         let mut links = if has_config { self.upstream(id, that, by) } else { Vec::new() };
+        links.splice(..0, likely);
         let is_traced = !links.is_empty();
         if !is_traced {
             links = self.anywhere(id, that, by);
@@ -144,4 +167,10 @@ impl<'p> Prover<'_, 'p> {
         }
         Group::one_of(Rule::OneOfWhatChanges, links)
     }
+}
+
+/// For an output or an instance, Terraform waits for the whole module, and OpenTofu for less.
+fn names_part_of_a_module(entry: &Expr) -> bool {
+    matches!(&entry.kind, Kind::Traversal(_, steps) if steps.len() > 1)
+        && entry.reference().first() == Some(&"module")
 }

@@ -74,7 +74,7 @@ impl<'p> Prover<'_, 'p> {
         let (function, route) = reads.volatile.clone()?;
         let link =
             Link::from(Why::Volatile { path: part.path.clone(), function: Some(function), route });
-        let is_unknown = plain_value(&self.runs.after.argument(part.id, &part.path)).has_unknown();
+        let is_unknown = plain_value(&self.runs.before.argument(part.id, &part.path)).has_unknown();
         match () {
             _ if is_unknown || reads.is_empty() && !reads.is_partial && part.new.has_unknown() => {
                 Some(Group::proven(Rule::ImpureFunction, link))
@@ -156,7 +156,11 @@ impl<'p> Prover<'_, 'p> {
         let mut groups = Vec::new();
         match () {
             _ if is_copy || self.lacks_past(part.id) => {}
-            _ if part.gains_only_unknowns() => groups.push(self.grown(part, reads)),
+            _ if part.gains_only_unknowns()
+                && (part.old.is_empty() || links.iter().all(lacks_past)) =>
+            {
+                groups.push(self.grown(part, reads))
+            }
             _ if links.iter().all(lacks_past) => {}
             // The reference may be new, and the old expression have read none of them.
             _ => links.push(part.own_edit(Edit::Whole)),

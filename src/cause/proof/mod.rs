@@ -8,6 +8,7 @@ mod copies;
 mod deferral;
 mod elimination;
 mod group;
+mod newcomer;
 mod part;
 mod presence;
 mod read_links;
@@ -16,6 +17,7 @@ mod rerun;
 mod stale;
 mod trigger;
 mod unique_ids;
+mod without_past;
 
 use std::cell::OnceCell;
 use std::rc::Rc;

@@ -59,11 +59,17 @@ impl<'p> Prover<'_, 'p> {
             part.old = recorded;
         }
         let given = self.runs.after.argument(id, &part.path);
+        let may_be_computed = new.is_unknown()
+            || part.leeway.has_provider && !new.is_empty() && forces(self.index, id, &part.path);
         groups.extend(match () {
             _ if refreshed.same_as(new) && refreshed != new => {
                 vec![self.why_remarked(&part, &given)]
             }
-            _ if new.is_unknown() && self.is_unset(&part, &given) => vec![self.why_unset(&part)],
+            _ if refreshed.same_as(new) => vec![Group::one_of(
+                Rule::OneOfWhatChanges,
+                self.unshown_change(id, part.own_edit(Edit::Whole)),
+            )],
+            _ if may_be_computed && self.is_unset(&part, &given) => vec![self.why_unset(&part)],
             _ => self.why_given(&part, &given),
         });
         groups
@@ -197,7 +203,7 @@ impl<'p> Prover<'_, 'p> {
         let reads = self.remarked_reads(&whole);
         let mut links: Vec<_> = reads
             .iter()
-            .map(|read| self.link_to_read(&part.path, read, Changing::ToKnown).likely())
+            .map(|read| self.link_to_read(part, read, Changing::ToKnown).likely())
             .collect();
         if copied_leaf(&given.trace).is_some_and(|leaf| leaf.holds(Holds::NEW_MARK)) {
             return Group::one_of(Rule::RerunChanges, links);

@@ -156,7 +156,7 @@ impl<'p> Prover<'_, 'p> {
             .collect();
         let is_proven = !proven.is_empty();
         let links = if is_proven { proven } else { reads_known }.into_iter().map(|read| {
-            let link = self.link_to_read(&Vec::new(), read, Changing::ToKnown);
+            let link = self.link_at(&Vec::new(), read, Changing::ToKnown);
             Link { why: Why::Follows { source: read.instance }, ..link }.lossy().likely()
         });
         let links: Vec<_> = links.collect();

@@ -44,11 +44,8 @@ impl<'p> Prover<'_, 'p> {
         let except: FxHashSet<_> = except.iter().filter_map(|link| link.to).collect();
         let counts =
             |read: &&ChangedRead<'p>| changing == Changing::Anyhow || read.is(index, changing);
-        let links = reads
-            .listed
-            .iter()
-            .filter(counts)
-            .map(|read| self.link_to_read(&part.path, read, changing));
+        let links =
+            reads.listed.iter().filter(counts).map(|read| self.link_to_read(part, read, changing));
         links.filter(|link| link.to.is_none_or(|to| !except.contains(&to))).collect()
     }
 

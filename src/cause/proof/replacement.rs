@@ -6,7 +6,7 @@ use crate::cause::edits::{
     changed_parts, forcing_paths, is_built_in, is_ignored, unmarked_forcing_path,
 };
 use crate::cause::link::{Fact, Link, Why};
-use crate::plan::{ActionReason, Detail, InstanceId, Path};
+use crate::plan::{ActionReason, InstanceId, Path};
 
 impl<'p> Prover<'_, 'p> {
     pub(super) fn why_replaced(&mut self, id: InstanceId) -> Vec<Group<'p>> {
@@ -42,7 +42,12 @@ impl<'p> Prover<'_, 'p> {
         let mut parts = changed_parts(index, id, path.clone());
         if parts.len() > 1 {
             parts.retain(|part| {
-                is_ignored(index, id, part) != Some(true) && !self.is_computed(id, part)
+                let instance = index.instance(id);
+                let [old, new] = [instance.before().at(part), instance.after().at(part)];
+                let is_mark_alone = old.same_as(new) && old != new;
+                is_ignored(index, id, part) != Some(true)
+                    && !is_mark_alone
+                    && !self.is_computed(id, part)
             });
         }
         if parts.is_empty() {
@@ -60,13 +65,11 @@ impl<'p> Prover<'_, 'p> {
     /// Before 0.15.3, and for some types in text, nothing marks the attribute that forces it.
     fn unmarked(&mut self, id: InstanceId) -> Group<'p> {
         let mut links: Vec<Link> = self.links_to_edits(id);
-        if links.is_empty()
-            || matches!(self.index.instance(id).reason, Some(ActionReason::Unfamiliar(_)))
-        {
+        if links.is_empty() {
+            links = self.unshown_change(id, Why::Unexplained.into());
+        } else if matches!(self.index.instance(id).reason, Some(ActionReason::Unfamiliar(_))) {
             links.push(Why::Unexplained.into());
-            let may_be_elsewhere =
-                self.index.plan.detail == Detail::ActionsOnly || self.index.plan.excerpt;
-            links.extend(may_be_elsewhere.then(|| Why::Unseen.into()));
+            links.extend(self.index.plan.excerpt.then(|| Why::Unseen.into()));
         }
         Group::one_of(Rule::OneOfWhatChanges, links)
     }

@@ -2,22 +2,21 @@
 
 use itertools::Itertools;
 
-use super::changed_reads::{ChangedRead, ChangedReads, MAX_WEIGHED};
+use super::changed_reads::{ChangedRead, ChangedReads, MAX_WEIGHED, holds};
 use super::group::Rule;
 use super::part::Part;
 use super::{Group, Prover};
 use crate::cause::fit::Fit;
 use crate::cause::link::{Changing, Edit, Link, Why};
-use crate::cause::runs::GAP;
 use crate::eval::language::Traced;
 use crate::eval::trace::{Extent, Holds, Leaf, Step};
-use crate::eval::{UNCOMPUTED, copied_leaf, plain_value};
-use crate::plan::{InstanceId, Value};
+use crate::eval::{Reads, copied_leaf, plain_value};
+use crate::plan::{Action, InstanceId, Value};
 
 /// The expression's result on the old values.
-struct Baseline<'p> {
+pub struct Baseline<'p> {
     traced: Traced<'p>,
-    value: Value,
+    pub value: Value,
     /// It uses the old inputs that were recovered.
     is_restored: bool,
 }
@@ -35,22 +34,26 @@ impl<'p> Prover<'_, 'p> {
         if new_fit.differs() {
             return None;
         }
-        if reads.is_empty() || reads.volatile.is_some() {
+        if reads.is_empty() {
             return Some(self.eliminate(part, reads));
         }
         let baseline = self.baseline(part, false);
+        let old_trace = baseline.traced.whole();
+        if old_trace.holds(Holds::VOLATILE) {
+            return Some(self.eliminate(part, reads));
+        }
         match part.leeway.fit(&baseline.value, part.old) {
             _ if self.lacks_past(part.id) => self.without_past(part, reads, &baseline),
             Fit::Same => self.accounted(part, reads, given, &baseline),
             Fit::Unsure => self.without_past(part, reads, &baseline),
             old_fit => {
-                let is_assumed = baseline.traced.whole().holds(Holds::ASSUMED);
+                let is_assumed = old_trace.holds(Holds::ASSUMED);
                 let is_as_given =
                     new_fit == Fit::Same || !part.leeway.has_provider && !part.leeway.is_abridged;
                 let is_plain = !part.leeway.has_provider && baseline.value.scalar_text().is_some();
                 let is_sure =
                     is_as_given || !is_assumed && (is_plain || old_fit == Fit::OtherShape);
-                Some(match is_sure {
+                Some(match is_sure && !old_trace.holds(Holds::APPROXIMATE) {
                     true => self.edited(part, reads, given, baseline),
                     false => self.perhaps_edited(part, reads, &baseline),
                 })
@@ -65,7 +68,12 @@ impl<'p> Prover<'_, 'p> {
     }
 
     /// Its result once `source` alone has changed. `None` once the experiments are used up.
-    fn with_only(&self, part: &Part, source: InstanceId, baseline: &Baseline) -> Option<Value> {
+    pub(super) fn with_only(
+        &self,
+        part: &Part,
+        source: InstanceId,
+        baseline: &Baseline,
+    ) -> Option<Value> {
         self.runs.with_only(source, baseline.is_restored, |run| {
             plain_value(&run.argument(part.id, &part.path))
         })
@@ -82,18 +90,22 @@ impl<'p> Prover<'_, 'p> {
         if let Some(copied) =
             copies(&baseline.traced, given, reads).filter(|_| !baseline.is_restored)
         {
-            let link = |read| {
-                Group::proven(
-                    Rule::RerunChanges,
-                    self.link_to_read(&part.path, read, Changing::ToKnown),
-                )
-            };
-            return Some(copied.into_iter().map(link).collect());
+            // As in `max`, where some changes of it leave the result as it is.
+            let picks_itself = Reads::of(&given.trace, Some(Holds::CHANGE)).leaves.iter().any(|read| {
+                read.decides && matches!(read.leaf(), Leaf::Attribute(id, path, _) if (*id, path) == (copied.instance, &copied.path))
+            });
+            let link = self.link_at(&part.path, copied, Changing::ToKnown);
+            let link = Link { is_lossy: picks_itself, ..link };
+            return Some(vec![Group::proven(Rule::RerunChanges, link)]);
         }
         let sources = reads.instances();
         if !reads.many.is_empty() || sources.len() > MAX_WEIGHED {
             return Some(self.eliminate_unedited(part, reads));
         }
+        let before = self.changed_reads(&[baseline.traced.whole()]).listed;
+        // An instance that goes and one that comes may be one change of a key.
+        let has = |action| sources.iter().any(|&id| *self.index.instance(id).action() == action);
+        let is_rekeyed = has(Action::Create) && has(Action::Delete);
         let (mut groups, mut doubtful) = (Vec::new(), Vec::new());
         for &source in &sources {
             let own = reads.listed.iter().filter(|read| read.instance == source).collect_vec();
@@ -106,8 +118,11 @@ impl<'p> Prover<'_, 'p> {
             let differs =
                 result.as_ref().and_then(|result| part.leeway.tells_apart(&baseline.value, result));
             match (differs.or((is_alone && !part.old.same_as(part.new)).then_some(true)), result) {
-                (Some(true), Some(result)) => {
-                    groups.extend(self.counting(part, &own, &baseline.value, &result))
+                _ if is_rekeyed && self.index.comes_or_goes(source) => doubtful.extend(own),
+                (Some(true), Some(result))
+                    if is_alone || !differs_in_type_alone(&baseline.value, &result) =>
+                {
+                    groups.extend(self.counting(part, &own, &before, [&baseline.value, &result]))
                 }
                 (Some(false), _) => {}
                 _ => doubtful.extend(own),
@@ -118,31 +133,43 @@ impl<'p> Prover<'_, 'p> {
         }
         let doubtful = doubtful
             .into_iter()
-            .map(|read| self.link_to_read(&part.path, read, Changing::ToKnown).likely());
+            .map(|read| self.link_to_read(part, read, Changing::ToKnown).likely());
         groups.push(Group::maybe(doubtful.collect()));
         Some(groups)
     }
 
     /// One instance's change counts. Of several attributes that are read, it may be only one's.
+    /// `before` are those that the old result read.
     fn counting(
         &mut self,
         part: &Part<'p>,
         reads: &[&ChangedRead<'p>],
-        old: &Value,
-        new: &Value,
+        before: &[ChangedRead<'p>],
+        [old, new]: [&Value; 2],
     ) -> Vec<Group<'p>> {
         let index = self.index;
-        let shows = |read: &&ChangedRead<'p>| {
-            let (before, after) = (read.old(index), read.new_value(index));
-            match read.extent {
-                _ if index.comes_or_goes(read.instance) => true,
-                Extent::Shape => false,
-                Extent::Whole if after.is_unknown() => new.has_unknown(),
-                Extent::Whole => holds(old, before) && (holds(new, after) || new.has_unknown()),
-            }
+        let within = |read: &ChangedRead<'p>| {
+            let is_within =
+                |it: &&ChangedRead| it.instance == read.instance && it.path.starts_with(&read.path);
+            before.iter().filter(is_within).map(|it| it.path.len()).min()
         };
-        let (shown, others): (Vec<&ChangedRead>, Vec<_>) = reads.iter().copied().partition(shows);
-        let mut link = |read| self.link_to_read(&part.path, read, Changing::ToKnown);
+        // Of a value that turns unknown as a whole, the old result says which members are read.
+        let reads = reads.iter().copied().filter(|read| {
+            !read.new_value(index).is_unknown()
+                || within(read).is_none_or(|it| it == read.path.len())
+        });
+        let shows = |read: &&ChangedRead<'p>| match read.extent {
+            _ if index.comes_or_goes(read.instance) => true,
+            _ if within(read).is_none() => false,
+            _ if read.new_value(index).is_unknown() => new.has_unknown(),
+            Extent::Shape => false,
+            Extent::Whole => read.shows_in(index, old, new),
+        };
+        let (shown, others): (Vec<&ChangedRead>, Vec<_>) = reads.partition(shows);
+        let mut link = |read: &ChangedRead<'p>| {
+            let link = self.link_to_read(part, read, Changing::ToKnown);
+            Link { is_lossy: link.is_lossy && !read.shows_in(index, old, new), ..link }
+        };
         let mut groups =
             shown.iter().map(|read| Group::proven(Rule::RerunChanges, link(read))).collect_vec();
         let others = others.iter().map(|read| link(read).lossy().likely()).collect();
@@ -177,7 +204,7 @@ impl<'p> Prover<'_, 'p> {
         groups
     }
 
-    /// The old result differs, but an assumed variable or the provider's own form may be why.
+    /// The old result differs, but an assumed or inexact value, or the provider's form, may be why.
     fn perhaps_edited(
         &mut self,
         part: &Part<'p>,
@@ -187,8 +214,9 @@ impl<'p> Prover<'_, 'p> {
         let mut groups = self.eliminate(part, reads);
         let is_own = |link: &Link| matches!(link.why, Why::Edited { .. });
         if !groups.iter().flat_map(Group::links).any(is_own) {
-            let is_likely =
-                baseline.traced.whole().holds(Holds::ASSUMED) || holds(&baseline.value, part.old);
+            let trace = baseline.traced.whole();
+            let is_likely = !trace.holds(Holds::APPROXIMATE)
+                && (trace.holds(Holds::ASSUMED) || holds(&baseline.value, part.old));
             groups.push(Group::maybe(vec![Link { is_likely, ..part.own_edit(Edit::Beyond) }]));
         }
         groups
@@ -213,99 +241,36 @@ impl<'p> Prover<'_, 'p> {
                 result.as_ref().and_then(|result| part.leeway.tells_apart(&baseline.value, result));
             let is_added =
                 part.gains_only_unknowns() && result.is_some_and(|result| result.has_unknown());
-            if is_added && read.new_value(self.index).is_unknown() {
+            let is_all_of_it = part.old.is_empty() || self.lacks_past(read.instance);
+            if is_added && is_all_of_it && read.new_value(self.index).is_unknown() {
                 groups.push(Group::proven(
                     Rule::UnknownAdded,
-                    self.link_to_read(&part.path, read, Changing::ToUnknown),
+                    self.link_to_read(part, read, Changing::ToUnknown),
                 ));
             } else if differs != Some(false) || self.index.comes_or_goes(read.instance) {
-                possible.push(self.link_to_read(&part.path, read, Changing::ToKnown));
+                possible.push(self.link_to_read(part, read, Changing::ToKnown));
             }
         }
         groups.push(Group::maybe(possible));
         groups
     }
-
-    /// A plan has no old values for a data source or a new instance. They are taken to fit, so
-    /// each one counts that alone leaves the result unknown.
-    fn without_past(
-        &mut self,
-        part: &Part<'p>,
-        reads: &ChangedReads<'p>,
-        baseline: &Baseline<'p>,
-    ) -> Option<Vec<Group<'p>>> {
-        if !reads.many.is_empty()
-            || reads.listed.len() > MAX_WEIGHED
-            || baseline.value.has_unknown()
-        {
-            return None;
-        }
-        let is_late_read = self.lacks_past(part.id);
-        let leaves_unknown = |read: &&ChangedRead<'p>| {
-            (is_late_read || self.lacks_past(read.instance))
-                && (read.new_value(self.index).has_unknown() || read.extent == Extent::Shape)
-                && self
-                    .with_only(part, read.instance, baseline)
-                    .is_some_and(|result| result.has_unknown())
-        };
-        let (proven, others): (Vec<_>, Vec<_>) = reads.listed.iter().partition(leaves_unknown);
-        if proven.is_empty() {
-            return None;
-        }
-        let mut link = |read| self.link_to_read(&part.path, read, Changing::ToUnknown);
-        let mut groups = proven
-            .into_iter()
-            .map(|read| Group::proven(Rule::UnknownWithoutPast, link(read)))
-            .collect_vec();
-        if !is_late_read {
-            let mut possible: Vec<Link> = others.into_iter().map(link).collect();
-            possible.extend(self.edit_around_gaps(part));
-            groups.push(Group::maybe(possible));
-        }
-        Some(groups)
-    }
-
-    /// The own edit that is possible if the text around the missing values cannot be checked, and
-    /// likely if it is not what it was.
-    fn edit_around_gaps(&self, part: &Part<'p>) -> Option<Link<'p>> {
-        let pattern = plain_value(&self.runs.with_gaps.argument(part.id, &part.path));
-        let own = part.own_edit(Edit::Beyond);
-        let Some((pattern, old)) =
-            pattern.as_str().filter(|text| text.contains(GAP)).zip(part.old.scalar_text())
-        else {
-            return (pattern == UNCOMPUTED && !part.leeway.is_abridged).then_some(own);
-        };
-        let pieces = pattern.split(GAP).collect_vec();
-        let inner = old
-            .strip_prefix(pieces[0])
-            .and_then(|rest| rest.strip_suffix(pieces[pieces.len() - 1]));
-        let fits = pieces[1..pieces.len() - 1]
-            .iter()
-            .fold(inner, |rest, piece| Some(rest?.split_once(piece)?.1));
-        fits.is_none().then(|| own.likely())
-    }
 }
 
-/// The changes that a value is made of, if before and after it only copies the same places.
+/// The change that a value is, if before and after it only copies the same place.
 fn copies<'r, 'p>(
     old: &Traced<'p>,
     new: &Traced<'p>,
     reads: &'r ChangedReads<'p>,
-) -> Option<Vec<&'r ChangedRead<'p>>> {
+) -> Option<&'r ChangedRead<'p>> {
     let place = |value: &Traced<'p>| match copied_leaf(&value.trace)?.step()? {
         Step::Leaf(Leaf::Attribute(id, path, Extent::Whole)) => Some((*id, path.clone())),
         _ => None,
     };
     let (id, path) = place(old).filter(|copied| Some(copied) == place(new).as_ref())?;
-    reads.listed.iter().find(|read| read.instance == id && read.path == path).map(|read| vec![read])
+    reads.listed.iter().find(|read| read.instance == id && read.path == path)
 }
 
-/// Whether all of `source` can be seen in `result`.
-fn holds(result: &Value, source: &Value) -> bool {
-    let within = |part: &Value| {
-        part.scalar_text()
-            .zip(source.scalar_text())
-            .is_some_and(|(whole, text)| whole.contains(text))
-    };
-    result.any(&|part| part.same_as(source) || within(part))
+/// Whether two results differ only as `80` does from `"80"`, which a reader may convert away.
+fn differs_in_type_alone(old: &Value, new: &Value) -> bool {
+    old.scalar_text().is_some() && old.scalar_text() == new.scalar_text()
 }

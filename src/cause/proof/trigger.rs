@@ -10,7 +10,9 @@ use super::{Group, Prover};
 use crate::cause::link::{Among, Changing, Fact, Many, Why};
 use crate::plan::config::{Trigger, TriggerInstance};
 use crate::plan::differences;
-use crate::plan::{Action, ActionReason, Detail, Index, InstanceId, Key, Path, ResourceId};
+use crate::plan::{
+    Action, ActionReason, Detail, Index, Instance, InstanceId, Key, Path, ResourceId,
+};
 
 /// Bounds the untriggered instances of a block that each candidate is tested against.
 const MAX_WITNESSES: usize = 16;
@@ -56,7 +58,8 @@ fn sets_off(index: &Index, target: InstanceId, entry: &Trigger, that: Changing) 
     that.admits(target)
         && (entry.path.is_empty()
             || !has_values
-            || !target.before().at(&entry.path).same_as(target.after().at(&entry.path)))
+            || !target.before().at(&entry.path).same_as(target.after().at(&entry.path))
+            || target.before().at(&entry.path) != target.after().at(&entry.path))
 }
 
 impl<'p> Prover<'_, 'p> {
@@ -86,7 +89,11 @@ impl<'p> Prover<'_, 'p> {
                 .filter(|&target| sets_off(index, target, entry, that))
                 .collect(),
         };
-        let is_sure = entry.path.is_empty() || index.plan.detail != Detail::ActionsOnly;
+        // Not every version fires on a sensitivity mark alone.
+        let differs = |target: &Instance| {
+            !target.before().at(&entry.path).same_as(target.after().at(&entry.path))
+        };
+        let is_sure = |source| entry.path.is_empty() || differs(index.instance(source));
         let groups = fired.into_iter().enumerate().map(|(position, source)| {
             let link = match many {
                 Some(many) if position == MAX_LISTED => {
@@ -97,7 +104,7 @@ impl<'p> Prover<'_, 'p> {
                     Fact::Attribute(source, entry.path.clone()),
                 ),
             };
-            if is_sure {
+            if is_sure(source) {
                 Group::proven(Rule::SourcesSaySo, link)
             } else {
                 Group::maybe(vec![link.likely()])

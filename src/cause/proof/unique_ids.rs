@@ -10,7 +10,7 @@ use super::group::Rule;
 use super::part::Part;
 use super::{Group, Prover};
 use crate::cause::edits::{is_configured, is_echo, is_identity};
-use crate::cause::link::{Among, Changing};
+use crate::cause::link::{Among, Changing, Link};
 use crate::cause::old_values::{digit_shape, former_values, has_part, is_time, words};
 use crate::eval::Route;
 use crate::eval::trace::Extent;
@@ -45,7 +45,7 @@ impl<'p> Ids<'p> {
                 let new = index.instance(owner).after().attribute(attribute);
                 let Some(text) = value.as_str().filter(|_| !value.same_as(new)) else { continue };
                 let is_given = |(name, other): (&str, &Value)| {
-                    other.as_str() == Some(text) && !is_identity(&[name.into()])
+                    other.scalar_text() == Some(text) && !is_identity(&[name.into()])
                 };
                 let looks_generated = text.len() >= 8
                     && text.contains(|it: char| it.is_ascii_digit())
@@ -154,17 +154,18 @@ impl<'p> Prover<'_, 'p> {
                 is_copy |= is_read
                     && text == difference.old_text()
                     && (difference.is_unknown() || difference.resizes);
-                found.extend(seen.insert(text).then_some((holders, is_read && !reads.is_partial)));
+                found.extend(seen.insert(text).then_some((holders, is_read)));
             }
             is_all &= is_copy;
         }
-        let group = |(holders, is_named): (Vec<ChangedRead<'p>>, bool)| {
-            let links =
-                holders.iter().map(|read| self.link_to_read(&part.path, read, Changing::ToUnknown));
-            Group::one_of(
-                if is_named { Rule::NamedUniqueId } else { Rule::UniqueId },
-                links.collect(),
-            )
+        let group = |(holders, is_read): (Vec<ChangedRead<'p>>, bool)| {
+            let links = holders.iter().map(|it| self.link_to_read(part, it, Changing::ToUnknown));
+            match (is_read, reads.is_partial) {
+                // The reference may be gone, or the id have come by something that keeps it.
+                (false, _) => Group::maybe(links.map(Link::likely).collect()),
+                (true, true) => Group::one_of(Rule::UniqueId, links.collect()),
+                (true, false) => Group::one_of(Rule::NamedUniqueId, links.collect()),
+            }
         };
         HeldIds { groups: found.into_iter().map(group).collect(), is_all }
     }
@@ -199,7 +200,13 @@ impl<'p> Prover<'_, 'p> {
                 .get(&instance)
                 .and_then(|reads| reads.iter().find(|read| path.starts_with(&read.path)));
             let route = named.map_or_else(Route::default, |read| read.route.clone());
-            ChangedRead { instance, path: path.to_vec(), extent: Extent::Whole, route }
+            ChangedRead {
+                instance,
+                path: path.to_vec(),
+                extent: Extent::Whole,
+                route,
+                decides: false,
+            }
         };
         let is_in =
             |sets: &[Among], id| sets.iter().any(|&among| self.is_among(part.id, id, among));

@@ -39,7 +39,9 @@ impl<'a> Heredoc<'a> {
     }
 
     pub fn finish(self) -> Sides {
-        let (before, mut after) = (self.before.join("\n"), self.after.join("\n"));
+        // Only a string with a line break is printed so.
+        let end = if self.before.len().max(self.after.len()) == 1 { "\n" } else { "" };
+        let [before, mut after] = [self.before, self.after].map(|lines| lines.join("\n") + end);
         // The text shows no white space at the ends of lines, so that is where they differ.
         if self.is_diff && before == after {
             after.push('\n');

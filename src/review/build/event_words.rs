@@ -42,7 +42,7 @@ impl<'p> Case<'_, 'p> {
             Why::Follows { source } => Sentence::new(shown!("It {}, ", self.fate(id)))
                 .words(hedged(certainty, ["because", "probably because", "perhaps because"]))
                 .then(Sentence::marked(if self.index.comes_or_goes(id) {
-                    " its `count` or `for_each` follows "
+                    " its `count`, `for_each` or `enabled` follows "
                 } else {
                     " it follows "
                 }))
