@@ -51,7 +51,7 @@ impl<'p> Causes<'p> {
         let index = &graph.index;
         let runs = Runs::new(index);
         let recovered = origin::recover(&runs);
-        let runs = runs.with_old_inputs(recovered.old_inputs());
+        let runs = runs.with_old_inputs(recovered.old_inputs(), recovered.guessed());
         let mut causes = Self::explained(&runs, &graph.dependencies);
         if index.plan.config().is_none() && causes.has_doubts() {
             // What follows from an instance cannot be its cause, which rules candidates out.

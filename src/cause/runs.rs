@@ -3,11 +3,12 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::edits::is_built_in;
 use super::fit::Leeway;
-use crate::eval::{Evaluator, OldInputs, Time, World};
+use crate::eval::trace::{Holds, Trace};
+use crate::eval::{Evaluator, Input, OldInputs, Reads, Time, World};
 use crate::plan::{Detail, Index, InstanceId};
 
 /// Stands for an old value that the plan lacks. No real value holds it.
@@ -31,6 +32,8 @@ pub struct Runs<'p> {
     /// Before and after, whatever values the variables of a text plan have.
     pub unassuming: [Evaluator<'p>; 2],
     pub old_inputs: Rc<OldInputs<'p>>,
+    /// Those of them that only fit, and so prove nothing.
+    guessed: FxHashSet<Input<'p>>,
     one_changed: RefCell<FxHashMap<(InstanceId, bool), Evaluator<'p>>>,
     steps_left: Cell<usize>,
 }
@@ -48,18 +51,31 @@ impl<'p> Runs<'p> {
             with_gaps: Evaluator::new(index, World { gap: Some(GAP), ..World::at(Time::Before) }),
             unassuming: [Time::Before, Time::After].map(unassuming),
             old_inputs: Rc::default(),
+            guessed: FxHashSet::default(),
             one_changed: RefCell::default(),
             steps_left: Cell::new(Self::allowance(index)),
         }
     }
 
-    pub fn with_old_inputs(self, old_inputs: Rc<OldInputs<'p>>) -> Self {
+    pub fn with_old_inputs(
+        self,
+        old_inputs: Rc<OldInputs<'p>>,
+        guessed: FxHashSet<Input<'p>>,
+    ) -> Self {
         self.steps_left.set(Self::allowance(self.index));
         if old_inputs.is_empty() {
             self
         } else {
-            Self { restored: self.given(old_inputs.clone()), old_inputs, ..self }
+            Self { restored: self.given(old_inputs.clone()), old_inputs, guessed, ..self }
         }
+    }
+
+    /// Whether a result of `restored` rests on an old value that only fits.
+    pub fn rests_on_a_guess(&self, trace: &Trace<'p>) -> bool {
+        let reads = Reads::of(trace, Some(Holds::OLD_INPUT));
+        let mut inputs = reads.leaves.iter().filter_map(|read| Input::at(read.leaf()));
+        !self.guessed.is_empty()
+            && (!reads.wide.is_empty() || inputs.any(|it| self.guessed.contains(&it)))
     }
 
     fn allowance(index: &Index) -> usize {

@@ -1,7 +1,7 @@
 //! Resources as values: one instance, or a list or map of them.
 
 use std::cell::{OnceCell, RefCell};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::{Rc, Weak};
 
 use compact_str::CompactString;
@@ -72,6 +72,16 @@ impl<'p> Place<'_, 'p> {
         // Text lists no data source that is read while planning.
         let is_listed = index.plan.detail == Detail::Full || index.lists_unchanged && !is_data;
         if is_listed && !self.is_any_instance() {
+            // A plan does not say which instances a data source had.
+            let repeater =
+                meta.repetition().filter(|_| is_data).map(|it| self.repeater(it).whole());
+            let shape = match repeater.filter(|it| it.holds(Holds::CHANGE.and(Holds::HIDDEN))) {
+                Some(by) if run.world.time == Time::Before => {
+                    return Traced::opaque(Trace::computed([whole, by]));
+                }
+                Some(by) => Trace::computed([shape, by]),
+                None => shape,
+            };
             let contents = (!is_data || run.world.time == Time::Any).then_some(whole);
             return repeated(meta, instances, shape, contents);
         }
@@ -79,6 +89,10 @@ impl<'p> Place<'_, 'p> {
         let Some(declared) = declared.filter(|_| !self.is_any_instance()) else {
             return Traced::opaque(Trace::computed([whole, unlisted(None).trace]));
         };
+        if is_data {
+            let declared: BTreeSet<_> = declared.iter().collect();
+            instances.retain(|(key, _)| declared.contains(key));
+        }
         let missing = declared.into_iter().filter(|key| !listed.contains_key(key));
         instances.extend(missing.map(|key| (key.clone(), unlisted(Some(key)))));
         repeated(meta, instances, Trace::computed([shape, decided_by]), None)

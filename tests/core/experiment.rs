@@ -22,7 +22,7 @@ pub struct Outcome {
     pub truth: Roots,
     json: String,
     text: String,
-    sources: Vec<(String, String)>,
+    pub sources: Vec<(String, String)>,
 }
 
 fn tofu(folder: &Path, arguments: &[&str]) -> String {

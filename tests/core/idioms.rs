@@ -1,6 +1,7 @@
 //! Configurations in the style of seasoned module authors, planned with real OpenTofu.
 
-use crate::shorthand::{check, reasons};
+use crate::experiment::Given;
+use crate::shorthand::{STATE, check, reasons, roots, run};
 
 const NETWORK: &str = r#"
 variable "zones" { type = map(object({ cidr = string, tier = optional(string, "private") })) }
@@ -216,8 +217,7 @@ data "terraform_remote_state" "shared" {
 }
 resource ~"user" { triggers_replace = data.terraform_remote_state.shared.outputs.zone }
 "#;
-    let state = r#"{"version":4,"serial":1,"lineage":"x","outputs":{"zone":{"value":"a","type":"string"}},"resources":[]}"#;
-    let files = [("main.tf", main), ("reader/main.tf", reader), ("reader/shared.state", state)];
+    let files = [("main.tf", main), ("reader/main.tf", reader), ("reader/shared.state", STATE)];
     let outcome = check(&files, &["~audit", "~unrelated"], &["module.reader.~user"]);
     assert_eq!(
         reasons(&outcome, "module.reader.data.terraform_remote_state.shared"),
@@ -270,7 +270,9 @@ fn an_edit_within_a_string_that_also_follows_a_change_is_not_missed() {
 resource ~"name" { input = «0 "alpha"|"omega"» }
 resource ~"known" { triggers_replace = "${~name.input}/${«1 "blue"|"green"»}" }
 "#;
-    check(&[("main.tf", main)], &["~name", "~known"], &["~known"]);
+    let outcome = run(&[("main.tf", main)], &["~name", "~known"]);
+    assert_eq!(outcome.untruths().join("\n"), "");
+    assert_eq!(roots(&outcome, Given::JsonAndSources, "~known"), "~known, probably ~name");
 }
 
 #[test]

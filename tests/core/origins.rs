@@ -143,3 +143,19 @@ resource ~"web" { triggers_replace = var.sizes.web }"#;
         assert!(answer.contains("among other changes there"), "{answer}");
     }
 }
+
+#[test]
+fn from_json_alone_the_variable_behind_a_local_is_guessed_by_its_value() {
+    let main = r#"
+variable "stage" { default = "prod" }
+variable "name" { default = «0 "orders"|"sales"» }
+locals { label = "${var.stage}-${var.name}" }
+resource ~"queue" { triggers_replace = "${local.label}-queue" }
+resource ~"table" { triggers_replace = local.label }"#;
+    let plan = run(&[("main.tf", main)], &[""]).review(Given::Json);
+    assert_eq!(plan.verdict, "2 replacements, probably from 1 change");
+    assert_eq!(
+        origins(&plan, "~queue"),
+        [r#"probably `var.name` brings the change from `"orders"` to `"sales"`."#]
+    );
+}

@@ -4,7 +4,7 @@ use serde_json::json;
 
 use crate::experiment::Given::{Json, JsonAndSources, Text, TextAndSources};
 use crate::experiment::Outcome;
-use crate::shorthand::{roots, run};
+use crate::shorthand::{STATE, roots, run};
 use crate::sketch::{self, Sketch, forced};
 use crate::support::{file, instance, review};
 
@@ -26,9 +26,8 @@ locals { path = ~paths.input.state }
 resource ~"b" { triggers_replace = data.terraform_remote_state.shared.outputs.zone }"#;
 
 fn late_read(condition: &str) -> Outcome {
-    let state = r#"{"version":4,"serial":1,"lineage":"x","outputs":{"zone":{"value":"a","type":"string"}},"resources":[]}"#;
     let main = LATE_READ.replace("CONDITION", condition);
-    run(&[("main.tf", &main), ("shared.state", state)], &["~setup", "~paths"])
+    run(&[("main.tf", &main), ("shared.state", STATE)], &["~setup", "~paths"])
 }
 
 #[test]

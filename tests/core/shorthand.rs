@@ -7,6 +7,9 @@ use whyplan::review::{Confidence, PlanReview};
 use crate::experiment::{Experiment, Given, Outcome};
 use crate::support::instance;
 
+/// For `terraform_remote_state`, the one data source that needs no provider.
+pub const STATE: &str = r#"{"version":4,"serial":1,"lineage":"x","outputs":{"zone":{"value":"a","type":"string"}},"resources":[]}"#;
+
 fn expand(text: &str) -> String {
     text.replace("resource ~", "resource \"terraform_data\" ").replace('~', "terraform_data.")
 }

@@ -1,8 +1,9 @@
 //! Configurations that look as if a rule applied. No root may be wrongly certain, or missed by JSON.
 
 use serde_json::json;
+use whyplan::review::OriginKind;
 
-use crate::shorthand::run;
+use crate::shorthand::{STATE, run};
 use crate::sketch::{Sketch, forced, roots};
 
 /// The edits belong to `~a` and, if there is a second, to `~c`.
@@ -159,4 +160,76 @@ resource ~"c" {
 }
 resource ~"b" { triggers_replace = [for one in ~c : one.input] }"#,
     );
+}
+
+#[test]
+fn an_old_input_that_only_fits_proves_no_other_cause() {
+    assert_sound(
+        r#"
+variable "name" { default = «1 "legacy-prod"|null» }
+resource ~"a" { input = «0 "prod"|"live"» }
+resource ~"c" { triggers_replace = coalesce(var.name, "app-${~a.input}") }"#,
+    );
+}
+
+#[test]
+fn a_known_change_may_switch_a_clock_on() {
+    assert_sound(
+        r#"
+resource ~"a" { input = «0 false|true» }
+resource ~"b" { triggers_replace = ~a.input ? timestamp() : "once" }"#,
+    );
+}
+
+#[test]
+fn an_instance_that_takes_over_the_same_value_shows_no_edit() {
+    assert_sound(
+        r#"
+variable "create" { default = «1 false|true» }
+resource ~"a" { input = «0 "p"|"q"» }
+resource ~"c" {
+  count = var.create ? 1 : 0
+  input = "logs"
+}
+resource ~"b" { triggers_replace = "${var.create ? ~c[0].input : "logs"}-${~a.input}" }"#,
+    );
+}
+
+#[test]
+fn a_default_that_text_does_not_confirm_shows_no_edit() {
+    let main = r#"
+variable "floor" { default = 10 }
+resource ~"a" { input = «0 20|80» }
+resource ~"b" { triggers_replace = max(var.floor, ~a.input) }"#;
+    // The plan is made with the file, and the review without it.
+    let mut outcome = run(&[("main.tf", main), ("terraform.tfvars", "floor = 50")], &["~a"]);
+    outcome.sources.pop();
+    assert_eq!(outcome.untruths().join("\n"), "");
+}
+
+#[test]
+fn the_instances_of_a_data_source_follow_what_repeats_it() {
+    let main = r#"
+resource ~"a" { input = «0 ["x"]|["x", "y"]» }
+locals { names = ~a.input }
+data "terraform_remote_state" "each" {
+  for_each = toset(local.names)
+  backend  = "local"
+  config   = { path = "shared.state" }
+}
+resource ~"b" { triggers_replace = keys(data.terraform_remote_state.each) }"#;
+    let outcome = run(&[("main.tf", main), ("shared.state", STATE)], &["~a"]);
+    assert_eq!((outcome.truth.len(), outcome.untruths().join("\n")), (1, String::new()));
+}
+
+#[test]
+fn an_argument_that_a_provider_fills_in_is_not_blamed_on_a_clock() {
+    let mut change = forced("bucket", "name", json!("x"), json!("y"));
+    (change["before"]["prefix"], change["after_unknown"]["prefix"]) = (json!(""), json!(true));
+    change["replace_paths"] = json!([["name"], ["prefix"]]);
+    let mut sketch = Sketch::default();
+    sketch.add("a.bucket", change, &[]).block("a.bucket", &[("name", &[]), ("prefix", &[])]);
+    let plan = sketch.review(&[]);
+    assert!(plan.origins.iter().all(|origin| origin.kind == OriginKind::Input));
+    assert_eq!((roots(&plan, "a.bucket"), plan.findings.len()), (vec!["a.bucket".into()], 0));
 }

@@ -49,7 +49,12 @@ impl<'p> Tracker<'_, 'p> {
         let (old_fit, changed) = (fit(&restored), self.inputs(id, &restored.whole(), true));
         if changed.is_empty() {
             let given = self.runs.after.argument(id, path).whole();
-            return self.guess(id, &given, argument, differing_texts(old, new));
+            let texts = differing_texts(old, new);
+            let hidden = texts.as_ref().filter(|_| given.holds(Holds::HIDDEN));
+            return match hidden.and_then(|texts| self.guess_variable(id, path, texts)) {
+                Some(variable) => vec![variable, self.link(argument, Certainty::Possible)],
+                None => self.guess(id, &given, argument, texts),
+            };
         }
         let leeway = self.runs.leeway(id);
         let gives_old = |run: &Evaluator<'p>| {

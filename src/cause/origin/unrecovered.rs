@@ -6,7 +6,7 @@ use super::inputs::{InputRead, Slot};
 use super::{InputChange, Origin, OriginLink, Support, Tracker};
 use crate::cause::edits::has_source;
 use crate::cause::link::Certainty;
-use crate::cause::old_values::differing_words;
+use crate::cause::old_values::{differing_words, has_part};
 use crate::eval::trace::{Holds, Leaf, Trace};
 use crate::eval::{Input, last_applied};
 use crate::plan::{InstanceId, Path, Value};
@@ -78,6 +78,29 @@ impl<'p> Tracker<'_, 'p> {
             }
             None => vec![self.link(in_place, Certainty::Likely)],
         }
+    }
+
+    /// Behind a local that the plan does not show: the one variable whose value a text gains.
+    pub(super) fn guess_variable(
+        &mut self,
+        id: InstanceId,
+        path: &Path,
+        [old, new]: &[String; 2],
+    ) -> Option<OriginLink<'p>> {
+        let (gone, come) = differing_words(old, new);
+        let is_gained =
+            |(_, value): &(&String, &Value)| matches!(value, Value::String(text) if text == come);
+        let (name, _) = self.index.plan.variables.iter().filter(is_gained).exactly_one().ok()?;
+        let change = InputChange {
+            leaf: Leaf::Variable(name, Path::new()),
+            old: gone.into(),
+            new: come.into(),
+            seen_in: (id, path.clone()),
+            support: Support::Fits,
+            is_alone: true,
+        };
+        let origin = Origin::Input(Slot::Variable(name), Some(Box::new(change)));
+        (!gone.is_empty() && has_part(new, come)).then(|| self.link(origin, Certainty::Likely))
     }
 
     fn is_known_to_change(&self, read: &InputRead<'p>) -> bool {

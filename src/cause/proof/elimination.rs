@@ -50,7 +50,7 @@ impl<'p> Prover<'_, 'p> {
         groups
     }
 
-    /// The expression gives the old result on the old values, but reads too many changes to try each.
+    /// The expression gives the old result on the old values, but these changes cannot each be tried.
     pub(super) fn eliminate_unedited(
         &mut self,
         part: &Part<'p>,
@@ -133,17 +133,9 @@ impl<'p> Prover<'_, 'p> {
             route: Route::default(),
         });
         if links.is_empty() {
-            let has_sign = looks_impure(part.old)
-                || self.index.resource_of(part.id).config.is_some() && !self.index.plan.excerpt;
-            let own = if has_sign { volatile } else { part.own_edit(Edit::Whole) };
-            let links = if has_sign {
-                [own].into_iter().chain(self.unseen(reads)).collect()
-            } else {
-                self.unseen(reads).into_iter().chain([own]).collect()
-            };
-            return vec![Group::one_of(Rule::OneOfWhatChanges, links)];
+            return vec![self.unknown_by_itself(part, reads, volatile)];
         }
-        let masked = if is_copy {
+        let mut masked = if is_copy {
             Vec::new()
         } else {
             self.links_to_named(part, reads, Changing::ToKnown, &links)
@@ -161,7 +153,8 @@ impl<'p> Prover<'_, 'p> {
             {
                 groups.push(self.grown(part, reads))
             }
-            _ if links.iter().all(lacks_past) => {}
+            // A known change may be what makes it read them.
+            _ if links.iter().all(lacks_past) => links.extend(masked.drain(..).map(Link::lossy)),
             // The reference may be new, and the old expression have read none of them.
             _ => links.push(part.own_edit(Edit::Whole)),
         }
@@ -174,6 +167,37 @@ impl<'p> Prover<'_, 'p> {
         groups.splice(..0, [Group::one_of(Rule::OneOfWhatChanges, links)]);
         groups.push(Group::maybe(masked));
         groups
+    }
+
+    /// Nothing that it may read turns unknown.
+    fn unknown_by_itself(
+        &mut self,
+        part: &Part<'p>,
+        reads: &ChangedReads<'p>,
+        volatile: Link<'p>,
+    ) -> Group<'p> {
+        let was_impure = looks_impure(part.old);
+        let (index, id) = (self.index, part.id);
+        let is_bystander =
+            index.instance(id).action().is_replace() && !forces(index, id, &part.path);
+        // Modules pass null to many arguments, which leaves them to the provider.
+        if part.leeway.has_provider && !was_impure && (part.old.is_zero() || is_bystander) {
+            return self.why_unset(part);
+        }
+        let is_all_seen = index.resource_of(id).config.is_some() && !index.plan.excerpt;
+        let may_call_one = reads.volatile.is_some() || reads.is_partial || !has_source(index, id);
+        let mut links = Vec::from_iter(self.unseen(reads));
+        if may_call_one && (was_impure || is_all_seen) {
+            links.insert(0, volatile);
+        } else {
+            links.push(part.own_edit(Edit::Whole));
+        }
+        if !was_impure {
+            // A known change may be what switches the function on.
+            let switches = self.links_that(part, reads, Changing::ToKnown, &[]);
+            links.extend(switches.into_iter().map(Link::lossy));
+        }
+        Group::one_of(Rule::OneOfWhatChanges, links)
     }
 
     /// A list gains an element by an edit, unless a known change or a new instance can add it.

@@ -181,7 +181,7 @@ impl<'p> Prover<'_, 'p> {
     }
 
     /// A provider may compute an attribute anew because of another, or because its argument is gone.
-    fn why_unset(&mut self, part: &Part<'p>) -> Group<'p> {
+    pub(super) fn why_unset(&mut self, part: &Part<'p>) -> Group<'p> {
         let id = part.id;
         if self.index.instance(id).action().is_replace() && !forces(self.index, id, &part.path) {
             return Group::proven(Rule::ComputedAnew, self.facts.within(Fact::Replaced(id)));

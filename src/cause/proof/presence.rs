@@ -9,7 +9,7 @@ use super::{Group, Prover};
 use crate::cause::link::{Among, Changing, Link, Many, Why};
 use crate::eval::Evaluator;
 use crate::eval::language::{Data, Traced};
-use crate::eval::trace::Trace;
+use crate::eval::trace::{Holds, Trace};
 use crate::plan::config::Meta;
 use crate::plan::{Action, ActionReason, Index, InstanceId, Key, Mode, ModuleId, ResourceId};
 
@@ -31,6 +31,7 @@ pub struct Levels {
     comes_or_goes: FxHashMap<ModuleId, bool>,
     /// By resource, and whether that is asked of all instances of its module.
     has_old_instances: FxHashMap<(ResourceId, bool), bool>,
+    is_unedited: FxHashMap<ResourceId, bool>,
 }
 
 impl Levels {
@@ -66,6 +67,27 @@ impl Levels {
                 Level { called: None, module: resource.module, meta, key }
             }
         }
+    }
+
+    /// Whether `value` gives a resource just the instances that it had, so that no edit shows.
+    fn gives_the_old_ones<'p>(
+        &mut self,
+        index: &Index<'p>,
+        id: InstanceId,
+        level: &Level<'p>,
+        value: &Traced<'p>,
+    ) -> bool {
+        let resource = index.resource_id(id);
+        let fits = |other| {
+            let instance = index.instance(other);
+            let level = Level { key: instance.address.key.clone(), ..level.clone() };
+            level.is_given_by(value) != Some(*instance.action() == Action::Create)
+        };
+        level.called.is_some()
+            || *self
+                .is_unedited
+                .entry(resource)
+                .or_insert_with(|| index.current_instances(resource).all(fits))
     }
 
     /// Whether the block had instances before this plan, or loses some by it.
@@ -134,7 +156,8 @@ impl<'p> Prover<'_, 'p> {
         let reads = self.changed_reads(&[Level::deciding(&before), Level::deciding(&after)]);
         let (was_there, is_there) = (level.is_given_by(&before), level.is_given_by(&after));
         let is_computed = !reads.is_partial && was_there.is_some() && is_there.is_some();
-        if is_computed && was_there == is_there {
+        let is_assumed = before.whole().holds(Holds::ASSUMED) && !reads.is_empty();
+        if is_computed && was_there == is_there && !is_assumed {
             return vec![Group::proven(Rule::RerunDiffers, own())];
         }
         let mut reads_known = reads
@@ -143,12 +166,16 @@ impl<'p> Prover<'_, 'p> {
             .filter(|read| read.is(index, Changing::ToKnown))
             .collect::<Vec<_>>();
         reads_known.retain(|read| *index.instance(read.instance).action() != Action::NoOp);
+        let is_computed = is_computed && self.levels.gives_the_old_ones(index, id, &level, &before);
         let is_there_with = |source| {
             self.runs
                 .with_only(source, false, |run| level.is_given_by(&level.repetition(run)?))
                 .flatten()
         };
-        let is_tried = is_computed && reads.many.is_empty() && reads_known.len() <= MAX_WEIGHED;
+        let is_tried = is_computed
+            && was_there != is_there
+            && reads.many.is_empty()
+            && reads_known.len() <= MAX_WEIGHED;
         let proven: Vec<_> = reads_known
             .iter()
             .filter(|read| is_tried && is_there_with(read.instance) == is_there)

@@ -6,9 +6,9 @@ use super::changed_reads::{ChangedRead, ChangedReads, MAX_WEIGHED, holds};
 use super::group::Rule;
 use super::part::Part;
 use super::{Group, Prover};
-use crate::cause::fit::Fit;
+use crate::cause::fit::{Fit, Leeway};
 use crate::cause::link::{Changing, Edit, Link, Why};
-use crate::eval::language::Traced;
+use crate::eval::language::{Data, Traced};
 use crate::eval::trace::{Extent, Holds, Leaf, Step};
 use crate::eval::{Reads, copied_leaf, plain_value};
 use crate::plan::{Action, InstanceId, Value};
@@ -38,27 +38,37 @@ impl<'p> Prover<'_, 'p> {
             return Some(self.eliminate(part, reads));
         }
         let baseline = self.baseline(part, false);
-        let old_trace = baseline.traced.whole();
-        if old_trace.holds(Holds::VOLATILE) {
+        if baseline.traced.whole().holds(Holds::VOLATILE) {
             return Some(self.eliminate(part, reads));
         }
         match part.leeway.fit(&baseline.value, part.old) {
             _ if self.lacks_past(part.id) => self.without_past(part, reads, &baseline),
             Fit::Same => self.accounted(part, reads, given, &baseline),
             Fit::Unsure => self.without_past(part, reads, &baseline),
-            old_fit => {
-                let is_assumed = old_trace.holds(Holds::ASSUMED);
-                let is_as_given =
-                    new_fit == Fit::Same || !part.leeway.has_provider && !part.leeway.is_abridged;
-                let is_plain = !part.leeway.has_provider && baseline.value.scalar_text().is_some();
-                let is_sure =
-                    is_as_given || !is_assumed && (is_plain || old_fit == Fit::OtherShape);
-                Some(match is_sure && !old_trace.holds(Holds::APPROXIMATE) {
-                    true => self.edited(part, reads, given, baseline),
-                    false => self.perhaps_edited(part, reads, &baseline),
-                })
+            _ if self.shows_an_edit(part, reads, &baseline, new_fit) => {
+                Some(self.edited(part, reads, given, baseline))
             }
+            _ => Some(self.perhaps_edited(part, reads, &baseline)),
         }
+    }
+
+    /// Whether only an edit accounts for a baseline that is not the old value.
+    fn shows_an_edit(
+        &self,
+        part: &Part<'p>,
+        reads: &ChangedReads<'p>,
+        baseline: &Baseline<'p>,
+        new_fit: Fit,
+    ) -> bool {
+        let Leeway { has_provider, is_abridged } = part.leeway;
+        let is_inexact = baseline.traced.whole().holds(Holds::ASSUMED.and(Holds::APPROXIMATE))
+            || is_abridged && part.old.as_str().is_some_and(|old| old.starts_with(['{', '[']));
+        let lacks_an_instance = matches!(baseline.traced.data, Data::Error)
+            && reads.listed.iter().any(|read| self.lacks_past(read.instance));
+        let is_stored_as_given = new_fit == Fit::Same
+            || !has_provider && (!is_abridged || baseline.value.scalar_text().is_some())
+            || part.leeway.fit(&baseline.value, part.old) == Fit::OtherShape;
+        is_stored_as_given && !is_inexact && !lacks_an_instance
     }
 
     fn baseline(&self, part: &Part, is_restored: bool) -> Baseline<'p> {
@@ -90,12 +100,8 @@ impl<'p> Prover<'_, 'p> {
         if let Some(copied) =
             copies(&baseline.traced, given, reads).filter(|_| !baseline.is_restored)
         {
-            // As in `max`, where some changes of it leave the result as it is.
-            let picks_itself = Reads::of(&given.trace, Some(Holds::CHANGE)).leaves.iter().any(|read| {
-                read.decides && matches!(read.leaf(), Leaf::Attribute(id, path, _) if (*id, path) == (copied.instance, &copied.path))
-            });
             let link = self.link_at(&part.path, copied, Changing::ToKnown);
-            let link = Link { is_lossy: picks_itself, ..link };
+            let link = Link { is_lossy: picks_itself(given, copied), ..link };
             return Some(vec![Group::proven(Rule::RerunChanges, link)]);
         }
         let sources = reads.instances();
@@ -129,7 +135,11 @@ impl<'p> Prover<'_, 'p> {
             }
         }
         if groups.is_empty() && !baseline.is_restored {
-            return None;
+            let left = ChangedReads {
+                listed: doubtful.into_iter().cloned().collect(),
+                ..Default::default()
+            };
+            return (!left.is_empty()).then(|| self.eliminate_unedited(part, &left));
         }
         let doubtful = doubtful
             .into_iter()
@@ -195,11 +205,11 @@ impl<'p> Prover<'_, 'p> {
             .then(|| self.accounted(part, reads, given, &restored))
             .flatten()
             .unwrap_or_else(|| self.beside_an_edit(part, reads, &baseline));
-        let edit = if groups.iter().any(|group| group.holds().is_certain()) {
-            Edit::Beyond
-        } else {
-            Edit::Whole
-        };
+        let has_other_cause = groups.iter().any(|group| group.holds().is_certain());
+        if is_restored && self.runs.rests_on_a_guess(&restored.traced.whole()) {
+            groups = vec![Group::maybe(groups.into_iter().flat_map(Group::into_links).collect())];
+        }
+        let edit = if has_other_cause { Edit::Beyond } else { Edit::Whole };
         groups.push(Group::proven(Rule::RerunDiffers, part.own_edit(edit)));
         groups
     }
@@ -268,6 +278,15 @@ fn copies<'r, 'p>(
     };
     let (id, path) = place(old).filter(|copied| Some(copied) == place(new).as_ref())?;
     reads.listed.iter().find(|read| read.instance == id && read.path == path)
+}
+
+/// As in `max`, where some changes of what is copied leave the result as it is.
+fn picks_itself(value: &Traced, copied: &ChangedRead) -> bool {
+    let reads = Reads::of(&value.trace, Some(Holds::CHANGE)).leaves;
+    reads.iter().filter(|read| read.decides).any(|read| match read.leaf() {
+        Leaf::Attribute(id, path, _) => *id == copied.instance && *path == copied.path,
+        _ => false,
+    })
 }
 
 /// Whether two results differ only as `80` does from `"80"`, which a reader may convert away.

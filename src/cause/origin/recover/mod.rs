@@ -66,6 +66,11 @@ impl<'p> Recovered<'p> {
         Rc::new(all.collect())
     }
 
+    pub fn guessed(&self) -> FxHashSet<Input<'p>> {
+        let guessed = self.changes.iter().filter(|(_, change)| change.support < Support::Copied);
+        guessed.map(|(input, _)| input.clone()).collect()
+    }
+
     pub fn may_have_changed(&self, read: &InputRead<'p>) -> bool {
         read.input().is_none_or(|input| !self.unchanged.contains(&input))
     }
