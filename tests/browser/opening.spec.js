@@ -91,7 +91,7 @@ test("the templates in a folder are read, and tell what is secret", async ({ pag
   };
   const plan = { format_version: "1.2", resource_changes: [{ address: "thing.a", change }] };
   writeFileSync(`${folder}/plan.json`, JSON.stringify(plan));
-  writeFileSync(`${folder}/templates/run.tpl`, "password = ${one}\nuser = ${two}\n");
+  writeFileSync(`${folder}/templates/run.tpl`, `password = \${one}\nuser = \${two}\n`);
   writeFileSync(
     `${folder}/main.tf`,
     `resource "thing" "a" {
