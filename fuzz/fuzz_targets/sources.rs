@@ -11,7 +11,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let files = [("plan.json", PLAN), (name, data)]
         .map(|(path, bytes)| InputFile { path: path.into(), bytes: bytes.into() });
     let mut workspace = Workspace::default();
-    if workspace.open(files.into()).is_ok() {
+    if workspace.open(Vec::from(files)).is_ok() {
         assert!(workspace.review(Options::default()).is_ok());
     }
 });
