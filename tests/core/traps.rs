@@ -233,3 +233,15 @@ fn an_argument_that_a_provider_fills_in_is_not_blamed_on_a_clock() {
     assert!(plan.origins.iter().all(|origin| origin.kind == OriginKind::Input));
     assert_eq!((roots(&plan, "a.bucket"), plan.findings.len()), (vec!["a.bucket".into()], 0));
 }
+
+#[test]
+fn of_many_with_one_id_only_the_one_that_is_read_counts() {
+    let mut sketch = Sketch::default();
+    for copy in 0..40 {
+        let (net, host) = (format!("a.net{copy}"), format!("a.host{copy}"));
+        sketch.add(&net, forced("net-12345678", "size", json!(1), json!(2)), &[]);
+        sketch.add(&host, forced("host", "net", json!("net-12345678"), json!(null)), &[&net]);
+        sketch.block(&net, &[("size", &[])]).block(&host, &[("net", &[&format!("{net}.id")])]);
+    }
+    assert_eq!(roots(&sketch.review(&[]), "a.host39"), ["a.net39"]);
+}

@@ -216,15 +216,11 @@ impl<'p> Prover<'_, 'p> {
             reach.named.get(&id).is_some_and(|reads| reads.iter().any(reads_it))
                 || is_in(&reach.reads.many, id)
         };
-        let owned = owners
-            .iter()
-            .take(MAX_HOLDERS)
-            .map(|id| at(id.owner, &[id.attribute.into()]))
-            .collect_vec();
-        let may_read = |read: &&ChangedRead| {
-            is_named(read.instance, &read.path) || is_in(&reach.unseen, read.instance)
+        let owned = |id: &&Id<'p>| at(id.owner, &[id.attribute.into()]);
+        let may_read = |id: &&&Id<'p>| {
+            is_named(id.owner, &[id.attribute.into()]) || is_in(&reach.unseen, id.owner)
         };
-        let mut holders = owned.iter().filter(may_read).cloned().collect_vec();
+        let mut holders = owners.iter().filter(may_read).take(MAX_HOLDERS).map(owned).collect_vec();
         let holds_it = |read: &&ChangedRead<'p>| {
             !read.path.is_empty()
                 && read.old(index).any(&|old| old.as_str().is_some_and(|old| old.contains(text)))
@@ -255,7 +251,9 @@ impl<'p> Prover<'_, 'p> {
             }
         }
         let is_read = !holders.is_empty();
-        let holders = if is_read { holders } else { owned };
+        if let (false, [only]) = (is_read, owners) {
+            holders.push(owned(only));
+        }
         (
             holders
                 .into_iter()
