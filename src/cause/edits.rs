@@ -14,6 +14,10 @@ pub fn is_built_in(instance: &Instance) -> bool {
     instance.address.resource_type() == BUILT_IN
 }
 
+pub fn is_tainted(instance: &Instance) -> bool {
+    instance.tainted || instance.reason == Some(ActionReason::Tainted)
+}
+
 /// Whether an attribute names its object, rather than copying another's name.
 pub fn is_identity(path: &[Key]) -> bool {
     matches!(path, [Key::Name(name)] if matches!(name.as_str(), "id" | "arn" | "self_link" | "uuid"))
@@ -131,8 +135,7 @@ pub fn is_overlooked(index: &Index, id: InstanceId, path: &[Key]) -> Option<bool
         }
         if is_respelled(old.at(path), new.at(path)) {
             // A taint hides whether it forces.
-            return (!instance.tainted && instance.reason != Some(ActionReason::Tainted))
-                .then_some(true);
+            return (!is_tainted(instance)).then_some(true);
         }
     }
     is_ignored(index, id, path)

@@ -8,6 +8,9 @@ use crate::plan::{
     Action, ActionReason, Difference, Index, Instance, InstanceId, Value, differences,
 };
 
+/// Shorter values turn up within others by chance.
+pub const MIN_PART_LENGTH: usize = 3;
+
 pub struct Changed<'p> {
     pub instance: InstanceId,
     pub difference: Difference<'p>,
@@ -75,8 +78,6 @@ impl<'p> OldValues<'p> {
 
 /// Whether `part` stands in `whole` as words of its own.
 pub fn has_part(whole: &str, part: &str) -> bool {
-    /// Shorter values turn up within others by chance.
-    const MIN_PART_LENGTH: usize = 3;
     let is_word = |character: Option<char>| character.is_some_and(char::is_alphanumeric);
     let stands_apart = |(start, _): (usize, &str)| {
         !is_word(whole[..start].chars().next_back())

@@ -12,10 +12,11 @@ use super::{Level, Origin, OriginLink, Tracker};
 use crate::cause::edits::is_configured;
 use crate::cause::fit::Fit;
 use crate::cause::link::Certainty;
+use crate::cause::old_values::can_be_referred_to;
 use crate::eval::language::{Data, Traced};
 use crate::eval::trace::{Holds, Leaf, Trace};
 use crate::eval::{Evaluator, Read, Reads, last_applied, plain_value};
-use crate::plan::{ActionReason, InstanceId, Path, Value};
+use crate::plan::{InstanceId, Path, Value};
 
 /// More changed inputs than these in one value are not tried one by one.
 const MAX_TRIED: usize = 8;
@@ -45,7 +46,8 @@ impl<'p> Tracker<'_, 'p> {
             return vec![self.link(argument, Certainty::Deduced)];
         }
         let restored = self.runs.restored.argument(id, path);
-        let fit = |value: &Traced<'p>| self.runs.leeway(id).fit(&plain_value(value), old);
+        let leeway = self.runs.leeway(id);
+        let fit = |value: &Traced<'p>| leeway.fit(&plain_value(value), old);
         let (old_fit, changed) = (fit(&restored), self.inputs(id, &restored.whole(), true));
         if changed.is_empty() {
             let given = self.runs.after.argument(id, path).whole();
@@ -56,10 +58,7 @@ impl<'p> Tracker<'_, 'p> {
                 None => self.guess(id, &given, argument, texts),
             };
         }
-        let leeway = self.runs.leeway(id);
-        let gives_old = |run: &Evaluator<'p>| {
-            leeway.fit(&plain_value(&run.argument(id, path)), old) == Fit::Same
-        };
+        let gives_old = |run: &Evaluator<'p>| fit(&run.argument(id, path)) == Fit::Same;
         let mut links = self.of_changed(changed, old_fit == Fit::Same, &gives_old, &argument);
         links.extend(old_fit.differs().then(|| self.link(argument, Certainty::Possible)));
         links
@@ -68,16 +67,9 @@ impl<'p> Tracker<'_, 'p> {
     pub(super) fn of_presence(&mut self, id: InstanceId) -> Vec<OriginLink<'p>> {
         let level = self.levels.of(self.index, id);
         let block = Origin::Block(id, level.clone());
-        let is_by_block = matches!(
-            self.index.instance(id).reason,
-            Some(
-                ActionReason::NoResourceConfig
-                    | ActionReason::NoMoveTarget
-                    | ActionReason::WrongRepetition
-            )
-        );
+        let has_block = can_be_referred_to(self.index.instance(id));
         let values = [&self.runs.restored, &self.runs.after]
-            .map(|run| level.repetition(run).filter(|_| !is_by_block));
+            .map(|run| level.repetition(run).filter(|_| has_block));
         let [Some(restored), Some(given)] = values else {
             return vec![self.link(block, Certainty::Deduced)];
         };

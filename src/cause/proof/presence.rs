@@ -7,6 +7,7 @@ use super::changed_reads::MAX_WEIGHED;
 use super::group::Rule;
 use super::{Group, Prover};
 use crate::cause::link::{Among, Changing, Link, Many, Why};
+use crate::cause::old_values::can_be_referred_to;
 use crate::eval::Evaluator;
 use crate::eval::language::{Data, Traced};
 use crate::eval::trace::{Holds, Trace};
@@ -133,16 +134,7 @@ impl<'p> Prover<'_, 'p> {
     pub(super) fn why_present(&mut self, id: InstanceId) -> Vec<Group<'p>> {
         let (index, instance) = (self.index, self.index.instance(id));
         let own = || Link::from(Why::Acts);
-        let is_by_block = instance.deposed.is_some()
-            || matches!(
-                instance.reason,
-                Some(
-                    ActionReason::NoResourceConfig
-                        | ActionReason::NoMoveTarget
-                        | ActionReason::WrongRepetition
-                )
-            );
-        if is_by_block || !index.comes_or_goes(id) {
+        if !can_be_referred_to(instance) || !index.comes_or_goes(id) {
             return vec![Group::proven(Rule::PlanSaysSo, own())];
         }
         let level = self.levels.of(index, id);

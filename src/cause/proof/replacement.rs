@@ -3,7 +3,7 @@
 use super::group::Rule;
 use super::{Group, Prover};
 use crate::cause::edits::{
-    changed_parts, forcing_paths, is_built_in, is_ignored, unmarked_forcing_path,
+    changed_parts, forcing_paths, is_built_in, is_ignored, is_tainted, unmarked_forcing_path,
 };
 use crate::cause::link::{Fact, Link, Why};
 use crate::plan::{ActionReason, InstanceId, Path};
@@ -11,7 +11,7 @@ use crate::plan::{ActionReason, InstanceId, Path};
 impl<'p> Prover<'_, 'p> {
     pub(super) fn why_replaced(&mut self, id: InstanceId) -> Vec<Group<'p>> {
         let instance = self.index.instance(id);
-        let is_tainted = instance.tainted || instance.reason == Some(ActionReason::Tainted);
+        let is_tainted = is_tainted(instance);
         let mut groups = Vec::new();
         if instance.reason == Some(ActionReason::Triggered) {
             groups.extend(self.why_triggered(id));

@@ -1,10 +1,8 @@
 //! What old and new values say about which change follows from which.
 
-use crate::cause::old_values::{differing_words, has_part, words};
+use crate::cause::old_values::{MIN_PART_LENGTH, differing_words, has_part, words};
 use crate::plan::Difference;
 
-/// Shorter values turn up within others by chance.
-const MIN_PART_LENGTH: usize = 3;
 /// An ARN has about this many words.
 const MAX_PART_WORDS: usize = 20;
 const MAX_WORDS_SEARCHED: usize = 2_000;
