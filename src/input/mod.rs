@@ -1,6 +1,7 @@
 //! Recognises bytes by their content, and reads them into plans. It sees no files and no DOM.
 
 mod archive;
+pub mod base;
 pub mod companions;
 mod content;
 mod documents;
@@ -90,7 +91,7 @@ impl Inputs {
         if self.plans.is_empty() {
             return Err(refusal::plan_missing(&self.sources));
         }
-        sources::attach(&mut self.plans, &self.sources, &self.surroundings);
+        sources::attach(&mut self.plans, &self.sources, &self.surroundings, &base::Base::None);
         Ok(())
     }
 }

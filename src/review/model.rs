@@ -5,6 +5,7 @@ use serde::Serialize;
 
 use super::comparison::Comparison;
 use super::diff::Diff;
+use super::edits::Edits;
 use super::findings::Finding;
 use crate::secret::{Sentence, Shown};
 use crate::showable;
@@ -55,6 +56,8 @@ pub struct PlanReview {
     pub roots: Vec<Root>,
     /// Weightiest first. A review from an early report or link has none.
     pub origins: Vec<Origin>,
+    /// `None` without a base or a diff.
+    pub edits: Option<Edits>,
     /// Most severe first.
     pub findings: Vec<Finding>,
     /// The most serious replacement or, without one, the most serious change.

@@ -5,8 +5,10 @@
 //! is converted to and from the live review.
 
 mod convert;
+mod upgrade;
 pub mod v1;
 pub mod v2;
+pub mod v3;
 mod validate;
 
 use std::io::{BufWriter, Read};
@@ -21,7 +23,7 @@ use serde::de::DeserializeOwned;
 pub use crate::input::{FRAGMENT_KEY, REVIEW_ID};
 use crate::review::Review;
 use convert::Convert;
-pub use v2 as latest;
+pub use v3 as latest;
 
 pub const PRIVACY_NOTE: &str =
     "Whoever has this link can read the review. It is all in the link, and no server receives it.";
@@ -71,8 +73,9 @@ pub fn pack(review: &Review) -> String {
 pub fn unpack(packed: &str) -> Result<Review, UnpackError> {
     let (version, data) = packed.trim().split_once('.').ok_or(UnpackError::Damaged)?;
     let frozen: latest::types::Review = match version.parse() {
-        Ok(v1::VERSION) => decode::<v1::types::Review>(data)?.into(),
-        Ok(v2::VERSION) => decode(data)?,
+        Ok(v1::VERSION) => v2::types::Review::from(decode::<v1::types::Review>(data)?).into(),
+        Ok(v2::VERSION) => decode::<v2::types::Review>(data)?.into(),
+        Ok(v3::VERSION) => decode(data)?,
         Ok(newer) if newer > latest::VERSION => return Err(UnpackError::Newer(newer)),
         _ => return Err(UnpackError::Damaged),
     };

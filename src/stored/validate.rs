@@ -1,7 +1,9 @@
 //! Checks every position in a stored review, so that outputs can index without checking.
 
+use rustc_hash::FxHashSet;
+
 use crate::review::{
-    Diff, Finding, Instance, Note, Origin, PlanReview, Reason, Resource, Review, Root,
+    Diff, Edits, Finding, Instance, Note, Origin, PlanReview, Reason, Resource, Review, Root,
 };
 use crate::secret::{Sentence, Span};
 
@@ -41,6 +43,7 @@ impl Checker<'_> {
             && plan.reasons.iter().all(|reason| self.reason(reason))
             && plan.roots.iter().all(|root| self.root(root))
             && plan.origins.iter().all(|origin| self.origin(origin))
+            && plan.edits.iter().all(|edits| self.edits(edits))
             && plan.findings.iter().all(|finding| self.finding(finding))
             && self.sentences(plan.notices.iter().chain(&plan.would_settle))
             && plan.outputs.iter().all(|output| is_nested(&output.diff))
@@ -91,6 +94,23 @@ impl Checker<'_> {
 
     fn origin(self, origin: &Origin) -> bool {
         self.instances(origin.instance) && self.sentences([&origin.text])
+    }
+
+    /// An effect follows only from an earlier one, which rules out cycles.
+    fn edits(self, edits: &Edits) -> bool {
+        edits.list.iter().all(|edit| {
+            let (sides, mut earlier) = (edit.old.iter().chain(&edit.new), FxHashSet::default());
+            edit.origin < self.0.origins.len()
+                && sides.clone().next().is_some()
+                && all_below(sides.map(|lines| lines.file), edits.files.len())
+                && self.notes(&edit.inside)
+                && edit.effects.iter().all(|effect| {
+                    self.instances([effect.instance])
+                        && self.notes(&effect.route)
+                        && effect.after.is_none_or(|after| earlier.contains(&after))
+                        && earlier.insert(effect.instance)
+                })
+        })
     }
 
     fn finding(self, finding: &Finding) -> bool {

@@ -22,6 +22,7 @@ pub use native_syntax::parse_template;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use super::base::Base;
 use crate::plan::Plan;
 use crate::plan::config::{Files, GivenFile, join_paths};
 use folders::Folders;
@@ -45,7 +46,12 @@ pub struct Surroundings {
 }
 
 /// Gives each plan the sources that belong to it, with notices for whatever does not fit.
-pub fn attach(plans: &mut [Plan], sources: &[SourceFile], surroundings: &Surroundings) {
+pub fn attach(
+    plans: &mut [Plan],
+    sources: &[SourceFile],
+    surroundings: &Surroundings,
+    _base: &Base,
+) {
     let layout = Layout::new(sources, &surroundings.folders);
     if layout.modules.is_empty() {
         return;

@@ -5,27 +5,13 @@
 pub mod types;
 
 use self::types as old;
+use super::upgrade::{each, upgrade};
 use super::v2::{self, types as new};
 
 pub const VERSION: u32 = 1;
 
-fn each<Old, New: From<Old>>(list: Vec<Old>) -> Vec<New> {
-    list.into_iter().map(New::from).collect()
-}
-
 fn is_certain(certainty: &old::Certainty) -> bool {
     !matches!(certainty, old::Certainty::Possible)
-}
-
-/// Moves the fields that are named in brackets, and sets the others first.
-macro_rules! upgrade {
-    ($name:ident, |$old:ident| [$($kept:ident),*] $(, $field:ident: $value:expr)*) => {
-        impl From<old::$name> for new::$name {
-            fn from($old: old::$name) -> Self {
-                Self { $($field: $value,)* $($kept: $old.$kept),* }
-            }
-        }
-    };
 }
 
 upgrade!(Review, |old| [opening_plan, comparisons, notices, values_shown],
