@@ -3,7 +3,7 @@
 use macro_rules_attribute::apply;
 
 use super::{Action, Confidence, InstanceId, Note, OriginId, OriginKind, Outcome, PlanReview};
-use crate::secret::Shown;
+use crate::secret::{Shown, shown};
 use crate::showable;
 
 /// A position in [`Edits::list`].
@@ -60,6 +60,9 @@ pub struct Effect {
     pub route: Vec<Note>,
     /// The edit does not cause it alone, only with the others that the change lists.
     pub needs_others: bool,
+    /// The instance is replaced for another reason. The edit only changes a value beside that, so
+    /// the change does not list it as an origin.
+    pub is_beside: bool,
 }
 
 #[apply(showable!)]
@@ -113,6 +116,26 @@ impl OriginKind {
 }
 
 impl PlanReview {
+    /// "Replaces 5, updates 2." `outcomes` are those of [`PlanReview::outcomes`].
+    pub fn consequences_of(&self, edit: &Edit, outcomes: &[Outcome]) -> Shown {
+        let caused = outcomes.iter().find(|it| it.origin == edit.origin).map(Outcome::words);
+        let beside = match edit.effects.iter().filter(|effect| effect.is_beside).count() {
+            0 => None,
+            1 => Some("It changes 1 that is replaced, but is not why it is replaced.".into()),
+            count => Some(shown!(
+                "It changes {} that are replaced, but is not why they are replaced.",
+                count
+            )),
+        };
+        match (caused, beside) {
+            (None, None) if self.edits.as_ref().is_some_and(|it| it.is_guess) => {
+                "Not matched to a change.".into()
+            }
+            (None, None) => "Changes no resource.".into(),
+            (caused, beside) => Shown::join(caused.into_iter().chain(beside), " "),
+        }
+    }
+
     /// Of the edits that reach a change, and then of all other origins. Each has the worst first.
     pub fn outcomes_by_side(&self) -> (Vec<Outcome>, Vec<Outcome>) {
         self.outcomes().into_iter().partition(|it| !self.origins[it.origin].kind.is_unrelated())

@@ -52,7 +52,7 @@ same_fields!(OriginRef: origin, certain, likely);
 same_fields!(Edits: is_guess, list, files, unread_files);
 same_fields!(Edit: origin, label, old, new, effects, inside);
 same_fields!(Lines: file, first, last);
-same_fields!(Effect: instance, after, through, route, needs_others);
+same_fields!(Effect: instance, after, through, route, needs_others, is_beside);
 same_fields!(EditedFile: path, old_path, lines);
 same_fields!(SourceLine: old, new, text);
 same_fields!(Reason: instance, text, certainty, likely, place, route, cause, after, is_root);

@@ -79,6 +79,7 @@ pub struct Effect {
     pub through: Text,
     pub route: Vec<Note>,
     pub needs_others: bool,
+    pub is_beside: bool,
 }
 
 #[derive(Serialize, Deserialize)]
