@@ -154,6 +154,17 @@ fn changes(instance: &Instance, old: &Value, new: &Value) -> bool {
     if is_exact { old != new || new.has_unknown() } else { !differences(old, new, &[]).is_empty() }
 }
 
+/// All that differ, but for those that the built-in type computes.
+pub fn changed_attributes(instance: &Instance) -> Vec<Path> {
+    let none = Default::default();
+    let [before, after] =
+        [instance.before(), instance.after()].map(|side| side.as_object().unwrap_or(&none));
+    let changed = before.zip(after).filter(|(_, old, new)| changes(instance, old, new));
+    let given =
+        changed.filter(|(name, ..)| !is_built_in(instance) || !matches!(*name, "id" | "output"));
+    given.map(|(name, ..)| vec![name.into()]).collect()
+}
+
 /// The attributes that the configuration changes, as far as can be told. Without it, one that
 /// turns unknown counts if `was_given`.
 pub fn edited_attributes(

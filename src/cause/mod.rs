@@ -2,8 +2,10 @@
 //!
 //! Each [`Fact`] is explained by groups of links to other facts. A group is one sufficient reason,
 //! and its links are the candidates for it. `proof/` makes the groups and alone says what is
-//! certain; `rank/` marks the best guess within them; `origin/` says where each chain starts.
+//! certain; `rank/` marks the best guess within them; `origin/` says where each chain starts, or
+//! `blame/` does if there is a base.
 
+mod blame;
 mod edits;
 mod fit;
 mod flatten;
@@ -15,6 +17,7 @@ mod rank;
 mod runs;
 mod solve;
 
+pub use blame::{Blame, Blamed};
 pub use edits::{forces, forcing_paths, is_ignored, is_respelled};
 pub use link::{Certainty, Deferrer, Edit, Fact, FactId, Link, Why};
 pub use origin::{InputChange, Level, Origin, OriginId, OriginLink, Slot, Support};
@@ -31,7 +34,10 @@ pub type Explained<'p> = Vec<(Fact, Vec<Group<'p>>)>;
 
 pub struct Causes<'p> {
     pub facts: Explained<'p>,
+    /// The first are the edits, each under its own number.
     pub origins: Vec<Origin<'p>>,
+    /// `None` without a base.
+    pub blame: Option<Blame<'p>>,
     index: &'p Index<'p>,
     questions: Vec<Questions>,
     roots: Vec<solve::Ends>,
@@ -57,7 +63,13 @@ impl<'p> Causes<'p> {
             // What follows from an instance cannot be its cause, which rules candidates out.
             causes = Self::explained(&runs, &graph.dependencies.with(causes.certain_edges()));
         }
-        causes.origins = origin::attach(&mut causes.facts, &runs, &recovered);
+        let mut origins = origin::Origins::new(index);
+        causes.blame = Blame::new(&runs, &graph.dependencies, &mut origins);
+        match &causes.blame {
+            Some(blame) => blame.attach(&mut causes.facts, &mut origins),
+            None => origin::attach(&mut causes.facts, &runs, &recovered, &mut origins),
+        }
+        causes.origins = origins.list;
         [causes.roots, causes.starts] = solve::roots_and_origins(&causes.facts);
         causes
     }
@@ -92,7 +104,8 @@ impl<'p> Causes<'p> {
             groups.iter_mut().for_each(|group| ranker.rank(&fact, group, &mut prover.facts));
             facts.push((fact, groups));
         }
-        Self { facts, origins: Vec::new(), index, questions, roots: Vec::new(), starts: Vec::new() }
+        let (origins, roots, starts) = Default::default();
+        Self { facts, origins, blame: None, index, questions, roots, starts }
     }
 
     fn has_doubts(&self) -> bool {
@@ -122,7 +135,11 @@ impl<'p> Causes<'p> {
 
     /// The origins of whatever the plan does with an instance, surest first.
     pub fn origins_of(&self, instance: InstanceId) -> Vec<End> {
-        self.questions[instance].action.map_or_else(Vec::new, |fact| self.starts[fact].ranked())
+        match (&self.blame, self.questions[instance].action) {
+            (_, None) => Vec::new(),
+            (Some(blame), _) => blame.origins_of(instance),
+            (None, Some(fact)) => self.starts[fact].ranked(),
+        }
     }
 
     /// The links from an instance's replacement or late read to other instances, or to its own edits.

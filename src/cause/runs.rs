@@ -5,10 +5,12 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::blame;
 use super::edits::is_built_in;
 use super::fit::Leeway;
 use crate::eval::trace::{Holds, Trace};
-use crate::eval::{Evaluator, Input, OldInputs, Reads, Time, World};
+use crate::eval::{Evaluator, Input, OldInputs, Reads, Revised, Time, World};
+use crate::plan::revision::Selection;
 use crate::plan::{Detail, Index, InstanceId};
 
 /// Stands for an old value that the plan lacks. No real value holds it.
@@ -25,8 +27,12 @@ pub struct Runs<'p> {
     pub after: Evaluator<'p>,
     /// Old instances, and today's variables and literals.
     pub before: Evaluator<'p>,
-    /// Old instances, and the old inputs that were recovered.
+    /// Old instances, and the base or else the old inputs that were recovered.
     pub restored: Evaluator<'p>,
+    /// The sources with their edits marked, if there is a base.
+    pub revised: Option<Revised<'p>>,
+    /// Those on the old instances, and the base on the new ones.
+    pub with_base: Option<[Evaluator<'p>; 2]>,
     /// As `before`, with [`GAP`] for what the plan lacks.
     pub with_gaps: Evaluator<'p>,
     /// Before and after, whatever values the variables of a text plan have.
@@ -43,10 +49,20 @@ impl<'p> Runs<'p> {
         let before = Evaluator::new(index, World::at(Time::Before));
         let unassuming =
             |time| Evaluator::new(index, World { assumes_nothing: true, ..World::at(time) });
+        let after = Evaluator::new(index, World::at(Time::After));
+        let revised = blame::revised(index, &after);
+        let variant = |selection, time| {
+            let revised = Some(Revised { selection, ..revised.clone()? });
+            Some(Evaluator::new(index, World { revised, ..World::at(time) }))
+        };
+        let with_base =
+            variant(Selection::All, Time::Before).zip(variant(Selection::None, Time::After));
         Self {
             index,
-            after: Evaluator::new(index, World::at(Time::After)),
-            restored: before.clone(),
+            after,
+            restored: variant(Selection::None, Time::Before).unwrap_or_else(|| before.clone()),
+            with_base: with_base.map(Into::into),
+            revised,
             before,
             with_gaps: Evaluator::new(index, World { gap: Some(GAP), ..World::at(Time::Before) }),
             unassuming: [Time::Before, Time::After].map(unassuming),
@@ -100,9 +116,11 @@ impl<'p> Runs<'p> {
         }
         let evaluator = kept.entry((changed, is_restored)).or_insert_with(|| {
             let old_inputs = if is_restored { self.old_inputs.clone() } else { Rc::default() };
+            let revised = self.revised.clone().filter(|_| is_restored);
+            let revised = revised.map(|head| Revised { selection: Selection::None, ..head });
             Evaluator::new(
                 self.index,
-                World { changed: Some(changed), old_inputs, ..World::at(Time::Before) },
+                World { changed: Some(changed), old_inputs, revised, ..World::at(Time::Before) },
             )
         });
         self.experiment(evaluator, test)

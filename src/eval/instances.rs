@@ -10,7 +10,7 @@ use super::language::{Data, MapKind, Members, SequenceKind, Traced};
 use super::names::{Name, Place, Run, hidden};
 use super::planned::{Owner, Planned, last_applied};
 use super::trace::{Extent, Holds, HopKind, Leaf, Trace};
-use super::world::Time;
+use super::world::{Rehearsed, Time};
 use crate::plan::config::{Meta, Resource};
 use crate::plan::{Action, Detail, InstanceId, Key, Mode, Path, ResourceId, Value};
 
@@ -18,10 +18,13 @@ use crate::plan::{Action, Detail, InstanceId, Key, Mode, Path, ResourceId, Value
 const MAX_COUNT: usize = 100_000;
 
 /// What a data source passes on from its arguments to its result.
-const PASSED_ON: Holds = Holds::CHANGE.and(Holds::OLD_INPUT);
+const PASSED_ON: Holds = Holds::CHANGE.and(Holds::OLD_INPUT).and(Holds::EDIT);
 
 impl<'p> Run<'p> {
     pub fn exists(&self, id: InstanceId) -> bool {
+        if let Some(rehearsal) = self.rehearsal() {
+            return rehearsal.exists(id);
+        }
         match self.index.instance(id).action() {
             _ if self.world.time == Time::Any => true,
             Action::Create => !self.world.is_old(id) || self.index.drift_of(id).is_some(),
@@ -31,6 +34,9 @@ impl<'p> Run<'p> {
     }
 
     fn may_change(&self, id: InstanceId) -> bool {
+        if let Some(rehearsal) = self.rehearsal() {
+            return rehearsal.changes(id);
+        }
         *self.index.instance(id).action() != Action::NoOp || self.index.drift_of(id).is_some()
     }
 }
@@ -42,10 +48,14 @@ impl<'p> Place<'_, 'p> {
 
     fn instances(&self, block: &str) -> Traced<'p> {
         let (run, index) = (self.run, self.run.index);
-        let config =
-            self.scope.config.and_then(|config| config.resources.get(block)).map(Rc::as_ref);
+        let named = self.scope.config.and_then(|config| config.resources.get_key_value(block));
+        let named = named.map(|(name, config)| (name.as_str(), &**config));
+        if let Some((rehearsal, named)) = run.rehearsal().zip(named) {
+            return self.rehearsed_instances(rehearsal, named);
+        }
+        let config = named.map(|(_, config)| config);
         let resource = self.scope.indexed.and_then(|module| index.resource_in(module, block));
-        let unlisted = |key| self.unlisted(config.filter(|_| block.starts_with("data.")), key);
+        let unlisted = |key| self.unlisted(named, key);
         let Some(meta) = config.map(|config| &config.meta).filter(|meta| meta.is_repeated()) else {
             return match resource.map(|resource| (resource, index.instance_of(resource, None))) {
                 Some((_, Some(id))) if config.is_none_or(|it| it.meta.enabled.is_none()) => {
@@ -99,13 +109,13 @@ impl<'p> Place<'_, 'p> {
     }
 
     /// Whether this scope stands for any instance of a repeated module.
-    fn is_any_instance(&self) -> bool {
+    pub(super) fn is_any_instance(&self) -> bool {
         let mut callers =
             std::iter::successors(self.scope.caller.as_ref(), |it| it.scope.caller.as_ref());
         callers.any(|caller| caller.key.is_none() && caller.call.meta.is_repeated())
     }
 
-    fn leaf(&self, resource: ResourceId, extent: Extent) -> Trace<'p> {
+    pub(super) fn leaf(&self, resource: ResourceId, extent: Extent) -> Trace<'p> {
         let index = self.run.index;
         let changes = |id| match extent {
             Extent::Shape => index.comes_or_goes(id),
@@ -117,12 +127,18 @@ impl<'p> Place<'_, 'p> {
     }
 
     /// An instance that the input does not list, so that it does not change, unless lines are missing.
-    fn unlisted(&self, data_source: Option<&'p Resource>, key: Option<Key>) -> Traced<'p> {
+    pub(super) fn unlisted(
+        &self,
+        block: Option<(&'p str, &'p Resource)>,
+        key: Option<Key>,
+    ) -> Traced<'p> {
         if self.run.index.plan.excerpt {
             return hidden();
         }
-        let outside = data_source.map(|_| Trace::leaf(Leaf::Outside("data"), Holds::NOTHING));
-        let asked = data_source.map(|config| self.arguments_of(config, key));
+        let data_source = block.filter(|(name, _)| name.starts_with("data."));
+        let outside =
+            data_source.map(|(name, config)| Trace::leaf(Leaf::Data(name, config), Holds::NOTHING));
+        let asked = data_source.map(|(_, config)| self.arguments_of(config, key));
         Traced::opaque(Trace::computed(outside.into_iter().chain(asked)))
     }
 
@@ -137,7 +153,7 @@ impl<'p> Place<'_, 'p> {
         Trace::computed(arguments.filter(is_passed_on))
     }
 
-    fn instance(&self, id: InstanceId) -> Traced<'p> {
+    pub(super) fn instance(&self, id: InstanceId) -> Traced<'p> {
         let run = self.run;
         if run.world.time == Time::Any {
             return Traced::opaque(Trace::leaf(
@@ -218,7 +234,7 @@ impl<'p> Attributes<'p> {
     /// See [`Place::arguments_of`].
     fn asked(&self, run: &Rc<Run<'p>>) -> Trace<'p> {
         let resource = run.index.resource_of(self.id);
-        let Some(config) = resource.config.filter(|_| resource.mode == Mode::Data) else {
+        let Some(config) = run.config_of(resource).filter(|_| resource.mode == Mode::Data) else {
             return Trace::default();
         };
         if self.asked.get().is_none() {
@@ -245,6 +261,19 @@ impl<'p> Attributes<'p> {
             let is_blind = index.plan.detail == Detail::ActionsOnly && run.may_change(id);
             let holds = if is_blind { Holds::RESOURCE.and(Holds::CHANGE) } else { Holds::RESOURCE };
             return Traced::opaque(leaf(holds)).chosen_by(&self.asked(run));
+        }
+        if let Some(rehearsal) = run.rehearsal() {
+            let exists = !instance.before().is_null();
+            let old = if exists { instance.before() } else { instance.after() }.attribute(name);
+            return match rehearsal.attribute(id, name) {
+                Rehearsed::Unchanged => planned.traced(old, None, &mut path),
+                Rehearsed::Changed(new) => {
+                    planned.traced(&new, Some(instance.before().attribute(name)), &mut path)
+                }
+                Rehearsed::Unread => {
+                    Traced::opaque(leaf(Holds::RESOURCE)).chosen_by(&self.asked(run))
+                }
+            };
         }
         let (old, new) = (last_applied(index, id, &path), instance.after().attribute(name));
         let lacks_old = instance.address.mode == Mode::Data

@@ -8,13 +8,15 @@ mod names;
 mod planned;
 mod reads;
 pub mod trace;
+mod variant;
 mod world;
 
 use std::rc::Rc;
 
 pub use planned::{UNCOMPUTED, last_applied, plain_value};
 pub use reads::{Read, Reads, Route, copied_leaf};
-pub use world::{Input, OldInputs, Time, World};
+pub use variant::is_provider_of;
+pub use world::{Input, OldInputs, Rehearsal, Rehearsed, Revised, Time, World};
 
 use crate::plan::config::{Argument, Meta};
 use crate::plan::{Index, InstanceId, Key, ModuleId, ResourceId, Value, differences};
@@ -36,7 +38,8 @@ impl<'p> Evaluator<'p> {
     pub fn argument(&self, id: InstanceId, path: &[Key]) -> Traced<'p> {
         let index = self.0.index;
         let resource = index.resource_of(id);
-        let (Some(config), [Key::Name(name), rest @ ..]) = (resource.config, path) else {
+        let (Some(config), [Key::Name(name), rest @ ..]) = (self.0.config_of(resource), path)
+        else {
             return Traced::opaque(Trace::hidden());
         };
         let Some(argument) = config.arguments.get(name) else {
@@ -68,7 +71,7 @@ impl<'p> Evaluator<'p> {
     /// What any instance of a resource may read, or wait for through a name.
     pub fn block(&self, resource: ResourceId) -> Trace<'p> {
         let resource = &self.0.index.resources[resource];
-        let Some(config) = resource.config else { return Trace::default() };
+        let Some(config) = self.0.config_of(resource) else { return Trace::default() };
         let is_indirect =
             |entry: &&Argument| matches!(entry.expr.reference()[..], ["var" | "local", ..]);
         let waited_for = config.meta.depends_on.iter().filter(is_indirect);

@@ -10,19 +10,26 @@ use super::language::{MapKind, Members, Traced};
 use super::names::{Caller, ModuleScope, Place, Run, hidden};
 use super::trace::{Extent, Holds, HopKind, Leaf, Trace};
 use crate::plan::config::Call;
-use crate::plan::{Action, InstanceId, Key, Mode, ModuleId, Path};
+use crate::plan::{Action, InstanceId, Key, Mode, ModuleId, Path, module_steps};
 
 impl<'p> Run<'p> {
     pub fn scope_of(&self, module: ModuleId) -> Rc<ModuleScope<'p>> {
-        let known = self.scopes.borrow().get(self.index.modules[module].address).cloned();
-        known.unwrap_or_else(|| {
-            let inward: Vec<_> = self.index.enclosing(module).collect();
-            let inward = inward.into_iter().rev().map(|module| &self.index.modules[module]);
-            let calls = inward.filter_map(|module| Some((module, module.call?)));
-            calls.fold(self.scope("".into(), None), |scope, (module, call)| {
-                self.called(module.name, Caller { scope, call, key: module.key.clone() })
-            })
-        })
+        self.scope_at(self.index.modules[module].address)
+    }
+
+    /// That of the innermost module on the way to `address` that the configuration calls.
+    pub fn scope_at(&self, address: &str) -> Rc<ModuleScope<'p>> {
+        if let Some(known) = self.scopes.borrow().get(address) {
+            return known.clone();
+        }
+        let mut scope = self.scope("".into(), None);
+        for step in module_steps(address) {
+            let Some(call) = scope.config.and_then(|config| config.calls.get(step.name)) else {
+                break;
+            };
+            scope = self.called(step.name, Caller { scope, call, key: step.key });
+        }
+        scope
     }
 
     fn called(&self, name: &str, caller: Caller<'p>) -> Rc<ModuleScope<'p>> {
@@ -40,7 +47,7 @@ impl<'p> Run<'p> {
                 indexed: self.index.module_at(address),
                 config: match &caller {
                     Some(caller) => caller.call.module.as_deref(),
-                    None => self.index.plan.config(),
+                    None => self.root(),
                 },
                 caller,
                 shared: Default::default(),
@@ -65,7 +72,23 @@ impl<'p> Run<'p> {
 impl<'p> Place<'_, 'p> {
     pub(super) fn module(&self, name: &'p str) -> Traced<'p> {
         let call = self.scope.config.and_then(|config| config.calls.get(name));
-        let Some(call) = call.filter(|call| call.module.is_some()) else { return hidden() };
+        match call {
+            Some(call) if call.module.is_some() => self
+                .instances_of_call(name, call)
+                .chosen_by(&Trace::edits(call.meta.edit, Leaf::Edit)),
+            Some(call) => self.inside(name, call).unseen(),
+            None => hidden(),
+        }
+    }
+
+    fn inside(&self, name: &str, call: &'p Call) -> Self {
+        Self::of_module(
+            self.run,
+            self.run.called(name, Caller { scope: self.scope.clone(), call, key: None }),
+        )
+    }
+
+    fn instances_of_call(&self, name: &'p str, call: &'p Call) -> Traced<'p> {
         if !call.meta.is_repeated() {
             return self.outputs(name, call, None);
         }
@@ -84,6 +107,10 @@ impl<'p> Place<'_, 'p> {
     /// Also what decides them, and whether they are all.
     fn keys_of_call(&self, name: &str, call: &'p Call) -> (Vec<Key>, Trace<'p>, bool) {
         let (run, index) = (self.run, self.run.index);
+        let (declared, decided_by) = declared_keys(self, &call.meta);
+        if let (Some(keys), Some(_)) = (&declared, run.rehearsal()) {
+            return (keys.clone(), decided_by, true);
+        }
         let children = self.scope.indexed.into_iter().flat_map(|own| &index.modules[own].children);
         let (mut exists, mut shape) = (BTreeMap::new(), Vec::new());
         for &child in children.filter(|&&child| index.modules[child].name == name) {
@@ -100,11 +127,11 @@ impl<'p> Place<'_, 'p> {
             }));
         }
         let is_listed = index.lists_unchanged && !exists.is_empty();
-        let (declared, decided_by) = declared_keys(self, &call.meta);
         let is_complete = is_listed || declared.is_some();
         let unlisted: Vec<_> =
             declared.into_iter().flatten().filter(|key| !exists.contains_key(key)).collect();
-        shape.extend((!is_listed || !unlisted.is_empty()).then_some(decided_by));
+        let is_decided = !is_listed || !unlisted.is_empty() || run.rehearsal().is_some();
+        shape.extend(is_decided.then_some(decided_by));
         let listed = exists.into_iter().filter(|(_, is_there)| *is_there).map(|(key, _)| key);
         (listed.chain(unlisted).collect(), Trace::computed(shape), is_complete)
     }

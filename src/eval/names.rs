@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use super::language::{self, Budget, Data, File, Number, Scope, Shared, Traced};
 use super::planned::{Owner, Planned, plain_value};
 use super::trace::{Holds, Hop, HopKind, Leaf, Trace};
-use super::world::{Input, World};
+use super::world::{Input, Revised, World};
 use crate::plan::config::{self, Argument, Call, Meta, Variable};
 use crate::plan::expr::{Expr, Step};
 use crate::plan::{Index, InstanceId, Key, ModuleId, Path, Value};
@@ -48,6 +48,7 @@ pub enum Name<'p> {
     Local(&'p str),
     Output(&'p str),
     Module(&'p str),
+    Unseen,
     Resource(compact_str::CompactString),
     Repeater(*const Argument),
 }
@@ -96,7 +97,7 @@ impl<'p> Scope<'p> for Place<'_, 'p> {
 
     fn literal(&self, expr: &'p Expr, value: Traced<'p>) -> Traced<'p> {
         let leaf = |holds| Trace::leaf(Leaf::Literal(expr), holds);
-        match self.run.world.old_inputs.get(&Input::Literal(expr)) {
+        let value = match self.run.world.old_inputs.get(&Input::Literal(expr)) {
             Some(old) => Planned::with_trace(leaf(Holds::OLD_INPUT), old),
             // The parts of a constant in plan JSON have no expressions of their own.
             None if expr.is_constant()
@@ -106,16 +107,19 @@ impl<'p> Scope<'p> for Place<'_, 'p> {
             }
             None if value.trace.step().is_none() => Traced { trace: leaf(Holds::NOTHING), ..value },
             None => Traced { trace: Trace::computed([leaf(Holds::NOTHING), value.trace]), ..value },
-        }
+        };
+        self.run.naming_files(value)
     }
 
     fn file(&self, path: &str) -> Option<File<'p>> {
-        let file = self.run.index.plan.files.get(path)?;
+        let variant = self.run.world.revised.as_ref().map(Revised::variant);
+        let file = variant.map_or(&self.run.index.plan.files, |it| &it.files).get(path)?;
+        let edits = Trace::edits(file.edits.clone(), Leaf::Edit);
         Some(File {
             path: &file.path,
             bytes: &file.bytes,
             template: Box::new(|| file.template()),
-            trace: Trace::leaf(Leaf::File(&file.path, None), Holds::NOTHING),
+            trace: Trace::leaf(Leaf::File(&file.path, None), Holds::NOTHING).chosen_by(&edits),
         })
     }
 
@@ -138,7 +142,7 @@ impl<'r, 'p> Place<'r, 'p> {
     }
 
     pub fn evaluate(&self, argument: &'p Argument) -> Traced<'p> {
-        language::evaluate(&argument.expr, self)
+        language::evaluate(&argument.expr, self).chosen_by(&self.unseen_edit())
     }
 
     /// `work_out` stands outside any block.
@@ -162,7 +166,7 @@ impl<'r, 'p> Place<'r, 'p> {
         let all =
             self.scope.config.map(|config| if is_local { &config.locals } else { &config.outputs });
         let Some((name, argument)) = all.and_then(|all| all.get_key_value(name)) else {
-            return hidden();
+            return self.unseen();
         };
         let known_as = if is_local { Name::Local(name) } else { Name::Output(name) };
         self.remembered(known_as, |place| {
@@ -219,7 +223,8 @@ impl<'r, 'p> Place<'r, 'p> {
             given => given.or_else(default).unwrap_or_else(hidden),
         };
         match declared {
-            Some(declared) => language::conform(value, &declared.of, self),
+            Some(declared) => language::conform(value, &declared.of, self)
+                .chosen_by(&Trace::edits(declared.edits.iter().copied(), Leaf::Edit)),
             None => value,
         }
     }
@@ -231,7 +236,12 @@ impl<'r, 'p> Place<'r, 'p> {
             let planned = Planned { owner, holds, old_inputs, is_abridged: false };
             planned.traced(value, None, &mut Path::new())
         };
-        if let Some(value) = self.run.index.plan.variables.get(name) {
+        let planned = self.run.index.plan.variables.get(name);
+        if let Some(revised) = &world.revised {
+            let given = planned.map(|value| read(value, Holds::NOTHING));
+            return self.revised_variable(revised, (name, declared), given);
+        }
+        if let Some(value) = planned {
             return read(value, Holds::NOTHING);
         }
         // A `-var` may have overridden what the sources say.

@@ -2,8 +2,9 @@
 
 use std::rc::Rc;
 
-use crate::plan::config::Source;
+use crate::plan::config::{Resource, Source};
 use crate::plan::expr::Expr;
+use crate::plan::revision::EditId;
 use crate::plan::{InstanceId, Path};
 
 /// Where a trace begins.
@@ -22,6 +23,12 @@ pub enum Leaf<'p> {
     Volatile(&'p str),
     /// Something that reads no resource, and whose value the input lacks: `terraform.workspace`.
     Outside(&'p str),
+    /// A data source that the input does not list, by its name in its module.
+    Data(&'p str, &'p Resource),
+    /// In a variant: a text that this edit gives, or takes away.
+    Edit(EditId),
+    /// In a variant: something that this edit may change in a way that no run shows.
+    UnseenEdit(EditId),
     /// It may read anything: a local without sources, or an expression past a limit.
     Hidden,
 }
@@ -62,7 +69,7 @@ pub enum HopKind {
 
 /// What lies somewhere within a trace, which saves walking it to find out.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Holds(u8);
+pub struct Holds(u16);
 
 impl Holds {
     pub const NOTHING: Self = Self(0);
@@ -80,6 +87,7 @@ impl Holds {
     pub const OLD_INPUT: Self = Self(64);
     /// A value that the input does not give exactly: a rounded number, or what text lays out anew.
     pub const APPROXIMATE: Self = Self(128);
+    pub const EDIT: Self = Self(256);
 
     pub const fn and(self, other: Self) -> Self {
         Self(self.0 | other.0)
@@ -127,6 +135,10 @@ impl<'p> Trace<'p> {
 
     pub fn volatile(function: &'p str) -> Self {
         Self::leaf(Leaf::Volatile(function), Holds::VOLATILE)
+    }
+
+    pub fn edits(edits: impl IntoIterator<Item = EditId>, leaf: fn(EditId) -> Leaf<'p>) -> Self {
+        Self::computed(edits.into_iter().map(|edit| Self::leaf(leaf(edit), Holds::EDIT)))
     }
 
     pub fn computed(inputs: impl IntoIterator<Item = Self>) -> Self {

@@ -3,10 +3,11 @@
 use std::ptr;
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::trace::Leaf;
 use crate::plan::expr::Expr;
+use crate::plan::revision::{Selection, Variant, Variants};
 use crate::plan::{InstanceId, Path, Value};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -30,6 +31,40 @@ pub struct World<'p> {
     pub assumes_nothing: bool,
     /// Stands in for each old value that the plan lacks, which is otherwise opaque.
     pub gap: Option<char>,
+    /// Another configuration than the one that was planned.
+    pub revised: Option<Revised<'p>>,
+}
+
+#[derive(Clone)]
+pub struct Revised<'p> {
+    pub variants: &'p Variants,
+    pub selection: Selection,
+    /// The root variables whose planned value no file gives, as after a `-var`.
+    pub overridden: Rc<FxHashSet<&'p str>>,
+    /// Without one, instances are as [`World::time`] says.
+    pub rehearsal: Option<Rc<dyn Rehearsal + 'p>>,
+}
+
+/// What a plan of a variant would do, as far as that has been worked out.
+pub trait Rehearsal {
+    /// The instance that the variant means by an address, which a `moved` block may have changed.
+    fn instance_at(&self, address: &str) -> Option<InstanceId>;
+    fn exists(&self, id: InstanceId) -> bool;
+    fn changes(&self, id: InstanceId) -> bool;
+    fn attribute(&self, id: InstanceId, name: &str) -> Rehearsed;
+}
+
+pub enum Rehearsed {
+    Unchanged,
+    Changed(Value),
+    /// Of a data source that is asked something else than in the plan.
+    Unread,
+}
+
+impl<'p> Revised<'p> {
+    pub fn variant(&self) -> &'p Variant {
+        self.variants.get(self.selection)
+    }
 }
 
 impl World<'_> {

@@ -5,6 +5,8 @@ use std::cmp::Reverse;
 use std::rc::Rc;
 
 use itertools::Itertools;
+use petgraph::algo::kosaraju_scc;
+use petgraph::graph::{DiGraph, NodeIndex};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::eval::trace::{Holds, Leaf, Trace};
@@ -48,6 +50,19 @@ impl Dependencies {
             copy.first_unexplained[from] += 1;
         }
         copy
+    }
+
+    /// Each resource after those that it depends on, here or in the configuration that `other` runs.
+    pub fn order<'p>(&self, index: &'p Index<'p>, other: Evaluator<'p>) -> Vec<ResourceId> {
+        let mut reader = Reader { index, run: other, large: FxHashMap::default() };
+        let mut graph = DiGraph::<(), ()>::new();
+        self.direct.iter().for_each(|_| _ = graph.add_node(()));
+        for (id, direct) in self.direct.iter().enumerate() {
+            for &to in direct.iter().chain(&reader.resources_read_by(id)) {
+                graph.add_edge(NodeIndex::new(id), NodeIndex::new(to), ());
+            }
+        }
+        kosaraju_scc(&graph).into_iter().flatten().map(NodeIndex::index).collect()
     }
 
     pub fn of(&self, resource: ResourceId) -> &[ResourceId] {

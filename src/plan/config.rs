@@ -1,12 +1,14 @@
 //! The configuration behind a plan, from its source files or from the outline that plan JSON has.
 
 use std::collections::BTreeMap;
+use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
 use compact_str::CompactString;
 
 use super::expr::Expr;
 pub use super::files::{Files, GivenFile, join_paths};
+use super::revision::EditId;
 use super::{Address, Key, Path, Type, module_steps};
 
 pub type Named<T> = BTreeMap<CompactString, T>;
@@ -27,6 +29,10 @@ pub struct Module {
     pub sensitive_outputs: Vec<CompactString>,
     /// `provider`, `provisioner` and `connection` blocks, which give no value but take secrets.
     pub settings: Vec<Body>,
+    /// The `provider` blocks: each one's name, and its position in `settings`.
+    pub providers: Vec<(CompactString, usize)>,
+    /// In a variant: the edit of its source, where its old version is not at hand.
+    pub unseen_edit: Option<EditId>,
 }
 
 impl Module {
@@ -43,6 +49,29 @@ impl Module {
         })?;
         Some((module, module.resources.get(address.block())?))
     }
+
+    /// The call of a module instance, when asked of the root module.
+    pub fn call(&self, address: &str) -> Option<&Call> {
+        let mut steps = module_steps(address);
+        let first = self.calls.get(steps.next()?.name)?;
+        steps.try_fold(first, |call, step| call.module.as_ref()?.calls.get(step.name))
+    }
+
+    /// Its resources and module calls.
+    pub fn blocks(&self) -> impl Iterator<Item = (&Meta, &Body)> {
+        let resources = self.resources.values().map(|one| (&one.meta, &one.arguments));
+        resources.chain(self.calls.values().map(|call| (&call.meta, &call.arguments)))
+    }
+
+    /// Every outermost expression.
+    pub fn arguments(&self) -> impl Iterator<Item = &Argument> {
+        self.blocks()
+            .flat_map(|(meta, body)| body.values().chain(&meta.count).chain(&meta.for_each))
+            .chain(self.settings.iter().flat_map(Body::values))
+            .chain(self.variables.values().flat_map(Variable::written_values))
+            .chain(self.locals.values())
+            .chain(self.outputs.values())
+    }
 }
 
 /// An expression, with its source if we have that.
@@ -50,6 +79,20 @@ impl Module {
 pub struct Argument {
     pub expr: Expr,
     pub source: Option<Rc<Source>>,
+}
+
+impl PartialEq for Argument {
+    fn eq(&self, other: &Self) -> bool {
+        self.expr == other.expr
+    }
+}
+
+impl Eq for Argument {}
+
+impl Hash for Argument {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.expr.hash(state);
+    }
 }
 
 /// A piece of a source file. `text` may hold secrets.
@@ -73,6 +116,10 @@ pub struct Meta {
     pub depends_on: Vec<Argument>,
     /// The block's first line. `None` if it is known only from plan JSON.
     pub source: Option<Rc<Source>>,
+    /// In a variant: the edit that adds, removes or renames the block.
+    pub edit: Option<EditId>,
+    /// In a variant: it has no instances, and is kept for the edits that refer to it.
+    pub is_absent: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -136,6 +183,8 @@ pub struct Variable {
     pub place: Option<Rc<Source>>,
     /// What tfvars files give a variable of the root module, weakest first.
     pub assigned: Vec<Assignment>,
+    /// In a variant: the edits of the declaration that bear on any value.
+    pub edits: Vec<EditId>,
 }
 
 #[derive(Clone, Debug)]
@@ -157,6 +206,11 @@ impl Meta {
 }
 
 impl Variable {
+    /// Its default, and what tfvars files assign to it.
+    pub fn written_values(&self) -> impl Iterator<Item = &Argument> {
+        self.default.iter().chain(self.assigned.iter().map(|one| &one.argument))
+    }
+
     /// What a variable of the root module is, unless a `-var` or a `-var-file` says otherwise.
     pub fn usual_value(&self) -> Option<&Argument> {
         let automatic = self.assigned.iter().rfind(|assignment| assignment.is_automatic);

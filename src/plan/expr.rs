@@ -1,5 +1,7 @@
 //! Expressions of the configuration language.
 
+use std::hash::{Hash, Hasher};
+
 use compact_str::CompactString;
 
 use super::Value;
@@ -20,9 +22,11 @@ pub struct Span {
     /// From 1.
     pub first_line: u32,
     pub last_line: u32,
+    /// In a variant of a revision: the edit that gives this text, or takes it away.
+    pub edit: Option<u32>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Kind {
     Constant(Value),
     /// A bare name: `var`, `aws_vpc`, or the variable of a `for`.
@@ -48,7 +52,7 @@ pub enum Kind {
     Opaque(Vec<Expr>),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Step {
     Attribute(CompactString),
     Index(Expr),
@@ -56,7 +60,7 @@ pub enum Step {
     Splat(Vec<Step>),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct For {
     pub key_name: Option<CompactString>,
     pub value_name: CompactString,
@@ -68,10 +72,25 @@ pub struct For {
     pub condition: Option<Expr>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Block {
     Static(Body),
     Dynamic { for_each: Argument, iterator: CompactString, content: Body },
+}
+
+/// Expressions are equal wherever, and however, they are written.
+impl PartialEq for Expr {
+    fn eq(&self, other: &Self) -> bool {
+        self.kind == other.kind
+    }
+}
+
+impl Eq for Expr {}
+
+impl Hash for Expr {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.kind.hash(state);
+    }
 }
 
 /// An expression without a source.
@@ -99,6 +118,23 @@ impl Expr {
 
     pub fn is_constant(&self) -> bool {
         matches!(self.kind, Kind::Constant(_))
+    }
+
+    /// Its value, if it is made of constants alone.
+    pub fn constant(&self) -> Option<Value> {
+        let member = |(key, value): &(Expr, Expr)| {
+            Some((CompactString::from(key.constant()?.scalar_text()?), value.constant()?))
+        };
+        match &self.kind {
+            Kind::Constant(value) => Some(value.clone()),
+            Kind::List(items) => {
+                items.iter().map(Expr::constant).collect::<Option<_>>().map(Value::List)
+            }
+            Kind::Object(members) => {
+                members.iter().map(member).collect::<Option<_>>().map(Value::Object)
+            }
+            _ => None,
+        }
     }
 
     /// Visits this expression and all those within it.

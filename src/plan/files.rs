@@ -3,36 +3,45 @@
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::fmt;
+use std::ops::Range;
 use std::rc::Rc;
 
 use super::expr::Expr;
+use super::revision::EditId;
 
 /// Not every file on disk is given, so a file that is not here may well exist.
 #[derive(Clone, Debug, Default)]
 pub struct Files {
     by_path: Rc<BTreeMap<String, GivenFile>>,
+    /// Those that take the place of others, in a variant of a revision.
+    edited: Rc<BTreeMap<String, GivenFile>>,
     /// The root module's folder, in the terms of `by_path`.
     root: Rc<str>,
 }
 
 impl Files {
     pub fn new(by_path: BTreeMap<String, GivenFile>) -> Self {
-        Self { by_path: by_path.into(), root: "".into() }
+        Self { by_path: by_path.into(), ..Self::default() }
     }
 
     /// The same files, for a root module in the folder `root`.
     pub fn seen_from(&self, root: &str) -> Self {
-        Self { by_path: self.by_path.clone(), root: root.into() }
+        Self { root: root.into(), ..self.clone() }
+    }
+
+    pub fn with(&self, edited: BTreeMap<String, GivenFile>) -> Self {
+        Self { edited: edited.into(), ..self.clone() }
     }
 
     pub fn get(&self, path_from_root_module: &str) -> Option<&GivenFile> {
         // It names a place on the machine that made the plan.
         let is_absolute = path_from_root_module.starts_with(['/', '\\', '~']);
-        self.by_path.get(&join_paths(&self.root, path_from_root_module)).filter(|_| !is_absolute)
+        let path = join_paths(&self.root, path_from_root_module);
+        self.edited.get(&path).or(self.by_path.get(&path)).filter(|_| !is_absolute)
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &GivenFile> {
-        self.by_path.values()
+        self.edited.values().chain(self.by_path.values())
     }
 }
 
@@ -41,13 +50,15 @@ pub struct GivenFile {
     pub path: Rc<str>,
     /// Exactly as on disk. They may hold secrets.
     pub bytes: Rc<[u8]>,
+    /// In a variant: those of this file, made or not.
+    pub edits: Range<EditId>,
     parse: fn(&str) -> Option<Expr>,
     template: OnceCell<Option<Expr>>,
 }
 
 impl GivenFile {
     pub fn new(path: Rc<str>, bytes: Rc<[u8]>, parse: fn(&str) -> Option<Expr>) -> Self {
-        Self { path, bytes, parse, template: OnceCell::new() }
+        Self { path, bytes, edits: 0..0, parse, template: OnceCell::new() }
     }
 
     /// `None` if it is not UTF-8, or does not parse.

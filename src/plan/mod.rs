@@ -10,6 +10,7 @@ mod files;
 mod index;
 mod pairing;
 mod path;
+pub mod revision;
 mod sequence;
 mod tree;
 mod types;
@@ -22,7 +23,7 @@ pub use address::{Address, Mode, ModuleStep, module_steps, without_keys};
 pub use change::{Action, ActionReason, Change, LazyValue, Order};
 pub use difference::{Difference, differences, exact_differences};
 pub use document::parse_value;
-pub use index::{Index, ModuleId, ResourceId};
+pub use index::{Index, ModuleId, Resource as IndexedResource, ResourceId};
 pub use pairing::{IDENTIFYING, Matching, contains_all, identity, pair_elements};
 pub use path::{Key, Path, path_text, push_quoted, quoted};
 pub use sequence::{Pair, pair_equals};
@@ -87,6 +88,8 @@ pub struct Plan {
     pub sources: Option<Rc<config::Module>>,
     /// The other files that were given with `sources`.
     pub files: config::Files,
+    /// How `sources` differ from their base, if a base or a diff was given.
+    pub revision: Option<revision::Revision>,
     /// What the reader wants the user to know about this input.
     pub notices: Vec<Draft>,
     /// Where `sources` could not be used.

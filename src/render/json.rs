@@ -49,6 +49,7 @@ struct Plan<'a> {
     finding_details: Vec<FindingDetail<'a>>,
     would_settle: Option<String>,
     origins: Vec<Origin<'a>>,
+    edits: Option<Edits<'a>>,
     roots: Vec<Root<'a>>,
     replacements: Vec<Change<'a>>,
     other_changes: Vec<Change<'a>>,
@@ -118,6 +119,32 @@ struct Origin<'a> {
     file: Option<&'a str>,
     old_lines: Option<[usize; 2]>,
     new_lines: Option<[usize; 2]>,
+}
+
+#[derive(Serialize)]
+struct Edits<'a> {
+    is_guess: bool,
+    list: Vec<Edit<'a>>,
+    unread_files: usize,
+    unrelated_changes: Vec<&'a str>,
+}
+
+#[derive(Serialize)]
+struct Edit<'a> {
+    origin: usize,
+    harmless: bool,
+    effects: Vec<Effect<'a>>,
+    inside: Vec<Note<'a>>,
+}
+
+#[derive(Serialize)]
+struct Effect<'a> {
+    address: &'a str,
+    after: Option<&'a str>,
+    through: &'a str,
+    route: Vec<Note<'a>>,
+    needs_others: bool,
+    is_beside: bool,
 }
 
 #[derive(Serialize)]
@@ -224,7 +251,8 @@ impl<'a> Converter<'a> {
             findings: self.findings(),
             finding_details: plan.findings.iter().map(|finding| self.detail(finding)).collect(),
             would_settle: plan.would_settle.as_ref().map(|sentence| plan.text(sentence)),
-            origins: plan.origins.iter().map(|origin| self.origin(origin)).collect(),
+            origins: self.origins(),
+            edits: plan.edits.as_ref().map(|edits| self.edits(edits)),
             roots: plan.roots.iter().map(|root| self.root(root)).collect(),
             replacements,
             other_changes,
@@ -299,6 +327,47 @@ impl<'a> Converter<'a> {
             change: self.0.text(&root.change),
             impact: self.0.text(&root.impact),
             replacements: root.replacements,
+        }
+    }
+
+    fn origins(self) -> Vec<Origin<'a>> {
+        let mut origins: Vec<_> = self.0.origins.iter().map(|origin| self.origin(origin)).collect();
+        for edit in self.0.edits.iter().flat_map(|edits| &edits.list) {
+            // A block may have moved to another file, and an origin names only one.
+            let lines = |side: Option<review::Lines>| {
+                side.filter(|it| it.file == edit.lines().file).map(|it| [it.first, it.last])
+            };
+            let origin = &mut origins[edit.origin];
+            (origin.old_lines, origin.new_lines) = (lines(edit.old), lines(edit.new));
+        }
+        origins
+    }
+
+    fn edits(self, edits: &'a review::Edits) -> Edits<'a> {
+        let effect = |effect: &'a review::Effect| Effect {
+            address: self.address(effect.instance),
+            after: effect.after.map(|id| self.address(id)),
+            through: &effect.through,
+            route: self.notes(&effect.route),
+            needs_others: effect.needs_others,
+            is_beside: effect.is_beside,
+        };
+        let edit = |edit: &'a review::Edit| Edit {
+            origin: edit.origin,
+            harmless: edit.effects.is_empty() && !edits.is_guess,
+            effects: edit.effects.iter().map(effect).collect(),
+            inside: self.notes(&edit.inside),
+        };
+        Edits {
+            is_guess: edits.is_guess,
+            list: edits.list.iter().map(edit).collect(),
+            unread_files: edits.unread_files,
+            unrelated_changes: self
+                .0
+                .unrelated_changes()
+                .into_iter()
+                .map(|id| self.address(id))
+                .collect(),
         }
     }
 

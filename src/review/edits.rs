@@ -3,6 +3,7 @@
 use macro_rules_attribute::apply;
 
 use super::{Action, Confidence, InstanceId, Note, OriginId, OriginKind, Outcome, PlanReview};
+use crate::prose::counted;
 use crate::secret::{Shown, shown};
 use crate::showable;
 
@@ -60,8 +61,8 @@ pub struct Effect {
     pub route: Vec<Note>,
     /// The edit does not cause it alone, only with the others that the change lists.
     pub needs_others: bool,
-    /// The instance is replaced for another reason. The edit only changes a value beside that, so
-    /// the change does not list it as an origin.
+    /// The instance has its action for another reason. The edit only changes a value beside that,
+    /// so the change does not list it as an origin.
     pub is_beside: bool,
 }
 
@@ -119,12 +120,24 @@ impl PlanReview {
     /// "Replaces 5, updates 2." `outcomes` are those of [`PlanReview::outcomes`].
     pub fn consequences_of(&self, edit: &Edit, outcomes: &[Outcome]) -> Shown {
         let caused = outcomes.iter().find(|it| it.origin == edit.origin).map(Outcome::words);
-        let beside = match edit.effects.iter().filter(|effect| effect.is_beside).count() {
-            0 => None,
-            1 => Some("It changes 1 that is replaced, but is not why it is replaced.".into()),
-            count => Some(shown!(
-                "It changes {} that are replaced, but is not why they are replaced.",
-                count
+        let actions = edit
+            .effects
+            .iter()
+            .filter(|it| it.is_beside)
+            .map(|it| self.instances[it.instance].action);
+        let replaced = actions.clone().filter(|&action| action == Action::Replace).count();
+        let beside = match (replaced, actions.count()) {
+            (_, 0) => None,
+            (0, _) if caused.is_some() => None,
+            (0, count) => {
+                Some(shown!("Shapes {} that other edits bring about.", counted(count, "change")))
+            }
+            (1, _) => {
+                Some("It also changes 1 that is replaced, but is not why it is replaced.".into())
+            }
+            _ => Some(shown!(
+                "It also changes {} that are replaced, but is not why they are replaced.",
+                replaced
             )),
         };
         match (caused, beside) {

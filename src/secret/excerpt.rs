@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use super::known::Known;
 use super::spans;
 
-const GAP: &str = "…";
+pub const GAP: &str = "…";
 /// Brackets and templates nested deeper than this are left out.
 const MAX_NESTING: usize = 32;
 

@@ -1,5 +1,7 @@
 //! Collects the secrets of plans, so that their copies can be found.
 
+use std::rc::Rc;
+
 use compact_str::CompactString;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -33,6 +35,9 @@ pub struct Secrets {
     /// The pieces of source that have a literal of a secret, however short.
     pub veils: FxHashMap<Source, Veil>,
     pub inputs: Inputs,
+    /// Beside a base: the arguments whose values have been followed, and the files likewise.
+    pub followed: FxHashSet<Rc<Source>>,
+    pub followed_files: FxHashSet<Rc<str>>,
 }
 
 impl Secrets {
@@ -151,6 +156,8 @@ impl Learner<'_> {
 
     fn flow(&mut self, flow: Flow) {
         self.secrets.veils.extend(flow.veils);
+        self.secrets.followed.extend(flow.followed);
+        self.secrets.followed_files.extend(flow.followed_files);
         for (value, context, grip) in flow.reached {
             match grip {
                 Grip::Itself if context == Context::Whole => self.all_of(value),

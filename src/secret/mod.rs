@@ -3,6 +3,7 @@
 mod announced;
 mod context;
 mod counterparts;
+mod edited;
 mod encodings;
 mod escapes;
 mod excerpt;
@@ -30,6 +31,7 @@ mod words;
 
 use std::borrow::Cow;
 
+pub use edited::{OpenTexts, ShownLine};
 pub use encodings::decoded_text;
 pub use json::embedded_json;
 pub use marks::open_part;

@@ -32,6 +32,19 @@ impl Redacted<'_> {
     }
 
     /// Whether any part of the value at `path` is hidden, on either side.
+    pub fn add_texts_to(&self, open: &mut super::OpenTexts) {
+        for side in [&self.before, &self.after] {
+            side.for_each_leaf(&mut Vec::new(), &mut |_, leaf| {
+                open.extend(
+                    leaf.scalar_text()
+                        .into_iter()
+                        .flat_map(str::lines)
+                        .map(|line| line.trim().into()),
+                );
+            });
+        }
+    }
+
     pub fn hides(&self, path: &[Key]) -> bool {
         self.at(path).iter().any(|side| side.any(&is_hidden))
     }

@@ -14,10 +14,12 @@ pub use inputs::Slot;
 pub use recover::{InputChange, Support, recover};
 
 use super::Explained;
+use super::blame::Guesses;
 use super::link::{Certainty, Edit, Why};
 use super::proof::Levels;
 use super::runs::Runs;
 use crate::eval::Route;
+use crate::plan::revision::EditId;
 use crate::plan::{Action, ActionReason, Index, InstanceId, Path, without_keys};
 use recover::Recovered;
 
@@ -26,6 +28,13 @@ pub type OriginId = usize;
 /// Each names the first instance that it was found for.
 #[derive(Clone, Debug)]
 pub enum Origin<'p> {
+    Edit(EditId),
+    /// The base differs from the state at this path, or in having the instance if that is empty.
+    Unapplied(InstanceId, Path),
+    /// A variable of the root module whose value no file gives.
+    Overridden(&'p str),
+    /// A data source that the input does not list, by its name in the module of an instance that reads it.
+    UnlistedData(InstanceId, &'p str),
     /// A variable, a local, an argument of a module call or a file, and how it changes if that is known.
     Input(Slot<'p>, Option<Box<InputChange<'p>>>),
     /// An argument of a resource's block, or something that it reads.
@@ -61,6 +70,7 @@ pub struct OriginLink<'p> {
 /// What makes two origins one.
 #[derive(PartialEq, Eq, Hash)]
 enum Identity<'p> {
+    Edit(EditId),
     Input(inputs::SlotKey<'p>),
     /// All instances of a block share its text.
     Block(std::mem::Discriminant<Origin<'p>>, Cow<'p, str>, Path),
@@ -68,12 +78,37 @@ enum Identity<'p> {
     Unknown,
 }
 
+/// Each origin once.
+pub struct Origins<'p> {
+    index: &'p Index<'p>,
+    pub list: Vec<Origin<'p>>,
+    ids: FxHashMap<Identity<'p>, OriginId>,
+}
+
+impl<'p> Origins<'p> {
+    /// It has every edit from the start, under the edit's own number.
+    pub fn new(index: &'p Index<'p>) -> Self {
+        let mut origins = Self { index, list: Vec::new(), ids: FxHashMap::default() };
+        let edits = index.plan.revision.as_ref().map_or(0, |revision| revision.edits.len());
+        (0..edits).for_each(|edit| _ = origins.link(Origin::Edit(edit), Certainty::Stated));
+        origins
+    }
+
+    pub fn link(&mut self, origin: Origin<'p>, certainty: Certainty) -> OriginLink<'p> {
+        let id = *self.ids.entry(identity(self.index, &origin)).or_insert_with(|| {
+            self.list.push(origin);
+            self.list.len() - 1
+        });
+        OriginLink { id, certainty, route: Route::default() }
+    }
+}
+
 struct Tracker<'r, 'p> {
     index: &'p Index<'p>,
     runs: &'r Runs<'p>,
     recovered: &'r Recovered<'p>,
-    origins: Vec<Origin<'p>>,
-    ids: FxHashMap<Identity<'p>, OriginId>,
+    origins: &'r mut Origins<'p>,
+    guesses: Option<Guesses<'p>>,
     levels: Levels,
     memory: edits::Memory<'p>,
 }
@@ -83,9 +118,11 @@ pub fn attach<'p>(
     facts: &mut Explained<'p>,
     runs: &Runs<'p>,
     recovered: &Recovered<'p>,
-) -> Vec<Origin<'p>> {
-    let (origins, ids, levels, memory) = Default::default();
-    let mut tracker = Tracker { index: runs.index, runs, recovered, origins, ids, levels, memory };
+    origins: &mut Origins<'p>,
+) {
+    let (index, (levels, memory)) = (runs.index, Default::default());
+    let mut tracker =
+        Tracker { index, runs, recovered, origins, guesses: Guesses::new(index), levels, memory };
     for (fact, groups) in facts.iter() {
         let edits = groups.iter().flat_map(|group| group.links()).filter(|link| link.is_likely);
         for link in edits {
@@ -100,9 +137,11 @@ pub fn attach<'p>(
         let Some(id) = fact.instance() else { continue };
         for (why, origins) in groups.iter_mut().flat_map(|group| group.beginnings()) {
             *origins = tracker.origins_of(id, why);
+            if let Some(edits) = tracker.guessed_edits(id, why, origins) {
+                *origins = edits;
+            }
         }
     }
-    tracker.origins
 }
 
 impl<'p> Tracker<'_, 'p> {
@@ -139,11 +178,31 @@ impl<'p> Tracker<'_, 'p> {
     }
 
     fn link(&mut self, origin: Origin<'p>, certainty: Certainty) -> OriginLink<'p> {
-        let id = *self.ids.entry(identity(self.index, &origin)).or_insert_with(|| {
-            self.origins.push(origin);
-            self.origins.len() - 1
-        });
-        OriginLink { id, certainty, route: Route::default() }
+        self.origins.link(origin, certainty)
+    }
+
+    /// The lines of a diff without sources that take the place of what was `found` without it.
+    fn guessed_edits(
+        &mut self,
+        id: InstanceId,
+        why: &Why,
+        found: &[OriginLink],
+    ) -> Option<Vec<OriginLink<'p>>> {
+        let variable = |link: &OriginLink| match self.origins.list[link.id] {
+            Origin::Input(Slot::Variable(name), _) => Some(name),
+            _ => None,
+        };
+        let (guesses, variables) =
+            (self.guesses.as_ref()?, Vec::from_iter(found.iter().filter_map(variable)));
+        let edits = match why {
+            Why::Edited { path, edit: Edit::Whole | Edit::Beyond } => {
+                guesses.of_value(id, path, &variables)
+            }
+            Why::Acts if self.index.comes_or_goes(id) => guesses.of_presence(id),
+            _ => return None,
+        };
+        let links = edits.iter().map(|&edit| self.link(Origin::Edit(edit), Certainty::Likely));
+        Some(links.collect()).filter(|_| !edits.is_empty())
     }
 }
 
@@ -151,8 +210,16 @@ fn identity<'p>(index: &Index<'p>, origin: &Origin<'p>) -> Identity<'p> {
     let kind = std::mem::discriminant(origin);
     let block = |id| without_keys(index.instance(id).address.resource());
     match *origin {
+        Origin::Edit(edit) => Identity::Edit(edit),
+        Origin::Overridden(name) => Identity::Input(inputs::SlotKey::Variable(name)),
+        Origin::UnlistedData(id, name) => Identity::Block(
+            kind,
+            without_keys(index.instance(id).address.module()),
+            vec![name.into()],
+        ),
         Origin::Input(ref slot, _) => Identity::Input(slot.key()),
         Origin::Argument(id, ref path)
+        | Origin::Unapplied(id, ref path)
         | Origin::Volatile(id, ref path, _)
         | Origin::Provider(id, ref path) => {
             Identity::Block(kind, block(id), path[..path.len().min(1)].to_vec())

@@ -8,15 +8,17 @@ use super::group::Rule;
 use super::{Group, Prover};
 use crate::cause::link::{Among, Changing, Deferrer, Fact, Link, Many, Why};
 use crate::eval::trace::Holds;
-use crate::plan::config::Resource;
+use crate::plan::config::{Module, Resource};
 use crate::plan::expr::{Expr, Kind};
-use crate::plan::{ActionReason, Detail, InstanceId, Key, ResourceId, without_keys};
+use crate::plan::{
+    ActionReason, Detail, Index, InstanceId, Key, ModuleId, ResourceId, without_keys,
+};
 
-struct Awaited<'p> {
-    resource: ResourceId,
+pub struct Awaited<'p> {
+    pub resource: ResourceId,
     by: Deferrer<'p>,
     /// Every version of Terraform and OpenTofu waits for it.
-    is_sure: bool,
+    pub is_sure: bool,
 }
 
 impl<'p> Prover<'_, 'p> {
@@ -38,7 +40,9 @@ impl<'p> Prover<'_, 'p> {
                 }
             }
         }
-        let awaited = config.map_or_else(Vec::new, |config| self.awaited(id, config));
+        let declared = self.index.plan.config().zip(config);
+        let awaited =
+            declared.map_or_else(Vec::new, |(root, config)| awaited(self.index, id, root, config));
         let (awaited, doubtful): (Vec<_>, Vec<_>) = awaited.into_iter().partition(|it| it.is_sure);
         for Awaited { resource, by, .. } in awaited.into_iter().unique_by(|it| it.resource) {
             let many = Many { among: Among::Resource(resource), that: Changing::AtAll };
@@ -99,38 +103,6 @@ impl<'p> Prover<'_, 'p> {
         )
     }
 
-    /// The resources whose pending changes Terraform waits for before it reads.
-    fn awaited(&self, id: InstanceId, config: &'p Resource) -> Vec<Awaited<'p>> {
-        let (index, module) = (self.index, self.index.resource_of(id).module);
-        let own = config.meta.depends_on.iter();
-        let own = own.map(|entry| (module, entry, Deferrer::DependsOn(entry.source.as_deref())));
-        let inherited = index.inherited_depends_on(module).map(|(called, entry)| {
-            let by = Deferrer::ModuleDependsOn(called, entry.source.as_deref());
-            (index.modules[called].parent.unwrap_or(0), entry, by)
-        });
-        let mut awaited = Vec::new();
-        for (within, entry, by) in own.chain(inherited) {
-            let is_sure = !names_part_of_a_module(&entry.expr);
-            for resource in index.named_by(within, entry) {
-                awaited.push(Awaited { resource, by, is_sure });
-                // Other instances of a module are told apart only for the data source's own.
-                let namesakes = index.namesakes(resource).iter().filter(|_| within != module);
-                let others = namesakes.take(MAX_LISTED).filter(|&&other| other != resource);
-                awaited.extend(others.map(|&resource| Awaited { resource, by, is_sure: false }));
-            }
-        }
-        for argument in config.arguments.values().chain(config.meta.repetition()) {
-            argument.expr.walk(&mut |expr| {
-                if let [kind, name, ..] = expr.reference()[..]
-                    && let Some(resource) = index.resource_in(module, &format!("{kind}.{name}"))
-                {
-                    awaited.push(Awaited { resource, by: Deferrer::Reference, is_sure: true });
-                }
-            });
-        }
-        awaited
-    }
-
     fn anywhere(&mut self, id: InstanceId, that: Changing, by: Deferrer<'p>) -> Vec<Link<'p>> {
         self.candidates(
             [Many { among: Among::Plan, that }],
@@ -167,6 +139,49 @@ impl<'p> Prover<'_, 'p> {
         }
         Group::one_of(Rule::OneOfWhatChanges, links)
     }
+}
+
+/// The resources whose pending changes Terraform waits for before it reads.
+pub fn awaited<'p>(
+    index: &Index<'p>,
+    id: InstanceId,
+    root: &'p Module,
+    config: &'p Resource,
+) -> Vec<Awaited<'p>> {
+    let module = index.resource_of(id).module;
+    let own = config.meta.depends_on.iter();
+    let own = own.map(|entry| (module, entry, Deferrer::DependsOn(entry.source.as_deref())));
+    let call = |called: ModuleId| root.call(index.modules[called].address);
+    let entries = |called| {
+        call(called)
+            .into_iter()
+            .flat_map(move |it| it.meta.depends_on.iter().map(move |entry| (called, entry)))
+    };
+    let inherited = index.enclosing(module).flat_map(entries).map(|(called, entry)| {
+        let by = Deferrer::ModuleDependsOn(called, entry.source.as_deref());
+        (index.modules[called].parent.unwrap_or(0), entry, by)
+    });
+    let mut awaited = Vec::new();
+    for (within, entry, by) in own.chain(inherited) {
+        let is_sure = !names_part_of_a_module(&entry.expr);
+        for resource in index.named_by(within, entry) {
+            awaited.push(Awaited { resource, by, is_sure });
+            // Other instances of a module are told apart only for the data source's own.
+            let namesakes = index.namesakes(resource).iter().filter(|_| within != module);
+            let others = namesakes.take(MAX_LISTED).filter(|&&other| other != resource);
+            awaited.extend(others.map(|&resource| Awaited { resource, by, is_sure: false }));
+        }
+    }
+    for argument in config.arguments.values().chain(config.meta.repetition()) {
+        argument.expr.walk(&mut |expr| {
+            if let [kind, name, ..] = expr.reference()[..]
+                && let Some(resource) = index.resource_in(module, &format!("{kind}.{name}"))
+            {
+                awaited.push(Awaited { resource, by: Deferrer::Reference, is_sure: true });
+            }
+        });
+    }
+    awaited
 }
 
 /// For an output or an instance, Terraform waits for the whole module, and OpenTofu for less.

@@ -14,6 +14,7 @@ use crate::order::Arrange;
 pub(super) enum Rule {
     PlanSaysSo,
     SourcesSaySo,
+    BaseSaysSo,
     RerunChanges,
     RerunDiffers,
     UnknownWithoutPast,

@@ -1,6 +1,7 @@
 //! What is certain, and what is left. It starts from everything that could be a cause, and a
 //! candidate leaves or becomes certain only by a rule in `group.rs`.
 
+mod against_base;
 mod attribute;
 mod candidates;
 mod changed_reads;
@@ -24,10 +25,12 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
+pub use deferral::awaited;
 pub use group::Group;
 pub use presence::{Level, Levels};
-pub use trigger::fires;
+pub use trigger::{fires, targets};
 
+use super::blame::Differ;
 use super::link::{Fact, Facts, Many};
 use super::old_values::OldValues;
 use super::runs::Runs;
@@ -44,6 +47,7 @@ pub struct Prover<'r, 'p> {
     members: FxHashMap<Many, Rc<[InstanceId]>>,
     large_reads: changed_reads::LargeReads<'p>,
     levels: Levels,
+    differ: Differ<'p>,
     /// By resource: instances of its block whose triggers did not fire.
     untriggered: FxHashMap<ResourceId, Rc<[InstanceId]>>,
     /// By resource: dependencies that only the state has.
@@ -66,6 +70,7 @@ impl<'r, 'p> Prover<'r, 'p> {
             members: FxHashMap::default(),
             large_reads: Default::default(),
             levels: Levels::default(),
+            differ: Differ::default(),
             untriggered: FxHashMap::default(),
             stale: FxHashMap::default(),
         }

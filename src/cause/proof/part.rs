@@ -81,8 +81,11 @@ impl<'p> Prover<'_, 'p> {
     }
 
     fn why_given(&mut self, part: &Part<'p>, given: &Traced<'p>) -> Vec<Group<'p>> {
-        let mut traces = vec![given.whole()];
         let is_written = has_source(self.index, part.id);
+        if let Some(groups) = is_written.then(|| self.against_base(part, given)).flatten() {
+            return groups;
+        }
+        let mut traces = vec![given.whole()];
         // Only the old values lead to an instance that is deleted, or to a branch that is left.
         if traces[0].holds(Holds::CHANGE) && is_written {
             traces.push(self.runs.before.argument(part.id, &part.path).whole());

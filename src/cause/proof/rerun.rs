@@ -15,9 +15,9 @@ use crate::plan::{Action, InstanceId, Value};
 
 /// The expression's result on the old values.
 pub struct Baseline<'p> {
-    traced: Traced<'p>,
+    pub traced: Traced<'p>,
     pub value: Value,
-    /// It uses the old inputs that were recovered.
+    /// It uses the base, or the old inputs that were recovered.
     is_restored: bool,
 }
 
@@ -71,7 +71,7 @@ impl<'p> Prover<'_, 'p> {
         is_stored_as_given && !is_inexact && !lacks_an_instance
     }
 
-    fn baseline(&self, part: &Part, is_restored: bool) -> Baseline<'p> {
+    pub(super) fn baseline(&self, part: &Part, is_restored: bool) -> Baseline<'p> {
         let run = if is_restored { &self.runs.restored } else { &self.runs.before };
         let traced = run.argument(part.id, &part.path);
         Baseline { value: plain_value(&traced), traced, is_restored }
@@ -90,7 +90,7 @@ impl<'p> Prover<'_, 'p> {
     }
 
     /// The old values give the old result, so each change counts if it alone gives another.
-    fn accounted(
+    pub(super) fn accounted(
         &mut self,
         part: &Part<'p>,
         reads: &ChangedReads<'p>,

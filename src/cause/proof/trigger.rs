@@ -33,7 +33,7 @@ fn firing_actions(index: &Index) -> &'static [Changing] {
     }
 }
 
-fn targets<'i>(
+pub fn targets<'i>(
     index: &'i Index,
     id: InstanceId,
     entry: &Trigger,

@@ -127,6 +127,8 @@ fn module<'a>(
 
 fn meta(declared: &Declaration) -> Meta {
     Meta {
+        edit: None,
+        is_absent: false,
         count: declared.count_expression.as_ref().map(expression).map(argument),
         for_each: declared.for_each_expression.as_ref().map(expression).map(argument),
         depends_on: declared

@@ -13,8 +13,8 @@ use crate::plan::config::{Call, Module, is_local_origin, join_paths};
 use crate::plan::{Tool, module_steps};
 
 /// Modules that call each other twice over would otherwise expand without end.
-const MAX_CALLS: usize = 50_000;
-const MAX_CALL_DEPTH: usize = 32;
+pub const MAX_CALLS: usize = 50_000;
+pub const MAX_CALL_DEPTH: usize = 32;
 
 /// What a plan's instances show of its configuration, as addresses without keys.
 #[derive(Default)]

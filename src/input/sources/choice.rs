@@ -26,12 +26,12 @@ struct Attempt<'a> {
     gaps: Gaps<'a>,
 }
 
-/// The configuration with its folder, and the notices about it.
+/// The configuration with its folder and the tool that it is read as, and the notices about it.
 pub fn choose<'a>(
     folders: &'a Folders<'a>,
     tfvars: &'a Tfvars,
     plan: &Plan,
-) -> (Option<(Module, &'a str)>, Vec<Draft>) {
+) -> (Option<(Module, &'a str, Tool)>, Vec<Draft>) {
     let evidence = evidence(plan);
     let wanted = root_names(plan, &evidence.declared);
     let attempts = candidates(folders, plan, &wanted).into_iter().map(|(root, tool)| {
@@ -70,7 +70,7 @@ pub fn choose<'a>(
     if folders.readers(plan.tool).len() > 1 && !is_saved(chosen.root) {
         notices.extend(guessed_tool(folders, &chosen, &evidence));
     }
-    (Some((chosen.module, chosen.root)), notices)
+    (Some((chosen.module, chosen.root, chosen.tool)), notices)
 }
 
 /// The folders that declare the most of the `wanted` blocks.

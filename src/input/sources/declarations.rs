@@ -13,12 +13,18 @@ use crate::plan::expr::{self, Expr, Kind};
 
 /// Its calls have no modules yet.
 pub fn module(blocks: Vec<Block>) -> Module {
-    let mut module = Module::default();
+    extended(Module::default(), blocks)
+}
+
+pub fn extended(mut module: Module, blocks: Vec<Block>) -> Module {
     let mut pending = blocks;
     pending.reverse();
     while let Some(mut block) = pending.pop() {
         match (block.kind.as_str(), &block.labels.clone()[..]) {
-            ("provider", _) => module.settings.push(body(block)),
+            ("provider", labels) => {
+                module.providers.push((labels.concat().into(), module.settings.len()));
+                module.settings.push(body(block));
+            }
             ("resource", [kind, name]) => {
                 let is_setting = |nested: &mut Block| {
                     matches!(nested.kind.as_str(), "provisioner" | "connection")
@@ -65,6 +71,8 @@ fn meta(block: &mut Block) -> Meta {
         count,
         enabled: lifecycles.find_map(|lifecycle| lifecycle.arguments.remove("enabled")),
         source: Some(block.first_line()),
+        edit: block.span.edit.map(|edit| edit as usize),
+        is_absent: block.is_absent,
     }
 }
 

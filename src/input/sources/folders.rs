@@ -17,6 +17,7 @@ pub struct Folders<'a> {
     parsed: BTreeMap<&'a str, [OnceCell<Parsed>; 2]>,
 }
 
+#[derive(Default)]
 pub struct Parsed {
     pub module: Module,
     /// By the file's shown path.
@@ -55,11 +56,17 @@ fn is_tofu(name: &str) -> bool {
     names::role(name) == Some(Role::Tofu)
 }
 
-fn has_tofu_files(texts: &Texts) -> bool {
+pub fn has_tofu_files(texts: &Texts) -> bool {
     texts.keys().any(|name| is_tofu(name))
 }
 
 fn parse(texts: &Texts, shown: &str, reads_tofu: bool) -> Parsed {
+    let (blocks, parsed) = blocks_of(texts, shown, reads_tofu);
+    Parsed { module: declarations::module(blocks), ..parsed }
+}
+
+/// With overrides merged in. The module of what else it gives is empty.
+pub fn blocks_of(texts: &Texts, shown: &str, reads_tofu: bool) -> (Vec<Block>, Parsed) {
     let (mut blocks, mut errors, mut shadowing) = (Vec::<Block>::new(), Vec::new(), Vec::new());
     let read = texts.iter().filter(|(name, _)| reads_tofu || !is_tofu(name));
     for (name, text) in read.ordered_by_key(|(name, _)| names::is_override(name)) {
@@ -78,5 +85,5 @@ fn parse(texts: &Texts, shown: &str, reads_tofu: bool) -> Parsed {
             Err(error) => errors.push((path, error)),
         }
     }
-    Parsed { module: declarations::module(blocks), errors, shadowing }
+    (blocks, Parsed { errors, shadowing, ..Parsed::default() })
 }

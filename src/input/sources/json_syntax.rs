@@ -82,17 +82,14 @@ fn block(kind: &str, labels: Vec<CompactString>, json: &str, excerpts: &Excerpts
         labels,
         source,
         span: excerpts.span(span(json, excerpts)),
+        is_absent: false,
         arguments: Default::default(),
         blocks: Vec::new(),
         entries: Vec::new(),
     };
     for (name, member) in members(json) {
         let argument = |json: &str, read: fn(&str, Span) -> Expr| Argument {
-            expr: expression(
-                &parse_value(json).unwrap_or_default(),
-                read,
-                excerpts.span(span(json, excerpts)),
-            ),
+            expr: expression(json, read, excerpts),
             source: Some(excerpts.at(span(json, excerpts))),
         };
         let as_text = |text: &str, span| Expr { kind: Kind::Constant(text.into()), span };
@@ -130,16 +127,22 @@ fn block(kind: &str, labels: Vec<CompactString>, json: &str, excerpts: &Excerpts
     block
 }
 
-/// Every part of an argument has the span of the whole.
-fn expression(json: &Value, read: fn(&str, Span) -> Expr, span: Span) -> Expr {
-    let part = |json| expression(json, read, span);
-    let kind = match json {
-        Value::String(text) => return read(text, span),
-        Value::List(items) => Kind::List(items.iter().map(part).collect()),
-        Value::Object(members) => Kind::Object(
-            members.iter().map(|(name, member)| (read(name, span), part(member))).collect(),
-        ),
-        other => Kind::Constant(other.clone()),
+/// The parts of a string have its span, and a key has that of its value.
+fn expression(json: &str, read: fn(&str, Span) -> Expr, excerpts: &Excerpts) -> Expr {
+    let (part, span) =
+        (|it: &RawValue| expression(it.get(), read, excerpts), excerpts.span(span(json, excerpts)));
+    let kind = match json.as_bytes().first() {
+        Some(b'[') => Kind::List(elements(json).into_iter().flatten().map(part).collect()),
+        Some(b'{') => {
+            let members: BTreeMap<CompactString, &RawValue> =
+                serde_json::from_str(json).unwrap_or_default();
+            let parts = members.into_iter().map(|(name, member)| (name, part(member)));
+            Kind::Object(parts.map(|(name, value)| (read(&name, value.span), value)).collect())
+        }
+        _ => match parse_value(json).unwrap_or_default() {
+            Value::String(text) => return read(&text, span),
+            other => Kind::Constant(other),
+        },
     };
     Expr { kind, span }
 }

@@ -12,6 +12,7 @@ mod mismatch;
 mod names;
 mod native_syntax;
 mod overrides;
+mod revision;
 mod syntax;
 mod tfvars;
 mod variables;
@@ -27,6 +28,7 @@ use crate::plan::Plan;
 use crate::plan::config::{Files, GivenFile, join_paths};
 use folders::Folders;
 use layout::Layout;
+use revision::Compared;
 use tfvars::Tfvars;
 
 /// A configuration file, a tfvars file or a `modules.json`. The members of a saved plan keep their
@@ -50,8 +52,14 @@ pub fn attach(
     plans: &mut [Plan],
     sources: &[SourceFile],
     surroundings: &Surroundings,
-    _base: &Base,
+    base: &Base,
 ) {
+    for plan in plans.iter_mut() {
+        plan.revision = match base {
+            Base::Unplaced(patches) => Some(revision::of_patches(patches)),
+            _ => None,
+        };
+    }
     let layout = Layout::new(sources, &surroundings.folders);
     if layout.modules.is_empty() {
         return;
@@ -63,11 +71,24 @@ pub fn attach(
         (path, file)
     });
     let files = Files::new(files.collect());
+    let compared = match base {
+        Base::Compared { files: changed, downloads } => {
+            let old_downloads = Layout::new(downloads, &[]);
+            Some(Compared { layout: &layout, sources, surroundings, changed, old_downloads })
+        }
+        _ => None,
+    };
     for plan in plans {
-        let (chosen, notices) = choice::choose(&folders, &tfvars, plan);
-        let home = chosen.as_ref().and_then(|(_, root)| layout.home(root));
+        let (chosen, mut notices) = choice::choose(&folders, &tfvars, plan);
+        let home = chosen.as_ref().and_then(|(_, root, _)| layout.home(root));
         plan.files = home.map(|home| files.seen_from(home)).unwrap_or_default();
-        plan.sources = chosen.map(|(module, _)| Rc::new(module));
+        if let Some((compared, (module, root, tool))) = compared.as_ref().zip(chosen.as_ref()) {
+            match compared.revision(plan, module, (root, *tool)) {
+                Ok(revision) => plan.revision = Some(revision),
+                Err(notice) => notices.push(notice),
+            }
+        }
+        plan.sources = chosen.map(|(module, ..)| Rc::new(module));
         plan.source_notices = notices;
     }
 }

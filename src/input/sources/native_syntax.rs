@@ -82,6 +82,7 @@ fn block(kind: &str, start: usize, cursor: &mut Cursor, excerpts: &Excerpts) -> 
         labels,
         source: excerpts.at(start..cursor.at),
         span: excerpts.span(start..cursor.at),
+        is_absent: false,
         entries: entries.iter().map(entry).collect(),
         arguments,
         blocks,

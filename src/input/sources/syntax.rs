@@ -1,5 +1,6 @@
 //! The blocks of a source file, the same whichever syntax it is written in.
 
+use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
 use compact_str::CompactString;
@@ -14,10 +15,19 @@ pub struct Block {
     /// The whole block.
     pub source: Rc<Source>,
     pub span: Span,
+    /// As in [`Meta`](crate::plan::config::Meta).
+    pub is_absent: bool,
     pub arguments: Body,
     pub blocks: Vec<Block>,
     /// The entries of `replace_triggered_by`, each with its own source.
     pub entries: Vec<Argument>,
+}
+
+/// The same for the same block, wherever and however it is written.
+impl Hash for Block {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (&self.kind, &self.labels, &self.arguments, &self.blocks).hash(state);
+    }
 }
 
 /// Why a file does not parse. It quotes nothing, since the line may hold a secret.
@@ -54,6 +64,7 @@ impl<'a> Excerpts<'a> {
             end: bytes.end as u32,
             first_line: line(bytes.start),
             last_line: line(bytes.end.saturating_sub(1).max(bytes.start)),
+            edit: None,
         }
     }
 

@@ -60,10 +60,14 @@ impl<'f> Tfvars<'f> {
 
 impl File<'_> {
     fn parsed(&self) -> &Result<Body, SyntaxError> {
-        let is_json = self.name.ends_with(".json");
-        let parse = if is_json { json_syntax::parse_values } else { native_syntax::parse_values };
-        self.parsed.get_or_init(|| parse(&Excerpts::new(&self.shown, self.text)))
+        self.parsed.get_or_init(|| parse(&self.shown, self.text))
     }
+}
+
+pub fn parse(shown: &str, text: &str) -> Result<Body, SyntaxError> {
+    let is_json = shown.ends_with(".json");
+    let parse = if is_json { json_syntax::parse_values } else { native_syntax::parse_values };
+    parse(&Excerpts::new(shown, text))
 }
 
 fn assign(root: &mut Module, body: &Body, is_automatic: bool) {

@@ -15,7 +15,14 @@ pub const FIRST_TYPE: &str = "first type";
 pub fn variable(mut block: Block) -> Variable {
     let type_in = |name| block.arguments.get(name).map(|given| declared_type(&given.expr));
     let of = type_in("type").unwrap_or_default();
+    let mut edits = Vec::from_iter(block.span.edit);
+    for argument in
+        ["type", "nullable", "sensitive"].iter().filter_map(|it| block.arguments.get(*it))
+    {
+        argument.expr.walk(&mut |part| edits.extend(part.span.edit));
+    }
     Variable {
+        edits: edits.into_iter().map(|edit| edit as usize).collect(),
         sensitive: block.flag("sensitive") == Some(true),
         of: type_in(FIRST_TYPE).map(|first| with_defaults_of(&of, &first)).unwrap_or(of),
         replaces_null: block.flag("nullable") == Some(false),

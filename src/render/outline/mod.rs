@@ -7,6 +7,7 @@ mod edits;
 mod fold;
 mod origins;
 mod overview;
+mod pull_request;
 mod roots;
 mod tree;
 mod warnings;
@@ -74,10 +75,15 @@ pub enum Topic {
     Notices,
     Problems,
     Findings,
+    Edits,
+    Unrelated,
+    UnmatchedChanges,
     Origins,
     Roots,
     Unexplained,
     Deletes,
+    Harmless,
+    UnmatchedEdits,
     Comparison,
     Reads,
     Drift,
@@ -91,6 +97,11 @@ impl Topic {
             Topic::Plans | Topic::Notices => return None,
             Topic::Problems => "Errors and warnings",
             Topic::Findings => "Findings",
+            Topic::Edits => "What the edits cause",
+            Topic::Unrelated => "Not from this pull request",
+            Topic::UnmatchedChanges => "Changes that are not matched to the diff",
+            Topic::Harmless => "Harmless edits, which change no resource",
+            Topic::UnmatchedEdits => "Edits that are not matched to a change",
             Topic::Origins => "Where the changes start",
             Topic::Roots => "Why resources are replaced",
             Topic::Unexplained => "Replaced for a cause that the input does not settle",
@@ -109,7 +120,8 @@ impl Topic {
             Topic::Notices => "notice",
             Topic::Problems => "message",
             Topic::Findings => "finding",
-            Topic::Origins => "origin",
+            Topic::Edits | Topic::Harmless | Topic::UnmatchedEdits => "edit",
+            Topic::Origins | Topic::Unrelated | Topic::UnmatchedChanges => "origin",
             Topic::Roots => "root cause",
             Topic::Unexplained => "replacement",
             Topic::Deletes => "deletion",
@@ -291,11 +303,16 @@ fn part<'a>(
     notices: impl IntoIterator<Item = &'a Sentence>,
     limits: Limits,
 ) -> Part<'a> {
-    let sections = vec![
+    let mut sections = vec![
         warnings::notices(notices, plan.would_settle.as_ref(), limits),
         warnings::problems(plan, limits),
         warnings::findings(plan, limits),
-        origins::section(plan, limits),
+    ];
+    match &plan.edits {
+        Some(edits) => sections.extend(pull_request::sections(plan, edits, limits)),
+        None => sections.push(origins::section(plan, limits)),
+    }
+    sections.extend([
         roots::section(plan, limits),
         changes::section(plan, Topic::Unexplained, limits),
         changes::section(plan, Topic::Deletes, limits),
@@ -303,7 +320,7 @@ fn part<'a>(
         changes::drift(plan, limits),
         changes::section(plan, Topic::Others, limits),
         changes::outputs(plan, limits),
-    ];
+    ]);
     let tally = overview::tally(plan.summary);
     Part { plan, name: None, verdict: plan.verdict.to_string(), tally, sections }
 }

@@ -5,13 +5,21 @@ use crate::review::{Instance, Outcome, PlanReview};
 use crate::secret::{Sentence, shown};
 
 pub fn section(plan: &PlanReview, limits: Limits) -> Section<'_> {
-    let mut outcomes = plan.outcomes();
+    listed(Topic::Origins, plan, plan.outcomes(), limits)
+}
+
+pub fn listed(
+    topic: Topic,
+    plan: &PlanReview,
+    mut outcomes: Vec<Outcome>,
+    limits: Limits,
+) -> Section<'_> {
     let told = match limits.abridges() {
         true => outcomes.partition_point(|outcome| outcome.confidence().is_answer()),
         false => outcomes.len(),
     };
     let folded = outcomes.split_off(told).len();
-    let mut section = Section::listing(Topic::Origins, &outcomes, limits, |it| vec![row(plan, it)]);
+    let mut section = Section::listing(topic, &outcomes, limits, |it| vec![row(plan, it)]);
     if let Some(last) = section.entries.last_mut() {
         last.rows.extend(Row::folded(0, folded, "other possible origin").map(Row::into_item));
     }

@@ -77,7 +77,7 @@ impl<'p> Case<'_, 'p> {
         (text, None)
     }
 
-    fn fate(&self, id: InstanceId) -> &'static str {
+    pub(super) fn fate(&self, id: InstanceId) -> &'static str {
         match self.index.instance(id).action() {
             Action::Replace(_) => "is replaced",
             Action::Update => "is updated in place",

@@ -1,6 +1,8 @@
 //! Assembles a review from plans. Everything taken from a plan passes through the redactor here.
 
 mod circumstances;
+mod edit_words;
+mod edits;
 mod event_words;
 mod input_words;
 mod notes;
@@ -81,14 +83,16 @@ fn plan_review(plans: &[Plan], position: usize, redactor: &Redactor) -> PlanRevi
     let plan = &plans[position];
     let graph = Graph::new(plan);
     let causes = Causes::new(&graph);
-    let case = Case {
+    let mut case = Case {
         plan,
         graph: &graph,
         index: &graph.index,
         causes: &causes,
         redactor,
         places: RefCell::default(),
+        listing: None,
     };
+    case.listing = case.listing();
     let mut review = PlanReview {
         name: redactor.text(&plan.name),
         tool_version: plan.tool_version.as_ref().map(|version| redactor.text(version)),
@@ -119,6 +123,7 @@ struct Case<'a, 'p> {
     redactor: &'a Redactor,
     /// Many reasons may quote one large expression.
     places: RefCell<FxHashMap<(*const Source, bool), Place>>,
+    listing: Option<edits::Listing<'p>>,
 }
 
 impl<'p> Case<'_, 'p> {

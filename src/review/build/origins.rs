@@ -33,16 +33,16 @@ impl<'p> Case<'_, 'p> {
             }
         }
         let used = (0..weights.len()).filter(|&id| weights[id].is_some());
-        let mut positions = vec![0; weights.len()];
+        let mut positions = vec![None; weights.len()];
         for id in used.ordered_by_key(|&id| Reverse(weights[id])) {
-            positions[id] = review.origins.len();
+            positions[id] = Some(review.origins.len());
             review.origins.push(self.origin(&self.causes.origins[id]));
         }
         let mut unknown =
             review.origins.iter().position(|origin| origin.kind == OriginKind::Unknown);
         for (instance, ends) in review.instances.iter_mut().zip(ends) {
             let refs = ends.iter().map(|end| OriginRef {
-                origin: positions[end.id],
+                origin: positions[end.id].expect("it has a weight"),
                 certain: end.certain,
                 likely: end.likely,
             });
@@ -56,6 +56,8 @@ impl<'p> Case<'_, 'p> {
                 instance.origins.push(OriginRef { origin, certain: false, likely: true });
             }
         }
+        let edits = self.plan.revision.as_ref().map_or(0, |revision| revision.edits.len());
+        self.add_edits(review, &positions[..edits]);
     }
 
     fn origin(&self, origin: &cause::Origin<'p>) -> Origin {
@@ -74,6 +76,46 @@ impl<'p> Case<'_, 'p> {
         let part =
             |id, path| Sentence::new("The ").code(self.path(id, path)).words(" of ").instance(id);
         match *origin {
+            Edit(id) => self.edit_origin(id),
+            Unapplied(id, ref path) => {
+                let text = match path.is_empty() {
+                    true => it(id).words(shown!(" {}", self.fate(id))),
+                    false => Sentence::new("In ").instance(id).words(", ").then(self.change(
+                        id,
+                        &self.values(id),
+                        path,
+                    )),
+                };
+                let why = if self.plan.variables.is_empty() {
+                    ", or a variable is set outside the files."
+                } else {
+                    "."
+                };
+                about(
+                    OriginKind::Unapplied,
+                    id,
+                    text.words(": the base already says so, but was never applied").words(why),
+                )
+            }
+            Overridden(name) => {
+                let text = Sentence::default().code(shown!("var.{}", self.name(name)));
+                let text = text.then(Sentence::marked(
+                    " has a new value from outside the files, such as a `-var`.",
+                ));
+                let declared =
+                    self.plan.config().and_then(|root| root.variables.get(name)?.place.as_deref());
+                Origin {
+                    kind: OriginKind::Unapplied,
+                    ..self.written_at(text, declared, true, None)
+                }
+            }
+            UnlistedData(id, name) => about(
+                OriginKind::Data,
+                id,
+                Sentence::default()
+                    .code(self.name(name))
+                    .words(" seems to return something else now."),
+            ),
             Input(ref slot, ref change) => self.input_origin(slot, change.as_deref()),
             Argument(id, ref path) => self.argument(id, path),
             Block(id, ref level) => self.block(id, level),

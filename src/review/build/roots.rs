@@ -95,7 +95,10 @@ impl Case<'_, '_> {
         for (fact, groups) in &self.causes.facts {
             let links = groups.iter().flat_map(Group::links).filter(|link| link.is_likely);
             let is_input = |id: OriginId| {
-                matches!(self.causes.origins[id], Origin::Input(..) | Origin::Data(..))
+                matches!(
+                    self.causes.origins[id],
+                    Origin::Edit(_) | Origin::Input(..) | Origin::Data(..)
+                )
             };
             let mut certain = links
                 .flat_map(|link| &link.origins)

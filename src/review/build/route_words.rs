@@ -13,6 +13,7 @@ impl Case<'_, '_> {
     /// What brings a value, as a phrase. `None` if the sentence about the value says all there is.
     pub(super) fn input_phrase(&self, origin: &Origin) -> Option<Sentence> {
         match origin {
+            Origin::Edit(edit) => Some(self.edit_phrase(*edit)),
             Origin::Input(slot, _) => self.slot(slot, false),
             Origin::Data(id, _) => Some(Sentence::default().instance(*id)),
             _ => None,

@@ -32,9 +32,8 @@ fn what_would_settle(plan: &Plan) -> &'static str {
         (_, None) => "The `.tf` files or the saved plan would settle it.",
         _ if !plan.source_notices.is_empty() => "The sources that made this plan would settle it.",
         (Detail::ChangesOnly, _) => "The output of `show -json` on the saved plan would tell more.",
-        (Detail::Full, _) => {
-            "The diff of the sources, and any file that they read, would settle it."
-        }
+        _ if plan.revision.is_some() => "A plan of each edit alone would settle it.",
+        (Detail::Full, _) => "The base or the diff of the sources would tell more.",
     }
 }
 
@@ -93,18 +92,33 @@ fn changes_behind_replacements(review: &PlanReview) -> Shown {
     let replaced = review.instances.iter().filter(|instance| instance.action == Action::Replace);
     let origins = replaced.flat_map(|instance| &instance.origins);
     let origins = origins.filter(|it| review.origins[it.origin].kind != OriginKind::Unknown);
-    let count = |test: fn(&&OriginRef) -> bool| {
+    let count = |test: &dyn Fn(&&OriginRef) -> bool| {
         origins.clone().filter(test).unique_by(|it| it.origin).count()
     };
-    match (count(|it| it.certain), count(|it| it.likely)) {
+    let is_edit = |it: &OriginRef| review.origins[it.origin].kind == OriginKind::Edit;
+    let counted = |test: &dyn Fn(&&OriginRef) -> bool| match (
+        count(&|it| test(it) && is_edit(it)),
+        count(&|it| test(it) && !is_edit(it)),
+    ) {
+        (0, others) => counted(others, "change").into(),
+        (edits, 0) => counted(edits, "edit").into(),
+        (edits, others) => {
+            shown!("{} and {}", counted(edits, "edit"), counted(others, "other change"))
+        }
+    };
+    let has_base = review.edits.as_ref().is_some_and(|edits| !edits.is_guess);
+    match (count(&|it| it.certain), count(&|it| it.likely)) {
         (_, 0) => Shown::default(),
+        (1.., _) if has_base && count(&|it| is_edit(it)) == 0 => {
+            ", not from this pull request".into()
+        }
         (certain, likely) if certain < likely => {
-            shown!(", probably from {}", counted(likely, "change"))
+            shown!(", probably from {}", counted(&|it| it.likely))
         }
-        (certain, _) if certain < count(|_| true) => {
-            shown!(" from at least {}", counted(certain, "change"))
+        (certain, _) if certain < count(&|_| true) => {
+            shown!(" from at least {}", counted(&|it| it.certain))
         }
-        (certain, _) => shown!(" from {}", counted(certain, "change")),
+        _ => shown!(" from {}", counted(&|it| it.certain)),
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::scopes::{self, Scopes};
+use super::scopes::Scopes;
 use super::{Demand, Flow, Grip};
 use crate::plan::config::{Body, Module};
 use crate::plan::expr::{Block, Expr, Kind};
@@ -19,7 +19,8 @@ pub fn demands<'p>(scopes: &Scopes<'p>, flow: &mut Flow<'p>) -> Vec<Demand<'p>> 
     for &module in &scopes.modules {
         let mut sinks = Sinks { module, demands: &mut demands };
         for (name, variable) in &module.variables {
-            scopes::written_values(variable)
+            variable
+                .written_values()
                 .for_each(|given| sinks.add(&given.expr, of_variable(module, name)));
         }
         for call in module.calls.values() {
@@ -43,7 +44,7 @@ pub fn demands<'p>(scopes: &Scopes<'p>, flow: &mut Flow<'p>) -> Vec<Demand<'p>> 
             let kind = block.rsplit('.').nth(1).unwrap_or_default();
             sinks.body(&resource.arguments, Context::of_type(kind));
         }
-        for argument in scopes::arguments(module) {
+        for argument in module.arguments() {
             argument.expr.walk(&mut |expr| match &expr.kind {
                 // It may announce a secret, or have a telling member.
                 Kind::Constant(value) => {

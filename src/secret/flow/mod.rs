@@ -12,6 +12,8 @@ mod walk;
 
 pub use inputs::Inputs;
 
+use std::rc::Rc;
+
 use compact_str::CompactString;
 use rustc_hash::FxHashMap;
 
@@ -19,6 +21,7 @@ use super::context::Context;
 use super::excerpt::Veil;
 use crate::plan::config::{Module, Source};
 use crate::plan::expr::Expr;
+use crate::plan::revision::Selection;
 use crate::plan::{Plan, Value};
 
 /// What the secrets of one plan are made of.
@@ -30,17 +33,26 @@ pub struct Flow<'p> {
     pub former: Vec<&'p Value>,
     /// The pieces of source with such a literal.
     pub veils: FxHashMap<Source, Veil>,
+    /// Beside a base: every argument, and every file that is read as text.
+    pub followed: Vec<Rc<Source>>,
+    pub followed_files: Vec<Rc<str>>,
 }
 
 impl<'p> Flow<'p> {
     /// Also adds to `inputs`.
     pub fn of(plan: &'p Plan, inputs: &mut Inputs) -> Self {
         let mut flow = Self::default();
-        for root in plan.configuration.iter().chain(&plan.sources) {
-            let scopes = scopes::Scopes::of(root, &plan.files);
+        let variants = plan.revision.as_ref().and_then(|revision| revision.variants.as_ref());
+        let base = variants.map(|variants| variants.get(Selection::None));
+        let own = plan.configuration.iter().chain(&plan.sources).map(|root| (root, &plan.files));
+        for (root, files) in base.map(|base| (&base.root, &base.files)).into_iter().chain(own) {
+            let scopes = scopes::Scopes::of(root, files);
             let mut demands = declared::demands(&scopes, &mut flow);
-            if plan.config().is_some_and(|fullest| std::ptr::eq(fullest, &**root)) {
+            if plan.sources.is_none() || !root.folder.is_empty() {
                 demands.extend(marked::demands(&scopes, plan, &mut flow));
+            }
+            if base.is_some() {
+                sources::note_followed(&scopes, files, &mut flow);
             }
             let found = walk::follow(&scopes, plan, demands, &mut flow);
             sources::veil(&scopes, &found.secret, &mut flow.veils);

@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::files::{self, Run};
-use crate::plan::config::{Argument, Body, Call, Files, Meta, Module, Variable};
+use crate::plan::config::{Body, Call, Files, Meta, Module};
 use crate::plan::expr::{Block, Expr, Kind};
 
 pub struct Scopes<'p> {
@@ -52,8 +52,8 @@ impl<'p> Scopes<'p> {
                 scopes.modules.extend(callers.is_empty().then_some(called));
                 callers.push((module, call));
             }
-            blocks(module).for_each(|(meta, body)| scopes.bind_each(meta, body));
-            for argument in arguments(module).filter(|argument| argument.source.is_some()) {
+            module.blocks().for_each(|(meta, body)| scopes.bind_each(meta, body));
+            for argument in module.arguments().filter(|argument| argument.source.is_some()) {
                 argument.expr.walk(&mut |expr| {
                     scopes.bind_within(expr);
                     runs.extend(Run::of_call(module, expr));
@@ -142,29 +142,6 @@ impl<'p> Scopes<'p> {
             });
         }
     }
-}
-
-/// The resources and module calls of a module.
-pub fn blocks(module: &Module) -> impl Iterator<Item = (&Meta, &Body)> {
-    let resources = module.resources.values().map(|one| (&one.meta, &one.arguments));
-    resources.chain(module.calls.values().map(|call| (&call.meta, &call.arguments)))
-}
-
-/// Every outermost expression of a module.
-pub fn arguments(module: &Module) -> impl Iterator<Item = &Argument> {
-    let in_blocks = blocks(module)
-        .flat_map(|(meta, body)| body.values().chain(&meta.count).chain(&meta.for_each));
-    let settings = module.settings.iter().flat_map(Body::values);
-    in_blocks
-        .chain(settings)
-        .chain(module.variables.values().flat_map(written_values))
-        .chain(module.locals.values())
-        .chain(module.outputs.values())
-}
-
-/// A variable's default, and what tfvars files assign to it.
-pub fn written_values(variable: &Variable) -> impl Iterator<Item = &Argument> {
-    variable.default.iter().chain(variable.assigned.iter().map(|one| &one.argument))
 }
 
 /// Whether `expr`, or a local that it reads, has a reference whose names pass `test`.

@@ -4,24 +4,25 @@
 use compact_str::CompactString;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::Flow;
 use super::declared::of_variable;
+use super::files::named_by;
 use super::inputs::{Inputs, Taint};
-use super::scopes::{self, Scopes};
+use super::scopes::Scopes;
 use super::walk::{Found, Secret};
-use crate::plan::config::{Argument, Source};
+use crate::plan::config::{Argument, Files, Source};
 use crate::plan::expr::{Block, Expr, Kind};
 use crate::secret::excerpt::Veil;
 
 pub fn veil(scopes: &Scopes, secret: &Secret, veils: &mut FxHashMap<Source, Veil>) {
     for &module in &scopes.modules {
         // A block's first line may be all of it, with parts that are never read, such as `connection`.
-        let headers = scopes::blocks(module).filter_map(|(meta, _)| meta.source.as_deref());
+        let headers = module.blocks().filter_map(|(meta, _)| meta.source.as_deref());
         let places = module.variables.values().filter_map(|one| one.place.as_deref());
         for header in headers.chain(places).filter(|header| header.text.contains(['=', ':'])) {
             veils.insert(header.clone(), Veil::default());
         }
-        let mut pending: Vec<_> =
-            scopes::arguments(module).filter(|_| !secret.is_empty()).collect();
+        let mut pending: Vec<_> = module.arguments().filter(|_| !secret.is_empty()).collect();
         while let Some(argument) = pending.pop() {
             if let Some(source) = argument.source.as_deref()
                 && let Some(veil) = of(&argument.expr, secret)
@@ -30,6 +31,21 @@ pub fn veil(scopes: &Scopes, secret: &Secret, veils: &mut FxHashMap<Source, Veil
                 pending.extend(nested(&argument.expr));
             }
         }
+    }
+}
+
+pub fn note_followed(scopes: &Scopes, files: &Files, flow: &mut Flow) {
+    let mut pending: Vec<_> = scopes.modules.iter().flat_map(|module| module.arguments()).collect();
+    while let Some(argument) = pending.pop() {
+        flow.followed.extend(argument.source.clone());
+        pending.extend(nested(&argument.expr));
+        argument.expr.walk(&mut |expr| {
+            if let Kind::Call { name, arguments, .. } = &expr.kind
+                && let ("file" | "templatefile", [path, ..]) = (name.as_str(), &arguments[..])
+            {
+                flow.followed_files.extend(named_by(files, path).map(|file| file.path.clone()));
+            }
+        });
     }
 }
 
@@ -43,7 +59,7 @@ pub fn taint(scopes: &Scopes, found: &Found, inputs: &mut Inputs) {
                 inputs.add_variable(module, std::ptr::eq(module, scopes.root), name, taint);
             }
         }
-        let mut pending: Vec<_> = scopes::arguments(module).collect();
+        let mut pending: Vec<_> = module.arguments().collect();
         while let Some(argument) = pending.pop() {
             match (&argument.expr.kind, &argument.source) {
                 (Kind::Blocks(_), _) => pending.extend(nested(&argument.expr)),

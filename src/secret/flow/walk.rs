@@ -5,9 +5,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::files;
 use super::inputs::Taint;
-use super::scopes::{self, Gives, Scopes};
+use super::scopes::{Gives, Scopes};
 use super::{Demand, Flow, Grip, Select};
-use crate::plan::config::{Body, GivenFile, Module};
+use crate::plan::config::{Body, GivenFile, Module, Variable};
 use crate::plan::expr::{Block, Expr, For, Kind, Step};
 use crate::plan::{Plan, Value};
 use crate::secret::context::Context;
@@ -264,7 +264,7 @@ impl<'p> Walk<'_, 'p> {
         let taint = self.found.variables.entry((demand.module, name.into())).or_insert(Taint::NONE);
         *taint = taint.and(Taint::new(demand.context, path.is_empty()));
         let declared = demand.module.variables.get(name);
-        for given in declared.into_iter().flat_map(scopes::written_values) {
+        for given in declared.into_iter().flat_map(Variable::written_values) {
             self.ask(demand, &given.expr, path);
         }
         for (caller, call) in self.scopes.callers(demand.module) {

@@ -86,7 +86,7 @@ struct Recovery<'r, 'p> {
 
 pub fn recover<'p>(runs: &Runs<'p>) -> Recovered<'p> {
     let (index, found) = (runs.index, Recovered::default());
-    if index.plan.sources.is_none() {
+    if index.plan.sources.is_none() || runs.revised.is_some() {
         return found;
     }
     let mut recovery = Recovery { index, runs, found, in_order: Vec::new(), trials: 0 };

@@ -14,7 +14,7 @@ use super::budget::Budget;
 use super::scope::{Risk, Scope};
 use super::stop::Stop;
 use super::value::{Data, Traced, wholes};
-use crate::eval::trace::Trace;
+use crate::eval::trace::{Leaf, Trace};
 use crate::plan::expr::{Expr, Kind};
 
 pub fn evaluate<'p>(expr: &'p Expr, scope: &dyn Scope<'p>) -> Traced<'p> {
@@ -79,7 +79,10 @@ impl<'a, 'p> Run<'a, 'p> {
         }
         let outermost = std::mem::replace(&mut self.outermost, usize::MAX);
         let (around, kept) = (std::mem::take(&mut self.risk), self.kept.len());
-        let result = (self.by_kind(expr).bounded(), std::mem::replace(&mut self.risk, around));
+        let mut result = (self.by_kind(expr).bounded(), std::mem::replace(&mut self.risk, around));
+        if let Some(edit) = expr.span.edit {
+            result.0.trace = result.0.trace.chosen_by(&Trace::edits([edit as usize], Leaf::Edit));
+        }
         if self.outermost > self.bindings.len() {
             self.share(expr, &result, kept);
         }

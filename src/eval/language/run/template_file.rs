@@ -54,6 +54,8 @@ impl<'p> Run<'_, 'p> {
         self.risk.add(run.risk);
         // A variable's name is text of the file too, and no literal.
         let result = result.chosen_by(&literal(file.path, template));
+        let result =
+            if file.trace.holds(Holds::EDIT) { result.chosen_by(&file.trace) } else { result };
         let reads = || wholes([&result, &scope.variables]);
         match scope.variables.data {
             _ if scope.lacks_variable.get() => Traced::new(Data::Error, reads()),

@@ -1,0 +1,275 @@
+//! Turns what the trials show of one facet into its causes.
+
+use itertools::Itertools;
+
+use super::Director;
+use super::course::{Aspect, Facet, Hit, Reach, Way, Weight};
+use super::difference::{edit_at, unseen_edit_at};
+use super::stage::{BASE, EDITS, OUTSIDE, REAL, all_but, only};
+use crate::cause::edits::is_echo;
+use crate::cause::link::Certainty;
+use crate::cause::origin::{Origin, OriginLink};
+use crate::eval::Read;
+use crate::eval::trace::{Holds, Leaf, Trace};
+use crate::order::Ordered;
+use crate::plan::revision::{Edit, EditId, Role};
+use crate::plan::{InstanceId, Path};
+
+/// Origins outside the pull request that are kept for one facet.
+const MAX_SEEDS: usize = 16;
+/// Edits of a large group that are named where none of them can be singled out.
+const MAX_UNSURE: usize = 8;
+
+/// How the base itself stands to the state.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Standing {
+    /// It gives what the state has.
+    Applied,
+    /// That cannot be checked, and is taken on trust unless no edit accounts for the change.
+    Unchecked,
+    /// Something outside the pull request may well have changed it.
+    Doubtful,
+    Differs,
+}
+
+pub struct Evidence<'p> {
+    pub aspect: Aspect,
+    pub through: Path,
+    /// By trial: whether it differs from the base.
+    pub reach: Vec<Reach>,
+    /// By trial: what it reads.
+    pub traces: Vec<Trace<'p>>,
+    pub standing: Standing,
+    /// The edits that may be why the base differs, since no run shows what they do.
+    pub unseen: Vec<EditId>,
+    /// Something outside the pull request may be why just as well.
+    pub has_rival: bool,
+    /// The groups without which it gets another value.
+    pub shaped_by: Vec<usize>,
+}
+
+impl<'p> Evidence<'p> {
+    pub fn new(aspect: Aspect, through: Path, reach: Vec<Reach>, traces: Vec<Trace<'p>>) -> Self {
+        let (unseen, shaped_by) = Default::default();
+        Self {
+            aspect,
+            through,
+            reach,
+            traces,
+            standing: Standing::Applied,
+            unseen,
+            has_rival: false,
+            shaped_by,
+        }
+    }
+}
+
+impl<'p> Director<'_, 'p> {
+    /// `seed` says what is to blame where the base differs from the state.
+    pub(super) fn weigh(
+        &mut self,
+        mut evidence: Evidence<'p>,
+        weight: Weight,
+        seed: impl FnOnce(&mut Self, &Trace<'p>) -> Origin<'p>,
+    ) -> Facet<'p> {
+        let mut own = self.account_for_base(&mut evidence);
+        self.eliminate(&mut evidence.reach, &mut own);
+        let groups = 0..self.variants.groups.len();
+        let mut hits = groups.filter_map(|group| self.hit(&evidence, group)).collect_vec();
+        let mut seeds = self.inherited_seeds(&evidence);
+        if own != Reach::No {
+            let origin = seed(self, &evidence.traces[BASE]);
+            let certainty = if own == Reach::Yes { Certainty::Deduced } else { Certainty::Likely };
+            seeds.insert(0, self.origins.link(origin, certainty));
+        }
+        if hits.iter().any(|hit| hit.certainty >= Certainty::Likely) {
+            let guesses = seeds.iter_mut().filter(|seed| seed.certainty == Certainty::Likely);
+            guesses.for_each(|seed| seed.certainty = Certainty::Possible);
+        }
+        if hits.iter().all(|hit| hit.needs_others) && evidence.aspect == Aspect::Event {
+            hits.extend(self.partners(&evidence, &hits));
+        }
+        seeds.truncate(MAX_SEEDS);
+        let Evidence { aspect, reach, .. } = evidence;
+        Facet { aspect, weight, reach, other_values: Vec::new(), hits, seeds }
+    }
+
+    /// Gives a difference between the base and the state to the trials that have its cause, and
+    /// returns whether that cause is outside the pull request.
+    fn account_for_base(&self, evidence: &mut Evidence) -> Reach {
+        let Evidence { reach, standing, unseen, has_rival, .. } = evidence;
+        let is_unexplained = [OUTSIDE, EDITS, REAL].iter().all(|&trial| reach[trial] == Reach::No);
+        if is_unexplained {
+            *standing = Standing::Differs;
+        }
+        let own = match *standing {
+            Standing::Applied => return Reach::No,
+            Standing::Differs if unseen.is_empty() => Reach::Yes,
+            Standing::Doubtful if unseen.is_empty() => Reach::Maybe,
+            _ if *has_rival => Reach::Maybe,
+            _ => Reach::No,
+        };
+        let is_sure = *standing == Standing::Differs && unseen.len() == 1 && own == Reach::No;
+        for (reach, trial) in reach.iter_mut().zip(&self.trials) {
+            if unseen.iter().any(|&edit| self.variants.is_made(edit, trial.selection)) {
+                *reach = Reach::Maybe.max(is_sure.into()).max(*reach);
+            }
+            if trial.has_outside {
+                *reach = own.max(*reach);
+            }
+        }
+        own
+    }
+
+    /// The plan has this change, so whatever it cannot do without is a cause.
+    fn eliminate(&self, reach: &mut [Reach], own: &mut Reach) {
+        let settle = |reach: &mut Reach| *reach = (*reach != Reach::No).into();
+        for group in 0..self.variants.groups.len() {
+            if reach[all_but(group)] == Reach::No {
+                settle(&mut reach[only(group)]);
+            }
+            if reach[only(group)] == Reach::Yes {
+                settle(&mut reach[EDITS]);
+            }
+        }
+        if reach[EDITS] == Reach::No {
+            if reach[OUTSIDE] == Reach::Maybe && *own == Reach::Maybe {
+                *own = Reach::Yes;
+            }
+            settle(&mut reach[OUTSIDE]);
+        }
+        reach[REAL] = Reach::Yes;
+    }
+
+    fn hit(&mut self, evidence: &Evidence<'p>, group: usize) -> Option<Hit<'p>> {
+        let reach = &evidence.reach;
+        // Where the edits together leave it alone, they undo each other.
+        let alone = reach[only(group)].min((reach[EDITS] != Reach::No).into());
+        let is_needed = reach[all_but(group)] == Reach::No || evidence.shaped_by.contains(&group);
+        let certainty = match alone {
+            Reach::Yes => Certainty::Deduced,
+            _ if is_needed => Certainty::Deduced,
+            Reach::Maybe => Certainty::Likely,
+            Reach::No => return None,
+        };
+        let trial = if alone == Reach::No { REAL } else { only(group) };
+        let (new, old) = (
+            self.differ.reads(&evidence.traces[trial], false),
+            self.differ.reads(&evidence.traces[BASE], false),
+        );
+        let is_own =
+            |edit: &EditId| self.variants.is_made(*edit, self.trials[only(group)].selection);
+        let marks = new
+            .iter()
+            .chain(&old)
+            .filter_map(|read| Some((edit_at(read).or(unseen_edit_at(read))?, read)));
+        let marks = marks.filter(|(edit, _)| is_own(edit)).collect_vec();
+        let inherited = self.sources(&new).filter_map(|(id, facet)| {
+            Some((id, facet.hits.iter().find(|hit| hit.group == group)?))
+        });
+        let inherited = inherited.collect_vec();
+
+        let outer = |edit: EditId| self.edit(edit).within.unwrap_or(edit);
+        let members = &self.variants.groups[group];
+        let direct = marks
+            .iter()
+            .map(|(edit, _)| *edit)
+            .chain(evidence.unseen.iter().copied().filter(is_own));
+        let declared = new.iter().filter_map(|read| edit_at(read).or(unseen_edit_at(read)));
+        let declared =
+            declared.filter(|&edit| alone != Reach::No && is_declaration(self.edit(edit)));
+        let passed_on = inherited.iter().flat_map(|(_, hit)| hit.edits.iter().copied());
+        let mut edits = direct.chain(passed_on).chain(declared).map(outer).unique().collect_vec();
+        let singled_out = edits.iter().filter(|edit| members.contains(edit)).count();
+        if singled_out == 0 {
+            edits.splice(..0, members.iter().copied().take(MAX_UNSURE));
+        }
+        let certainty = match singled_out {
+            _ if members.len() == 1 => certainty,
+            0 => Certainty::Possible,
+            1 => certainty,
+            _ => Certainty::Likely,
+        };
+        let way = Way {
+            after: inherited.first().map(|(id, _)| *id).filter(|_| marks.is_empty()),
+            through: evidence.through.clone(),
+            route: marks.first().map(|(_, read)| read.route.clone()).unwrap_or_default(),
+        };
+        let inner =
+            marks.iter().map(|(edit, _)| *edit).filter(|&edit| outer(edit) != edit).collect_vec();
+        self.telling.extend(inner);
+        Some(Hit { group, edits, certainty, needs_others: alone == Reach::No, way })
+    }
+
+    /// What sets off a trigger that an edit has only just added: any one of these would do.
+    fn partners(&mut self, evidence: &Evidence<'p>, found: &[Hit<'p>]) -> Vec<Hit<'p>> {
+        let reads = self.differ.reads(&evidence.traces[REAL], false);
+        let hits = self
+            .sources(&reads)
+            .flat_map(|(id, facet)| facet.hits.iter().map(move |hit| (id, hit)));
+        let others = hits.filter(|(_, hit)| found.iter().all(|other| other.group != hit.group));
+        let partner = |(id, hit): (InstanceId, &Hit<'p>)| Hit {
+            certainty: hit.certainty.min(Certainty::Likely),
+            needs_others: true,
+            way: Way { after: Some(id), through: evidence.through.clone(), ..Way::default() },
+            ..hit.clone()
+        };
+        others.map(partner).unique_by(|hit| hit.group).collect()
+    }
+
+    fn inherited_seeds(&mut self, evidence: &Evidence<'p>) -> Vec<OriginLink<'p>> {
+        let reach = &evidence.reach;
+        let (trial, limit) = match (reach[OUTSIDE], reach[EDITS]) {
+            (Reach::Yes, _) => (OUTSIDE, Certainty::Deduced),
+            (Reach::Maybe, _) => (OUTSIDE, Certainty::Likely),
+            // Only an edit and something else together bring it about.
+            (Reach::No, Reach::No) => (REAL, Certainty::Deduced),
+            (Reach::No, _) => return Vec::new(),
+        };
+        let reads = self.differ.reads(&evidence.traces[trial], false);
+        let seeds = self.sources(&reads).flat_map(|(_, facet)| &facet.seeds);
+        let seeds =
+            seeds.map(|seed| OriginLink { certainty: seed.certainty.min(limit), ..seed.clone() });
+        seeds
+            .ordered_by_key(|seed| std::cmp::Reverse(seed.certainty))
+            .unique_by(|seed| seed.id)
+            .collect()
+    }
+
+    /// The facets of other instances that a value reads.
+    fn sources<'s>(
+        &'s self,
+        reads: &'s [Read<'p>],
+    ) -> impl Iterator<Item = (InstanceId, &'s Facet<'p>)> {
+        let changed = reads.iter().filter(|read| read.trace.holds(Holds::CHANGE));
+        let places = changed.flat_map(|read| match read.leaf() {
+            Leaf::Attribute(id, path, _) => vec![(*id, &path[..])],
+            Leaf::Instances(resource, _) => self
+                .index
+                .current_instances(*resource)
+                .take(MAX_SEEDS)
+                .map(|id| (id, &[][..]))
+                .collect(),
+            _ => Vec::new(),
+        });
+        places.flat_map(|(id, path)| {
+            let is_echo = is_echo(self.index.instance(id), path);
+            let facets =
+                self.stage.course(id).into_iter().flat_map(move |it| it.behind(path, is_echo));
+            facets.map(move |facet| (id, facet))
+        })
+    }
+
+    pub(super) fn edits(&self) -> &'p [Edit] {
+        self.index.plan.revision.as_ref().map_or(&[], |revision| &revision.edits)
+    }
+
+    fn edit(&self, edit: EditId) -> &'p Edit {
+        &self.edits()[edit]
+    }
+}
+
+/// Whether it adds a name or a file, which every variant has.
+fn is_declaration(edit: &Edit) -> bool {
+    matches!(edit.role, Role::Declares | Role::File) && edit.old.is_none()
+}

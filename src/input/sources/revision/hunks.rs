@@ -1,0 +1,97 @@
+//! The edits that a diff shows without its sources: each line that it rewrites, and each run of
+//! lines that come or go.
+
+use std::rc::Rc;
+
+use compact_str::{CompactString, format_compact};
+use itertools::Itertools;
+
+use crate::input::base::{Patch, PatchLine};
+use crate::input::sources::names::{is_source_path, is_tfvars_path};
+use crate::plan::Key;
+use crate::plan::expr::Span;
+use crate::plan::revision::{Edit, EditedFile, FileText, Line, Revision, Spot};
+
+pub fn revision(patches: &[Patch]) -> Revision {
+    let mut revision = Revision::default();
+    for patch in patches {
+        let paths = [&patch.old_path, &patch.new_path].map(|path| path.as_deref().map(Rc::from));
+        revision.edits.extend(edits(&patch.lines, &paths));
+        let [old, new] = paths.map(|it| Some(FileText { path: it?, text: None, arguments: None }));
+        let line = |it: &PatchLine| Line { old: it.old, new: it.new, text: it.text.clone() };
+        revision.files.push(EditedFile { old, new, lines: patch.lines.iter().map(line).collect() });
+    }
+    revision
+}
+
+fn edits(lines: &[PatchLine], paths: &[Option<Rc<str>>; 2]) -> Vec<Edit> {
+    let path = paths.iter().flatten().next_back().map_or("", |path| path);
+    let is_edited = |line: &PatchLine| line.old.is_none() || line.new.is_none();
+    let (mut edits, mut block, mut last) = (Vec::new(), CompactString::default(), 0);
+    for run in lines.chunk_by(|a, b| is_edited(a) && is_edited(b)) {
+        if !is_edited(&run[0]) {
+            let is_next = run[0].new == Some(last + 1);
+            block = title(&run[0].text).unwrap_or(if is_next { block } else { "".into() });
+            last = run[0].new.unwrap_or(last);
+            continue;
+        }
+        last = run.iter().filter_map(|line| line.new).max().unwrap_or(last);
+        for sides in parts(run, is_source_path(path)) {
+            let first = sides[1].first().or(sides[0].first()).map_or("", |line| &line.text);
+            block = title(first).unwrap_or(block);
+            let name = first.split_once('=').map(|(name, _)| name.trim());
+            let name = name.filter(|name| is_name(name) && is_source_path(path));
+            let (block, path) = match name {
+                Some(name) if is_tfvars_path(path) && first.starts_with(name) => {
+                    (format_compact!("var.{name}"), Vec::new())
+                }
+                _ => (block.clone(), Vec::from_iter(name.map(Key::from))),
+            };
+            let [old, new] = [0, 1].map(|side| spot(paths[side].as_ref()?, &sides[side]));
+            edits.push(Edit { old, new, block, path, ..Edit::default() });
+        }
+    }
+    edits
+}
+
+/// The old and the new lines of each edit in a run. Spacing and comments in code make none.
+fn parts(run: &[PatchLine], is_code: bool) -> Vec<[Vec<&PatchLine>; 2]> {
+    let bare = |line: &PatchLine| line.text.split_whitespace().join("");
+    let counts = |line: &&PatchLine| {
+        let text = bare(line);
+        let is_kept =
+            |other: &PatchLine| other.new.is_some() != line.new.is_some() && bare(other) == text;
+        let is_respaced = run.len() <= 200 && text.contains('=') && run.iter().any(is_kept);
+        !is_code
+            || !(text.is_empty() || text.starts_with('#') || text.starts_with("//") || is_respaced)
+    };
+    let (gone, come): (Vec<_>, Vec<_>) = run.iter().filter(counts).partition(|it| it.new.is_none());
+    match gone.len() == come.len() {
+        true => gone.into_iter().zip(come).map(|(old, new)| [vec![old], vec![new]]).collect(),
+        false => vec![[gone, come]],
+    }
+}
+
+fn spot(file: &Rc<str>, lines: &[&PatchLine]) -> Option<Spot> {
+    let number = |line: &&PatchLine| line.old.or(line.new).unwrap_or(0) as u32;
+    let (first_line, last_line) = (number(lines.first()?), number(lines.last()?));
+    Some(Spot { file: file.clone(), span: Span { first_line, last_line, ..Span::default() } })
+}
+
+/// What the configuration calls the block that a line opens.
+fn title(line: &str) -> Option<CompactString> {
+    let words = line.split([' ', '"']).filter(|word| !word.is_empty());
+    let words = words.take_while(|word| is_name(word)).collect_vec();
+    Some(match words[..] {
+        _ if line.starts_with(' ') || !line.contains('{') => return None,
+        ["resource", kind, name] => format_compact!("{kind}.{name}"),
+        ["variable", name] => format_compact!("var.{name}"),
+        ["locals"] => "local".into(),
+        ["data", _, _] | ["module" | "output" | "provider", _] => words.join(".").into(),
+        _ => return None,
+    })
+}
+
+fn is_name(word: &str) -> bool {
+    !word.is_empty() && word.chars().all(|it| it.is_alphanumeric() || matches!(it, '_' | '-'))
+}

@@ -1,0 +1,161 @@
+//! Finds the structural edits between a plan's sources and their base.
+
+mod blocks;
+mod expressions;
+mod folder;
+mod hunks;
+mod listing;
+mod merger;
+mod named;
+mod places;
+mod texts;
+mod tree;
+mod values;
+
+use std::rc::Rc;
+
+use itertools::Itertools;
+
+pub use hunks::revision as of_patches;
+
+use super::layout::Layout;
+use super::{SourceFile, Surroundings, names};
+use crate::input::base::{ChangedFile, Version};
+use crate::plan::config::{Module, join_paths};
+use crate::plan::revision::{Edit, Revision, Selection, Variant, Variants};
+use crate::plan::{Action, Plan, Tool};
+use crate::prose::Draft;
+use merger::Choices;
+use named::Strings;
+use places::{Places, Unparsed};
+use texts::{LOCK_FILE, Side, TextEdits};
+use tree::{Node, Pairing};
+use values::Values;
+
+/// Each group of edits is run twice against each change. Their product is kept below this.
+const MAX_TRIALS: usize = 60_000;
+const GROUPS: std::ops::RangeInclusive<usize> = 8..=200;
+
+/// All that was given beside the plans.
+pub struct Compared<'a> {
+    pub layout: &'a Layout<'a>,
+    pub sources: &'a [SourceFile],
+    pub surroundings: &'a Surroundings,
+    pub changed: &'a [ChangedFile],
+    pub old_downloads: Layout<'a>,
+}
+
+/// What variants are made of.
+struct Parts {
+    tree: Node,
+    values: Values,
+    texts: Vec<TextEdits>,
+}
+
+impl Compared<'_> {
+    /// `assembled` is the configuration that `root` gives the plan. The error is a notice.
+    pub fn revision(
+        &self,
+        plan: &Plan,
+        assembled: &Module,
+        root: (&str, Tool),
+    ) -> Result<Revision, Draft> {
+        let places = Places::new(self.layout, &self.old_downloads, root, self.changed);
+        self.compared(plan, assembled, &places).map_err(|Unparsed(path)| {
+            Draft::new("No change is tied to an edit, because ")
+                .code(path)
+                .words(" does not parse, in the sources or in the base.")
+        })
+    }
+
+    fn compared(
+        &self,
+        plan: &Plan,
+        assembled: &Module,
+        places: &Places,
+    ) -> Result<Revision, Unparsed> {
+        let (tree, Pairing { mut edits, folders, .. }) = Pairing::run(places, assembled)?;
+        let given = (self.sources, self.changed);
+        let values = Values::new(places, given, (plan, assembled), (&mut edits, tree.ids()))?;
+        let mut parts = Parts { tree, values, texts: Vec::new() };
+        let mut strings = Strings::default();
+        for is_made in [false, true] {
+            let choices = Choices { is_made: &|_| is_made, edits: &edits, is_base: !is_made };
+            strings.add(&parts.root(choices), &places.home);
+        }
+        let (mut revision, mut named, mut unseen_inputs) =
+            (Revision::default(), Vec::new(), Vec::new());
+        for ChangedFile { old, new } in self.changed {
+            let sides = [old, new].map(|version| version.as_ref().map(|it| side(it, places)));
+            let any = |test: &dyn Fn(&Side) -> bool| sides.iter().flatten().any(test);
+            let is_in_module = any(&|it| folders.contains(names::split(&it.shown).0));
+            let is_source = any(&|it| names::is_source_path(&it.shown) && it.bytes.is_some());
+            let naming = sides.iter().flatten().flat_map(|it| strings.naming(&it.shown)).unique();
+            let naming = naming.cloned().collect_vec();
+            let is_input = any(&|it| may_give_inputs(it, &places.home));
+            let is_read = if is_source {
+                is_in_module && !any(&|it| names::is_tfvars_path(&it.shown))
+                    || any(&|it| parts.values.paths().any(|path| **path == *it.shown))
+            } else {
+                let is_beneath =
+                    |it: &Side| folders.iter().any(|folder| it.shown.starts_with(folder));
+                is_input
+                    || !naming.is_empty()
+                    || any(&|it| *it.shown == join_paths(&places.home, LOCK_FILE))
+                    || any(&|it| {
+                        is_beneath(it) && self.surroundings.companions.contains_key(&it.key)
+                    })
+            };
+            if !is_read {
+                revision.unread_files += 1;
+                continue;
+            }
+            revision.files.push(listing::edited_file(&sides));
+            if !is_source {
+                let text = TextEdits::new(sides.clone(), &mut edits);
+                named.extend(naming.into_iter().cartesian_product(text.ids.clone()));
+                unseen_inputs.extend(text.ids.clone().filter(|_| is_input));
+                parts.texts.push(text);
+            }
+        }
+        let mut variants = parts.variants(plan, edits.clone());
+        variants.unseen_inputs = unseen_inputs;
+        named
+            .into_iter()
+            .for_each(|(text, id)| variants.named_files.entry(text).or_default().push(id));
+        Ok(Revision { edits, variants: Some(variants), ..revision })
+    }
+}
+
+fn side(version: &Version, places: &Places) -> Side {
+    let (key, shown) = (join_paths("", &version.path), places.shown(version).into());
+    Side { key, shown, bytes: version.bytes.clone() }
+}
+
+/// A tfvars file that is not at hand, or Terragrunt's configuration.
+fn may_give_inputs(side: &Side, home: &str) -> bool {
+    let (folder, name) = names::split(&side.shown);
+    let is_anothers = folder != home && names::automatic_turn(name).is_some();
+    names::is_tfvars_path(name) && side.bytes.is_none() && !is_anothers
+        || name.ends_with(".hcl") && name != LOCK_FILE && !name.contains(".tftest.")
+}
+
+impl Parts {
+    fn root(&self, choices: Choices) -> Module {
+        let mut root = self.tree.build(choices);
+        self.values.assign(&mut root, choices);
+        root
+    }
+
+    fn variants(self, plan: &Plan, edits: Vec<Edit>) -> Variants {
+        let changes = plan.instances.iter().filter(|it| *it.action() != Action::NoOp).count();
+        let most = (MAX_TRIALS / changes.max(1)).clamp(*GROUPS.start(), *GROUPS.end());
+        let (files, known) = (plan.files.clone(), edits.clone());
+        let build = move |is_made: &dyn Fn(usize) -> bool, selection| {
+            let choices = Choices { is_made, edits: &known, is_base: selection == Selection::None };
+            let edited = self.texts.iter().flat_map(|text| text.files(choices));
+            Variant { root: Rc::new(self.root(choices)), files: files.with(edited.collect()) }
+        };
+        Variants::new(&edits, most, Box::new(build))
+    }
+}

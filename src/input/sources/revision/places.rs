@@ -1,0 +1,152 @@
+//! The old and the new files of each folder, by the path under which it is shown.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use crate::input::base::{ChangedFile, Version};
+use crate::input::content::decode;
+use crate::input::sources::folders::{blocks_of, has_tofu_files};
+use crate::input::sources::layout::{Layout, Texts, is_saved, relative};
+use crate::input::sources::names::{self, Role};
+use crate::input::sources::syntax::Block;
+use crate::plan::Tool;
+use crate::plan::config::{is_local_origin, join_paths};
+
+/// The shown path of an edited file that does not parse.
+pub struct Unparsed(pub String);
+
+#[derive(Clone)]
+pub struct Folder {
+    pub shown: String,
+    pub is_downloaded: bool,
+    is_old: bool,
+}
+
+pub struct Places<'a> {
+    pub layout: &'a Layout<'a>,
+    old_downloads: &'a Layout<'a>,
+    root: &'a str,
+    tool: Tool,
+    pub home: String,
+    new: BTreeMap<String, &'a Texts<'a>>,
+    /// By folder and name: the old text of each file that differs, if it had one.
+    old: BTreeMap<String, BTreeMap<String, Option<Cow<'a, str>>>>,
+}
+
+impl<'a> Places<'a> {
+    pub fn new(
+        layout: &'a Layout<'a>,
+        old_downloads: &'a Layout<'a>,
+        (root, tool): (&'a str, Tool),
+        changed: &'a [ChangedFile],
+    ) -> Self {
+        let mut new = BTreeMap::new();
+        // A saved plan has the files that were planned, and so wins over a folder.
+        let loose = layout.modules.iter().filter(|(path, _)| !path.contains("tfconfig/m-"));
+        let saved =
+            layout.modules.iter().filter(|(path, _)| is_saved(root) && path.starts_with(root));
+        new.extend(loose.chain(saved).map(|(path, texts)| (layout.shown(path), texts)));
+        let (home, old) = (layout.shown(root), BTreeMap::new());
+        let mut places = Self { layout, old_downloads, root, tool, home, new, old };
+        changed.iter().flat_map(|file| &file.new).for_each(|new| places.note(new, None));
+        for old in changed.iter().flat_map(|file| &file.old) {
+            old.bytes.iter().for_each(|bytes| places.note(old, Some(decode(bytes))));
+        }
+        places
+    }
+
+    fn note(&mut self, version: &Version, old_text: Option<Cow<'a, str>>) {
+        let path = self.shown(version);
+        let (folder, name) = names::split(&path);
+        if matches!(names::role(name), Some(Role::Terraform | Role::Tofu))
+            && version.bytes.is_some()
+        {
+            self.old.entry(folder.into()).or_default().insert(name.into(), old_text);
+        }
+    }
+
+    pub fn shown(&self, version: &Version) -> String {
+        let path = join_paths("", &version.path);
+        let (folder, name) = names::split(&path);
+        join_paths(&self.layout.shown(folder), name)
+    }
+
+    pub fn roots(&self) -> [Folder; 2] {
+        [true, false].map(|is_old| Folder {
+            shown: self.home.clone(),
+            is_downloaded: false,
+            is_old,
+        })
+    }
+
+    /// What `path.module` gives there.
+    pub fn path_of(&self, folder: &Folder) -> Rc<str> {
+        match relative(&self.home, &folder.shown) {
+            path if path.is_empty() => ".".into(),
+            path => path.into(),
+        }
+    }
+
+    /// The folder of a call on the old side (0) or the new, if it has any files.
+    pub fn callee(
+        &self,
+        side: usize,
+        caller: &Folder,
+        origin: &str,
+        calls: &[&str],
+    ) -> Option<Folder> {
+        let (key, is_old) = (calls.join("."), side == 0);
+        let folder = if is_local_origin(origin) {
+            Folder { shown: join_paths(&caller.shown, origin), is_old, ..caller.clone() }
+        } else {
+            let listed = match is_old {
+                true => self.old_downloads.listed(self.layout.home(self.root)?, &key),
+                false => self.layout.listed(self.root, &key),
+            };
+            Folder { shown: join_paths(&self.home, listed?), is_downloaded: true, is_old }
+        };
+        (!self.texts(&folder).is_empty()).then_some(folder)
+    }
+
+    /// A base may have the same download as the sources, if it was not initialised by itself.
+    pub fn differ(&self, old: &Folder, new: &Folder) -> bool {
+        !new.is_downloaded || self.texts(old) != self.texts(new)
+    }
+
+    /// The old blocks are left out if the files are the same.
+    pub fn blocks(
+        &self,
+        folders: &[Folder; 2],
+    ) -> Result<(Option<Vec<Block>>, Vec<Block>), Unparsed> {
+        let [old, new] = folders.each_ref().map(|folder| self.texts(folder));
+        let read = |texts: &Texts, folder: &Folder| {
+            let reads_tofu = self.tool == Tool::OpenTofu && has_tofu_files(texts);
+            let (blocks, notes) = blocks_of(texts, &folder.shown, reads_tofu);
+            match notes.errors.into_iter().next() {
+                Some((path, _)) => Err(Unparsed(path)),
+                None => Ok(blocks),
+            }
+        };
+        let old = (old != new).then(|| read(&old, &folders[0])).transpose()?;
+        Ok((old, read(&new, &folders[1])?))
+    }
+
+    fn texts(&self, folder: &Folder) -> Texts<'_> {
+        if folder.is_old && folder.is_downloaded {
+            let home = self.layout.home(self.root).unwrap_or_default();
+            let path = join_paths(home, &relative(&self.home, &folder.shown));
+            return self.old_downloads.modules.get(&path).cloned().unwrap_or_default();
+        }
+        let mut texts = self.new.get(&folder.shown).copied().cloned().unwrap_or_default();
+        for (name, old) in
+            self.old.get(&folder.shown).filter(|_| folder.is_old).into_iter().flatten()
+        {
+            match old {
+                Some(text) => texts.insert(name, text),
+                None => texts.remove(name.as_str()),
+            };
+        }
+        texts
+    }
+}

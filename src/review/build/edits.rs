@@ -1,0 +1,247 @@
+//! A revision's edits, with the lines that show them and the changes that they reach.
+
+use std::rc::Rc;
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use super::Case;
+use crate::order::Ordered;
+use crate::plan::revision::{self, EditId, Revision, Spot};
+use crate::plan::{Action, InstanceId};
+use crate::review::{Edit, EditedFile, Edits, Effect, Lines, Note, PlanReview, SourceLine};
+use crate::secret::{OpenTexts, Sentence, Shown, ShownLine, ShownStr, shown};
+
+const MAX_LINE_BYTES: usize = 400;
+const MAX_HOPS: usize = 12;
+const MAX_INSIDE: usize = 12;
+
+/// The lines of the edited files, as they may be shown.
+pub struct Listing<'p> {
+    revision: &'p Revision,
+    files: Vec<Vec<ShownLine>>,
+    /// By side and path.
+    positions: FxHashMap<(bool, Rc<str>), usize>,
+}
+
+impl<'p> Listing<'p> {
+    fn lines(&self, spot: &Spot, is_new: bool) -> Option<Lines> {
+        let file = *self.positions.get(&(is_new, spot.file.clone()))?;
+        Some(Lines {
+            file,
+            first: spot.span.first_line as usize,
+            last: spot.span.last_line as usize,
+        })
+    }
+
+    /// Whether the lines of an edit show a word, or hide nothing.
+    pub fn shows(&self, edit: &revision::Edit, word: &str) -> bool {
+        let is_new = edit.new.is_some();
+        let Some(Lines { file, first, last }) = self.lines(edit.spot(), is_new) else {
+            return false;
+        };
+        let lines = self.revision.files[file].lines.iter().zip(&self.files[file]);
+        let is_own = |line: &revision::Line| {
+            if is_new { line.new } else { line.old }.is_some_and(|it| (first..=last).contains(&it))
+        };
+        lines
+            .filter(|(line, _)| is_own(line))
+            .any(|(_, shown)| shown.is_whole || shown.text.contains(word))
+    }
+
+    /// What one side of an edit says, if that is on one line and holds no secret.
+    pub fn quote(&self, spot: &Spot, is_new: bool) -> Option<ShownStr<'_>> {
+        let Lines { file, first, .. } =
+            self.lines(spot, is_new).filter(|it| it.first == it.last)?;
+        let edited = &self.revision.files[file];
+        let number = |line: &revision::Line| if is_new { line.new } else { line.old };
+        let shown =
+            &self.files[file][edited.lines.iter().position(|it| number(it) == Some(first))?];
+        let text = if is_new { &edited.new } else { &edited.old }.as_ref()?.text.as_deref();
+        let written =
+            text.and_then(|text| text.get(spot.span.start as usize..spot.span.end as usize));
+        let written = written.filter(|it| !it.is_empty() && !it.contains('\n'));
+        let at = written.and_then(|written| Some((shown.text.find(written)?, written.len())));
+        let piece = shown
+            .text
+            .borrowed()
+            .piece(|line| at.map_or(line.trim(), |(at, length)| &line[at..at + length]));
+        Some(piece).filter(|it| shown.is_whole && !it.as_str().is_empty())
+    }
+}
+
+impl<'p> Case<'_, 'p> {
+    pub(super) fn listing(&self) -> Option<Listing<'p>> {
+        let revision = self.plan.revision.as_ref()?;
+        let open =
+            if revision.variants.is_none() { self.open_texts() } else { OpenTexts::default() };
+        let sides = revision.files.iter().enumerate().flat_map(|(position, file)| {
+            [(false, &file.old), (true, &file.new)]
+                .map(|(is_new, it)| Some(((is_new, it.as_ref()?.path.clone()), position)))
+        });
+        let files =
+            revision.files.iter().map(|file| self.redactor.edited_lines(file, &open)).collect();
+        Some(Listing { revision, files, positions: sides.flatten().collect() })
+    }
+
+    fn open_texts(&self) -> OpenTexts {
+        let mut open = OpenTexts::default();
+        for id in (0..self.plan.instances.len())
+            .filter(|&id| *self.index.instance(id).action() != Action::NoOp)
+        {
+            self.values(id).add_texts_to(&mut open);
+        }
+        open
+    }
+
+    /// `origins` has the position of each edit's origin in the review, if a change lists it.
+    pub(super) fn add_edits(&self, review: &mut PlanReview, origins: &[Option<usize>]) {
+        let Some(listing) = &self.listing else { return };
+        let (revision, mut effects) = (listing.revision, self.effects(review, origins));
+        let mut list = Vec::new();
+        for (id, edit) in revision.edits.iter().enumerate().filter(|(_, it)| it.within.is_none()) {
+            let [old, new] = [(&edit.old, false), (&edit.new, true)]
+                .map(|(spot, is_new)| listing.lines(spot.as_ref()?, is_new));
+            if old.or(new).is_none() {
+                continue;
+            }
+            let origin = origins[id].unwrap_or_else(|| {
+                review.origins.push(self.edit_origin(id));
+                review.origins.len() - 1
+            });
+            let effects = as_tree(effects.remove(&id).unwrap_or_default());
+            list.push(Edit {
+                origin,
+                label: self.edit_label(edit),
+                old,
+                new,
+                effects,
+                inside: self.inside(revision, id),
+            });
+        }
+        let file = |(file, shown): (&revision::EditedFile, &Vec<ShownLine>)| {
+            let [old, new] =
+                [&file.old, &file.new].map(|side| side.as_ref().map(|it| self.name(&it.path)));
+            let line = |(line, shown): (&revision::Line, &ShownLine)| {
+                let dots = if shown.text.len() > MAX_LINE_BYTES { "…" } else { "" };
+                SourceLine {
+                    old: line.old,
+                    new: line.new,
+                    text: shown!("{}{}", shown.text.borrowed().cut(MAX_LINE_BYTES), dots),
+                }
+            };
+            EditedFile {
+                old_path: old.clone().filter(|_| new.is_some() && old != new),
+                path: new.or(old).unwrap_or_default(),
+                lines: file.lines.iter().zip(shown).map(line).collect(),
+            }
+        };
+        review.edits = Some(Edits {
+            is_guess: revision.variants.is_none(),
+            list: list
+                .into_iter()
+                .ordered_by_key(|it| (it.lines().file, it.lines().first))
+                .collect(),
+            files: revision.files.iter().zip(&listing.files).map(file).collect(),
+            unread_files: revision.unread_files,
+        });
+    }
+
+    fn effects(
+        &self,
+        review: &PlanReview,
+        origins: &[Option<usize>],
+    ) -> FxHashMap<EditId, Vec<Effect>> {
+        let mut effects = FxHashMap::<_, Vec<_>>::default();
+        let edit_of: FxHashMap<_, _> =
+            origins.iter().enumerate().filter_map(|(edit, it)| Some(((*it)?, edit))).collect();
+        for (id, instance) in review.instances.iter().enumerate().filter(|(_, it)| it.is_changed())
+        {
+            let effect = |after| Effect {
+                instance: id,
+                after,
+                through: Shown::default(),
+                route: Vec::new(),
+                needs_others: false,
+                is_beside: false,
+            };
+            let Some(blame) = &self.causes.blame else {
+                for (listed, edit) in
+                    instance.origins.iter().filter_map(|it| Some((it, edit_of.get(&it.origin)?)))
+                {
+                    let has_it = |other: &InstanceId| {
+                        review.instances[*other].origins.iter().any(|it| it.origin == listed.origin)
+                    };
+                    effects
+                        .entry(*edit)
+                        .or_default()
+                        .push(effect(instance.causes.iter().map(|it| it.instance).find(has_it)));
+                }
+                continue;
+            };
+            let is_listed =
+                |edit: EditId| instance.origins.iter().any(|it| Some(it.origin) == origins[edit]);
+            for blamed in
+                blame.edits_of(id).into_iter().filter(|it| it.is_beside || is_listed(it.edit))
+            {
+                let hops = blamed.way.route.hops().take(MAX_HOPS);
+                effects.entry(blamed.edit).or_default().push(Effect {
+                    through: self.path(id, &blamed.way.through),
+                    route: hops
+                        .map(|hop| Note {
+                            text: self.hop(hop),
+                            place: hop.source.map(|it| self.position(it)),
+                        })
+                        .collect(),
+                    needs_others: blamed.needs_others,
+                    is_beside: blamed.is_beside,
+                    ..effect(blamed.way.after)
+                });
+            }
+        }
+        effects
+    }
+
+    fn inside(&self, revision: &Revision, version: EditId) -> Vec<Note> {
+        let is_telling =
+            |id: &EditId| self.causes.blame.as_ref().is_some_and(|it| it.telling.contains(id));
+        let all = revision.edits.iter().positions(|edit| edit.within == Some(version));
+        let is_prose = |&id: &EditId| {
+            revision.edits[id].path.last().and_then(|it| it.name()) == Some("description")
+        };
+        let all = all.filter(|id| !is_prose(id)).ordered_by_key(|id| !is_telling(id)).collect_vec();
+        let note = |id: &EditId| {
+            let origin = self.edit_origin(*id);
+            let bearing = if is_telling(id) { " This plan's changes read it." } else { "" };
+            Note { text: origin.text.words(bearing), place: origin.place }
+        };
+        let rest = all.len().checked_sub(MAX_INSIDE + 1).map(|more| Note {
+            text: Sentence::new(shown!(
+                "… and {}.",
+                crate::prose::counted(more + 1, "difference").more()
+            )),
+            place: None,
+        });
+        all.iter().take(MAX_INSIDE).map(note).chain(rest).collect()
+    }
+}
+
+/// Each after the one that it follows from. Where that is not among them, it stands alone.
+fn as_tree(effects: Vec<Effect>) -> Vec<Effect> {
+    let positions: FxHashMap<_, _> =
+        effects.iter().enumerate().map(|(at, it)| (it.instance, at)).collect();
+    let parent = |effect: &Effect| positions.get(&effect.after?).copied();
+    let followers =
+        effects.iter().enumerate().filter_map(|(at, it)| Some((parent(it)?, at))).into_group_map();
+    let starts = (0..effects.len()).ordered_by_key(|&at| parent(&effects[at]).is_some());
+    let (mut left, mut tree) = (effects.iter().map(Some).collect_vec(), Vec::new());
+    for start in starts {
+        let mut pending = vec![start];
+        while let Some(at) = pending.pop() {
+            let Some(effect) = left[at].take() else { continue };
+            tree.push(Effect { after: effect.after.filter(|_| at != start), ..effect.clone() });
+            pending.extend(followers.get(&at).into_iter().flatten().rev());
+        }
+    }
+    tree
+}
