@@ -1,5 +1,8 @@
 //! The way from files to a review. It keeps the raw plans, so that sources can be added later.
 
+use std::rc::Rc;
+
+use crate::input::base::{AtHand, Base, Disk, Folder, Listing, Reference};
 use crate::input::{self, Inputs, Packed};
 pub use crate::input::{
     Given, InputError, InputFile, check_size, companions, is_worth_entering, is_worth_keeping,
@@ -17,20 +20,27 @@ pub struct Workspace {
 }
 
 impl Workspace {
-    /// Plans or stored reviews among `files` take the place of what is open; sources alone are
-    /// added to it. An error loses nothing.
+    pub fn on(disk: Disk) -> Self {
+        Self { inputs: Inputs { disk: Rc::new(disk), ..Inputs::default() }, stored: None }
+    }
+
+    /// Plans or stored reviews among `files` take the place of what is open, also of its diff or
+    /// base; sources or a diff alone are added to it. An error loses nothing.
     pub fn open(&mut self, files: impl Into<Given>) -> Result<(), InputError> {
         let read = input::read_beside(files.into(), &self.inputs.sources)?;
         if !read.stored.is_empty() {
             return self.open_stored(&read);
         }
         if !read.plans.is_empty() && self.has_plans() {
-            self.inputs = Inputs::default();
+            let mut fresh = Inputs { disk: self.inputs.disk.clone(), ..Inputs::default() };
+            fresh.absorb(read)?;
+            self.inputs = fresh;
+            return Ok(());
         }
         self.absorb(read)
     }
 
-    /// Adds plans and sources to what is open, as for a comparison. An error loses nothing.
+    /// Adds plans, sources and a diff to what is open, as for a comparison. An error loses nothing.
     pub fn add(&mut self, files: impl Into<Given>) -> Result<(), InputError> {
         let read = input::read_beside(files.into(), &self.inputs.sources)?;
         match read.stored.first() {
@@ -41,8 +51,26 @@ impl Workspace {
     }
 
     /// Compares the sources with this folder, now or once they are given. An error loses nothing.
-    pub fn add_base(&mut self, _folder: Given) -> Result<(), InputError> {
-        Ok(())
+    pub fn add_base(&mut self, folder: Given) -> Result<(), InputError> {
+        self.compare_with(Reference::Folder(Folder::new(folder)?))
+    }
+
+    /// Takes the outcome of a comparison of [`Workspace::at_hand`] with a base.
+    pub fn add_listing(&mut self, listing: Listing) -> Result<(), InputError> {
+        self.compare_with(Reference::Listed(listing))
+    }
+
+    /// Whether there is a diff or a base, even one that still waits for the sources.
+    pub fn has_base(&self) -> bool {
+        self.inputs.reference.is_some()
+    }
+
+    pub fn base(&self) -> &Base {
+        &self.inputs.base
+    }
+
+    pub fn at_hand(&self) -> AtHand<'_> {
+        self.inputs.at_hand()
     }
 
     /// Opens the review that the page itself holds, or its URL.
@@ -67,12 +95,16 @@ impl Workspace {
             }),
             Some(review) => Ok(review.clone()),
             None if self.has_plans() => Ok(Review::of(&self.inputs, options)),
-            None => Err(input::plan_missing(&self.inputs.sources)),
+            None => Err(self.inputs.plan_missing()),
         }
     }
 
     fn of(stored: Review) -> Self {
         Self { inputs: Inputs::default(), stored: Some(stored) }
+    }
+
+    fn compare_with(&mut self, reference: Reference) -> Result<(), InputError> {
+        self.inputs.join(Inputs { reference: Some(reference), ..Inputs::default() })
     }
 
     fn absorb(&mut self, read: Inputs) -> Result<(), InputError> {

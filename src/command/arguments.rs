@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use clap::builder::PossibleValuesParser;
+use clap::builder::{NonEmptyStringValueParser, PossibleValuesParser};
 use clap::{ColorChoice, Parser, ValueEnum};
 
 use super::{Failure, gate};
@@ -12,6 +12,8 @@ Examples:
   terraform plan -out plan.tfplan
   whyplan plan.tfplan                      # exact causes, with file and line
   tofu show -json plan.tfplan | whyplan - .
+  whyplan plan.json . --base origin/main   # which edit causes what
+  whyplan plan.json . change.diff          # the same, from a diff
   whyplan ci-log.txt                       # plan text works too
   whyplan plan.json . --explain aws_db_instance.main
   whyplan plan.json . -o report.html -o comment.md
@@ -30,10 +32,15 @@ Exit status:
 #[command(version, after_help = EXAMPLES, arg_required_else_help = true, max_term_width = 100)]
 #[command(override_usage = "whyplan <INPUT>... [OPTIONS]")]
 pub struct Arguments {
-    /// Plans (JSON, text or a saved plan file) and their .tf sources, in any order: files, folders,
-    /// or - for standard input. Or a report or a share link, to open its review again
+    /// Plans (JSON, text or a saved plan file), their .tf sources and a diff, in any order: files,
+    /// folders, or - for standard input. Or a report or a share link, to open its review again
     #[arg(value_name = "INPUT", required_unless_present = "offline_page")]
     pub inputs: Vec<PathBuf>,
+
+    /// Tie each change to the edit that causes it, by comparing the sources with a git revision
+    /// (from its merge base with HEAD) or with a folder. A diff among the inputs does the same
+    #[arg(long, value_name = "REV|FOLDER", value_parser = NonEmptyStringValueParser::new())]
+    pub base: Option<String>,
 
     /// What to write [default: text, or what the extension of -o implies]
     #[arg(short, long, value_enum)]
@@ -71,7 +78,7 @@ pub struct Arguments {
     pub color: ColorChoice,
 
     /// Write the empty viewer as one HTML file, to use offline or to host for links
-    #[arg(long, conflicts_with_all = ["inputs", "format", "explain", "fail_on"])]
+    #[arg(long, conflicts_with_all = ["inputs", "base", "format", "explain", "fail_on"])]
     pub offline_page: bool,
 }
 

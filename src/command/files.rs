@@ -9,13 +9,16 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::arguments::not_dash;
 use super::{Failure, warn};
+use crate::input::base::paths::is_within;
+use crate::input::sources::is_source_path;
 use crate::input::{self, Given, InputFile, companions};
 
-pub fn read(inputs: &[PathBuf]) -> Result<Given, Failure> {
+/// A `base` folder inside a given one is no part of it.
+pub fn read(inputs: &[PathBuf], base: Option<&str>) -> Result<Given, Failure> {
     let (folders, named): (Vec<_>, Vec<_>) =
         inputs.iter().partition(|input| not_dash(input).is_some_and(Path::is_dir));
     let (mut found, mut others) = (Vec::new(), Vec::new());
-    for (entry, within) in folders.iter().flat_map(|folder| walk(folder)) {
+    for (entry, within) in folders.iter().flat_map(|folder| walk_without(folder, base)) {
         if input::is_worth_reading(&within) && entry.path().is_file() {
             found.push((entry.path().to_owned(), false));
         }
@@ -33,16 +36,50 @@ pub fn read(inputs: &[PathBuf]) -> Result<Given, Failure> {
             files.push(file);
         }
     }
-    let companions = read_companions(&files, others);
+    let companions = read_companions(companions::wanted(&files, others));
     Ok(Given { files, companions, folders: folders.iter().map(|path| portable(path)).collect() })
 }
 
+/// A folder's sources and their companions, without its plans.
+pub fn read_sources(folder: &Path, without: Option<&str>) -> Result<Given, Failure> {
+    let is_source = |within: &str| input::is_worth_reading(within) && is_source_path(within);
+    let found = walk_without(folder, without)
+        .filter(|(entry, within)| is_source(within) && entry.path().is_file());
+    let files: Vec<_> = found.map(|(entry, _)| read_one(entry.path())).try_collect()?;
+    let name = portable(folder);
+    let companions = read_companions(companions::wanted(&files, regular_files(&name)));
+    Ok(Given { files, companions, folders: vec![name] })
+}
+
+pub fn has_sources(folder: &Path) -> bool {
+    let entries = folder.read_dir().into_iter().flatten().flatten();
+    entries.map(|entry| portable(&entry.path())).any(|path| is_source_path(&path))
+}
+
+pub fn regular_files(folder: &str) -> Vec<(String, PathBuf)> {
+    let entries = walk(Path::new(if folder.is_empty() { "." } else { folder }));
+    let files = entries.filter(|(entry, _)| entry.file_type().is_file());
+    files.map(|(entry, _)| (portable(entry.path()), entry.into_path())).collect()
+}
+
 /// One that cannot be read is left out, as if it were not there.
-fn read_companions(files: &[InputFile], others: Vec<(String, PathBuf)>) -> Vec<InputFile> {
+pub fn read_companions(wanted: Vec<(String, PathBuf)>) -> Vec<InputFile> {
     let mut room = companions::Room::default();
-    let wanted = companions::wanted(files, others).into_iter().map(|(_, path)| path);
+    let wanted = wanted.into_iter().map(|(_, path)| path);
     let fitting = wanted.filter(|path| path.metadata().is_ok_and(|it| room.take(it.len())));
     fitting.filter_map(|path| read_one(&path).ok()).collect()
+}
+
+/// Leaves out the folder `other`, if it lies inside.
+pub fn walk_without(
+    folder: &Path,
+    other: Option<&str>,
+) -> impl Iterator<Item = (DirEntry, String)> {
+    let inner = other.and_then(|other| {
+        let (other, folder) = (Path::new(other).canonicalize().ok()?, folder.canonicalize().ok()?);
+        Some(portable(other.strip_prefix(folder).ok()?)).filter(|inner| !inner.is_empty())
+    });
+    walk(folder).filter(move |(_, within)| !inner.as_ref().is_some_and(|it| is_within(within, it)))
 }
 
 /// Each entry comes with its path within the folder.
@@ -60,12 +97,12 @@ fn walk(folder: &Path) -> impl Iterator<Item = (DirEntry, String)> {
         })
 }
 
-fn portable(path: &Path) -> String {
+pub fn portable(path: &Path) -> String {
     let path = path.strip_prefix(".").unwrap_or(path);
     path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }
 
-fn read_one(path: &Path) -> Result<InputFile, Failure> {
+pub fn read_one(path: &Path) -> Result<InputFile, Failure> {
     // A link holds its whole review, so nothing is fetched.
     if let Some(link) =
         path.to_str().filter(|text| input::in_link(text).is_some() && !path.exists())

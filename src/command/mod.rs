@@ -1,17 +1,19 @@
 //! The `whyplan` command.
 
 mod arguments;
+mod base;
 mod files;
 mod gate;
 mod lookup;
 mod output;
+mod places;
 mod saved_plan;
 mod viewer;
 
 use std::fmt::Display;
 use std::io::Write;
 use std::mem::ManuallyDrop;
-use std::path::PathBuf;
+use std::path::Path;
 use std::process::ExitCode;
 
 use anstyle::{AnsiColor, Style};
@@ -51,10 +53,14 @@ fn run(arguments: &Arguments) -> Result<(), Failure> {
     if arguments.offline_page {
         return write_offline_page(&destinations);
     }
-    let given = files::read(&arguments.inputs)?;
+    let given = read(arguments)?;
     output::refuse_overwriting(&given.files, &destinations)?;
+    let folders = places::source_folders(&given);
     // Freeing a large plan piece by piece takes time, and the process is about to end.
-    let workspace = ManuallyDrop::new(open(given, &arguments.inputs)?);
+    let mut workspace = ManuallyDrop::new(open(given, arguments)?);
+    if let Some(base) = &arguments.base {
+        base::add(&mut workspace, base, &folders)?;
+    }
     let review = workspace.review(Options { show_values: !arguments.no_values })?;
     let review = ManuallyDrop::new(review);
     for destination in &destinations {
@@ -69,23 +75,44 @@ fn write_offline_page(destinations: &[Destination]) -> Result<(), Failure> {
     destinations.iter().try_for_each(|destination| output::write(destination.file, &page))
 }
 
-/// Other programs are run only if saved plans are all that there is.
-fn open(given: Given, inputs: &[PathBuf]) -> Result<Workspace, Failure> {
-    let mut workspace = Workspace::default();
+/// A saved plan lacks the tfvars and templates that a base has, so its folder stands in.
+fn read(arguments: &Arguments) -> Result<Given, Failure> {
+    let mut given = files::read(&arguments.inputs, arguments.base.as_deref())?;
+    let has_sources = given.files.iter().any(|file| input::sources::is_source_path(&file.path));
+    let home = places::source_folders(&given).into_iter().next();
+    if let Some(home) = home.filter(|_| arguments.base.is_some() && !has_sources) {
+        let folders = [if home.is_empty() { "." } else { &home }, "."].map(Path::new);
+        let folder = folders.into_iter().find(|folder| files::has_sources(folder));
+        let beside = folder.map(|it| files::read_sources(it, arguments.base.as_deref()));
+        let beside = beside.transpose()?.unwrap_or_default();
+        given.files.extend(beside.files);
+        given.companions.extend(beside.companions);
+        given.folders.extend(beside.folders);
+    }
+    Ok(given)
+}
+
+/// Terraform or OpenTofu is run only if saved plans are all that there is.
+fn open(given: Given, arguments: &Arguments) -> Result<Workspace, Failure> {
+    let mut workspace = Workspace::on(places::disk(&given));
     let saved = given.files.iter().filter(|file| input::is_saved_plan(&file.bytes));
     let saved: Vec<_> = saved.map(|file| file.path.clone()).collect();
     let Err(error) = workspace.open(given) else { return Ok(workspace) };
-    if saved.is_empty() || inputs.iter().any(|input| arguments::not_dash(input).is_none()) {
+    // Sources are kept only if the plan is all that was missing.
+    if saved.is_empty()
+        || !workspace.at_hand().has_sources()
+        || arguments.inputs.iter().any(|input| arguments::not_dash(input).is_none())
+    {
         return Err(error.into());
     }
     // Reading again costs little here, where keeping a copy would double the memory of every run.
-    let mut given = files::read(inputs)?;
+    let mut given = read(arguments)?;
     for plan in &saved {
         given.files.push(saved_plan::show(plan).map_err(|complaints| {
             Failure::Unusable(format!("{}\n{}\n\n{complaints}", error.problem, error.remedy))
         })?);
     }
-    let mut workspace = Workspace::default();
+    let mut workspace = Workspace::on(places::disk(&given));
     workspace.open(given)?;
     Ok(workspace)
 }

@@ -5,11 +5,15 @@
 use memchr::memmem;
 use rustc_hash::FxHashSet;
 
+use super::base::diff::Diff;
 use super::sources::{is_source_path, split_path};
 use super::{InputFile, content};
 use crate::order::Ordered;
 
-const MAX_COMPANION_BYTES: u64 = 5_000_000;
+/// It is kept so that a base's providers can be compared with it.
+pub const LOCK_FILE: &str = ".terraform.lock.hcl";
+
+pub const MAX_COMPANION_BYTES: u64 = 5_000_000;
 const MAX_TOTAL_BYTES: u64 = 30_000_000;
 const MAX_COMPANIONS: usize = 2000;
 
@@ -29,7 +33,17 @@ const FUNCTION_ENDINGS: [&str; 10] = [
 
 /// The `others` that are worth reading beside the sources among `files`, the likeliest first.
 pub fn wanted<T>(files: &[InputFile], others: Vec<(String, T)>) -> Vec<(String, T)> {
-    let mentions = Mentions::of(files, []);
+    // The old sources of a diff may name other files than the new ones.
+    let diffs = files.iter().filter_map(|file| {
+        let commits = content::as_diff(&file.path, &content::decode(&file.bytes))?.ok()?;
+        Some(Diff { commits, ..Diff::default() }.removed_source_text())
+    });
+    let removed: String = diffs.collect();
+    named_by(&Mentions::of(files, [("", removed.as_str())]), others)
+}
+
+/// The `others` that `mentions` has, the likeliest first.
+pub fn named_by<T>(mentions: &Mentions, others: Vec<(String, T)>) -> Vec<(String, T)> {
     let ranked = others.into_iter().filter_map(|(path, other)| {
         Some(((mentions.of_file(&path)?, path.matches('/').count()), (path, other)))
     });
@@ -106,7 +120,9 @@ impl Mentions {
         let (folder, name) = split_path(path);
         let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
         let mut around = path.match_indices('/').map(|(at, _)| &path[..at]).chain([""]);
-        if name.starts_with('.') || name.contains(".tfstate") {
+        if name == LOCK_FILE {
+            (!folder.contains(".terraform/")).then_some(Mention::Name)
+        } else if name.starts_with('.') || name.contains(".tfstate") {
             None
         } else if self.names.contains(name) {
             Some(Mention::Name)

@@ -6,6 +6,7 @@ use std::hash::BuildHasher;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::archive::{self, Allowance};
+use super::base::diff::{self, FileDiff};
 use super::companions::{self, Room};
 use super::refusal::Refusal;
 use super::sources::{SourceFile, is_source_path};
@@ -16,6 +17,8 @@ pub enum Content {
     /// The plans in each format that the file has. A CI log may hold one run as text and as JSON.
     Plans(Vec<Vec<Plan>>),
     Sources(Vec<SourceFile>),
+    /// Its commits.
+    Diff(Vec<Vec<FileDiff>>),
     /// The packed review of a report or a share link.
     Stored(String),
     /// What an archive held.
@@ -72,6 +75,9 @@ fn zipped_folder(zip: &InputFile, allowance: &mut Allowance) -> Result<Given, Re
 
 fn recognise_text(path: &str, text: &str) -> Result<Content, Refusal> {
     let as_source = |path| Ok(Content::Sources(vec![source(path, text)]));
+    if let Some(commits) = as_diff(path, text) {
+        return commits.map(Content::Diff);
+    }
     // `-out plan.tf` and `> plan.tf.json` are common enough for the content to decide.
     if is_source_path(path) && (starts_as_hcl(text) || !mentions_a_plan(text)) {
         return as_source(path.into());
@@ -98,6 +104,11 @@ fn recognise_text(path: &str, text: &str) -> Result<Content, Refusal> {
     }
 }
 
+/// A heredoc in a source may hold a diff too.
+pub fn as_diff(path: &str, text: &str) -> Option<Result<Vec<Vec<FileDiff>>, Refusal>> {
+    if is_source_path(path) || starts_as_hcl(text) { None } else { diff::read(text) }
+}
+
 fn source(path: String, text: &str) -> SourceFile {
     SourceFile { path, text: text.into() }
 }
@@ -105,6 +116,12 @@ fn source(path: String, text: &str) -> SourceFile {
 /// Pastes all have one name, so their content keeps them from taking each other's place.
 fn source_name(path: &str, text: &str, extension: &str) -> String {
     format!("{path} {:04x}.{extension}", FxBuildHasher.hash_one(text) as u16)
+}
+
+/// Whether [`source_name`] gave it.
+pub fn is_made_up_name(path: &str) -> bool {
+    let end = path.rsplit_once(' ').and_then(|(_, end)| end.split_once(".tf"));
+    end.is_some_and(|(mark, _)| mark.len() == 4 && u16::from_str_radix(mark, 16).is_ok())
 }
 
 /// A quick test for words that only a plan has. The readers have the last word.

@@ -24,7 +24,10 @@ pub fn is_worth_reading(path: &str) -> bool {
 
 /// Whether a file found in a folder is a plan or a source, going by its content too.
 pub fn is_worth_keeping(file: &InputFile) -> bool {
-    let is_plan = |bytes| content::mentions_a_plan(&content::decode(bytes));
+    let is_plan = |bytes| {
+        let text = content::decode(bytes);
+        content::mentions_a_plan(&text) && content::as_diff(&file.path, &text).is_none()
+    };
     if archive::is_gzip(&file.bytes) {
         return is_plan(&archive::gunzip_start(&file.bytes));
     }

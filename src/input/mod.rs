@@ -18,20 +18,26 @@ mod stored;
 mod stream;
 mod text;
 
+use std::rc::Rc;
+
 use rustc_hash::FxHashSet;
 
 pub use archive::is_saved_plan;
+pub use folder::is_plan_name;
 pub use folder::{is_worth_entering, is_worth_keeping, is_worth_reading};
 pub use reading::read_beside;
-pub use refusal::{MAX_BYTES, plan_missing, stored_among_others};
+pub use refusal::{MAX_BYTES, stored_among_others};
 pub use stored::{FRAGMENT_KEY, Packed, REVIEW_ID, in_link};
 
 use crate::plan::Plan;
+use crate::plan::config::join_paths;
 use crate::prose::Draft;
+use base::{AtHand, Base, Disk, Reference};
 use merge::Found;
 use refusal::Refusal;
 use sources::{SourceFile, Surroundings};
 
+#[derive(Clone)]
 pub struct InputFile {
     /// A path with `/` separators, or a name such as "pasted text".
     pub path: String,
@@ -71,11 +77,30 @@ pub struct Inputs {
     pub notices: Vec<Draft>,
     /// Reports and share links. There are none beside a plan or a source.
     pub stored: Vec<Packed>,
+    /// The paths of the files that hold the plans and the diff.
+    pub paths: Vec<String>,
+    pub reference: Option<Reference>,
+    /// What `reference` says of the sources, as of the last [`Inputs::join`].
+    pub base: Base,
+    pub disk: Rc<Disk>,
 }
 
 impl Inputs {
     /// Joins newly read input to this. Sources without a plan are kept, but are an error.
     pub fn absorb(&mut self, other: Inputs) -> Result<(), InputError> {
+        self.join(other)?;
+        if self.plans.is_empty() { Err(self.plan_missing()) } else { Ok(()) }
+    }
+
+    /// A diff or a base takes the place of an earlier one. An error changes nothing.
+    pub fn join(&mut self, other: Inputs) -> Result<(), InputError> {
+        let reference = other.reference.as_ref().or(self.reference.as_ref());
+        let resolved = reference.map(|it| it.resolve(&self.at_hand_with(&other))).transpose()?;
+        let (base, read_before) = resolved.unwrap_or_default();
+        self.base = base;
+        self.reference = other.reference.or(self.reference.take());
+        self.paths.extend(other.paths);
+
         let batches = [std::mem::take(&mut self.plans), other.plans].into_iter().enumerate();
         let found = batches
             .flat_map(|(origin, plans)| plans.into_iter().map(move |plan| Found { origin, plan }));
@@ -88,11 +113,32 @@ impl Inputs {
         self.surroundings.folders.extend(other.surroundings.folders);
         self.surroundings.companions.extend(other.surroundings.companions);
         self.notices.extend(other.notices);
-        if self.plans.is_empty() {
-            return Err(refusal::plan_missing(&self.sources));
+        for InputFile { path, bytes } in read_before {
+            self.surroundings.companions.entry(path).or_insert(bytes.into());
         }
-        sources::attach(&mut self.plans, &self.sources, &self.surroundings, &base::Base::None);
+        if !self.plans.is_empty() {
+            sources::attach(&mut self.plans, &self.sources, &self.surroundings, &self.base);
+        }
         Ok(())
+    }
+
+    pub fn at_hand(&self) -> AtHand<'_> {
+        self.at_hand_with(self)
+    }
+
+    fn at_hand_with<'a>(&'a self, other: &'a Inputs) -> AtHand<'a> {
+        let parts = [self, other].map(|inputs| (&inputs.sources[..], &inputs.surroundings));
+        let mut at_hand = AtHand::new(&parts, &self.disk);
+        let paths = self.paths.iter().chain(&other.paths);
+        at_hand.inputs.extend(paths.map(|path| join_paths("", path)));
+        at_hand
+    }
+
+    pub fn plan_missing(&self) -> InputError {
+        match self.reference {
+            Some(Reference::Diff(_)) if self.sources.is_empty() => refusal::only_a_diff(),
+            _ => refusal::plan_missing(&self.sources),
+        }
     }
 }
 

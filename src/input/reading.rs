@@ -1,6 +1,8 @@
 //! Goes through the files that are given at one time, and sorts out what they hold.
 
 use super::archive::{self, Allowance};
+use super::base::Reference;
+use super::base::diff::Diff;
 use super::companions::{self, Mention, Mentions, Room};
 use super::content::{self, Content};
 use super::merge::{self, Found};
@@ -35,6 +37,7 @@ struct Reading {
     mentions: Mentions,
     room: Room,
     stored: Vec<Packed>,
+    diff: Diff,
     unused: Vec<(String, Refusal)>,
 }
 
@@ -71,6 +74,10 @@ impl Reading {
         match content {
             Ok(Content::Files(given)) => return self.add_all(given, depth + 1),
             Ok(Content::Sources(files)) => self.sources.extend(files),
+            Ok(Content::Diff(commits)) => {
+                self.diff.names.push(path);
+                self.diff.commits.extend(commits);
+            }
             Ok(Content::Stored(text)) => self.stored.push(Packed { path, text }),
             Ok(Content::Plans(forms)) => {
                 for plans in forms {
@@ -88,13 +95,14 @@ impl Reading {
     }
 
     fn finish(mut self) -> Result<Inputs, InputError> {
+        let has_diff = !self.diff.names.is_empty();
         if !self.found.is_empty() {
             self.unused.extend(self.stored.drain(..).map(|packed| (packed.path, Refusal::Stored)));
         } else if let Some(packed) = self.stored.first() {
-            if !self.sources.is_empty() {
+            if !self.sources.is_empty() || has_diff {
                 return Err(stored_among_others(&packed.path));
             }
-        } else if self.sources.is_empty() && self.surroundings.companions.is_empty() {
+        } else if self.sources.is_empty() && self.surroundings.companions.is_empty() && !has_diff {
             return Err(match self.unused.first() {
                 Some((path, refusal)) => refusal.about(path),
                 None => refusal::plan_missing(&[]),
@@ -106,6 +114,9 @@ impl Reading {
             surroundings: self.surroundings,
             stored: self.stored,
             notices: refusal::unused_notices(&self.unused),
+            paths: [self.origins, self.diff.names.clone()].concat(),
+            reference: has_diff.then_some(Reference::Diff(self.diff)),
+            ..Inputs::default()
         })
     }
 }

@@ -37,6 +37,9 @@ pub enum Refusal {
     OldText,
     SummaryOnly,
     DamagedArchive,
+    /// At this line.
+    DamagedDiff(usize),
+    CombinedDiff,
     LfsPointer,
     WebPage,
     State,
@@ -53,7 +56,7 @@ const MAKE_JSON: &str = "Run `terraform plan -out=tfplan`, then `terraform show 
     plan.json` (or the same with `tofu`), and open `plan.json`.";
 
 impl Refusal {
-    /// Whether a plan was meant to be here, so that going on without it would mislead.
+    /// Whether a plan or a diff was meant to be here, so that going on without it would mislead.
     pub fn stands_for_a_plan(self, path: &str) -> bool {
         use Refusal::*;
         match self {
@@ -97,6 +100,10 @@ impl Refusal {
             Refusal::OldText => "is a plan from Terraform 0.11 or earlier.".into(),
             Refusal::SummaryOnly => "has a plan's summary, but none of its changes.".into(),
             Refusal::DamagedArchive => "is a zip or gzip file that is cut off or damaged.".into(),
+            Refusal::DamagedDiff(line) => {
+                format!("is a diff that is cut off or damaged, at line {line}.")
+            }
+            Refusal::CombinedDiff => "is the diff of a merge, which has several bases.".into(),
             Refusal::LfsPointer => "is a Git LFS pointer, not the file itself.".into(),
             Refusal::WebPage => "is a web page, perhaps a sign-in page, not a plan.".into(),
             Refusal::State => "is a state file, which says what exists, not what changes.".into(),
@@ -141,6 +148,10 @@ impl Refusal {
                 "Copy it again as a binary file, or run `terraform show -json tfplan > plan.json` \
                  where it was made."
             }
+            Refusal::DamagedDiff(_) | Refusal::CombinedDiff => {
+                "Write a plain diff straight to a file: `git diff --merge-base origin/main > \
+                 change.diff`."
+            }
             Refusal::LfsPointer => "Run `git lfs pull`, and open it again.",
             Refusal::WebPage => {
                 "Sign in and download the raw file, or run `terraform show -json tfplan > \
@@ -154,6 +165,13 @@ impl Refusal {
 
 pub fn stored_among_others(path: &str) -> InputError {
     Refusal::Stored.about(path)
+}
+
+pub fn only_a_diff() -> InputError {
+    InputError {
+        problem: Draft::new("Found a diff, but no plan."),
+        remedy: Draft::marked(MAKE_JSON).words(" Give it together with the diff."),
+    }
 }
 
 pub fn plan_missing(sources: &[SourceFile]) -> InputError {

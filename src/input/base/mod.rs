@@ -1,8 +1,24 @@
 //! How the sources differ from their base, whether a folder, git or a diff says so.
 
+mod at_hand;
+pub mod diff;
+mod from_diff;
+mod from_folder;
+pub mod listing;
+mod misfit;
+pub mod paths;
+mod placing;
+mod saved;
+
 use std::rc::Rc;
 
+pub use at_hand::{AtHand, Disk};
+pub use from_folder::Folder;
+pub use listing::Listing;
+
 use super::sources::SourceFile;
+use super::{InputError, InputFile};
+use diff::Diff;
 
 #[derive(Default)]
 pub enum Base {
@@ -24,6 +40,7 @@ pub struct ChangedFile {
     pub new: Option<Version>,
 }
 
+#[derive(Clone)]
 pub struct Version {
     /// In the terms of [`SourceFile::path`], even if it lies outside the given folders.
     pub path: String,
@@ -48,4 +65,44 @@ pub struct PatchLine {
     pub new: Option<usize>,
     /// Without its line end.
     pub text: String,
+}
+
+impl ChangedFile {
+    fn sides(&self) -> impl Iterator<Item = &Version> {
+        self.new.iter().chain(&self.old)
+    }
+
+    /// Where it is, or else was.
+    pub fn path(&self) -> &str {
+        self.sides().next().map_or("", |side| &side.path)
+    }
+
+    fn map(&self, change: impl Fn(&Version) -> Option<Version>) -> Self {
+        Self { old: self.old.as_ref().and_then(&change), new: self.new.as_ref().and_then(&change) }
+    }
+}
+
+/// What was given to compare the sources with. It is kept, since they may come later.
+pub enum Reference {
+    Diff(Diff),
+    Folder(Folder),
+    /// The command has compared them itself.
+    Listed(Listing),
+}
+
+impl Reference {
+    /// With the companions that only the base's sources name.
+    pub(super) fn resolve(&self, at_hand: &AtHand) -> Result<(Base, Vec<InputFile>), InputError> {
+        let of = |listing: &Listing| (listing.base(at_hand), listing.read_before.clone());
+        Ok(match self {
+            Self::Diff(diff) if at_hand.has_sources() => {
+                let files = from_diff::changed_files(diff, at_hand)?;
+                of(&Listing { files, ..Listing::default() })
+            }
+            Self::Diff(diff) => (Base::Unplaced(diff::patches(diff)), Vec::new()),
+            _ if !at_hand.has_sources() => Default::default(),
+            Self::Folder(folder) => of(&folder.compare(at_hand)?),
+            Self::Listed(listing) => of(listing),
+        })
+    }
 }

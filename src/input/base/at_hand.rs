@@ -1,0 +1,124 @@
+//! The new side of a comparison: the sources and companions that were given, and where they lie.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::paths::{self, Mapping};
+use super::saved;
+use crate::input::companions::Mentions;
+use crate::input::sources::{SourceFile, Surroundings, is_source_path, split_path};
+use crate::plan::config::join_paths;
+
+/// What only the command can know of the sources.
+#[derive(Default)]
+pub struct Disk {
+    /// From paths in their repository. Empty if they are in none.
+    pub repository: Mapping,
+    /// From the targets of the sources that are symbolic links, to those links.
+    pub links: Vec<(String, String)>,
+    pub read: Option<ReadFile>,
+}
+
+type ReadFile = fn(&str) -> Option<Vec<u8>>;
+
+/// All paths here are as `join_paths` leaves them.
+pub struct AtHand<'a> {
+    pub files: BTreeMap<String, File<'a>>,
+    /// The chosen folders that have sources. What they lack does not exist.
+    pub chosen: Vec<String>,
+    /// The folders with a source in them.
+    pub folders: BTreeSet<String>,
+    /// For each folder that saved plans have copies of, the folders of those copies.
+    pub saved: BTreeMap<String, Vec<String>>,
+    /// What `.terraform` and saved plans have.
+    copies: BTreeMap<String, File<'a>>,
+    /// The files that hold the plans and the diff.
+    pub inputs: BTreeSet<String>,
+    pub disk: &'a Disk,
+}
+
+#[derive(Clone, Copy)]
+pub struct File<'a> {
+    /// As it was given.
+    pub path: &'a str,
+    pub bytes: &'a [u8],
+}
+
+impl<'a> AtHand<'a> {
+    /// Of two files with one path, the later counts.
+    pub fn new(parts: &[(&'a [SourceFile], &'a Surroundings)], disk: &'a Disk) -> Self {
+        let (mut files, mut copies) = (BTreeMap::new(), BTreeMap::new());
+        for (sources, surroundings) in parts {
+            let companions = surroundings.companions.iter().map(|(path, bytes)| (path, &**bytes));
+            let sources = sources.iter().map(|file| (&file.path, file.text.as_bytes()));
+            for (path, bytes) in companions.chain(sources) {
+                let is_copy = saved::is_member(path) || is_downloaded(path);
+                let kept = if is_copy { &mut copies } else { &mut files };
+                kept.insert(join_paths("", path), File { path, bytes });
+            }
+        }
+        let saved = saved::unpack(&copies, &mut files);
+        let sources = files.keys().filter(|path| is_source_path(path));
+        let folders: BTreeSet<String> = sources.map(|path| split_path(path).0.into()).collect();
+        let chosen = parts.iter().flat_map(|(_, surroundings)| &surroundings.folders);
+        let chosen = chosen.map(|folder| join_paths("", folder)).filter(|chosen| {
+            let mut loose = files.iter().filter(|(_, file)| !saved::is_member(file.path));
+            loose.any(|(path, _)| is_source_path(path) && paths::is_within(path, chosen))
+        });
+        let chosen = chosen.collect();
+        Self { files, chosen, folders, saved, copies, inputs: BTreeSet::new(), disk }
+    }
+
+    pub fn has_sources(&self) -> bool {
+        !self.folders.is_empty()
+    }
+
+    pub fn copy(&self, path: &str) -> Option<File<'a>> {
+        self.copies.get(path).copied()
+    }
+
+    /// The chosen folders, or else the one that is nearest the top among those with sources.
+    pub fn tops(&self) -> Vec<&str> {
+        let depth = |folder: &&String| (folder.starts_with(".."), folder.len());
+        let highest = self.folders.iter().min_by_key(depth).filter(|_| self.chosen.is_empty());
+        self.chosen.iter().chain(highest).map(String::as_str).collect()
+    }
+
+    pub fn is_chosen(&self, path: &str) -> bool {
+        self.chosen.iter().any(|folder| paths::is_within(path, folder))
+    }
+
+    /// Whether a source at this path would have been given with the others.
+    pub fn would_have(&self, path: &str) -> bool {
+        let (folder, name) = split_path(path);
+        is_source_path(name)
+            && crate::input::is_worth_reading(name)
+            && (self.is_chosen(path) || self.folders.contains(folder))
+    }
+
+    /// With the leading `/` that the given paths around it have.
+    pub fn spelled(&self, path: &str) -> String {
+        let first = path.split('/').next();
+        let is_absolute = |(own, file): (&String, &File)| {
+            file.path.starts_with('/') && own.split('/').next() == first
+        };
+        match self.files.get(path).filter(|file| !saved::is_member(file.path)) {
+            Some(file) => file.path.into(),
+            None if self.files.iter().chain(&self.copies).any(is_absolute) => format!("/{path}"),
+            None => path.into(),
+        }
+    }
+
+    pub fn sources(&self) -> impl Iterator<Item = (&str, &'a str)> {
+        let sources =
+            self.files.iter().chain(&self.copies).filter(|(path, _)| is_source_path(path));
+        sources.filter_map(|(path, file)| Some((path.as_str(), str::from_utf8(file.bytes).ok()?)))
+    }
+
+    pub fn mentions(&self) -> Mentions {
+        Mentions::of(&[], self.sources().map(|(path, text)| (path, text as &str)))
+    }
+}
+
+pub fn is_downloaded(path: &str) -> bool {
+    path.split('/').any(|step| step == ".terraform")
+}
