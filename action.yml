@@ -11,6 +11,9 @@ inputs:
   working-directory:
     description: The folder that those paths start from
     default: "."
+  base:
+    description: The revision or folder to compare the sources with, or "none". By default the pull request's base
+    default: ""
   fail-on:
     description: Actions and findings that fail the job, such as "delete,data_loss"
     default: ""
@@ -55,6 +58,9 @@ outputs:
   html:
     description: The path of the HTML report
     value: ${{ steps.review.outputs.html }}
+  sarif:
+    description: The path of the findings as SARIF, for code scanning
+    value: ${{ steps.review.outputs.sarif }}
   report-url:
     description: The address of the uploaded report
     value: ${{ steps.upload.outputs.artifact-url }}
@@ -78,10 +84,17 @@ runs:
         INPUT_COMMAND: ${{ steps.install.outputs.command }}
         INPUT_PLAN: ${{ inputs.plan }}
         INPUT_WORKING_DIRECTORY: ${{ inputs.working-directory }}
+        INPUT_BASE: ${{ inputs.base }}
         INPUT_FAIL_ON: ${{ inputs.fail-on }}
         INPUT_NAME: ${{ inputs.name }}
         INPUT_NO_VALUES: ${{ inputs.no-values }}
         INPUT_VIEWER_URL: ${{ inputs.viewer-url }}
+    # A step of its own, since GitHub limits annotations by step.
+    - id: annotate
+      shell: bash
+      run: node "$GITHUB_ACTION_PATH/action/annotate.mjs"
+      env:
+        INPUT_SARIF: ${{ steps.review.outputs.sarif }}
     - id: upload
       if: inputs.report == 'true'
       # A report that cannot be uploaded must not cost the comment or the gate.
@@ -104,5 +117,5 @@ runs:
       if: steps.review.outputs.gate == 'failed'
       shell: bash
       run: |
-        echo "::error title=whyplan::The plan has something that fail-on names. See the job summary."
+        echo "::error title=whyplan::The plan did not pass fail-on. See the job summary and the log."
         exit 3

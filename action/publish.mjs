@@ -1,7 +1,7 @@
 // Writes the job summary, and the comment where the token allows it.
 import { appendFileSync, readFileSync } from "node:fs";
 import { Forbidden, keepComment } from "./comments.mjs";
-import { annotate, environment, input, isOn, label, runStep } from "./runner.mjs";
+import { annotate, environment, event, input, isOn, label, runStep } from "./runner.mjs";
 
 const READ_ONLY =
   "The token may not comment, so the review is in the job summary only. That is expected for a " +
@@ -12,8 +12,8 @@ function pullRequest() {
   const given = input("pull-request");
   if (/^\d+$/.test(given)) return Number(given);
   if (given) throw new Error("pull-request must be a number.");
-  const event = JSON.parse(readFileSync(environment("GITHUB_EVENT_PATH"), "utf8"));
-  return event.pull_request?.number ?? (event.issue?.pull_request && event.issue.number);
+  const { pull_request, issue } = event();
+  return pull_request?.number ?? (issue?.pull_request && issue.number);
 }
 
 /** @returns {string} */

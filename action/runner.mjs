@@ -1,6 +1,6 @@
 // What a step reads from the Actions runner, and says to it.
 import { randomUUID } from "node:crypto";
-import { appendFileSync } from "node:fs";
+import { appendFileSync, readFileSync } from "node:fs";
 
 /** @param {string} name @returns {string} */
 export function environment(name) {
@@ -35,10 +35,24 @@ export function setOutputs(outputs) {
   appendFileSync(environment("GITHUB_OUTPUT"), lines.join(""));
 }
 
-/** @param {"notice" | "warning" | "error"} level @param {unknown} message @returns {void} */
-export function annotate(level, message) {
-  const text = message instanceof Error ? message.message : String(message);
-  console.log(`::${level} title=whyplan::${text.replace(/[%\r\n]/g, encodeURIComponent)}`);
+/** The payload of the event that started the workflow. */
+export function event() {
+  return JSON.parse(readFileSync(environment("GITHUB_EVENT_PATH"), "utf8"));
+}
+
+/** @param {unknown} problem @returns {string} */
+export function messageOf(problem) {
+  return problem instanceof Error ? problem.message : String(problem);
+}
+
+/** @param {"notice" | "warning" | "error"} level @param {unknown} message
+ * @param {Record<string, string | number>} [properties] @returns {void} */
+export function annotate(level, message, properties = { title: "whyplan" }) {
+  const pairs = Object.entries(properties).map(
+    ([name, value]) => `${name}=${String(value).replace(/[%\r\n:,]/g, encodeURIComponent)}`,
+  );
+  const text = messageOf(message).replace(/[%\r\n]/g, encodeURIComponent);
+  console.log(`::${level} ${pairs.join(",")}::${text}`);
 }
 
 /** Logs text that may quote the plan, so that the runner takes none of it as a command.

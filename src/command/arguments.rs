@@ -46,7 +46,7 @@ pub struct Arguments {
     #[arg(short, long, value_enum)]
     format: Option<Format>,
 
-    /// Write to a file: .txt, .json, .md, .html or .svg. May be repeated
+    /// Write to a file: .txt, .json, .md, .html, .svg or .sarif. May be repeated
     #[arg(short, long = "output", value_name = "FILE")]
     outputs: Vec<PathBuf>,
 
@@ -59,7 +59,8 @@ pub struct Arguments {
     #[arg(short, long, conflicts_with = "explain")]
     pub all: bool,
 
-    /// Exit with 3 if a plan has one of these actions or findings
+    /// Exit with 3 if a plan has one of these actions or findings. `unrelated` is any change that
+    /// no edit causes, and needs --base or a diff
     #[arg(long, value_name = "KIND,...", value_delimiter = ',')]
     #[arg(value_parser = PossibleValuesParser::new(gate::kinds()))]
     pub fail_on: Vec<String>,
@@ -90,6 +91,7 @@ pub enum Format {
     Markdown,
     Html,
     Svg,
+    Sarif,
     Link,
 }
 
@@ -133,9 +135,10 @@ fn implied_format(file: &Path) -> Result<Format, Failure> {
         "md" | "markdown" => Ok(Format::Markdown),
         "html" | "htm" => Ok(Format::Html),
         "svg" => Ok(Format::Svg),
+        "sarif" => Ok(Format::Sarif),
         other => Err(Failure::Usage(format!(
-            "The extension .{other} implies no format. Use .txt, .json, .md, .html or .svg, or add \
-             --format."
+            "The extension .{other} implies no format. Use .txt, .json, .md, .html, .svg or \
+             .sarif, or add --format."
         ))),
     }
 }

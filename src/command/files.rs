@@ -51,11 +51,6 @@ pub fn read_sources(folder: &Path, without: Option<&str>) -> Result<Given, Failu
     Ok(Given { files, companions, folders: vec![name] })
 }
 
-pub fn has_sources(folder: &Path) -> bool {
-    let entries = folder.read_dir().into_iter().flatten().flatten();
-    entries.map(|entry| portable(&entry.path())).any(|path| is_source_path(&path))
-}
-
 pub fn regular_files(folder: &str) -> Vec<(String, PathBuf)> {
     let entries = walk(Path::new(if folder.is_empty() { "." } else { folder }));
     let files = entries.filter(|(entry, _)| entry.file_type().is_file());

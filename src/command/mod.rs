@@ -2,6 +2,7 @@
 
 mod arguments;
 mod base;
+mod checkout;
 mod files;
 mod gate;
 mod lookup;
@@ -13,7 +14,6 @@ mod viewer;
 use std::fmt::Display;
 use std::io::Write;
 use std::mem::ManuallyDrop;
-use std::path::Path;
 use std::process::ExitCode;
 
 use anstyle::{AnsiColor, Style};
@@ -53,18 +53,13 @@ fn run(arguments: &Arguments) -> Result<(), Failure> {
     if arguments.offline_page {
         return write_offline_page(&destinations);
     }
-    let given = read(arguments)?;
-    output::refuse_overwriting(&given.files, &destinations)?;
-    let folders = places::source_folders(&given);
     // Freeing a large plan piece by piece takes time, and the process is about to end.
-    let mut workspace = ManuallyDrop::new(open(given, arguments)?);
-    if let Some(base) = &arguments.base {
-        base::add(&mut workspace, base, &folders)?;
-    }
+    let workspace = ManuallyDrop::new(workspace(arguments, &destinations)?);
     let review = workspace.review(Options { show_values: !arguments.no_values })?;
     let review = ManuallyDrop::new(review);
+    gate::check_usable(&review, &arguments.fail_on, workspace.has_base())?;
     for destination in &destinations {
-        output::deliver(&review, destination, arguments)?;
+        output::deliver(&review, destination, arguments, &workspace)?;
     }
     gate::matches(&review, &arguments.fail_on).map_or(Ok(()), |it| Err(Failure::Gate(it)))
 }
@@ -75,16 +70,26 @@ fn write_offline_page(destinations: &[Destination]) -> Result<(), Failure> {
     destinations.iter().try_for_each(|destination| output::write(destination.file, &page))
 }
 
-/// A saved plan lacks the tfvars and templates that a base has, so its folder stands in.
+fn workspace(arguments: &Arguments, destinations: &[Destination]) -> Result<Workspace, Failure> {
+    let given = read(arguments)?;
+    output::refuse_overwriting(&given.files, destinations)?;
+    let folders = places::source_folders(&given);
+    let mut workspace = open(given, arguments)?;
+    if let Some(base) = &arguments.base {
+        base::add(&mut workspace, base, &folders)?;
+    }
+    Ok(workspace)
+}
+
+/// A saved plan lacks the tfvars and templates that a base or a diff has, so its folder is read too.
 fn read(arguments: &Arguments) -> Result<Given, Failure> {
-    let mut given = files::read(&arguments.inputs, arguments.base.as_deref())?;
+    let base = arguments.base.as_deref();
+    let mut given = files::read(&arguments.inputs, base)?;
+    let saved = given.files.iter().find(|file| input::is_saved_plan(&file.bytes));
     let has_sources = given.files.iter().any(|file| input::sources::is_source_path(&file.path));
-    let home = places::source_folders(&given).into_iter().next();
-    if let Some(home) = home.filter(|_| arguments.base.is_some() && !has_sources) {
-        let folders = [if home.is_empty() { "." } else { &home }, "."].map(Path::new);
-        let folder = folders.into_iter().find(|folder| files::has_sources(folder));
-        let beside = folder.map(|it| files::read_sources(it, arguments.base.as_deref()));
-        let beside = beside.transpose()?.unwrap_or_default();
+    let is_compared = || base.is_some() || given.files.iter().any(input::is_diff);
+    if let Some(saved) = saved.filter(|_| !has_sources && is_compared()) {
+        let beside = saved_plan::sources_near(saved, base)?;
         given.files.extend(beside.files);
         given.companions.extend(beside.companions);
         given.folders.extend(beside.folders);

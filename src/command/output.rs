@@ -7,14 +7,20 @@ use anstream::AutoStream;
 use clap::ColorChoice;
 
 use super::arguments::{Arguments, Destination, Format};
+use super::checkout::Checkout;
 use super::{Failure, lookup, viewer, warn};
 use crate::render::outline::Limits;
-use crate::render::{html, json, markdown, svg, terminal};
+use crate::render::{html, json, markdown, sarif, svg, terminal};
 use crate::review::Review;
 use crate::stored;
-use crate::workspace::InputFile;
+use crate::workspace::{InputFile, Workspace};
 
-pub fn deliver(review: &Review, to: &Destination, arguments: &Arguments) -> Result<(), Failure> {
+pub fn deliver(
+    review: &Review,
+    to: &Destination,
+    arguments: &Arguments,
+    workspace: &Workspace,
+) -> Result<(), Failure> {
     let link = || arguments.viewer_url.as_ref().map(|url| stored::link(url, review));
     let optional_link = || link()?.inspect_err(|error| warn(error)).ok();
     let rendered = match to.format {
@@ -23,6 +29,7 @@ pub fn deliver(review: &Review, to: &Destination, arguments: &Arguments) -> Resu
         Format::Markdown => markdown::comment(review, optional_link().as_deref()),
         Format::Html => report(review),
         Format::Svg => picture(review),
+        Format::Sarif => sarif::log(review, &Checkout::new(workspace.at_hand())),
         Format::Link => {
             let link = link().expect("--format link requires --viewer-url");
             let link = link.map_err(|error| Failure::Unusable(error.to_string()))?;

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 
 use super::files::portable;
-use crate::input::base::Disk;
-use crate::input::base::paths::Mapping;
+use crate::input::base::paths::{self, Mapping};
+use crate::input::base::{Disk, is_downloaded};
 use crate::input::sources::{is_source_path, split_path};
-use crate::input::{self, Given};
+use crate::input::{self, Given, InputFile};
 use crate::plan::config::join_paths;
 
 pub fn real(path: &str) -> Option<PathBuf> {
@@ -20,17 +20,18 @@ pub fn repository_of(folder: &str) -> Option<PathBuf> {
     real(folder)?.ancestors().find(|above| above.join(".git").exists()).map(Path::to_owned)
 }
 
-/// The folders through which sources were given.
+/// The folders through which sources were given. A downloaded module may be a clone of its own.
 pub fn source_folders(given: &Given) -> Vec<String> {
-    let has_sources =
-        |file: &&input::InputFile| is_source_path(&file.path) || input::is_saved_plan(&file.bytes);
-    let files = given.files.iter().filter(has_sources);
-    let files = files.sorted_by_key(|file| !is_source_path(&file.path)).map(|file| {
-        let is_around = |folder: &&String| input::base::paths::is_within(&file.path, folder);
-        let chosen = given.folders.iter().find(is_around).filter(|_| !file.path.starts_with('/'));
-        chosen.map_or(split_path(&file.path).0, String::as_str)
+    let sources =
+        given.files.iter().filter(|it| is_source_path(&it.path) && !is_downloaded(&it.path));
+    let saved = given.files.iter().filter(|it| input::is_saved_plan(&it.bytes));
+    let folders = sources.chain(saved).map(|InputFile { path, .. }| {
+        let is_around = |folder: &&String| {
+            paths::is_within(path, folder) && path.starts_with('/') == folder.starts_with('/')
+        };
+        given.folders.iter().find(is_around).map_or(split_path(path).0, String::as_str)
     });
-    files.unique().map(String::from).collect()
+    folders.unique().map(String::from).collect()
 }
 
 /// From the paths within `root` to those that the command was given.

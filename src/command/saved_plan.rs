@@ -1,4 +1,5 @@
-//! Asks Terraform or OpenTofu for the JSON of a saved plan, whose own format is private to them.
+//! Asks Terraform or OpenTofu for the JSON of a saved plan, whose own format is private to them,
+//! and finds the folder that it was made in.
 
 use std::io::ErrorKind;
 use std::path::Path;
@@ -6,7 +7,24 @@ use std::process::Command;
 
 use itertools::Itertools;
 
-use crate::workspace::InputFile;
+use super::{Failure, files};
+use crate::input::{self, sources::split_path};
+use crate::workspace::{Given, InputFile};
+
+/// The sources in the plan's folder, or else in this one, if it was made there.
+pub fn sources_near(plan: &InputFile, without: Option<&str>) -> Result<Given, Failure> {
+    let saved = input::read(vec![plan.clone()])?.sources;
+    let is_home = |folder: &&Path| {
+        let mut root = saved.iter().filter(|it| split_path(&it.path).0.ends_with("/tfconfig/m-"));
+        root.any(|it| {
+            let text = std::fs::read_to_string(folder.join(split_path(&it.path).1));
+            text.is_ok_and(|text| text == it.text)
+        })
+    };
+    let beside = Path::new(&plan.path).parent().filter(|folder| folder.is_dir());
+    let home = beside.into_iter().chain([Path::new(".")]).find(is_home);
+    home.map_or(Ok(Given::default()), |home| files::read_sources(home, without))
+}
 
 /// The error says what each attempt printed.
 pub fn show(plan: &str) -> Result<InputFile, String> {

@@ -34,7 +34,7 @@ const FUNCTION_ENDINGS: [&str; 10] = [
 /// The `others` that are worth reading beside the sources among `files`, the likeliest first.
 pub fn wanted<T>(files: &[InputFile], others: Vec<(String, T)>) -> Vec<(String, T)> {
     // The old sources of a diff may name other files than the new ones.
-    let diffs = files.iter().filter_map(|file| {
+    let diffs = files.iter().filter(|file| !file.bytes.starts_with(b"{")).filter_map(|file| {
         let commits = content::as_diff(&file.path, &content::decode(&file.bytes))?.ok()?;
         Some(Diff { commits, ..Diff::default() }.removed_source_text())
     });

@@ -23,8 +23,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashSet;
 
 pub use archive::is_saved_plan;
-pub use folder::is_plan_name;
-pub use folder::{is_worth_entering, is_worth_keeping, is_worth_reading};
+pub use folder::{is_plan_name, is_worth_entering, is_worth_keeping, is_worth_reading};
 pub use reading::read_beside;
 pub use refusal::{MAX_BYTES, stored_among_others};
 pub use stored::{FRAGMENT_KEY, Packed, REVIEW_ID, in_link};
@@ -140,6 +139,10 @@ impl Inputs {
             _ => refusal::plan_missing(&self.sources),
         }
     }
+}
+
+pub fn is_diff(file: &InputFile) -> bool {
+    content::as_diff(&file.path, &content::decode(&file.bytes)).is_some()
 }
 
 /// Refuses a file that is too large, without the cost of reading it.

@@ -6,6 +6,8 @@ pub mod html;
 pub mod json;
 pub mod markdown;
 pub mod outline;
+#[cfg(not(target_arch = "wasm32"))]
+pub mod sarif;
 pub mod svg;
 #[cfg(not(target_arch = "wasm32"))]
 pub mod terminal;

@@ -5,12 +5,15 @@
 pub mod support;
 
 mod answers;
+mod base;
 mod escaping;
 mod hostile;
 mod inputs;
 mod large;
 mod options;
 mod reopening;
+mod repository;
 mod run;
+mod sarif;
 mod snapshots;
 mod stored;

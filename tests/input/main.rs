@@ -4,8 +4,13 @@
 #[path = "../core/support.rs"]
 pub mod support;
 
+#[path = "../command/repository.rs"]
+mod repository;
+
+mod bases;
 mod companions;
 mod configuration;
+mod diffs;
 mod files;
 mod json_forms;
 mod properties;

@@ -3,6 +3,8 @@
 mod folder;
 mod git;
 mod revision;
+#[cfg(test)]
+mod tests;
 
 use std::path::Path;
 use std::rc::Rc;
@@ -34,6 +36,13 @@ pub fn add(workspace: &mut Workspace, base: &str, folders: &[String]) -> Result<
         return Err(Failure::Unusable(
             "--base has no sources to compare with.\nGive the configuration's folder too: \
              `whyplan plan.json . --base origin/main`."
+                .into(),
+        ));
+    }
+    if at_hand.is_only_saved() {
+        return Err(Failure::Unusable(
+            "--base cannot tell which folder the saved plan was made in, and the plan lacks its \
+             tfvars and templates.\nGive that folder too, and no other stack's."
                 .into(),
         ));
     }

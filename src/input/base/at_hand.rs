@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::paths::{self, Mapping};
 use super::saved;
 use crate::input::companions::Mentions;
-use crate::input::sources::{SourceFile, Surroundings, is_source_path, split_path};
+use crate::input::sources::{SourceFile, Surroundings, is_source_path, is_tfvars_path, split_path};
 use crate::plan::config::join_paths;
 
 /// What only the command can know of the sources.
@@ -27,8 +27,8 @@ pub struct AtHand<'a> {
     pub chosen: Vec<String>,
     /// The folders with a source in them.
     pub folders: BTreeSet<String>,
-    /// For each folder that saved plans have copies of, the folders of those copies.
-    pub saved: BTreeMap<String, Vec<String>>,
+    /// The folders that saved plans were made in.
+    homes: Vec<String>,
     /// What `.terraform` and saved plans have.
     copies: BTreeMap<String, File<'a>>,
     /// The files that hold the plans and the diff.
@@ -56,7 +56,7 @@ impl<'a> AtHand<'a> {
                 kept.insert(join_paths("", path), File { path, bytes });
             }
         }
-        let saved = saved::unpack(&copies, &mut files);
+        let homes = saved::unpack(&copies, &mut files);
         let sources = files.keys().filter(|path| is_source_path(path));
         let folders: BTreeSet<String> = sources.map(|path| split_path(path).0.into()).collect();
         let chosen = parts.iter().flat_map(|(_, surroundings)| &surroundings.folders);
@@ -65,21 +65,38 @@ impl<'a> AtHand<'a> {
             loose.any(|(path, _)| is_source_path(path) && paths::is_within(path, chosen))
         });
         let chosen = chosen.collect();
-        Self { files, chosen, folders, saved, copies, inputs: BTreeSet::new(), disk }
+        Self { files, chosen, folders, homes, copies, inputs: BTreeSet::new(), disk }
     }
 
     pub fn has_sources(&self) -> bool {
         !self.folders.is_empty()
     }
 
-    pub fn copy(&self, path: &str) -> Option<File<'a>> {
-        self.copies.get(path).copied()
+    /// Whether a saved plan is all there is of some root module.
+    pub fn is_only_saved(&self) -> bool {
+        let plans = self.copies.keys().filter(|path| path.ends_with(saved::MANIFEST)).count();
+        let is_loose = |home: &&String| {
+            let mut files = self.files.iter().filter(|(path, _)| split_path(path).0 == *home);
+            files.any(|(path, file)| is_source_path(path) && !saved::is_member(file.path))
+        };
+        self.homes.iter().filter(is_loose).count() < plans
+    }
+
+    /// The folder from which a review names files.
+    pub fn shown_from(&self) -> String {
+        let loose = self.files.iter().filter(|(_, file)| !saved::is_member(file.path));
+        let loose = loose.filter(|(path, _)| is_source_path(path) && !is_tfvars_path(path));
+        let others = self.chosen.iter().chain(&self.homes).map(String::as_str);
+        let folders = loose.map(|(path, _)| split_path(path).0).chain(others);
+        let around = |a, b| paths::ancestors(a).find(|it| paths::is_within(b, it)).unwrap_or("");
+        folders.reduce(around).unwrap_or_default().into()
     }
 
     /// The chosen folders, or else the one that is nearest the top among those with sources.
     pub fn tops(&self) -> Vec<&str> {
         let depth = |folder: &&String| (folder.starts_with(".."), folder.len());
-        let highest = self.folders.iter().min_by_key(depth).filter(|_| self.chosen.is_empty());
+        let highest = self.homes.first().or(self.folders.iter().min_by_key(depth));
+        let highest = highest.filter(|_| self.chosen.is_empty());
         self.chosen.iter().chain(highest).map(String::as_str).collect()
     }
 

@@ -11,7 +11,7 @@ use super::misfit::Misfit;
 use super::paths::{self, Mapping};
 use super::placing::{self, Placing};
 use super::{ChangedFile, Version, listing};
-use crate::input::sources::{is_source_path, split_path};
+use crate::input::sources::{is_source_path, is_tfvars_path, split_path};
 use crate::input::{InputError, content};
 
 pub fn changed_files(diff: &Diff, at_hand: &AtHand) -> Result<Vec<ChangedFile>, InputError> {
@@ -64,7 +64,7 @@ struct Attempt<'a> {
     /// How many files have the diff's new lines, and how many of them its new id as well.
     fits: usize,
     exact: usize,
-    /// How many deleted sources lay beside others.
+    /// How many sources that are deleted, or were never to be had, lie beside others.
     homes: usize,
     misfits: Vec<(Misfit, &'a str)>,
     /// Sources that are not at hand, where only single files were given.
@@ -165,7 +165,8 @@ impl<'a> Attempt<'a> {
         if file.is_opaque && (is_own || is_folder && self.at_hand.is_chosen(path)) {
             self.misfits.push((Misfit::Opaque, file.path()));
         }
-        let bytes = (!file.is_opaque).then(|| file.text_without(Kind::Added).as_bytes().into());
+        let bytes = (!file.is_opaque).then(|| file.text_without(Kind::Added).into_bytes());
+        let bytes = bytes.map(|bytes| listing::as_given(path, bytes).into());
         Earlier { bytes, today: None }
     }
 
@@ -178,7 +179,10 @@ impl<'a> Attempt<'a> {
             Earlier { today: Some(Version { path: path.clone(), bytes: bytes.clone() }), bytes }
         });
         let Some(new) = bytes else {
-            if at_hand.would_have(&path) {
+            if at_hand.would_have(&path) && is_tfvars_path(&path) && !at_hand.is_chosen(&path) {
+                // A saved plan never has one.
+                self.homes += 1;
+            } else if at_hand.would_have(&path) {
                 let is_sure = at_hand.is_chosen(&path);
                 let list = if is_sure { &mut self.misfits } else { &mut self.absent };
                 list.push((Misfit::Missing, file.path()));
@@ -199,7 +203,7 @@ impl<'a> Attempt<'a> {
             Err(_) => {}
         }
         self.exact += usize::from(diff::has_blob_id(&new, &file.blob_ids[1]));
-        Earlier { bytes: undone.ok().map(Rc::from), today }
+        Earlier { bytes: undone.ok().map(|old| listing::as_given(&path, old).into()), today }
     }
 
     /// A file on disk shows that the diff is of this repository, even if it is another stack's.

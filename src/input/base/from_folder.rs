@@ -11,9 +11,8 @@ use super::paths::{self, Mapping};
 use super::placing::{self, Placing};
 use super::{ChangedFile, Version, misfit};
 use crate::input::companions::Mentions;
-use crate::input::sources::{SourceFile, is_source_path, split_path};
+use crate::input::sources::{SourceFile, is_source_path, is_tfvars_path, split_path};
 use crate::input::{Given, InputError, InputFile, content};
-use crate::plan::config::join_paths;
 
 /// The sources and companions of a base folder, by their paths within it.
 pub struct Folder {
@@ -54,9 +53,12 @@ impl Folder {
                 let new = at_hand.files.get(&path).map(|file| lines(file.bytes));
                 shared_lines += new.map_or(0, |new| 1 + new.intersection(old).count());
             }
-            let is_said = shared_lines > 0 && (placing.is_known || placing.is_named);
             let top = placing.mapping.apply("");
+            let is_known = placing.is_known && !at_hand.is_chosen(&top);
+            let is_said = shared_lines > 0 && (is_known || placing.is_named);
+            // Stacks are much alike, and `old/prod` is likelier to be `prod` than any other.
             let is_namesake = split_path(&top).1 == split_path(&self.name).1;
+            let shared_lines = shared_lines * (1 + usize::from(is_namesake));
             (neighbours > 0).then_some((is_said, shared_lines, placing.is_level, is_namesake))
         };
         let best = placings.iter().max_set_by_key(rank);
@@ -99,6 +101,9 @@ impl Folder {
                 true => at_hand.would_have(path),
                 false => at_hand.is_chosen(path) && named_now.of_file(path).is_some(),
             };
+            if new.is_none() && is_deleted && is_tfvars_path(path) && !at_hand.is_chosen(path) {
+                return Err(misfit::values_not_given(&self.name, split_path(path).1));
+            }
             if new.is_some() || is_deleted {
                 listing.files.push(ChangedFile { old: version(path, bytes), new });
             } else if !is_source_path(path) && at_hand.is_chosen(path) {
@@ -110,7 +115,7 @@ impl Folder {
         for (path, file) in at_hand.files.iter().filter(|(path, _)| !old.contains_key(*path)) {
             let is_covered = !back.apply(path).starts_with("..");
             if is_covered && (is_source_path(path) || named_before.of_file(path).is_some()) {
-                let new = version(&join_paths("", path), file.bytes);
+                let new = version(path, file.bytes);
                 listing.files.push(ChangedFile { old: None, new });
             }
         }

@@ -1,15 +1,12 @@
 //! Turns the files that may differ into the list that a [`Base`] promises.
 
-use std::rc::Rc;
-
 use super::at_hand::{AtHand, is_downloaded};
 use super::diff::{FileDiff, Kind};
-use super::{Base, ChangedFile, Version, saved};
+use super::{Base, ChangedFile, Version};
 use crate::input::companions::{self, Mentions};
-use crate::input::sources::{SourceFile, is_source_path, is_tfvars_path, split_path};
+use crate::input::sources::{SourceFile, is_source_path, split_path};
 use crate::input::{InputFile, archive, content, folder};
 use crate::order::Ordered;
-use crate::plan::config::join_paths;
 
 #[derive(Default)]
 pub struct Listing {
@@ -25,10 +22,7 @@ impl Listing {
         let files = self.files.iter().filter(|file| !file.sides().any(|it| is_input(it, at_hand)));
         let files: Vec<_> = files.flat_map(|file| with_links(file, at_hand)).collect();
         let mentions = mentions(&files, at_hand);
-        let files = files.iter().flat_map(|file| {
-            let own = Some(as_promised(file, at_hand, &mentions));
-            own.filter(|_| !is_only_saved(file, at_hand)).into_iter().chain(in_saved(file, at_hand))
-        });
+        let files = files.iter().map(|file| as_promised(file, at_hand, &mentions));
         let files = files.filter(differs).ordered_by(|a, b| a.path().cmp(b.path())).collect();
         let copy = |it: &SourceFile| SourceFile { path: it.path.clone(), text: it.text.clone() };
         Base::Compared { files, downloads: self.downloads.iter().map(copy).collect() }
@@ -113,38 +107,4 @@ fn as_promised(file: &ChangedFile, at_hand: &AtHand, mentions: &Mentions) -> Cha
         let bytes = bytes.clone().filter(|_| is_read);
         (!is_same).then(|| Version { path: at_hand.spelled(path), bytes })
     })
-}
-
-fn saved_folders<'a>(path: &str, at_hand: &'a AtHand) -> &'a [String] {
-    let folders = at_hand.saved.get(split_path(path).0);
-    let is_saved = is_source_path(path) && !is_tfvars_path(path);
-    folders.filter(|_| is_saved).map_or(&[], Vec::as_slice)
-}
-
-/// Whether saved plans are all that has its folder.
-fn is_only_saved(file: &ChangedFile, at_hand: &AtHand) -> bool {
-    file.sides().all(|Version { path, .. }| {
-        let is_loose = at_hand.files.get(path).is_some_and(|it| !saved::is_member(it.path));
-        !saved_folders(path, at_hand).is_empty() && !is_loose && !at_hand.is_chosen(path)
-    })
-}
-
-/// The same change in each copy that a saved plan has of its folder.
-fn in_saved(file: &ChangedFile, at_hand: &AtHand) -> Vec<ChangedFile> {
-    let folders = file.sides().flat_map(|side| saved_folders(&side.path, at_hand));
-    let mut folders: Vec<_> = folders.ordered().collect();
-    folders.dedup();
-    let copy_in = |folder: &String| {
-        let place = |side: &Version| {
-            let has_it = saved_folders(&side.path, at_hand).contains(folder);
-            has_it.then(|| join_paths(folder, split_path(&side.path).1))
-        };
-        let old = file.old.as_ref().and_then(|old| {
-            Some(Version { path: at_hand.spelled(&place(old)?), bytes: old.bytes.clone() })
-        });
-        let new = file.new.as_ref().and_then(|new| at_hand.copy(&place(new)?));
-        let new = new.map(|it| Version { path: it.path.into(), bytes: Some(Rc::from(it.bytes)) });
-        ChangedFile { old, new }
-    };
-    folders.into_iter().map(copy_in).collect()
 }

@@ -65,6 +65,14 @@ pub fn ambiguous_folder(folder: &str) -> InputError {
     }
 }
 
+pub fn values_not_given(folder: &str, file: &str) -> InputError {
+    let problem = base_folder(folder).words(" has ").code(file);
+    InputError {
+        problem: problem.words(", and the sources do not show whether it is still there."),
+        remedy: Draft::new("Give their whole folder, not single files or a saved plan alone."),
+    }
+}
+
 fn base_folder(folder: &str) -> Draft {
     Draft::new("The base folder ").code(if folder.is_empty() { "." } else { folder })
 }

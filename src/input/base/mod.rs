@@ -12,7 +12,7 @@ mod saved;
 
 use std::rc::Rc;
 
-pub use at_hand::{AtHand, Disk};
+pub use at_hand::{AtHand, Disk, is_downloaded};
 pub use from_folder::Folder;
 pub use listing::Listing;
 
@@ -42,7 +42,8 @@ pub struct ChangedFile {
 
 #[derive(Clone)]
 pub struct Version {
-    /// In the terms of [`SourceFile::path`], even if it lies outside the given folders.
+    /// In the terms of [`SourceFile::path`], even if it lies outside the given folders. A file of
+    /// a saved plan has the path that it was planned from, not that of its copies.
     pub path: String,
     /// `None` if its content is not at hand. That of a source or a companion always is.
     pub bytes: Option<Rc<[u8]>>,

@@ -19,10 +19,10 @@ pub fn is_within(path: &str, folder: &str) -> bool {
     steps(folder).all(|step| rest.next() == Some(step)) && rest.next() != Some("..")
 }
 
-/// The path itself, then each folder around it that has a name.
+/// The path itself, then each folder around it that it spells out.
 pub fn ancestors(path: &str) -> impl Iterator<Item = &str> {
     std::iter::successors(Some(path), |path| Some(path.rsplit_once('/')?.0))
-        .filter(|path| !path.is_empty() && !path.ends_with(".."))
+        .filter(|path| !path.is_empty())
 }
 
 /// What stands before the steps that both end with, and the count of those.

@@ -11,15 +11,17 @@ use crate::plan::config::join_paths;
 
 type Files<'a> = BTreeMap<String, File<'a>>;
 
+pub const MANIFEST: &str = "/tfconfig/modules.json";
+
 pub fn is_member(path: &str) -> bool {
-    path.contains("/tfconfig/m-") || path.ends_with("/tfconfig/modules.json")
+    path.contains("/tfconfig/m-") || path.ends_with(MANIFEST)
 }
 
-/// Adds to `files` the saved ones that it lacks. Returns the saved folders of each real one.
-pub fn unpack<'a>(copies: &Files<'a>, files: &mut Files<'a>) -> BTreeMap<String, Vec<String>> {
-    let (mut folders, mut unpacked) = (BTreeMap::<_, Vec<_>>::new(), Vec::new());
+/// Adds to `files` the saved ones that it lacks. Returns the folders of the root modules.
+pub fn unpack<'a>(copies: &Files<'a>, files: &mut Files<'a>) -> Vec<String> {
+    let (mut homes, mut unpacked) = (Vec::new(), Vec::new());
     for (path, manifest) in copies {
-        let Some(plan) = path.strip_suffix("/tfconfig/modules.json") else { continue };
+        let Some(plan) = path.strip_suffix(MANIFEST) else { continue };
         let Some(home) = home(plan, copies, files) else { continue };
         let manifest = parse_value(&String::from_utf8_lossy(manifest.bytes)).unwrap_or_default();
         for module in manifest.as_list().unwrap_or_default() {
@@ -29,14 +31,14 @@ pub fn unpack<'a>(copies: &Files<'a>, files: &mut Files<'a>) -> BTreeMap<String,
                 let saved = format!("{plan}/tfconfig/m-{}", field("Key"));
                 let members = members(copies, &saved);
                 unpacked.extend(members.map(|(name, file)| (join_paths(&real, name), file)));
-                folders.entry(real).or_default().push(saved);
             }
         }
+        homes.push(home);
     }
     for (path, file) in unpacked {
         files.entry(path).or_insert(file);
     }
-    folders
+    homes
 }
 
 fn members<'a, 'f>(

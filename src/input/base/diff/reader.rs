@@ -13,7 +13,9 @@ const MAX_TRIMMED: i64 = 3;
 
 /// The commits, oldest first. `None` if the text is no diff, or is a plan that only holds one.
 pub fn read(text: &str) -> Option<Result<Vec<Vec<FileDiff>>, Refusal>> {
-    if !["@@ -", "diff --", "Only in ", "Binary files "].iter().any(|mark| text.contains(mark)) {
+    // Large plans pass here, and are spared the reading.
+    let has = |mark: &str| memchr::memmem::find(text.as_bytes(), mark.as_bytes()).is_some();
+    if text.starts_with('{') || !["@@ -", "diff --", "Binary files "].into_iter().any(has) {
         return None;
     }
     // Colour codes are a file's own content unless they also hide the headers.
