@@ -1,17 +1,19 @@
 //! The `whyplan` command.
 
 mod arguments;
+mod base;
+mod checkout;
 mod files;
 mod gate;
 mod lookup;
 mod output;
+mod places;
 mod saved_plan;
 mod viewer;
 
 use std::fmt::Display;
 use std::io::Write;
 use std::mem::ManuallyDrop;
-use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anstyle::{AnsiColor, Style};
@@ -51,14 +53,13 @@ fn run(arguments: &Arguments) -> Result<(), Failure> {
     if arguments.offline_page {
         return write_offline_page(&destinations);
     }
-    let given = files::read(&arguments.inputs)?;
-    output::refuse_overwriting(&given.files, &destinations)?;
     // Freeing a large plan piece by piece takes time, and the process is about to end.
-    let workspace = ManuallyDrop::new(open(given, &arguments.inputs)?);
+    let workspace = ManuallyDrop::new(workspace(arguments, &destinations)?);
     let review = workspace.review(Options { show_values: !arguments.no_values })?;
     let review = ManuallyDrop::new(review);
+    gate::check_usable(&review, &arguments.fail_on, workspace.has_base())?;
     for destination in &destinations {
-        output::deliver(&review, destination, arguments)?;
+        output::deliver(&review, destination, arguments, &workspace)?;
     }
     gate::matches(&review, &arguments.fail_on).map_or(Ok(()), |it| Err(Failure::Gate(it)))
 }
@@ -69,23 +70,54 @@ fn write_offline_page(destinations: &[Destination]) -> Result<(), Failure> {
     destinations.iter().try_for_each(|destination| output::write(destination.file, &page))
 }
 
-/// Other programs are run only if saved plans are all that there is.
-fn open(given: Given, inputs: &[PathBuf]) -> Result<Workspace, Failure> {
-    let mut workspace = Workspace::default();
+fn workspace(arguments: &Arguments, destinations: &[Destination]) -> Result<Workspace, Failure> {
+    let given = read(arguments)?;
+    output::refuse_overwriting(&given.files, destinations)?;
+    let folders = places::source_folders(&given);
+    let mut workspace = open(given, arguments)?;
+    if let Some(base) = &arguments.base {
+        base::add(&mut workspace, base, &folders)?;
+    }
+    Ok(workspace)
+}
+
+/// A saved plan lacks the tfvars and templates that a base or a diff has, so its folder is read too.
+fn read(arguments: &Arguments) -> Result<Given, Failure> {
+    let base = arguments.base.as_deref();
+    let mut given = files::read(&arguments.inputs, base)?;
+    let saved = given.files.iter().find(|file| input::is_saved_plan(&file.bytes));
+    let has_sources = given.files.iter().any(|file| input::sources::is_source_path(&file.path));
+    let is_compared = || base.is_some() || given.files.iter().any(input::is_diff);
+    if let Some(saved) = saved.filter(|_| !has_sources && is_compared()) {
+        let beside = saved_plan::sources_near(saved, base)?;
+        given.files.extend(beside.files);
+        given.companions.extend(beside.companions);
+        given.folders.extend(beside.folders);
+    }
+    Ok(given)
+}
+
+/// Terraform or OpenTofu is run only if saved plans are all that there is.
+fn open(given: Given, arguments: &Arguments) -> Result<Workspace, Failure> {
+    let mut workspace = Workspace::on(places::disk(&given));
     let saved = given.files.iter().filter(|file| input::is_saved_plan(&file.bytes));
     let saved: Vec<_> = saved.map(|file| file.path.clone()).collect();
     let Err(error) = workspace.open(given) else { return Ok(workspace) };
-    if saved.is_empty() || inputs.iter().any(|input| arguments::not_dash(input).is_none()) {
+    // Sources are kept only if the plan is all that was missing.
+    if saved.is_empty()
+        || !workspace.at_hand().has_sources()
+        || arguments.inputs.iter().any(|input| arguments::not_dash(input).is_none())
+    {
         return Err(error.into());
     }
     // Reading again costs little here, where keeping a copy would double the memory of every run.
-    let mut given = files::read(inputs)?;
+    let mut given = read(arguments)?;
     for plan in &saved {
         given.files.push(saved_plan::show(plan).map_err(|complaints| {
             Failure::Unusable(format!("{}\n{}\n\n{complaints}", error.problem, error.remedy))
         })?);
     }
-    let mut workspace = Workspace::default();
+    let mut workspace = Workspace::on(places::disk(&given));
     workspace.open(given)?;
     Ok(workspace)
 }
