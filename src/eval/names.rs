@@ -12,7 +12,7 @@ use super::planned::{Owner, Planned, plain_value};
 use super::trace::{Holds, Hop, HopKind, Leaf, Trace};
 use super::world::{Input, Revised, World};
 use crate::plan::config::{self, Argument, Call, Meta, Variable};
-use crate::plan::expr::{Expr, Step};
+use crate::plan::expr::{Expr, Kind, Step};
 use crate::plan::{Index, InstanceId, Key, ModuleId, Path, Value};
 
 pub struct Run<'p> {
@@ -258,7 +258,13 @@ impl<'r, 'p> Place<'r, 'p> {
             (key, Some(for_each)) => {
                 let all = self.repeater(for_each);
                 let own = key.as_ref().and_then(Key::name).and_then(|key| all.keyed(key)?);
-                let own = own.unwrap_or_else(|| Traced::opaque(all.whole()));
+                // Which files there are is not known, but each is its own key.
+                let is_set =
+                    matches!(&for_each.expr.kind, Kind::Call { name, .. } if name == "fileset");
+                let own = own.unwrap_or_else(|| match key.as_ref().and_then(Key::name) {
+                    Some(key) if is_set => Traced::new(Data::string(key), Trace::default()),
+                    _ => Traced::opaque(all.whole()),
+                });
                 return own.via(self.hop(HopKind::ForEach, "for_each", for_each));
             }
             (Some(Key::Name(name)), _) => Data::String(name.as_str().into()),

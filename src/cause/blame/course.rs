@@ -68,6 +68,8 @@ pub struct Hit<'p> {
     pub edits: Vec<EditId>,
     pub certainty: Certainty,
     pub needs_others: bool,
+    /// It arrives by no other instance, even if it also does by one.
+    pub is_direct: bool,
     pub way: Way<'p>,
 }
 

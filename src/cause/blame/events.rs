@@ -14,7 +14,7 @@ use crate::cause::proof::{awaited, targets};
 use crate::eval::trace::{Extent, Holds, Leaf, Trace};
 use crate::eval::{Rehearsed, UNCOMPUTED};
 use crate::plan::config::{Resource, Trigger};
-use crate::plan::revision::{EditId, Selection};
+use crate::plan::revision::{EditId, Role, Selection};
 use crate::plan::{Action, ActionReason, Address, InstanceId, Key, Path, Value};
 
 /// So many instances of one resource are looked at for a trigger or a wait.
@@ -69,7 +69,14 @@ impl<'p> Director<'_, 'p> {
     /// Edits that bear on an instance, and are not why it changes.
     fn beside(&self, aspect: Aspect, edits: Vec<EditId>) -> Facet<'p> {
         let (certainty, way) = (Certainty::Deduced, Way::default());
-        let hits = vec![Hit { group: usize::MAX, edits, certainty, needs_others: false, way }];
+        let hits = vec![Hit {
+            group: usize::MAX,
+            edits,
+            certainty,
+            needs_others: false,
+            is_direct: true,
+            way,
+        }];
         let (reach, other_values, seeds) =
             (vec![Reach::No; self.trials.len()], Vec::new(), Vec::new());
         Facet { aspect, weight: Weight::Beside, reach, other_values, hits, seeds }
@@ -115,6 +122,15 @@ impl<'p> Director<'_, 'p> {
         });
         let reach = reach.collect_vec();
         let mut unseen = self.differ.unseen_edits(&outcomes[BASE].trace);
+        // Of the files that a `fileset` may list, the one that comes or goes has the instance's key.
+        let key = instance.address.key.as_ref().and_then(Key::name).unwrap_or("//");
+        let is_its_file = |&edit: &EditId| {
+            let edit = &self.edits()[edit];
+            edit.role == Role::File && edit.spot().file.ends_with(&format!("/{key}"))
+        };
+        if unseen.iter().any(is_its_file) {
+            unseen.retain(is_its_file);
+        }
         let has_rival = is_misrun || self.has_rival(id, &outcomes[BASE].trace, &unseen);
         unseen.extend(stated.iter().filter(|_| !is_stated));
         let standing = match &outcomes[BASE].value {

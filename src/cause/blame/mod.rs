@@ -111,7 +111,9 @@ impl<'p> Blame<'p> {
                     })
                 })
             });
-        let rank = |it: &Blamed| (it.is_beside, Reverse(it.certainty), it.needs_others);
+        let rank = |it: &Blamed| {
+            (it.is_beside, Reverse(it.certainty), it.needs_others, it.way.after.is_some())
+        };
         all.ordered_by_key(rank).unique_by(|it| it.edit).collect()
     }
 
@@ -140,8 +142,7 @@ impl<'p> Blame<'p> {
                     (Aspect::Value(own), Some(path)) => overlap(own, path),
                     (aspect, _) => matches!((aspect, why), (Aspect::Presence, Why::Acts)),
                 });
-                let hits =
-                    facets.flat_map(|facet| &facet.hits).filter(|hit| hit.way.after.is_none());
+                let hits = facets.flat_map(|facet| &facet.hits).filter(|hit| hit.is_direct);
                 let each = hits.flat_map(|hit| hit.edits.iter().map(move |&edit| (edit, hit)));
                 let surest =
                     each.ordered_by_key(|(_, hit)| Reverse(hit.certainty)).unique_by(|it| it.0);

@@ -190,15 +190,16 @@ impl<'p> Director<'_, 'p> {
             1 => certainty,
             _ => Certainty::Likely,
         };
+        let is_direct = !marks.is_empty() || inherited.is_empty();
         let way = Way {
-            after: inherited.first().map(|(id, _)| *id).filter(|_| marks.is_empty()),
+            after: inherited.first().map(|(id, _)| *id),
             through: evidence.through.clone(),
             route: marks.first().map(|(_, read)| read.route.clone()).unwrap_or_default(),
         };
         let inner =
             marks.iter().map(|(edit, _)| *edit).filter(|&edit| outer(edit) != edit).collect_vec();
         self.telling.extend(inner);
-        Some(Hit { group, edits, certainty, needs_others: alone == Reach::No, way })
+        Some(Hit { group, edits, certainty, needs_others: alone == Reach::No, is_direct, way })
     }
 
     /// What sets off a trigger that an edit has only just added: any one of these would do.
@@ -211,6 +212,7 @@ impl<'p> Director<'_, 'p> {
         let partner = |(id, hit): (InstanceId, &Hit<'p>)| Hit {
             certainty: hit.certainty.min(Certainty::Likely),
             needs_others: true,
+            is_direct: false,
             way: Way { after: Some(id), through: evidence.through.clone(), ..Way::default() },
             ..hit.clone()
         };

@@ -1,9 +1,10 @@
 //! The edits of files that are no configuration: templates, scripts, data and the lock file.
 
+use std::hash::BuildHasher;
 use std::ops::Range;
 use std::rc::Rc;
 
-use itertools::Itertools;
+use rustc_hash::FxBuildHasher;
 
 use super::merger::{Choices, aligned};
 use crate::input::sources::{parse_template, split_path};
@@ -36,7 +37,11 @@ impl TextEdits {
     pub fn new(sides: [Option<Side>; 2], edits: &mut Vec<Edit>) -> Self {
         let [old, new] = sides.each_ref().map(lines_of);
         let is_lock = sides.iter().flatten().any(|side| split_path(&side.shown).1 == LOCK_FILE);
-        let runs = old.as_ref().zip(new.as_ref()).map(|(old, new)| runs(old, new));
+        let is_yaml = sides
+            .iter()
+            .flatten()
+            .any(|it| it.shown.ends_with(".yaml") || it.shown.ends_with(".yml"));
+        let runs = old.as_ref().zip(new.as_ref()).map(|(old, new)| runs(old, new, is_yaml));
         let runs = runs.filter(|runs| is_lock || runs.len() <= MAX_RUNS);
         let whole = [&old, &new].map(|lines| 0..lines.as_ref().map_or(1, |it| it.len().max(1)));
         let start = edits.len();
@@ -93,18 +98,52 @@ fn spot(side: &Side, lines: &Range<usize>) -> Option<Spot> {
     (!lines.is_empty()).then(|| Spot { file: side.shown.clone(), span })
 }
 
-/// Each line that is rewritten, and each run of lines that come or go.
-fn runs(old: &[&str], new: &[&str]) -> Vec<[Range<usize>; 2]> {
-    let is_paired = |pair: &[Option<usize>; 2]| pair.iter().all(Option::is_some);
-    let (pairs, mut ends) = (aligned(old, new, &|_, _| 0), [0, 0]);
-    let all = pairs.chunk_by(|a, b| !is_paired(a) && !is_paired(b)).map(|run| {
-        [0, 1].map(|side| {
-            let start = ends[side];
-            ends[side] += run.iter().filter(|pair| pair[side].is_some()).count();
-            start..ends[side]
-        })
+/// Each line that is rewritten, and each run of lines that come or go. In YAML, a line is known by
+/// the lines that it is indented beneath too, and each entry that comes or goes is a run.
+fn runs(old: &[&str], new: &[&str], is_yaml: bool) -> Vec<[Range<usize>; 2]> {
+    let [left, right] = [old, new].map(|lines| with_parents(lines, is_yaml));
+    let is_same_key = |a: &(u64, &str), b: &(u64, &str)| {
+        let key = |line: &'_ str| line.split_once(':').map(|(key, _)| key.to_owned());
+        usize::from(is_yaml && a.0 == b.0 && key(a.1).is_some() && key(a.1) == key(b.1))
+    };
+    let pairs = aligned(&left, &right, &is_same_key);
+    let (mut runs, mut ends, mut opening) = (Vec::<[Range<usize>; 2]>::new(), [0, 0], None);
+    for pair in pairs {
+        let lone = match pair {
+            [Some(at), None] => Some(old[at]),
+            [None, Some(at)] => Some(new[at]),
+            _ => None,
+        };
+        let goes_on =
+            opening.zip(lone).is_some_and(|(first, line)| !is_yaml || margin(line) > margin(first));
+        if !goes_on {
+            runs.push(ends.map(|end| end..end));
+            opening = lone;
+        }
+        for side in 0..2 {
+            ends[side] += usize::from(pair[side].is_some());
+            runs.last_mut().into_iter().for_each(|run| run[side].end = ends[side]);
+        }
+    }
+    runs.retain(|[gone, come]| old[gone.clone()] != new[come.clone()]);
+    runs
+}
+
+/// A blank line belongs to whatever stands before it.
+fn margin(line: &str) -> usize {
+    line.find(|it: char| !it.is_whitespace()).unwrap_or(usize::MAX)
+}
+
+/// Each line with a hash of those that it is indented beneath.
+fn with_parents<'t>(lines: &[&'t str], is_nested: bool) -> Vec<(u64, &'t str)> {
+    let mut parents: Vec<(usize, u64)> = Vec::new();
+    let placed = lines.iter().map(|&line| {
+        parents.retain(|&(outer, _)| outer < margin(line));
+        let hash = parents.last().map_or(0, |&(_, hash)| hash);
+        parents.extend(is_nested.then(|| (margin(line), FxBuildHasher.hash_one((hash, line)))));
+        (hash, line)
     });
-    all.filter(|[gone, come]| old[gone.clone()] != new[come.clone()]).collect_vec()
+    placed.collect()
 }
 
 /// The provider whose `version` these lines of a lock file have.
