@@ -131,3 +131,18 @@ test("annotations are escaped, and stop at the limit of each level", (t) => {
   assert.match(lines[10], /^::notice .*,line=20,/);
   assert.match(lines[11], /^2 more/);
 });
+
+test("the edited line is annotated by its path in the repository", async (t) => {
+  const { event, checkOut } = start(t);
+  const run = await review(t, checkOut("refs/pull/7/merge"), event, { "fail-on": "unrelated" });
+  assert.deepEqual([run.status, run.outputs.gate], [0, "passed"], run.log);
+  assert.match(run.log, /^::warning file=my%2C stack\/main\.tf,line=2,endLine=2,.*Replaces 1/m);
+  assert.equal(JSON.parse(readFileSync(run.outputs.sarif, "utf8")).runs[0].results.length, 1);
+});
+
+test("a change from elsewhere fails the gate, and annotates nothing", async (t) => {
+  const { event, checkOut } = pullRequest(t, { "my, stack/main.tf": source("new") }, { c: "1" });
+  const run = await review(t, checkOut("refs/pull/7/merge"), event, { "fail-on": "unrelated" });
+  assert.deepEqual([run.status, run.outputs.gate], [3, "failed"], run.log);
+  assert.doesNotMatch(run.log, /file=|without a base/);
+});

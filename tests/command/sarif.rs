@@ -93,6 +93,7 @@ fn findings_and_destructive_edits_are_on_the_edited_line_and_the_worst_come_firs
     let finding = of_rule(&results, "left_behind");
     assert_eq!(finding[1], edit[1]);
     assert!(finding[2].contains("It follows from this edit: It changes."));
+    assert!(finding[2].contains("-replace="), "the fix comes with its command: {}", finding[2]);
 }
 
 #[test]

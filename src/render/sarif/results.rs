@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::Sources;
 use super::places::{self, Spot};
 use crate::review::{
-    Action, Confidence, Edit, Edits, Finding, InstanceId, Outcome, PlanReview, Severity,
+    Action, Confidence, Edit, Edits, Finding, InstanceId, Outcome, PlanReview, Severity, Snippet,
 };
 
 pub const OTHER_EDIT: &str = "edit";
@@ -54,7 +54,12 @@ fn of_finding(plan: &PlanReview, finding: &Finding, sources: &dyn Sources) -> Ve
         ),
     };
     let remark = |spot, cause: Option<String>| {
-        let evidence = finding.evidence.iter().chain(finding.fixes.iter().map(|fix| &fix.advice));
+        let evidence = finding.evidence.iter().map(|sentence| plan.text(sentence));
+        let fixes = finding.fixes.iter().flat_map(|fix| {
+            let code =
+                fix.snippet.iter().flat_map(|(Snippet::Hcl(it) | Snippet::Shell(it))| it.lines());
+            [plan.text(&fix.advice)].into_iter().chain(code.map(|line| format!("    {line}")))
+        });
         let title = plan.text(&finding.title).trim_end_matches('.').to_owned() + ".";
         Remark {
             rule: rule.clone(),
@@ -62,11 +67,7 @@ fn of_finding(plan: &PlanReview, finding: &Finding, sources: &dyn Sources) -> Ve
             weight: finding.instances.len(),
             spot,
             is_on_edit: cause.is_some(),
-            lines: [title]
-                .into_iter()
-                .chain(cause)
-                .chain(evidence.map(|it| plan.text(it)))
-                .collect(),
+            lines: [title].into_iter().chain(cause).chain(evidence).chain(fixes).collect(),
         }
     };
     // What is left behind does not change itself, but goes with its parent.
