@@ -42,6 +42,16 @@ impl Rect {
         Self { left: left - by, top: top - by, right: right + by, bottom: bottom + by }
     }
 
+    /// The least that encloses both.
+    pub fn joined(self, other: Self) -> Self {
+        Self {
+            left: self.left.min(other.left),
+            top: self.top.min(other.top),
+            right: self.right.max(other.right),
+            bottom: self.bottom.max(other.bottom),
+        }
+    }
+
     pub fn overlaps(self, other: Self) -> bool {
         self.left < other.right
             && other.left < self.right

@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::Blame;
 use crate::review::{
     Action, Confidence, Followers, InstanceId, PlanReview, Reached, ReasonId, ResourceId, Severity,
 };
@@ -14,6 +15,7 @@ pub struct Index {
     /// The inverse of `Resource::depends_on`.
     pub dependants: Vec<Vec<ResourceId>>,
     pub followers: Followers,
+    pub blame: Blame,
     /// The reasons behind all that is replaced or destroyed.
     pub(super) behind_losses: Reached,
     /// `(parent, child)`, from every finding.
@@ -27,6 +29,8 @@ pub struct Index {
 pub(super) struct Marks {
     pub is_root: bool,
     pub left_behind: bool,
+    /// No edit is behind it, although there is a base.
+    pub is_unrelated: bool,
     pub severity: Option<Severity>,
     /// How many causes lie between a start of its chain and it, up to `FARTHEST_STEP`.
     pub step: u8,
@@ -37,6 +41,7 @@ impl Index {
         let mut index = Self {
             dependants: vec![Vec::new(); plan.resources.len()],
             followers: Followers::new(plan),
+            blame: Blame::new(plan),
             behind_losses: plan.reasons_behind(losses(plan)),
             marks: vec![Marks::default(); plan.instances.len()],
             ..Self::default()
@@ -50,6 +55,9 @@ impl Index {
         for (position, root) in plan.roots.iter().enumerate() {
             index.roots.insert(root.instance, position);
             index.marks[root.instance].is_root = root.certain;
+        }
+        for id in plan.unrelated_changes() {
+            index.marks[id].is_unrelated = index.blame.behind(plan, id).is_empty();
         }
         index.mark_findings(plan);
         index

@@ -4,10 +4,11 @@ use itertools::Itertools;
 
 use super::grouping::{Group, Likeness};
 use super::index::step_text;
-use super::outline::Item;
-use super::{Index, Key, Size, Tally, action_name};
+use super::outline::{Item, Outline};
+use super::starts::MOST_OTHER_EDITS;
+use super::{Index, Key, Size, Tally, action_name, edit_place, edits};
 use crate::prose::counted;
-use crate::review::{Action, Instance, InstanceId, PlanReview, ResourceId, Role};
+use crate::review::{Action, EditId, Instance, InstanceId, PlanReview, ResourceId, Role};
 
 /// Measurements that the layout and the drawing must agree on.
 pub mod metrics {
@@ -93,17 +94,26 @@ pub struct Label {
 }
 
 impl Label {
-    pub(super) fn new(plan: &PlanReview, index: &Index, item: &Item, parent: Key) -> Self {
+    pub(super) fn new(
+        plan: &PlanReview,
+        index: &Index,
+        outline: &Outline,
+        item: &Item,
+        parent: Key,
+    ) -> Self {
         let tally = &item.unit.tally;
         let mut label = match (item.unit.key, &item.group) {
             (_, Some(group)) => group_label(plan, index, group, tally),
             (Key::Module(id), _) => module_label(plan, id, tally),
             (Key::Resource(id), _) => resource_label(plan, id, tally),
+            (Key::Edit(id), _) => edit_label(plan, index, id),
+            (Key::OtherEdits, _) => other_edits_label(outline.other_edits, item.open),
             _ => instance_label(plan, tally.lead, matches!(parent, Key::Resource(_))),
         };
         if item.unit.key.is_resource() {
             label.notes.extend(remark(&plan.instances[tally.lead], tally));
         }
+        label.notes.extend(unrelated_text(index, tally));
         label.kind = SMALL.fit(&label.kind, WIDEST_TEXT);
         label.name = NAME.fit(&label.name, WIDEST_TEXT);
         label.notes.iter_mut().for_each(|note| *note = SMALL.fit(note, WIDEST_TEXT));
@@ -178,6 +188,31 @@ fn module_label(plan: &PlanReview, id: usize, tally: &Tally) -> Label {
         notes: [actions_text(tally)].into_iter().chain(root).collect(),
         toggle: Some(String::new()),
         title: module.address.to_string(),
+    }
+}
+
+fn edit_label(plan: &PlanReview, index: &Index, id: EditId) -> Label {
+    let (kind, name) = (edit_place(plan, id), edits(plan)[id].label.to_string());
+    let notes = index.blame.words(plan, id).split("; ").map(String::from).collect();
+    Label { symbol: "", title: format!("{kind} {name}"), toggle: None, kind, name, notes }
+}
+
+fn other_edits_label(count: usize, open: bool) -> Label {
+    let mut name = counted(count, "other edit").to_string();
+    if open && count > MOST_OTHER_EDITS {
+        name = format!("{MOST_OTHER_EDITS} of {name}");
+    }
+    let toggle = Some(String::new());
+    Label { kind: "group".into(), title: name.clone(), name, toggle, ..Label::default() }
+}
+
+/// "2 not from this pull request".
+fn unrelated_text(index: &Index, tally: &Tally) -> Option<String> {
+    let words = index.blame.unrelated_title().to_ascii_lowercase();
+    match tally.unrelated {
+        0 => None,
+        all if all == tally.total() => Some(words),
+        some => Some(format!("{some} {words}")),
     }
 }
 

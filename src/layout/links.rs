@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::outline::Outline;
-use super::{Index, View, ViewState};
+use super::{Index, Step, View, ViewState};
 use crate::order::Arrange;
 use crate::review::{CauseKind, Confidence, PlanReview};
 
@@ -11,6 +11,8 @@ use crate::review::{CauseKind, Confidence, PlanReview};
 pub(super) const HUB_EDGES: usize = 16;
 /// Plain edges beyond this many wait for selection too.
 const MOST_PLAIN_EDGES: usize = 1200;
+/// And so do the edges of edits beyond this many, those of the worst edits last of all.
+const MOST_EDIT_EDGES: usize = 200;
 
 /// Quietest first. Between two nodes, only the loudest is drawn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -21,6 +23,8 @@ pub enum EdgeKind {
     Deferral,
     Value,
     Trigger,
+    /// An edit reaches the target directly.
+    Edit,
 }
 
 pub(super) struct Link {
@@ -65,7 +69,7 @@ pub(super) fn links(
             Confidence::Certain,
         );
     }
-    if state.view != View::Causes {
+    if !state.view.is_about_causes() {
         for (resource, &home) in plan.resources.iter().zip(&outline.resource_homes) {
             for &other in &resource.depends_on {
                 join(
@@ -77,10 +81,28 @@ pub(super) fn links(
             }
         }
     }
+    for &id in &index.blame.ranked {
+        for Step { effect, after, confidence } in index.blame.told(plan, id) {
+            let (from, kind) = match after {
+                Some(after) => (outline.homes[after], EdgeKind::Value),
+                None => (outline.edit_homes[id], EdgeKind::Edit),
+            };
+            let ends = from.zip(outline.homes[effect.instance]).filter(|(from, to)| from != to);
+            let Some(ends) = ends else { continue };
+            let loudness = (true, confidence, kind);
+            let known = loudest.entry(ends).or_insert(loudness);
+            // A reason knows better what kind of link joins two changes.
+            if !known.0 || kind == EdgeKind::Edit {
+                *known = loudness.max(*known);
+            }
+        }
+    }
     let link =
         |((from, to), (_, confidence, kind))| Link { from, to, kind, confidence, waits: false };
     let mut links: Vec<_> = loudest.into_iter().map(link).collect();
     links.order_by_key(|link| (link.kind == EdgeKind::Dependency, link.from, link.to));
+    let of_edits = links.iter_mut().filter(|link| link.kind == EdgeKind::Edit);
+    of_edits.skip(MOST_EDIT_EDGES).for_each(|link| link.waits = true);
     if state.view != View::Nearby {
         hold_back_hubs(&mut links, outline.items.len());
     }

@@ -1,9 +1,10 @@
 //! A review and what is open, to boxes and edges. It knows no DOM.
 //!
-//! A scene is made in steps: `view` picks the instances, `outline` nests and folds them, `links`
-//! joins what is left, `label` sizes it and `layered` places it. Only the first three see the
-//! whole plan, in linear time.
+//! A scene is made in steps: `view` picks the instances, `outline` nests and folds them, `starts`
+//! adds the edits, `links` joins what is left, `label` sizes it and `layered` places it. Only the
+//! first four see the whole plan, in linear time. `sheets` lays out the diff.
 
+mod blame;
 mod geometry;
 mod grouping;
 mod highlight;
@@ -13,9 +14,12 @@ pub mod layered;
 mod links;
 mod outline;
 mod scene;
+mod sheets;
+mod starts;
 mod tally;
 mod view;
 
+pub use blame::{Blame, Step, Twig, edit_place, edits};
 pub use geometry::{Point, Rect, Size};
 pub use highlight::Highlight;
 pub use index::Index;
@@ -23,5 +27,7 @@ pub use label::{Label, actions_text, metrics};
 pub use links::EdgeKind;
 pub use outline::Key;
 pub use scene::{Edge, Node, Scene};
+pub use sheets::{Passage, Sheet, sheets};
+pub use starts::MOST_EDITS;
 pub use tally::{ACTIONS, Tally, action_name};
 pub use view::{Unfolding, View, ViewState};

@@ -9,7 +9,7 @@ use super::grouping::{Group, Grouper, Part};
 use super::view::modules_around;
 use super::{Index, Tally, Unfolding, View, ViewState};
 use crate::order::Arrange;
-use crate::review::{InstanceId, ModuleId, PlanReview, ResourceId};
+use crate::review::{EditId, InstanceId, ModuleId, PlanReview, ResourceId};
 
 /// More sibling modules than this open together or not at all.
 const FEW_MODULES: usize = 8;
@@ -25,12 +25,20 @@ pub enum Key {
     Instance(InstanceId),
     /// Siblings that are too many to draw.
     Group(u64),
+    Edit(EditId),
+    /// The edits that are too many to draw.
+    OtherEdits,
 }
 
 impl Key {
     /// Whether it stands for one resource, or an instance of one.
     pub fn is_resource(self) -> bool {
         matches!(self, Key::Resource(_) | Key::Instance(_))
+    }
+
+    /// Whether it stands for one edit, or for several.
+    pub fn is_edit(self) -> bool {
+        matches!(self, Key::Edit(_) | Key::OtherEdits)
     }
 }
 
@@ -55,6 +63,10 @@ pub(super) struct Outline {
     pub homes: Vec<Option<usize>>,
     /// For each resource in view, the item that stands for it, which may be open.
     pub resource_homes: Vec<Option<usize>>,
+    /// For each edit in view, the closed item that stands for it.
+    pub edit_homes: Vec<Option<usize>>,
+    /// How many edits [`Key::OtherEdits`] stands for.
+    pub other_edits: usize,
 }
 
 impl Outline {
@@ -78,7 +90,9 @@ impl Outline {
             state,
             budget,
         };
-        Self::with_homes(builder.items(), plan, &shown)
+        let mut outline = Self::with_homes(builder.items(), plan, &shown);
+        outline.add_edits(plan, index, state);
+        outline
     }
 
     fn with_homes(items: Vec<Item>, plan: &PlanReview, shown: &[bool]) -> Self {
@@ -95,7 +109,7 @@ impl Outline {
                         homes[id] = Some(at);
                         resource_homes[plan.instances[id].resource].get_or_insert(at);
                     }
-                    Key::Module(_) | Key::Group(_) => {}
+                    _ => {}
                 }
             }
         }
@@ -107,7 +121,7 @@ impl Outline {
             *resource = resource.or(modules[plan.resources[instance.resource].module]);
             homes[id] = homes[id].or(*resource);
         }
-        Self { items, homes, resource_homes }
+        Self { items, homes, resource_homes, edit_homes: Vec::new(), other_edits: 0 }
     }
 }
 
@@ -213,7 +227,7 @@ impl Builder<'_> {
                 let unit = |&id| Unit { key: Key::Instance(id), tally: Tally::of(plan, index, id) };
                 self.grouper.arrange(key, &shown.map(unit).collect::<Vec<_>>())
             }
-            (Key::Instance(_) | Key::Group(_), _) => Vec::new(),
+            _ => Vec::new(),
         }
     }
 

@@ -4,7 +4,7 @@ use super::layered::{self, Block};
 use super::links::{HUB_EDGES, Link, links};
 use super::outline::Outline;
 use super::{EdgeKind, Index, Key, Label, Point, Rect, Size, Tally, ViewState};
-use crate::review::{Confidence, InstanceId, PlanReview};
+use crate::review::{Confidence, EditId, InstanceId, PlanReview};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Node {
@@ -37,6 +37,7 @@ pub struct Scene {
     pub nodes: Vec<Node>,
     pub edges: Vec<Edge>,
     homes: Vec<Option<usize>>,
+    edit_homes: Vec<Option<usize>>,
 }
 
 impl Scene {
@@ -68,7 +69,7 @@ impl Scene {
             Edge { from, to, kind, confidence, route }
         };
         let edges = links.into_iter().map(edge).collect();
-        Self { nodes, edges, homes: outline.homes }
+        Self { nodes, edges, homes: outline.homes, edit_homes: outline.edit_homes }
     }
 
     pub fn bounds(&self) -> Rect {
@@ -78,6 +79,11 @@ impl Scene {
     /// The node that stands for an instance, if it is in view.
     pub fn home(&self, id: InstanceId) -> Option<usize> {
         self.homes.get(id).copied().flatten()
+    }
+
+    /// The node that stands for an edit, if it reaches something in view.
+    pub fn edit_home(&self, id: EditId) -> Option<usize> {
+        self.edit_homes.get(id).copied().flatten()
     }
 
     pub fn find(&self, key: Key) -> Option<usize> {
@@ -103,7 +109,7 @@ fn unplaced_nodes(plan: &PlanReview, index: &Index, outline: &Outline) -> Vec<No
             frame: Rect::default(),
             column: 0,
             label: parent
-                .map(|parent| Label::new(plan, index, item, parent.key))
+                .map(|parent| Label::new(plan, index, outline, item, parent.key))
                 .unwrap_or_default(),
             tally: item.unit.tally,
         });

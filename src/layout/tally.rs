@@ -34,6 +34,8 @@ pub struct Tally {
     pub(super) counts: [u32; 8],
     pub has_root: bool,
     pub left_behind: u32,
+    /// How many are not from the pull request.
+    pub unrelated: u32,
     pub severity: Option<Severity>,
     /// The most serious instance, which speaks for the rest.
     pub lead: InstanceId,
@@ -50,6 +52,7 @@ impl Tally {
             counts,
             has_root: marks.is_root,
             left_behind: marks.left_behind.into(),
+            unrelated: marks.is_unrelated.into(),
             severity: marks.severity,
             lead: id,
             rank: 1 + 2 * action as u8 + u8::from(marks.is_root || marks.left_behind),
@@ -60,6 +63,7 @@ impl Tally {
         self.counts.iter_mut().zip(other.counts).for_each(|(count, more)| *count += more);
         self.has_root |= other.has_root;
         self.left_behind += other.left_behind;
+        self.unrelated += other.unrelated;
         self.severity = self.severity.max(other.severity);
         if other.rank > self.rank {
             (self.lead, self.rank) = (other.lead, other.rank);

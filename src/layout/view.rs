@@ -4,10 +4,12 @@ use rustc_hash::FxHashMap;
 
 use super::index::losses;
 use super::{Index, Key};
-use crate::review::{Action, InstanceId, ModuleId, PlanReview, Reason};
+use crate::review::{Action, EditId, InstanceId, ModuleId, PlanReview, Reason};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum View {
+    /// All changes and their causes, beneath the diff.
+    Edits,
     /// What is destroyed, all that leads to it, and what goes with it.
     #[default]
     Causes,
@@ -20,13 +22,20 @@ pub enum View {
 impl View {
     /// The view that answers the reviewer's question soonest.
     pub fn opening(plan: &PlanReview) -> Self {
-        if plan.summary.replace > 0 {
+        if plan.edits.is_some() {
+            View::Edits
+        } else if plan.summary.replace > 0 {
             View::Causes
         } else if plan.instances.iter().any(|instance| instance.is_changed()) {
             View::Changes
         } else {
             View::Everything
         }
+    }
+
+    /// Whether it leaves out plain dependencies, and causes that are only possible.
+    pub fn is_about_causes(self) -> bool {
+        matches!(self, View::Edits | View::Causes)
     }
 }
 
@@ -50,8 +59,10 @@ pub struct ViewState {
     pub toggled: FxHashMap<Key, bool>,
     /// An instance to keep in sight, whatever it takes to open.
     pub revealed: Option<InstanceId>,
-    /// The Causes view draws causes that are only possible if they are on the chain of this one.
+    /// Causes that are only possible are drawn in every view if they are on the chain of this one.
     pub selected: Option<InstanceId>,
+    /// An edit that has a node of its own, however many are worse.
+    pub selected_edit: Option<EditId>,
 }
 
 impl ViewState {
@@ -70,7 +81,11 @@ impl ViewState {
             self.actions.clear();
         }
         if !self.shown(plan, index)[id] {
-            self.view = if instance.is_changed() { View::Changes } else { View::Everything };
+            self.view = match (instance.is_changed(), &plan.edits) {
+                (true, Some(_)) => View::Edits,
+                (true, None) => View::Changes,
+                (false, _) => View::Everything,
+            };
         }
     }
 
@@ -81,6 +96,10 @@ impl ViewState {
     /// Whether each instance is in the view, in a node of its own or not.
     pub(super) fn shown(&self, plan: &PlanReview, index: &Index) -> Vec<bool> {
         let mut shown = match (self.view, self.revealed) {
+            (View::Edits, _) => {
+                let changed = plan.instances.iter().map(|one| one.is_changed());
+                changed.zip(self.losses_and_causes(plan, index)).map(|(a, b)| a || b).collect()
+            }
             (View::Causes, _) => self.losses_and_causes(plan, index),
             (View::Changes, _) => plan.instances.iter().map(|one| one.is_changed()).collect(),
             (View::Nearby, Some(centre)) => neighbourhood(plan, index, centre),
@@ -96,13 +115,16 @@ impl ViewState {
 
     /// The reasons that are drawn, where both their ends are in the view.
     pub(super) fn reasons<'a>(&self, plan: &'a PlanReview, index: &Index) -> Vec<&'a Reason> {
-        if self.view != View::Causes {
-            return plan.reasons.iter().collect();
-        }
-        let answers =
-            index.behind_losses.iter().filter(|(_, it)| it.is_answer()).map(|(id, _)| *id);
+        let answers: Vec<_> = match self.view {
+            View::Edits => plan.reasons.iter().filter(|it| it.confidence().is_answer()).collect(),
+            View::Causes => {
+                let answers = index.behind_losses.iter().filter(|(_, it)| it.is_answer());
+                answers.map(|(&id, _)| &plan.reasons[id]).collect()
+            }
+            _ => return plan.reasons.iter().collect(),
+        };
         let candidates = self.selected.into_iter().flat_map(|id| index.candidates(plan, id));
-        answers.chain(candidates).map(|id| &plan.reasons[id]).collect()
+        answers.into_iter().chain(candidates.map(|id| &plan.reasons[id])).collect()
     }
 
     fn losses_and_causes(&self, plan: &PlanReview, index: &Index) -> Vec<bool> {

@@ -1,6 +1,7 @@
 #![cfg(not(target_arch = "wasm32"))]
 
 mod chains;
+mod edits;
 mod engine;
 mod pictures;
 pub mod plans;

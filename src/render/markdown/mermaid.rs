@@ -1,18 +1,22 @@
-//! A small flowchart of the certain and the probable causes, with one node for all the instances of a block.
+//! A small flowchart of the certain and the probable causes, from the edits on if there are any, with
+//! one node for all the instances of a block.
 
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
+use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::layout::{Blame, Step, edit_place, edits};
 use crate::prose::counted;
 use crate::render::escape::shortened;
 use crate::render::outline::{Block, block};
-use crate::review::{Action, CauseKind, InstanceId, PlanReview};
+use crate::review::{Action, CauseKind, Confidence, EditId, InstanceId, PlanReview};
 
 /// More would be too small to read in a comment.
 const MOST_NODES: usize = 24;
 const MOST_EDGES: usize = 60;
+const MOST_EDITS: usize = 6;
 
 const OPENING: &str = r#"```mermaid
 %%{init: {"flowchart": {"wrappingWidth": 320, "nodeSpacing": 20, "rankSpacing": 30}}}%%
@@ -25,6 +29,8 @@ const CLASSES: &str = "  classDef replaced fill:#fbe9f7,stroke:#a3218e,color:#1f
   classDef root stroke-width:3px
 ";
 
+const EDIT_CLASS: &str = "  classDef edit fill:#ddf4ff,stroke:#0969da,color:#1f2328\n";
+
 /// Weakest first. Two nodes are joined by the strongest link between their instances.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Link {
@@ -36,6 +42,10 @@ enum Link {
 }
 
 impl Link {
+    fn of_effect(confidence: Confidence) -> Self {
+        if confidence == Confidence::Certain { Link::Value } else { Link::Probable }
+    }
+
     fn arrow(self) -> &'static str {
         match self {
             Link::LeftBehind => "-. takes with it .-x",
@@ -49,22 +59,29 @@ impl Link {
 
 struct Chart<'a> {
     plan: &'a PlanReview,
+    blame: Blame,
+    /// Those that certainly or probably cause a change, the worst first.
+    edits: Vec<EditId>,
     nodes: Vec<Vec<InstanceId>>,
     by_block: FxHashMap<(Block, Action), usize>,
     by_instance: FxHashMap<InstanceId, usize>,
     left_out: FxHashSet<InstanceId>,
 }
 
-/// A fenced block, or nothing if no change causes another.
+/// A fenced block, or nothing if no edit or change causes another.
 pub fn graph(plan: &PlanReview) -> Option<String> {
     let chart = Chart::of(plan);
-    let links = chart.links();
-    if links.is_empty() {
+    let (starts, links) = (chart.starts(), chart.links());
+    if starts.is_empty() && links.is_empty() {
         return None;
     }
     let roots = plan.roots.iter().filter(|root| root.certain);
     let roots: FxHashSet<_> = roots.filter_map(|it| chart.by_instance.get(&it.instance)).collect();
     let mut out = String::from(OPENING);
+    let drawn: Vec<_> = starts.keys().map(|&(edit, _)| edit).dedup().collect();
+    for &edit in &drawn {
+        let _ = writeln!(out, "  e{edit}([\"{}\"]):::edit", chart.edit_label(chart.edits[edit]));
+    }
     for (node, members) in chart.nodes.iter().enumerate() {
         let is_root = roots.contains(&node);
         let _ = writeln!(
@@ -77,13 +94,20 @@ pub fn graph(plan: &PlanReview) -> Option<String> {
             let _ = writeln!(out, "  class n{node} root");
         }
     }
-    for ((from, to), link) in links.iter().take(MOST_EDGES) {
-        let _ = writeln!(out, "  n{from} {} n{to}", link.arrow());
+    // An edit that reaches everything must leave room for the chains.
+    let from_edits = starts.len().min(MOST_EDGES - links.len().min(MOST_EDGES / 2));
+    let between = links.len().min(MOST_EDGES - from_edits);
+    for (prefix, links, count) in [('e', &starts, from_edits), ('n', &links, between)] {
+        for ((from, to), link) in links.iter().take(count) {
+            let _ = writeln!(out, "  {prefix}{from} {} n{to}", link.arrow());
+        }
     }
-    out.extend([CLASSES, "```\n"]);
-    for (count, noun) in
-        [(chart.left_out.len(), "resource"), (links.len().saturating_sub(MOST_EDGES), "link")]
-    {
+    out.extend([CLASSES, if drawn.is_empty() { "" } else { EDIT_CLASS }, "```\n"]);
+    for (count, noun) in [
+        (chart.edits.len() - drawn.len(), "edit"),
+        (chart.left_out.len(), "resource"),
+        (starts.len() + links.len() - from_edits - between, "link"),
+    ] {
         if count > 0 {
             let _ = writeln!(out, "The graph leaves out {}.", counted(count, noun));
         }
@@ -94,10 +118,17 @@ pub fn graph(plan: &PlanReview) -> Option<String> {
 impl<'a> Chart<'a> {
     fn of(plan: &'a PlanReview) -> Self {
         let (by_block, by_instance, left_out) = Default::default();
-        let mut chart = Self { plan, nodes: Vec::new(), by_block, by_instance, left_out };
+        let blame = Blame::new(plan);
+        let mut edits = blame.ranked.clone();
+        edits.retain(|&id| blame.outcome(id).is_some_and(|it| it.confidence().is_answer()));
+        let nodes = Vec::new();
+        let mut chart = Self { plan, blame, edits, nodes, by_block, by_instance, left_out };
         for (_, root) in plan.answering_roots() {
             chart.add(root.instance);
             root.tree().for_each(|consequence| chart.add(consequence.instance));
+        }
+        for (_, step) in chart.steps() {
+            chart.add(step.effect.instance);
         }
         for (parent, child) in attachments(plan) {
             if chart.by_instance.contains_key(&parent) {
@@ -124,6 +155,27 @@ impl<'a> Chart<'a> {
         }
     }
 
+    /// Of the edits that are drawn, each with its edit's position in `self.edits`.
+    fn steps(&self) -> Vec<(usize, Step<'a>)> {
+        let mut steps = Vec::new();
+        for (at, &id) in self.edits.iter().take(MOST_EDITS).enumerate() {
+            steps.extend(self.blame.told(self.plan, id).into_iter().map(|step| (at, step)));
+        }
+        steps
+    }
+
+    /// From the edits to the nodes that they reach directly.
+    fn starts(&self) -> BTreeMap<(usize, usize), Link> {
+        let mut starts = BTreeMap::new();
+        for (edit, Step { effect, after, confidence }) in self.steps() {
+            if let (None, Some(&to)) = (after, self.by_instance.get(&effect.instance)) {
+                let strongest = starts.entry((edit, to)).or_insert(Link::Probable);
+                *strongest = Link::of_effect(confidence).max(*strongest);
+            }
+        }
+        starts
+    }
+
     fn links(&self) -> BTreeMap<(usize, usize), Link> {
         let behind = self.plan.reasons_behind(self.by_instance.keys().copied());
         let answers = behind.iter().filter(|(_, confidence)| confidence.is_answer());
@@ -144,7 +196,18 @@ impl<'a> Chart<'a> {
                 *strongest = link.max(*strongest);
             }
         }
+        for (_, Step { effect, after, confidence }) in self.steps() {
+            let node = |id| self.by_instance.get(&id).copied();
+            if let Some(ends) = after.and_then(node).zip(node(effect.instance)) {
+                links.entry(ends).or_insert(Link::of_effect(confidence));
+            }
+        }
         links
+    }
+
+    fn edit_label(&self, id: EditId) -> String {
+        let (place, label) = (edit_place(self.plan, id), &edits(self.plan)[id].label);
+        format!("{}<br/><b>{}</b>", text(&place), text(label))
     }
 
     fn label(&self, members: &[InstanceId], is_root: bool) -> String {

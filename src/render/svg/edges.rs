@@ -54,6 +54,7 @@ fn draw(out: &mut String, edge: &Edge, path: &str, route: &[Point], emphasis: &s
         EdgeKind::Attachment => ("attachment", "M0 0a3 3 0 0 0 -6 0a3 3 0 0 0 6 0z"),
         EdgeKind::Deferral => ("deferral", "M0 0l-4.5 -4l-4.5 4l4.5 4z"),
         EdgeKind::Value => ("value", "M0 0l-7 -3.5v7z"),
+        EdgeKind::Edit => ("edit", "M0 0l-8 -4l2.5 4l-2.5 4z"),
         EdgeKind::Trigger => ("trigger", "M0 0l-7 -4.5v9zM-6 0l-7 -4.5v9z"),
     };
     let angle = match ((x - from.x).signum(), (y - from.y).signum()) {
@@ -91,6 +92,7 @@ fn rounded(route: &[Point]) -> String {
 
 pub(super) fn meaning(kind: EdgeKind) -> &'static str {
     match kind {
+        EdgeKind::Edit => "an edit",
         EdgeKind::Trigger => "replace_triggered_by",
         EdgeKind::Value => "a changing value",
         EdgeKind::Deferral => "delays a read",
@@ -101,7 +103,7 @@ pub(super) fn meaning(kind: EdgeKind) -> &'static str {
 
 /// A sample, 32 by 12, of each kind of edge in the scene, with its meaning.
 pub fn legend(scene: &Scene) -> Vec<(String, &'static str)> {
-    use EdgeKind::{Attachment, Deferral, Dependency, Trigger, Value};
+    use EdgeKind::{Attachment, Deferral, Dependency, Edit, Trigger, Value};
     let sample = |kind, confidence| {
         let route = vec![Point { x: 0, y: 6 }, Point { x: 31, y: 6 }];
         let (edge, mut out) = (Edge { from: 0, to: 0, kind, confidence, route }, String::new());
@@ -112,7 +114,7 @@ pub fn legend(scene: &Scene) -> Vec<(String, &'static str)> {
             Confidence::Possible => (out, "possible cause"),
         }
     };
-    let kinds = [Trigger, Value, Deferral, Attachment, Dependency].into_iter();
+    let kinds = [Edit, Trigger, Value, Deferral, Attachment, Dependency].into_iter();
     let present = kinds.filter(|&kind| scene.edges.iter().any(|edge| edge.kind == kind));
     let doubtful = [Confidence::Likely, Confidence::Possible]
         .into_iter()

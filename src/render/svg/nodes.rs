@@ -70,7 +70,7 @@ fn classes(painter: &Painter, at: usize) -> String {
     let dim = painter.highlight.is_some_and(|highlight| !highlight.lit[at]);
     let flags = [
         (true, if node.open { "heading" } else { "node" }),
-        (!node.open, action_name(node.tally.worst())),
+        (!node.open, if node.key.is_edit() { "edit" } else { action_name(node.tally.worst()) }),
         (is_left_behind(node), "left-behind"),
         (dim && !node.open && !is_found(painter, at), "dim"),
         (is_found(painter, at), "found"),
@@ -100,13 +100,16 @@ fn card(out: &mut String, node: &Node, ringed: bool) {
             height - 1
         );
     }
-    let _ = write!(out, r#"<rect class="card" width="{width}" height="{height}" rx="6"/>"#);
+    // An edit's square corners tell it from a resource without colour.
+    let corner = if node.key.is_edit() { 1 } else { 6 };
+    let _ = write!(out, r#"<rect class="card" width="{width}" height="{height}" rx="{corner}"/>"#);
     if ringed {
         let _ = write!(
             out,
-            r#"<rect class="ring" x="-2.5" y="-2.5" width="{}" height="{}" rx="8.5"/>"#,
+            r#"<rect class="ring" x="-2.5" y="-2.5" width="{}" height="{}" rx="{}.5"/>"#,
             width + 5,
-            height + 5
+            height + 5,
+            corner + 2
         );
     }
 }

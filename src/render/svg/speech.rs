@@ -23,16 +23,17 @@ impl<'a> Speeches<'a> {
     pub fn of(&self, at: usize) -> String {
         let node = &self.scene.nodes[at];
         let (title, tally) = (&node.label.title, &node.tally);
+        let state = if node.open { "open" } else { "closed" };
         let mut parts = vec![match node.key {
             Key::Instance(id) => format!("{title} {}", self.plan.instances[id].fate()),
-            _ => {
-                let state = if node.open { "open" } else { "closed" };
-                format!("{title}, {state}: {}", actions_text(tally))
-            }
+            Key::Edit(_) => format!("Edit at {title}: {}", node.label.notes.join("; ")),
+            Key::OtherEdits => format!("{title}, {state}"),
+            _ => format!("{title}, {state}: {}", actions_text(tally)),
         }];
         let remarks = [
             (tally.has_root, "Root cause"),
             (tally.left_behind > 0, "Left behind"),
+            (tally.unrelated > 0, "Has a change that no edit reaches"),
             (tally.severity > Some(Severity::Note), "Has a warning"),
         ];
         parts.extend(

@@ -1,0 +1,51 @@
+//! Gives the edits their nodes, at the start of the chains that are in view.
+
+use super::blame::edits;
+use super::outline::{Item, Outline, Unit};
+use super::{Index, Key, Tally, ViewState};
+use crate::review::{EditId, PlanReview};
+
+/// This many edits stand singly, the worst first. The others share a node.
+pub const MOST_EDITS: usize = 10;
+/// How many of those it shows when it is opened.
+pub(super) const MOST_OTHER_EDITS: usize = 100;
+
+impl Outline {
+    pub(super) fn add_edits(&mut self, plan: &PlanReview, index: &Index, state: &ViewState) {
+        self.edit_homes = vec![None; edits(plan).len()];
+        let is_in_view = |id: &EditId| {
+            let mut told = index.blame.told(plan, *id).into_iter();
+            told.any(|it| it.after.is_none() && self.homes[it.effect.instance].is_some())
+        };
+        let mut single: Vec<_> = index.blame.ranked.iter().copied().filter(is_in_view).collect();
+        let mut others = match single.len() > MOST_EDITS + 1 {
+            true => single.split_off(MOST_EDITS),
+            false => Vec::new(),
+        };
+        single.extend(others.extract_if(.., |id| Some(*id) == state.selected_edit));
+        for id in single {
+            self.edit_homes[id] = Some(self.push(Key::Edit(id), 0, false));
+        }
+        self.other_edits = others.len();
+        if others.is_empty() {
+            return;
+        }
+        let open = state.toggled.get(&Key::OtherEdits) == Some(&true);
+        let pile = self.push(Key::OtherEdits, 0, open);
+        for (position, id) in others.into_iter().enumerate() {
+            self.edit_homes[id] = match open {
+                true => {
+                    (position < MOST_OTHER_EDITS).then(|| self.push(Key::Edit(id), pile, false))
+                }
+                false => Some(pile),
+            };
+        }
+    }
+
+    /// Its tally is empty, since it stands for no instance.
+    fn push(&mut self, key: Key, parent: usize, open: bool) -> usize {
+        let unit = Unit { key, tally: Tally::default() };
+        self.items.push(Item { unit, parent, open, group: None });
+        self.items.len() - 1
+    }
+}
