@@ -8,6 +8,7 @@ use leptos::task::spawn_local;
 
 use super::browser;
 use super::location::{Location, Origin};
+use crate::input::base::Base;
 use crate::prose::Draft;
 use crate::review::{Options, Review};
 use crate::workspace::{Given, InputError, Workspace};
@@ -22,6 +23,17 @@ pub enum Intent {
     /// Plans take the place of what is open.
     Open,
     Add,
+    /// A folder is the base that the sources are compared with.
+    Base,
+}
+
+/// What is open of a pull request.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Held {
+    Diff,
+    BaseFolder,
+    /// One of those, and the sources.
+    Edits,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -44,6 +56,8 @@ pub struct App {
     pub has_files: RwSignal<bool>,
     /// "Leave out all values", which outlives the dialog, the plan and the tab.
     pub exports_no_values: RwSignal<bool>,
+    /// With a plan or without.
+    pub base: RwSignal<Option<Held>>,
     pub origin: StoredValue<Origin>,
     pub shown: RwSignal<Option<OnScreen>>,
     pub error: RwSignal<Option<Arc<InputError>>>,
@@ -58,6 +72,7 @@ impl App {
         Self {
             workspace: StoredValue::new_local(Workspace::default()),
             has_files: RwSignal::new(false),
+            base: RwSignal::new(None),
             exports_no_values: RwSignal::new(
                 browser::remembered(NO_VALUES).is_some_and(|it| it == "true"),
             ),
@@ -78,7 +93,16 @@ impl App {
         let read = match intent {
             Intent::Open => self.workspace.write_value().open(given),
             Intent::Add => self.workspace.write_value().add(given),
+            Intent::Base => self.workspace.write_value().add_base(given),
         };
+        let held = self.held();
+        let is_news = self.base.try_update(|base| std::mem::replace(base, held)) != Some(held);
+        // A missing plan is no error while the welcome says what it has, and waits for one.
+        let waits =
+            self.shown.read_untracked().is_none() && !self.workspace.read_value().has_plans();
+        if waits && held.is_some() && (is_news || read.is_ok()) {
+            return self.settle();
+        }
         if let Err(error) = read {
             return self.fail(error);
         }
@@ -96,10 +120,19 @@ impl App {
                 ..location
             },
             (Intent::Add, _) => Location { origin: location.origin, ..Location::current() },
-            (Intent::Open, _) => location,
+            (Intent::Open | Intent::Base, _) => location,
         };
         location.visit();
         self.show(review, location).await;
+    }
+
+    fn held(self) -> Option<Held> {
+        let workspace = self.workspace.read_value();
+        workspace.has_base().then(|| match workspace.base() {
+            Base::Unplaced(_) => Held::Diff,
+            Base::None => Held::BaseFolder,
+            Base::Compared { .. } => Held::Edits,
+        })
     }
 
     /// Opens the review of a link or a report.
@@ -113,24 +146,35 @@ impl App {
 
     /// Goes back from an example or a link to the empty page.
     pub fn close(self) {
-        self.workspace.set_value(Workspace::default());
+        self.forget_files();
         self.origin.set_value(Origin::Elsewhere);
         self.has_files.set(false);
         self.shown.maybe_update(|shown| shown.take().is_some());
     }
 
+    /// Also those that wait for a plan, which would otherwise join the next one.
+    pub fn forget_files(self) {
+        self.workspace.set_value(Workspace::default());
+        self.base.set(None);
+    }
+
     async fn show(self, review: Review, location: Location) {
         let plan = plan_at(&review, &location);
         self.has_files.set(self.workspace.read_value().has_plans());
+        self.base.set(self.held());
         self.origin.set_value(location.origin);
         self.shown.set(Some(OnScreen { review: Arc::new(review), plan }));
-        self.error.set(None);
-        self.dialog.set(None);
-        self.progress.set(None);
+        self.settle();
         browser::painted().await;
         if let Some(performance) = window().performance() {
             let _ = performance.mark("plan-shown");
         }
+    }
+
+    fn settle(self) {
+        self.error.set(None);
+        self.dialog.set(None);
+        self.progress.set(None);
     }
 
     /// Shows the plan that `location` names, if that is not the one showing.

@@ -5,15 +5,16 @@ use std::sync::{Arc, OnceLock};
 use leptos::prelude::*;
 
 use super::app::{App, OnScreen, plan_at};
-use super::browser::listen;
+use super::browser::{self, listen};
 use super::location::Location;
 use super::search::Addresses;
 pub use super::selection::Selection;
 use super::selection::{selection_name, selection_named, subject};
-use crate::layout::{ACTIONS, Index, Key, Scene, View, ViewState, action_name};
-use crate::review::{Action, InstanceId, OriginId, Outcome, PlanReview, Review};
+use crate::layout::{ACTIONS, Index, Key, MOST_EDITS, Scene, View, ViewState, action_name, edits};
+use crate::review::{Action, EditId, InstanceId, OriginId, Outcome, PlanReview, Review};
 
-pub const VIEWS: [(View, &str); 4] = [
+pub const VIEWS: [(View, &str); 5] = [
+    (View::Edits, "Edits"),
     (View::Causes, "Causes"),
     (View::Changes, "Changes"),
     (View::Everything, "Everything"),
@@ -24,6 +25,7 @@ pub const VIEWS: [(View, &str); 4] = [
 #[derive(Clone, Copy, PartialEq)]
 pub enum Pane {
     List,
+    Edits,
     Graph,
     Detail,
 }
@@ -48,7 +50,26 @@ impl Opened {
     fn opening_selection(&self) -> Option<Selection> {
         let plan = self.plan();
         let error = (plan.errored && !plan.problems.is_empty()).then_some(Selection::Problem(0));
-        error.or(plan.focus.map(Selection::Instance))
+        error.or_else(|| self.worst_edit()).or(plan.focus.map(Selection::Instance))
+    }
+
+    /// Unless something that no edit causes is worse.
+    fn worst_edit(&self) -> Option<Selection> {
+        let blame = &self.index.blame;
+        let outcome = blame.outcome(*blame.ranked.first()?)?;
+        let summary = self.plan().summary;
+        let is_worst = outcome.worst() >= Action::Delete || summary.replace + summary.delete == 0;
+        (is_worst && outcome.confidence().is_answer()).then_some(Selection::Origin(outcome.origin))
+    }
+
+    /// What to say where no change is known to come from outside the pull request.
+    pub fn nothing_unrelated(&self) -> &'static str {
+        let changes = self.plan().instances.iter().filter(|it| it.action > Action::Read);
+        let mut origins = changes.map(|it| it.origins.first());
+        match origins.all(|first| first.is_some_and(|it| it.confidence().is_answer())) {
+            true => "Nothing.",
+            false => "Nothing that is known: some changes have no settled origin.",
+        }
     }
 }
 
@@ -61,6 +82,8 @@ pub struct Session {
     pub selection: RwSignal<Option<Selection>>,
     /// The instance that stands for the selection in the graph.
     pub selected: Memo<Option<InstanceId>>,
+    /// The selection, if it is an edit.
+    pub edit: Memo<Option<EditId>>,
     /// The node that the keyboard is on, and that stays in place when the scene changes.
     pub cursor: RwSignal<Option<Key>>,
     pub query: RwSignal<String>,
@@ -82,14 +105,24 @@ impl Session {
         let (state, selection) = (RwSignal::new(ViewState::default()), RwSignal::new(None));
         let query = RwSignal::new(String::new());
         let selected = Memo::new(move |_| subject(opened.read_value().plan(), selection.get()?));
+        let edit = Memo::new(move |_| match selection.get()? {
+            Selection::Origin(origin) => opened.read_value().index.blame.edit_of(origin),
+            _ => None,
+        });
         // Most selections add nothing to the scene, and need no new layout.
         let in_doubt = Memo::new(move |_| {
-            let (opened, is_causes) = (opened.read_value(), state.read().view == View::Causes);
-            selected.get().filter(|&id| is_causes && opened.index.has_candidates(opened.plan(), id))
+            let (opened, is_causes) = (opened.read_value(), state.read().view.is_about_causes());
+            let selected = selected.get().filter(|_| is_causes && edit.get().is_none());
+            selected.filter(|&id| opened.index.has_candidates(opened.plan(), id))
+        });
+        let minor_edit = Memo::new(move |_| {
+            let blame = &opened.read_value().index.blame;
+            edit.get().filter(|&id| blame.outcome(id).is_some() && blame.rank(id) >= MOST_EDITS)
         });
         let scene = move |_| {
             let opened = opened.read_value();
-            let state = ViewState { selected: in_doubt.get(), ..state.get() };
+            let (selected, selected_edit) = (in_doubt.get(), minor_edit.get());
+            let state = ViewState { selected, selected_edit, ..state.get() };
             (Arc::new(Scene::new(opened.plan(), &opened.index, &state)), true)
         };
         let results = move |_: Option<&_>| {
@@ -104,6 +137,7 @@ impl Session {
             scene: Memo::new_owning(scene),
             selection,
             selected,
+            edit,
             cursor: RwSignal::new(None),
             query,
             results: Memo::new(results),
@@ -135,9 +169,38 @@ impl Session {
         self.pane.set(Pane::Detail);
     }
 
+    pub fn select_edit(self, id: EditId) {
+        self.select(Selection::Origin(edits(self.opened().plan())[id].origin));
+    }
+
+    pub fn show_in_diff(self, id: EditId) {
+        self.set_view(View::Edits);
+        self.select_edit(id);
+        self.go_to_diff();
+    }
+
+    /// The diff is there only once the Edits view is drawn.
+    pub fn go_to_diff(self) {
+        self.pane.set(Pane::Edits);
+        request_animation_frame(|| browser::focus("#edits"));
+    }
+
+    /// The selected edit, or those behind the selected change.
+    pub fn blamed(self) -> Vec<EditId> {
+        let opened = self.opened();
+        match (self.selection.get(), self.selected.get()) {
+            (Some(Selection::Origin(_)), _) | (_, None) => self.edit.get().into_iter().collect(),
+            (_, Some(id)) => opened.index.blame.behind(opened.plan(), id),
+        }
+    }
+
+    pub fn offers(self, view: View) -> bool {
+        view != View::Edits || self.opened().plan().edits.is_some()
+    }
+
     pub fn set_view(self, view: View) {
         let selected = self.selected.get_untracked();
-        if view != View::Nearby || selected.is_some() {
+        if self.offers(view) && (view != View::Nearby || selected.is_some()) {
             self.cursor.set(None);
             self.state.update(|state| {
                 state.view = view;
@@ -215,7 +278,7 @@ impl Session {
             |name: &str| location.view.as_ref().is_some_and(|view| name.eq_ignore_ascii_case(view));
         let view = VIEWS
             .iter()
-            .find(|(_, name)| named(name))
+            .find(|(view, name)| named(name) && self.offers(*view))
             .map_or(View::opening(plan), |(view, _)| *view);
         let listed = |action: &Action| {
             location

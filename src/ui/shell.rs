@@ -25,11 +25,11 @@ pub fn shell() -> AnyView {
     });
     let veil = move || match (hovering.get(), app.has_files.get()) {
         (false, _) => nothing(),
-        (true, false) => block("veil", vec![span("", "Drop a plan, its sources, or a folder")]),
+        (true, false) => block("veil", vec![span("", "Drop a plan, its sources, or a diff")]),
         (true, true) => block(
             "veil",
             vec![
-                span("", "Drop a new plan, or sources for this one"),
+                span("", "Drop a new plan, or sources or a diff for this one"),
                 span("hint", "Hold Shift to add a plan and compare"),
             ],
         ),
@@ -72,9 +72,14 @@ fn open_choices(app: App) -> Vec<AnyView> {
     let mut choices = vec![section("Another plan", vec![welcome::ways_in(app, Intent::Open)])];
     if app.has_files.get_untracked() {
         let hint = "The folder of .tf files, or the saved plan file, names exact causes. \
+            A diff ties each change to its edit. \
             A second plan of the same stack is compared with this one.";
         let content = vec![span("hint", hint), welcome::ways_in(app, Intent::Add)];
         choices.push(section("Add to this plan", content));
+        let hint = "In place of a diff: the .tf files as they were before the pull request.";
+        let button = welcome::base_button(app, "button", "Add the base folder");
+        let content = vec![span("hint", hint), block("buttons", vec![button])];
+        choices.push(section("Compare with a base", content));
     }
     choices.push(section("Examples", vec![welcome::examples(app)]));
     choices

@@ -6,14 +6,18 @@ use web_sys::KeyboardEvent;
 use super::app::{App, Dialog};
 use super::browser::{self, listen};
 use super::canvas::Camera;
-use super::session::{Selection, Session, VIEWS};
+use super::session::{Opened, Selection, Session, VIEWS};
 use super::widgets::{block, dialog, inline, section, span};
-use crate::review::{Action, InstanceId, PlanReview};
+use crate::layout::{View, edits};
+use crate::order::Ordered;
+use crate::review::{Action, EditId, InstanceId, PlanReview};
 
-const KEYS: [(&str, &str); 13] = [
+const KEYS: [(&str, &str); 15] = [
     ("/", "Search"),
     ("n p", "Next and previous replacement"),
+    ("j k", "Next and previous edit, the worst first"),
     ("u d", "Up the chain to a cause, down to an effect"),
+    ("0", "Go to the diff, in the Edits view"),
     ("1 2 3 4", "Causes, Changes, Everything, Nearby"),
     ("l g i", "Go to the list, the graph, the details"),
     ("← ↑ ↓ →", "In the graph, move to the next node; with Shift, pan"),
@@ -65,19 +69,32 @@ pub fn listen_in_plan(session: Session, camera: Camera) {
         let go = |id: Option<InstanceId>| {
             id.into_iter().for_each(|id| session.select(Selection::Instance(id)))
         };
+        let edit = session.edit.get_untracked();
+        let go_to_edit = |id: Option<EditId>| id.into_iter().for_each(|id| session.select_edit(id));
         match key {
             "/" => browser::focus("#search"),
             "l" => browser::focus("#list button"),
             "g" => browser::focus("#graph"),
             "i" => browser::focus("#detail"),
             "n" | "p" => go(next_replacement(plan, selected, key == "n")),
-            "u" => go(selected.and_then(|id| plan.lineage(id).next())),
+            "j" | "k" => go_to_edit(next_edit(&opened, edit, key == "j")),
+            "u" if edit.is_some() => {}
+            "u" => match selected.and_then(|id| plan.lineage(id).next()) {
+                None => go_to_edit(untrack(|| session.blamed()).first().copied()),
+                cause => go(cause),
+            },
+            "d" if edit.is_some() => go(edit
+                .and_then(|id| Some(opened.index.blame.told(plan, id).first()?.effect.instance))),
             "d" => {
                 go(selected
                     .and_then(|id| Some(opened.index.followers.effects(plan, id).first()?.0)))
             }
+            "0" if session.offers(View::Edits) => {
+                session.set_view(View::Edits);
+                session.go_to_diff();
+            }
             "1" | "2" | "3" | "4" => {
-                session.set_view(VIEWS[usize::from(key.as_bytes()[0] - b'1')].0)
+                session.set_view(VIEWS[usize::from(key.as_bytes()[0] - b'0')].0)
             }
             "+" | "=" => camera.zoom_in(),
             "-" => camera.zoom_out(),
@@ -110,6 +127,17 @@ fn next_replacement(
         0 => plan.instances[id].is_changed(),
         _ => plan.instances[id].action == Action::Replace,
     })
+}
+
+/// Goes round at the ends.
+fn next_edit(opened: &Opened, from: Option<EditId>, forwards: bool) -> Option<EditId> {
+    let all = 0..edits(opened.plan()).len();
+    let mut order: Vec<_> = all.ordered_by_key(|&id| opened.index.blame.rank(id)).collect();
+    if !forwards {
+        order.reverse();
+    }
+    let next = order.iter().position(|&id| Some(id) == from).map_or(0, |at| at + 1);
+    order.get(next).or(order.first()).copied()
 }
 
 pub fn help(app: App) -> AnyView {

@@ -2,11 +2,11 @@
 
 use leptos::prelude::*;
 
-use super::app::{App, Intent};
+use super::app::{App, Held, Intent};
 use super::intake::examples::{EXAMPLES, Example};
 use super::intake::{self, Pick};
 use super::location::{Location, Origin};
-use super::widgets::{Button, block, icon, icons, snippet, span};
+use super::widgets::{Button, block, icon, icons, live, snippet, span};
 
 const COMMANDS: &str = "terraform plan -out=tfplan\nterraform show -json tfplan > plan.json";
 
@@ -16,12 +16,12 @@ pub fn welcome(app: App) -> AnyView {
             <h1>"Why is it being " <em>"replaced?"</em></h1>
             <p class="lead">
                 "whyplan traces each replacement in a Terraform or OpenTofu plan back to the \
-                change that began it, shows what else is lost, and says how to avoid it."
+                line that began it, shows what else is lost, and says how to avoid it."
             </p>
             <div class="dropzone">
-                <h2>"Drop or paste a plan anywhere"</h2>
-                <p>"Plan JSON, or the text from a terminal, a CI log or a pull request."</p>
+                <div role="status">{live(move || invitation(app))}</div>
                 {ways_in(app, Intent::Open)}
+                {live(move || base_offer(app))}
                 <p class="private">{icon(icons::LOCK)} "Nothing leaves your browser."</p>
             </div>
             <h2>"To make the JSON"</h2>
@@ -36,6 +36,45 @@ pub fn welcome(app: App) -> AnyView {
         </main>
     }
     .into_any()
+}
+
+/// What the page waits for, and what it has meanwhile.
+fn invitation(app: App) -> AnyView {
+    let (headline, advice) = match app.base.get() {
+        None => (
+            "Drop or paste a plan anywhere",
+            "Plan JSON, or the text from a terminal, a CI log or a pull request.",
+        ),
+        Some(Held::Diff) => (
+            "The diff is here. Now drop or paste the plan",
+            "Drop the folder of .tf files too. Without it, every answer is a guess.",
+        ),
+        Some(Held::BaseFolder) => (
+            "The base folder is here. Now drop or paste the plan",
+            "Drop the folder of .tf files as they are now too, to compare with the base.",
+        ),
+        Some(Held::Edits) => (
+            "The sources and their edits are here. Now drop or paste the plan",
+            "Plan JSON, or the text from a terminal, a CI log or a pull request.",
+        ),
+    };
+    view! { <h2>{headline}</h2> <p>{advice}</p> }.into_any()
+}
+
+fn base_offer(app: App) -> AnyView {
+    let content = match app.base.get() {
+        None => vec![
+            span("", "To see which edit causes what, give the pull request's diff too, or "),
+            base_button(app, "more", "add the base folder"),
+        ],
+        Some(_) => vec![Button::text("more", "Start again", move || app.forget_files()).view()],
+    };
+    block("base hint", content)
+}
+
+/// A base needs a way in of its own, since a dropped folder is taken for the sources.
+pub fn base_button(app: App, class: &'static str, text: &str) -> AnyView {
+    Button::text(class, text, move || intake::pick(app, Pick::Folder, Intent::Base)).view()
 }
 
 pub fn ways_in(app: App, intent: Intent) -> AnyView {

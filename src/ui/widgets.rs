@@ -70,6 +70,14 @@ pub fn live(draw: impl Fn() -> AnyView + Send + Sync + 'static) -> AnyView {
     build(Arc::new(draw))
 }
 
+/// Like [`live`], but it keeps what elements it can, and with them the focus.
+pub fn reused(draw: impl Fn() -> AnyView + Send + Sync + 'static) -> AnyView {
+    fn build(draw: Arc<dyn Fn() -> AnyView + Send + Sync>) -> AnyView {
+        (move || draw()).into_any()
+    }
+    build(Arc::new(draw))
+}
+
 pub fn nothing() -> AnyView {
     ().into_any()
 }
@@ -233,6 +241,13 @@ pub fn disclosure(
     let button = Button::new("disclosure", summary, move || open.set(!open.get_untracked()));
     let content = live(move || if open.get() { content() } else { nothing() });
     block(class, vec![button.state("aria-expanded", move || open.get()).view(), content])
+}
+
+/// A row of a tree, with a guide line for each level.
+pub fn branch(depth: usize, content: Vec<AnyView>) -> AnyView {
+    const DEEPEST: usize = 6;
+    view! { <div class="branch" style=format!("--depth: {}", depth.min(DEEPEST))>{content}</div> }
+        .into_any()
 }
 
 pub fn section(title: &str, content: Vec<AnyView>) -> AnyView {

@@ -1,21 +1,20 @@
 //! One plan in three panels, with its notices above them.
 
 use leptos::prelude::*;
-use web_sys::{Element, KeyboardEvent, PointerEvent};
 
-use super::app::Intent;
+use super::app::{Held, Intent};
 use super::intake::{self, Pick};
+use super::resizer::{self, Side, resizer};
 use super::session::{Pane, Session};
 use super::text::sentence;
-use super::widgets::{Button, block, first_few, icons, severity_icon};
-use super::{browser, canvas, detail, export, header, list, shortcuts};
+use super::widgets::{Button, block, first_few, icons, severity_icon, span};
+use super::{canvas, detail, export, header, list, shortcuts};
+use crate::layout::View;
 use crate::review::{Severity, doubt_notice};
 
-const NARROWEST: i32 = 200;
-const WIDEST: i32 = 900;
-
-const PANES: [(Pane, &str, &str); 3] = [
+const PANES: [(Pane, &str, &str); 4] = [
     (Pane::List, "Summary", "panels on-list"),
+    (Pane::Edits, "Edits", "panels on-edits"),
     (Pane::Graph, "Graph", "panels on-graph"),
     (Pane::Detail, "Details", "panels on-detail"),
 ];
@@ -23,75 +22,41 @@ const PANES: [(Pane, &str, &str); 3] = [
 pub fn workbench(session: Session) -> AnyView {
     let camera = canvas::Camera::new();
     shortcuts::listen_in_plan(session, camera);
-    let width = |key, share: f64, least, most| {
-        let screen =
-            window().inner_width().ok().and_then(|width| width.as_f64()).unwrap_or_default();
-        let remembered = browser::remembered(key).and_then(|width| width.parse().ok());
-        RwSignal::new(remembered.unwrap_or(((screen * share) as i32).clamp(least, most)))
-    };
-    let (left, right) = (width("list", 0.19, 220, 360), width("detail", 0.26, 300, 520));
-    let class = move || {
-        PANES.iter().find(|(pane, ..)| *pane == session.pane.get()).map(|(.., class)| *class)
-    };
+    let left = resizer::size("list", Side::Left, 0.19, 220, 360);
+    let right = resizer::size("detail", Side::Right, 0.26, 300, 520);
+    // Back and the keys can leave the Edits view while its panel shows.
+    let showing = Memo::new(move |_| match session.pane.get() {
+        Pane::Edits if session.state.read().view != View::Edits => Pane::Graph,
+        pane => pane,
+    });
+    let class =
+        move || PANES.iter().find(|(pane, ..)| *pane == showing.get()).map(|(.., class)| *class);
     let tab = |(pane, name, _)| {
-        let button = Button::text("", name, move || session.pane.set(pane));
-        button.state("aria-pressed", move || session.pane.get() == pane).view()
+        let turn = move || {
+            if pane == Pane::Edits {
+                session.set_view(View::Edits);
+            }
+            session.pane.set(pane);
+        };
+        Button::text("", name, turn).state("aria-pressed", move || showing.get() == pane).view()
     };
+    let has_edits = session.offers(View::Edits);
+    let tabs: Vec<_> =
+        PANES.into_iter().filter(|it| has_edits || it.0 != Pane::Edits).map(tab).collect();
     view! {
         {header::header(session)}
         <main class="workbench">
             {notices(session)}
             <div class=class style=move || format!("--list: {}px; --detail: {}px", left.get(), right.get())>
                 {list::list(session)}
-                {resizer("list", left, 1)}
+                {resizer("list", left, Side::Left)}
                 {canvas::canvas(session, camera)}
-                {resizer("detail", right, -1)}
+                {resizer("detail", right, Side::Right)}
                 {detail::detail(session)}
             </div>
-            <nav class="panes" aria-label="Panels">{Vec::from(PANES.map(tab))}</nav>
+            <nav class="panes" aria-label="Panels">{tabs}</nav>
             {export::dialog(session)}
         </main>
-    }
-    .into_any()
-}
-
-/// `direction` is 1 if the panel grows as the handle moves right.
-fn resizer(panel: &'static str, width: RwSignal<i32>, direction: i32) -> AnyView {
-    let grabbed = StoredValue::new(None);
-    let resize = move |to: i32| {
-        width.set(to.clamp(NARROWEST, WIDEST));
-        browser::remember(panel, &width.get_untracked().to_string());
-    };
-    let grab = move |event: PointerEvent| {
-        let _ = event_target::<Element>(&event).set_pointer_capture(event.pointer_id());
-        grabbed.set_value(Some((event.client_x(), width.get_untracked())));
-        event.prevent_default();
-    };
-    let drag = move |event: PointerEvent| {
-        if let Some((from, width)) = grabbed.get_value() {
-            resize(width + (event.client_x() - from) * direction);
-        }
-    };
-    let nudge = move |event: KeyboardEvent| match event.key().as_str() {
-        "ArrowLeft" => resize(width.get_untracked() - 24 * direction),
-        "ArrowRight" => resize(width.get_untracked() + 24 * direction),
-        _ => {}
-    };
-    view! {
-        <div
-            class="resizer"
-            role="separator"
-            tabindex="0"
-            aria-orientation="vertical"
-            aria-label=format!("Width of the {panel} panel")
-            aria-valuemin=NARROWEST
-            aria-valuemax=WIDEST
-            aria-valuenow=move || width.get()
-            on:pointerdown=grab
-            on:pointermove=drag
-            on:lostpointercapture=move |_| grabbed.set_value(None)
-            on:keydown=nudge
-        ></div>
     }
     .into_any()
 }
@@ -100,17 +65,26 @@ fn notices(session: Session) -> AnyView {
     let (app, opened) = (session.app, session.opened());
     let plan = opened.plan();
     let mut banners = Vec::new();
-    if let Some(would_settle) = &plan.would_settle {
+    let base = app.base.get_untracked().filter(|_| app.has_files.get_untracked());
+    let offer = |(text, what): (&str, Pick)| {
+        Button::text("button small", text, move || intake::pick(app, what, Intent::Add)).view()
+    };
+    let lack = match base {
+        Some(Held::Diff) => Some("Without the .tf files, what each edit causes is a guess."),
+        Some(Held::BaseFolder) => {
+            Some("The base folder is here. It waits for the .tf files as they are now.")
+        }
+        Some(Held::Edits) | None => None,
+    };
+    if let Some(lack) = lack {
+        let content = vec![span("", lack), offer(("Add the folder", Pick::Folder))];
+        banners.push(banner(Severity::Note, content));
+    } else if let Some(would_settle) = &plan.would_settle {
         let mut content = vec![sentence(session, plan, &doubt_notice(would_settle), 0)];
         let offers = [("Add the folder", Pick::Folder), ("Add files", Pick::Files)];
-        content.extend(
-            offers.iter().filter(|_| plan.wants_sources && app.has_files.get_untracked()).map(
-                |&(text, what)| {
-                    Button::text("button small", text, move || intake::pick(app, what, Intent::Add))
-                        .view()
-                },
-            ),
-        );
+        if plan.wants_sources && app.has_files.get_untracked() {
+            content.extend(offers.map(offer));
+        }
         banners.push(banner(Severity::Note, content));
     }
     let all: Vec<_> = plan.notices.iter().chain(&opened.review.notices).cloned().collect();

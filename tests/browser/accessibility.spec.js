@@ -30,6 +30,14 @@ for (const colorScheme of ["light", "dark"]) {
       }
     });
 
+    test("on a diff, with an edit and then a change selected", async ({ page }) => {
+      await openExample(page, "aws-pull-request");
+      await audit(page);
+      await page.keyboard.press("d");
+      await expect(page.locator("#detail .chain")).toBeVisible();
+      await audit(page);
+    });
+
     test("with notices, doubts and an empty view", async ({ page }) => {
       await open(page, repository("tests/cases/aws-deferred-data/plan.txt"));
       await audit(page);

@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use web_sys::{KeyboardEvent, MouseEvent};
 
 use super::Camera;
-use crate::layout::{Key, Node, Point, Scene};
+use crate::layout::{Key, Node, Point, Scene, edits};
 use crate::ui::browser::target_within;
 use crate::ui::session::{Selection, Session};
 
@@ -13,7 +13,10 @@ const PAN_STEP: f64 = 80.0;
 /// The node that the cursor is on or, failing that, the selected one.
 pub fn current(session: Session, scene: &Scene) -> Option<usize> {
     let cursor = session.cursor.get().and_then(|key| scene.find(key));
-    cursor.or_else(|| scene.home(session.selected.get()?))
+    cursor.or_else(|| match session.edit.get() {
+        Some(id) => scene.edit_home(id),
+        None => scene.home(session.selected.get()?),
+    })
 }
 
 pub fn click(session: Session, event: &MouseEvent) {
@@ -23,7 +26,7 @@ pub fn click(session: Session, event: &MouseEvent) {
     match number.and_then(|number| scene.nodes.get(number.parse::<usize>().ok()?)) {
         None => session.selection.set(None),
         Some(node) if is_selectable(node) && target_within(event, "[data-toggle]").is_none() => {
-            session.explain(Selection::Instance(node.tally.lead));
+            session.explain(selection(session, node));
         }
         Some(node) => toggle(session, node),
     }
@@ -52,18 +55,25 @@ pub fn key(session: Session, camera: Camera, event: &KeyboardEvent) {
     }
     let next = at.map_or(scene.nodes.get(1), |at| neighbour(&scene, at, Point { x, y }));
     match next {
-        Some(node) if is_selectable(node) => session.select(Selection::Instance(node.tally.lead)),
+        Some(node) if is_selectable(node) => session.select(selection(session, node)),
         Some(node) => session.cursor.set(Some(node.key)),
         None => {}
     }
 }
 
 fn is_selectable(node: &Node) -> bool {
-    node.key.is_resource() && !node.open
+    matches!(node.key, Key::Edit(_)) || node.key.is_resource() && !node.open
+}
+
+fn selection(session: Session, node: &Node) -> Selection {
+    match node.key {
+        Key::Edit(id) => Selection::Origin(edits(session.opened().plan())[id].origin),
+        _ => Selection::Instance(node.tally.lead),
+    }
 }
 
 fn toggle(session: Session, node: &Node) {
-    if !matches!(node.key, Key::Instance(_)) {
+    if !matches!(node.key, Key::Instance(_) | Key::Edit(_)) {
         session.cursor.set(Some(node.key));
         session.state.write().toggled.insert(node.key, !node.open);
     }

@@ -14,9 +14,10 @@ use web_sys::ResizeObserver;
 
 pub use camera::Camera;
 
+use super::edits;
 use super::session::{Session, VIEWS};
 use super::widgets::{Button, block, icons, inline, live, nothing, span};
-use crate::layout::{Rect, Scene, Unfolding, View};
+use crate::layout::{Highlight, Rect, Scene, Unfolding, View};
 use crate::render::svg::{self, Painter};
 use gestures::Gestures;
 
@@ -28,7 +29,15 @@ const FAINTEST_TEXT: f64 = 0.3;
 pub fn canvas(session: Session, camera: Camera) -> AnyView {
     let element = NodeRef::<html::Div>::new();
     watch_size(element, camera);
-    follow_scene(session, camera);
+    let highlight = Memo::new(move |_| {
+        let (opened, scene) = (session.opened(), session.scene.read());
+        match session.edit.get() {
+            Some(id) => Some(scene.highlight_edit(opened.plan(), &opened.index, id)),
+            None => scene.highlight(opened.plan(), &opened.index, session.selected.get()?),
+        }
+    });
+    follow_scene(session, camera, highlight);
+    let has_diff = Memo::new(move |_| session.state.read().view == View::Edits);
     let gestures = Gestures::new(camera);
     let cursor = Memo::new(move |_| cursor::current(session, &session.scene.read()));
     let transform = move || {
@@ -39,6 +48,7 @@ pub fn canvas(session: Session, camera: Camera) -> AnyView {
     view! {
         <section class="stage" aria-label="Graph">
             {toolbar(session, camera)}
+            {live(move || if has_diff.get() { untrack(|| edits::diff(session)) } else { nothing() })}
             <div
                 id="graph"
                 node_ref=element
@@ -58,7 +68,7 @@ pub fn canvas(session: Session, camera: Camera) -> AnyView {
                     }
                 }
             >
-                <div class="world" style=transform inner_html=drawing(session, camera, cursor)></div>
+                <div class="world" style=transform inner_html=drawing(session, camera, cursor, highlight)></div>
                 {live(move || if is_empty() { emptiness(session) } else { nothing() })}
             </div>
             {live(move || legend(&session.scene.read()))}
@@ -71,11 +81,8 @@ fn drawing(
     session: Session,
     camera: Camera,
     cursor: Memo<Option<usize>>,
+    highlight: Memo<Option<Highlight>>,
 ) -> impl Fn() -> String + Send + use<> {
-    let highlight = Memo::new(move |_| {
-        let opened = session.opened();
-        session.scene.read().highlight(opened.plan(), &opened.index, session.selected.get()?)
-    });
     let found = Memo::new(move |_| {
         let scene = session.scene.read();
         let mut found = vec![false; scene.nodes.len()];
@@ -142,7 +149,7 @@ fn watch_size(element: NodeRef<html::Div>, camera: Camera) {
 }
 
 /// Frames a new view afresh. Within one view, keeps what the user is working on in sight.
-fn follow_scene(session: Session, camera: Camera) {
+fn follow_scene(session: Session, camera: Camera, highlight: Memo<Option<Highlight>>) {
     let framing = Memo::new(move |_| {
         let state = session.state.read();
         let centre = state.revealed.filter(|_| state.view == View::Nearby);
@@ -175,6 +182,15 @@ fn follow_scene(session: Session, camera: Camera) {
                     _ => {}
                 }
             }
+        }
+        // An edit is selected to see what it causes, so as much of that as fits comes along.
+        if let Some((frame, highlight)) = frame.zip(highlight.get_untracked())
+            && subject.is_some_and(|node| node.key.is_edit())
+            && session.cursor.get_untracked().is_none()
+        {
+            let lit = scene.nodes.iter().zip(highlight.lit).filter(|(_, lit)| *lit);
+            camera.bring_into_sight(lit.fold(frame, |all, (node, _)| all.joined(node.frame)));
+            camera.bring_into_sight(frame);
         }
         Some((scene, framing, size))
     });
@@ -212,7 +228,7 @@ fn toolbar(session: Session, camera: Camera) -> AnyView {
     block(
         "toolbar",
         vec![
-            block("views", VIEWS.map(tab).into()),
+            block("views", VIEWS.into_iter().filter(|it| session.offers(it.0)).map(tab).collect()),
             block("controls", controls.map(Button::view).into()),
         ],
     )
@@ -244,7 +260,7 @@ fn emptiness(session: Session) -> AnyView {
         View::Causes => {
             ("Nothing is replaced or destroyed", "The Changes view has the rest of the plan.")
         }
-        View::Changes => {
+        View::Edits | View::Changes => {
             ("No resource changes", "The Everything view has what the plan leaves as it is.")
         }
         View::Everything | View::Nearby => ("Nothing to draw", "This input lists no resources."),

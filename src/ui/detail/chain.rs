@@ -96,10 +96,15 @@ fn reason(session: Session, plan: &PlanReview, reason: &Reason, module: ModuleId
         "",
         vec![sentence(session, plan, &reason.text, module), span(class, reason.label())],
     );
-    let hops = reason.route.clone();
+    let route = route(session, reason.route.clone(), module);
+    block("reason", vec![said, place(&reason.place, true), route])
+}
+
+/// The names that a value passes.
+pub fn route(session: Session, hops: Vec<Note>, module: ModuleId) -> AnyView {
     let (count, route) =
         (hops.len(), move || block("route", vec![note_list(session, hops.clone(), module)]));
-    let route = match count {
+    match count {
         0 => nothing(),
         1 => route(),
         _ => disclosure(
@@ -107,8 +112,7 @@ fn reason(session: Session, plan: &PlanReview, reason: &Reason, module: ModuleId
             vec![span("", format!("The value gets here in {count} steps"))],
             route,
         ),
-    };
-    block("reason", vec![said, place(&reason.place, true), route])
+    }
 }
 
 pub fn notes(session: Session, notes: Vec<Note>, module: ModuleId) -> AnyView {
@@ -119,7 +123,7 @@ pub fn notes(session: Session, notes: Vec<Note>, module: ModuleId) -> AnyView {
     }
 }
 
-fn note_list(session: Session, notes: Vec<Note>, module: ModuleId) -> AnyView {
+pub fn note_list(session: Session, notes: Vec<Note>, module: ModuleId) -> AnyView {
     first_few(notes.len(), 5, move |at| {
         let Note { text, place: source } = &notes[at];
         block(

@@ -42,7 +42,7 @@ pub fn instance(session: Session, opened: &Opened, id: InstanceId) -> Vec<AnyVie
     vec![
         top(session, plan, id, &findings),
         problems.map(warnings::problem_card).collect::<Vec<_>>().into_any(),
-        origins::of_change(session, plan, id),
+        origins::of_change(session, opened, id),
         chain::chain(session, plan, id),
         chain::notes(session, notes, module),
         listing("Findings", findings.len(), first_few(findings.len(), 4, card)),

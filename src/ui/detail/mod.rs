@@ -3,6 +3,7 @@
 mod chain;
 mod comparison;
 mod diff;
+mod edit;
 mod instance;
 mod origins;
 mod warnings;
@@ -10,12 +11,14 @@ mod warnings;
 use leptos::html;
 use leptos::prelude::*;
 
+pub use chain::note_list;
 pub use warnings::{problem_heading, problem_severity};
 
 use super::browser;
 use super::session::{Selection, Session};
 use super::text::{breakable, instance_row, plain};
 use super::widgets::{action_symbol, block, live, nothing, section, span};
+use crate::layout::edit_place;
 use crate::review::{Action, Drift, Output, PlanReview};
 
 pub fn detail(session: Session) -> AnyView {
@@ -39,7 +42,10 @@ pub fn detail(session: Session) -> AnyView {
         match selection.get() {
             Some(Selection::Instance(id)) => instance::instance(session, &opened, id),
             Some(Selection::Finding(at)) => warnings::finding_page(session, plan, at),
-            Some(Selection::Origin(at)) => origins::page(session, &opened, at),
+            Some(Selection::Origin(at)) => match opened.index.blame.edit_of(at) {
+                Some(id) => edit::page(session, &opened, id),
+                None => origins::page(session, &opened, at),
+            },
             Some(Selection::Problem(at)) => {
                 warnings::problem_page(session, plan, &plan.problems[at])
             }
@@ -52,6 +58,13 @@ pub fn detail(session: Session) -> AnyView {
     };
     let announcement = move || {
         let opened = session.opened();
+        if let Some(id) = session.edit.get() {
+            return Some(format!(
+                "{}: {}",
+                edit_place(opened.plan(), id),
+                opened.index.blame.words(opened.plan(), id)
+            ));
+        }
         let instance = &opened.plan().instances[session.selected.get()?];
         Some(format!("{} {}", instance.address, instance.fate()))
     };

@@ -1,8 +1,8 @@
-//! Real plans with their sources, compiled in so that the offline file has them too.
+//! Real plans with their sources and diffs, compiled in so that the offline file has them too.
 
 use include_dir::{Dir, DirEntry, include_dir};
 
-use crate::workspace::InputFile;
+use crate::workspace::{Given, InputFile, is_worth_reading};
 
 static FOLDERS: Dir = include_dir!("$CARGO_MANIFEST_DIR/public/examples");
 
@@ -12,7 +12,12 @@ pub struct Example {
     pub story: &'static str,
 }
 
-pub const EXAMPLES: [Example; 3] = [
+pub const EXAMPLES: [Example; 4] = [
+    Example {
+        name: "aws-pull-request",
+        title: "Which line does this?",
+        story: "Of three edits, one destroys a database. And one replacement is from none of them.",
+    },
     Example {
         name: "juju-cos-upgrade",
         title: "A hidden trigger",
@@ -30,7 +35,7 @@ pub const EXAMPLES: [Example; 3] = [
     },
 ];
 
-pub fn files(name: &str) -> Option<Vec<InputFile>> {
+pub fn files(name: &str) -> Option<Given> {
     let example = EXAMPLES.iter().find(|example| example.name == name)?;
     let mut pending: Vec<_> = FOLDERS.get_dir(example.name)?.entries().iter().collect();
     let mut files = Vec::new();
@@ -43,6 +48,7 @@ pub fn files(name: &str) -> Option<Vec<InputFile>> {
             }),
         }
     }
-    files.retain(|file| crate::workspace::is_worth_reading(&file.path));
-    Some(files)
+    let is_input = |file: &InputFile| is_worth_reading(&file.path) || file.path.ends_with(".diff");
+    let (files, companions) = files.into_iter().partition(is_input);
+    Some(Given { files, companions, folders: vec![name.into()] })
 }

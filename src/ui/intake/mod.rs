@@ -38,7 +38,10 @@ pub fn go_to(app: App, location: Location) {
             },
             Origin::Packed(packed) => app.unpack(&packed, location).await,
             Origin::Example(name) => match examples::files(&name) {
-                Some(files) => app.take(files.into(), Intent::Open, location).await,
+                Some(files) => {
+                    app.forget_files();
+                    app.take(files, Intent::Open, location).await;
+                }
                 None => app.fail_with("This link names an example that is not here.", ""),
             },
         }

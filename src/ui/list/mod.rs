@@ -1,7 +1,8 @@
-//! The side list: findings, origins, each root cause with what follows from it, then the rest.
+//! The side list: findings, edits and other origins, each root cause with what follows from it, then the rest.
 
 mod rows;
-mod window;
+
+use std::sync::Arc;
 
 use leptos::prelude::*;
 use rustc_hash::FxHashSet;
@@ -12,15 +13,15 @@ use super::text::{
     breakable, brief_sentence, instances_label, placed_address, plain, split_address,
 };
 use super::widgets::{
-    Button, action_symbol, block, doubt_tag, icon, icons, inline, instance_symbol, nothing,
-    severity_icon, span,
+    Button, action_symbol, block, branch, doubt_tag, icon, icons, inline, instance_symbol, nothing,
+    reused, severity_icon, span,
 };
-use crate::layout::ViewState;
+use super::window::Window;
+use crate::layout::{ViewState, edit_place};
 use crate::review::{Action, Outcome, PlanReview};
 use rows::{Branch, Fold, Row};
 
-/// Deeper branches are indented no further.
-const DEEPEST: usize = 6;
+const GUESSED_ROW_HEIGHT: i32 = 36;
 
 #[derive(Clone, Copy)]
 struct List {
@@ -42,11 +43,38 @@ pub fn list(session: Session) -> AnyView {
             &list.flipped.read(),
         )
     });
-    let rewind = move || {
+    let window = Window::new("#list", Box::new(|rows| rows.len() as i32 * GUESSED_ROW_HEIGHT));
+    Effect::new(move || {
         session.query.track();
         filter.with(|_| ());
+        window.rewind();
+    });
+    // A row is built again only if it differs, so that folding keeps the focus where it is.
+    let slot = move |at: usize| {
+        let row = Memo::new(move |_| rows.read().get(at).copied());
+        reused(move || row.get().map_or_else(nothing, |row| list.row(row)))
     };
-    window::windowed(rows, rewind, move |row| list.row(row))
+    view! {
+        <nav
+            id="list"
+            aria-label="Summary of the plan"
+            on:scroll=move |_| window.scrolled()
+            on:keydown=move |event| window.step(&event)
+        >
+            {window.rows(Memo::new(move |_| rows.read().len()), Arc::new(slot))}
+        </nav>
+    }
+    .into_any()
+}
+
+/// The row of a thing that can be selected.
+pub fn selector(session: Session, opened: &Opened, selection: Selection) -> AnyView {
+    selecting(session, selection, item(opened, selection)).view()
+}
+
+fn selecting(session: Session, selection: Selection, content: Vec<AnyView>) -> Button {
+    Button::new("row", content, move || session.explain(selection))
+        .state("aria-current", move || session.selection.get() == Some(selection))
 }
 
 impl List {
@@ -66,7 +94,7 @@ impl List {
             Row::Plan(position) => self.plan(&opened, position),
             Row::Root { position, open } => self.root(opened.plan(), position, open),
             Row::Branch(branch) => self.branch(opened.plan(), branch),
-            Row::Item(selection) => self.selector(selection, item(&opened, selection)).view(),
+            Row::Item(selection) => selector(self.session, &opened, selection),
             Row::Remark(text) => block("remark", vec![span("hint", text)]),
         }
     }
@@ -79,12 +107,6 @@ impl List {
             }
         };
         Button::new(class, content, flip).state("aria-expanded", move || open)
-    }
-
-    fn selector(self, selection: Selection, content: Vec<AnyView>) -> Button {
-        let session = self.session;
-        Button::new("row", content, move || session.explain(selection))
-            .state("aria-current", move || session.selection.get() == Some(selection))
     }
 
     fn plan(self, opened: &Opened, position: usize) -> AnyView {
@@ -125,7 +147,7 @@ impl List {
         };
         block(
             "root-cause",
-            vec![self.selector(Selection::Instance(root.instance), content).view(), fold],
+            vec![selecting(self.session, Selection::Instance(root.instance), content).view(), fold],
         )
     }
 
@@ -144,9 +166,8 @@ impl List {
         };
         let mut content = instances_label(plan, first, count, context);
         content.push(doubt_tag(confidence));
-        let button = self.selector(Selection::Instance(first), content);
-        let depth = format!("--depth: {}", depth.min(DEEPEST));
-        view! { <div class="branch" style=depth>{button.state("aria-current", is_current).view()}</div> }.into_any()
+        let button = selecting(session, Selection::Instance(first), content);
+        branch(depth, vec![button.state("aria-current", is_current).view()])
     }
 }
 
@@ -175,11 +196,16 @@ fn item(opened: &Opened, selection: Selection) -> Vec<AnyView> {
         Selection::Origin(at) => {
             let (origin, outcome) = (&plan.origins[at], opened.outcome(at));
             let worst = outcome.map_or(Action::NoOp, Outcome::worst);
-            let words = outcome.map(Outcome::words).unwrap_or_default();
-            let place = origin
-                .place
-                .iter()
-                .map(|it| breakable("where", &format!("{}:{}", it.file, it.line)));
+            let edit = opened.index.blame.edit_of(at);
+            let words = match edit {
+                Some(edit) => opened.index.blame.words(plan, edit) + ".",
+                None => outcome.map(|it| it.words().to_string()).unwrap_or_default(),
+            };
+            let place = match edit {
+                Some(edit) => Some(edit_place(plan, edit)),
+                None => origin.place.as_ref().map(|it| format!("{}:{}", it.file, it.line)),
+            };
+            let place = place.map(|place| breakable("where", &place));
             let text = inline("change", vec![brief_sentence(plan, &origin.text)]);
             let lines = [text, plain("impact", &words)].into_iter().chain(place);
             (action_symbol(worst, worst.symbol()), lines.collect())

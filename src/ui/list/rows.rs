@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::layout::ViewState;
+use crate::layout::{ViewState, edits};
 use crate::order::Arrange;
 use crate::review::{Action, Confidence, InstanceId, ModuleId, PlanReview, Root};
 use crate::ui::session::{Opened, Selection};
@@ -81,6 +81,25 @@ impl Rows<'_> {
         self.rows.extend(rows);
     }
 
+    /// The edits that cause something, all that comes from elsewhere, and the harmless edits.
+    fn edits(&mut self, opened: &Opened) {
+        let (blame, edits) = (&opened.index.blame, edits(opened.plan()));
+        let origins = blame.ranked.iter().map(|&id| edits[id].origin);
+        self.capped_section("Edits", items(origins, Selection::Origin));
+        let title = blame.unrelated_title();
+        let unrelated = items(blame.unrelated.iter().map(|it| it.origin), Selection::Origin);
+        if unrelated.is_empty() {
+            let open = self.is_open(Fold::Section(title), true);
+            self.rows.push(Row::Heading { title, count: 0, open });
+            self.rows.extend(open.then(|| Row::Remark(opened.nothing_unrelated())));
+        } else {
+            self.capped_section(title, unrelated);
+        }
+        let harmless = (0..edits.len()).filter(|&id| blame.is_harmless(id));
+        let origins = harmless.map(|id| edits[id].origin);
+        self.section(blame.harmless_title(), false, items(origins, Selection::Origin));
+    }
+
     fn roots(&mut self, plan: &PlanReview) {
         let mut shown = 0;
         for (position, root) in plan.answering_roots() {
@@ -138,9 +157,13 @@ pub fn rows(
     let origins = |are_answers| {
         let outcomes =
             opened.outcomes.iter().filter(|it| it.confidence().is_answer() == are_answers);
-        items(outcomes.map(|outcome| outcome.origin), Selection::Origin)
+        let origins = outcomes.map(|outcome| outcome.origin);
+        items(origins.filter(|&it| opened.index.blame.edit_of(it).is_none()), Selection::Origin)
     };
-    list.capped_section("Origins", origins(true));
+    match plan.edits {
+        Some(_) => list.edits(opened),
+        None => list.capped_section("Origins", origins(true)),
+    }
     list.section("Possible origins", false, origins(false));
     if list.heading("Root causes", plan.answering_roots().count(), true) {
         list.roots(plan);
