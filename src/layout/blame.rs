@@ -19,6 +19,7 @@ pub struct Blame {
     by_edit: Vec<Option<Impact>>,
     by_origin: FxHashMap<OriginId, EditId>,
     is_guess: bool,
+    proves_harmless: bool,
 }
 
 struct Impact {
@@ -76,6 +77,7 @@ impl Blame {
             by_edit: edits.list.iter().map(|_| None).collect(),
             by_origin: edits.list.iter().enumerate().map(|(id, it)| (it.origin, id)).collect(),
             is_guess: edits.is_guess,
+            proves_harmless: edits.proves_harmless(),
         };
         for outcome in of_edits {
             let Some(id) = blame.edit_of(outcome.origin) else { continue };
@@ -129,12 +131,11 @@ impl Blame {
         has_both.then(|| plan.consequences_of(edit, &[]))
     }
 
-    /// A diff without its sources shows no edit to be harmless.
     pub fn harmless_title(&self) -> &'static str {
-        if self.is_guess { "Not matched to a change" } else { "Changes no resource" }
+        if self.proves_harmless { "Changes no resource" } else { "Not matched to a change" }
     }
 
-    /// Nor does it show a change to come from elsewhere.
+    /// A diff without its sources shows no change to come from elsewhere.
     pub fn unrelated_title(&self) -> &'static str {
         if self.is_guess { "Not matched to the diff" } else { "Not from this pull request" }
     }

@@ -124,6 +124,7 @@ struct Origin<'a> {
 #[derive(Serialize)]
 struct Edits<'a> {
     is_guess: bool,
+    is_partial: bool,
     list: Vec<Edit<'a>>,
     unread_files: usize,
     unrelated_changes: Vec<&'a str>,
@@ -354,12 +355,13 @@ impl<'a> Converter<'a> {
         };
         let edit = |edit: &'a review::Edit| Edit {
             origin: edit.origin,
-            harmless: edit.effects.is_empty() && !edits.is_guess,
+            harmless: edit.effects.is_empty() && edits.proves_harmless(),
             effects: edit.effects.iter().map(effect).collect(),
             inside: self.notes(&edit.inside),
         };
         Edits {
             is_guess: edits.is_guess,
+            is_partial: edits.is_partial,
             list: edits.list.iter().map(edit).collect(),
             unread_files: edits.unread_files,
             unrelated_changes: self

@@ -15,6 +15,8 @@ pub type EditId = usize;
 pub struct Edits {
     /// There was a diff but no sources, so nothing is certain, and no edit is known to be harmless.
     pub is_guess: bool,
+    /// The plan may lack changes, so no edit is known to be harmless either.
+    pub is_partial: bool,
     /// In the order of their files and lines.
     pub list: Vec<Edit>,
     pub files: Vec<EditedFile>,
@@ -104,6 +106,11 @@ impl Edit {
 }
 
 impl Edits {
+    /// Whether an edit without effects is known to change no resource.
+    pub fn proves_harmless(&self) -> bool {
+        !self.is_guess && !self.is_partial
+    }
+
     pub fn of_origin(&self, origin: OriginId) -> Option<(EditId, &Edit)> {
         self.list.iter().enumerate().find(|(_, edit)| edit.origin == origin)
     }
@@ -130,7 +137,7 @@ impl PlanReview {
             (_, 0) => None,
             (0, _) if caused.is_some() => None,
             (0, count) => {
-                Some(shown!("Shapes {} that other edits bring about.", counted(count, "change")))
+                Some(shown!("Bears on {}, but is not the cause.", counted(count, "change")))
             }
             (1, _) => {
                 Some("It also changes 1 that is replaced, but is not why it is replaced.".into())
@@ -141,7 +148,7 @@ impl PlanReview {
             )),
         };
         match (caused, beside) {
-            (None, None) if self.edits.as_ref().is_some_and(|it| it.is_guess) => {
+            (None, None) if self.edits.as_ref().is_some_and(|it| !it.proves_harmless()) => {
                 "Not matched to a change.".into()
             }
             (None, None) => "Changes no resource.".into(),

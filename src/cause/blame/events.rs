@@ -50,8 +50,12 @@ impl<'p> Director<'_, 'p> {
             );
         }
         if instance.moved_from.is_some() && !is_arriving {
-            facets.push(self.beside(Aspect::Presence, self.statements_about(id)));
+            facets.push(self.beside(Aspect::Presence, self.statements_about(id), &[]));
         }
+        let handling = self.handling(id).into_iter();
+        facets.extend(
+            handling.map(|it| self.beside(Aspect::Event, vec![it], &self.edits()[it].path)),
+        );
         facets
     }
 
@@ -67,8 +71,9 @@ impl<'p> Director<'_, 'p> {
     }
 
     /// Edits that bear on an instance, and are not why it changes.
-    fn beside(&self, aspect: Aspect, edits: Vec<EditId>) -> Facet<'p> {
-        let (certainty, way) = (Certainty::Deduced, Way::default());
+    fn beside(&self, aspect: Aspect, edits: Vec<EditId>, through: &[Key]) -> Facet<'p> {
+        let through = through.iter().take(2).cloned().collect();
+        let (certainty, way) = (Certainty::Deduced, Way { through, ..Way::default() });
         let hits = vec![Hit {
             group: usize::MAX,
             edits,
@@ -146,7 +151,11 @@ impl<'p> Director<'_, 'p> {
             has_rival,
             ..Evidence::new(Aspect::Presence, Path::new(), reach, traces)
         };
-        self.weigh(evidence, Weight::Counts, |it, trace| it.outside_presence(id, trace))
+        self.weigh(evidence, Weight::Counts, |it, trace| match is_misrun {
+            // The sources themselves do not ask for it, as with `-destroy`.
+            true => Origin::Unknown,
+            false => it.outside_presence(id, trace),
+        })
     }
 
     /// The edits that give a new instance its values.
@@ -159,7 +168,7 @@ impl<'p> Director<'_, 'p> {
         );
         let edits = self.differ.reads(&all, false).iter().filter_map(edit_at).collect_vec();
         let edits = edits.into_iter().map(|edit| self.edits()[edit].within.unwrap_or(edit));
-        self.beside(Aspect::Event, edits.unique().collect())
+        self.beside(Aspect::Event, edits.unique().collect(), &[])
     }
 
     fn config(&self, trial: usize, place: &Address) -> Option<&'p Resource> {

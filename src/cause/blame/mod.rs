@@ -6,6 +6,7 @@ mod difference;
 mod events;
 mod guess;
 mod outside;
+mod settings;
 mod stage;
 mod values;
 mod weigh;
@@ -59,6 +60,7 @@ struct Director<'r, 'p> {
     differ: Differ<'p>,
     origins: &'r mut Origins<'p>,
     telling: Vec<EditId>,
+    settings: Vec<EditId>,
     /// By trial: whether it has changed anything so far.
     has_acted: Vec<bool>,
 }
@@ -82,6 +84,7 @@ impl<'p> Blame<'p> {
             stage: stage.clone(),
             differ: Differ::default(),
             telling: Vec::new(),
+            settings: settings::among(index.plan.revision.as_ref().map_or(&[], |it| &it.edits)),
             index,
             runs,
             trials,
@@ -99,18 +102,17 @@ impl<'p> Blame<'p> {
 
     /// Each edit once, at its surest.
     pub fn edits_of(&self, id: InstanceId) -> Vec<Blamed<'p>> {
-        let all =
-            self.facets(id).filter(|facet| facet.weight != Weight::Ignored).flat_map(|facet| {
-                facet.hits.iter().flat_map(move |hit| {
-                    hit.edits.iter().map(move |&edit| Blamed {
-                        edit,
-                        certainty: hit.certainty.min(facet.weight.limit()),
-                        needs_others: hit.needs_others,
-                        is_beside: facet.weight == Weight::Beside,
-                        way: hit.way.clone(),
-                    })
+        let all = self.facets(id).flat_map(|facet| {
+            facet.hits.iter().flat_map(move |hit| {
+                hit.edits.iter().map(move |&edit| Blamed {
+                    edit,
+                    certainty: hit.certainty.min(facet.weight.limit()),
+                    needs_others: hit.needs_others,
+                    is_beside: facet.weight <= Weight::Beside,
+                    way: hit.way.clone(),
                 })
-            });
+            })
+        });
         let rank = |it: &Blamed| {
             (it.is_beside, Reverse(it.certainty), it.needs_others, it.way.after.is_some())
         };

@@ -62,6 +62,20 @@ impl<'p> Evidence<'p> {
             shaped_by,
         }
     }
+
+    /// Whether the base differs from the state for a reason outside the pull request.
+    fn share_of_outside(&mut self) -> Reach {
+        if [OUTSIDE, EDITS, REAL].iter().all(|&trial| self.reach[trial] == Reach::No) {
+            self.standing = Standing::Differs;
+        }
+        match self.standing {
+            Standing::Applied => Reach::No,
+            Standing::Differs if self.unseen.is_empty() => Reach::Yes,
+            Standing::Doubtful if self.unseen.is_empty() => Reach::Maybe,
+            _ if self.has_rival => Reach::Maybe,
+            _ => Reach::No,
+        }
+    }
 }
 
 impl<'p> Director<'_, 'p> {
@@ -72,13 +86,18 @@ impl<'p> Director<'_, 'p> {
         weight: Weight,
         seed: impl FnOnce(&mut Self, &Trace<'p>) -> Origin<'p>,
     ) -> Facet<'p> {
-        let mut own = self.account_for_base(&mut evidence);
+        let mut own = evidence.share_of_outside();
+        let origin = (own != Reach::No).then(|| seed(self, &evidence.traces[BASE]));
+        for edit in origin.as_ref().map(|it| self.redirections(it)).unwrap_or_default() {
+            evidence.unseen.push(edit);
+            own = Reach::Maybe;
+        }
+        self.account_for_base(&mut evidence, own);
         self.eliminate(&mut evidence.reach, &mut own);
         let groups = 0..self.variants.groups.len();
         let mut hits = groups.filter_map(|group| self.hit(&evidence, group)).collect_vec();
         let mut seeds = self.inherited_seeds(&evidence);
-        if own != Reach::No {
-            let origin = seed(self, &evidence.traces[BASE]);
+        if let Some(origin) = origin {
             let certainty = if own == Reach::Yes { Certainty::Deduced } else { Certainty::Likely };
             seeds.insert(0, self.origins.link(origin, certainty));
         }
@@ -94,21 +113,12 @@ impl<'p> Director<'_, 'p> {
         Facet { aspect, weight, reach, other_values: Vec::new(), hits, seeds }
     }
 
-    /// Gives a difference between the base and the state to the trials that have its cause, and
-    /// returns whether that cause is outside the pull request.
-    fn account_for_base(&self, evidence: &mut Evidence) -> Reach {
-        let Evidence { reach, standing, unseen, has_rival, .. } = evidence;
-        let is_unexplained = [OUTSIDE, EDITS, REAL].iter().all(|&trial| reach[trial] == Reach::No);
-        if is_unexplained {
-            *standing = Standing::Differs;
+    /// Gives a difference between the base and the state to the trials that have its cause.
+    fn account_for_base(&self, evidence: &mut Evidence, own: Reach) {
+        let Evidence { reach, standing, unseen, .. } = evidence;
+        if *standing == Standing::Applied {
+            return;
         }
-        let own = match *standing {
-            Standing::Applied => return Reach::No,
-            Standing::Differs if unseen.is_empty() => Reach::Yes,
-            Standing::Doubtful if unseen.is_empty() => Reach::Maybe,
-            _ if *has_rival => Reach::Maybe,
-            _ => Reach::No,
-        };
         let is_sure = *standing == Standing::Differs && unseen.len() == 1 && own == Reach::No;
         for (reach, trial) in reach.iter_mut().zip(&self.trials) {
             if unseen.iter().any(|&edit| self.variants.is_made(edit, trial.selection)) {
@@ -118,7 +128,6 @@ impl<'p> Director<'_, 'p> {
                 *reach = own.max(*reach);
             }
         }
-        own
     }
 
     /// The plan has this change, so whatever it cannot do without is a cause.
@@ -175,9 +184,14 @@ impl<'p> Director<'_, 'p> {
             .iter()
             .map(|(edit, _)| *edit)
             .chain(evidence.unseen.iter().copied().filter(is_own));
-        let declared = new.iter().filter_map(|read| edit_at(read).or(unseen_edit_at(read)));
-        let declared =
-            declared.filter(|&edit| alone != Reach::No && is_declaration(self.edit(edit)));
+        let markers = |reads: &[Read]| {
+            reads.iter().filter_map(|it| edit_at(it).or(unseen_edit_at(it))).collect_vec()
+        };
+        // What the base reads as well is not brought in by this edit.
+        let read_before = markers(&old);
+        let declared = markers(&new).into_iter().filter(|edit| {
+            alone != Reach::No && is_declaration(self.edit(*edit)) && !read_before.contains(edit)
+        });
         let passed_on = inherited.iter().flat_map(|(_, hit)| hit.edits.iter().copied());
         let mut edits = direct.chain(passed_on).chain(declared).map(outer).unique().collect_vec();
         let singled_out = edits.iter().filter(|edit| members.contains(edit)).count();

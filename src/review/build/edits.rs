@@ -138,6 +138,7 @@ impl<'p> Case<'_, 'p> {
         };
         review.edits = Some(Edits {
             is_guess: revision.variants.is_none(),
+            is_partial: self.plan.errored || self.plan.incomplete || self.plan.excerpt,
             list: list
                 .into_iter()
                 .ordered_by_key(|it| (it.lines().file, it.lines().first))

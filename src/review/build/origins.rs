@@ -86,16 +86,15 @@ impl<'p> Case<'_, 'p> {
                         path,
                     )),
                 };
-                let why = if self.plan.variables.is_empty() {
-                    ", or a variable is set outside the files."
-                } else {
-                    "."
+                let why = match self.plan.variables.is_empty() {
+                    true => {
+                        ". The base asks for the same: it was never applied, or a variable is set outside the files."
+                    }
+                    false => {
+                        ". The base asks for the same, so it was never applied or has been undone."
+                    }
                 };
-                about(
-                    OriginKind::Unapplied,
-                    id,
-                    text.words(": the base already says so, but was never applied").words(why),
-                )
+                about(OriginKind::Unapplied, id, text.words(why))
             }
             Overridden(name) => {
                 let text = Sentence::default().code(shown!("var.{}", self.name(name)));

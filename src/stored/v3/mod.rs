@@ -49,7 +49,7 @@ same_fields!(Cause: instance, kind, certainty, likely);
 same_fields!(RootRef: instance, certain, likely);
 same_fields!(Origin: kind, text, place, last_line, instance);
 same_fields!(OriginRef: origin, certain, likely);
-same_fields!(Edits: is_guess, list, files, unread_files);
+same_fields!(Edits: is_guess, is_partial, list, files, unread_files);
 same_fields!(Edit: origin, label, old, new, effects, inside);
 same_fields!(Lines: file, first, last);
 same_fields!(Effect: instance, after, through, route, needs_others, is_beside);

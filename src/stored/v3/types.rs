@@ -50,6 +50,7 @@ pub struct PlanReview {
 #[derive(Serialize, Deserialize)]
 pub struct Edits {
     pub is_guess: bool,
+    pub is_partial: bool,
     pub list: Vec<Edit>,
     pub files: Vec<EditedFile>,
     pub unread_files: usize,
