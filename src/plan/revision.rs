@@ -52,6 +52,8 @@ pub enum Role {
     Declares,
     /// It gives a block another name than this one.
     Renames(CompactString),
+    /// It puts one argument in the place of the one of this name, as `for_each` for `count`.
+    Displaces(CompactString),
     /// An element of a list, or lines of a text, that come or go.
     Element,
     /// Only the order of a list's elements differs.

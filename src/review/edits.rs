@@ -161,6 +161,19 @@ impl PlanReview {
         self.outcomes().into_iter().partition(|it| !self.origins[it.origin].kind.is_unrelated())
     }
 
+    /// What to say where no change is known to come from outside the pull request.
+    pub fn nothing_unrelated(&self) -> &'static str {
+        let changes = self.instances.iter().filter(|it| it.action > Action::Read);
+        let mut origins = changes.map(|it| it.origins.first());
+        if self.edits.as_ref().is_some_and(|edits| edits.is_partial) {
+            "Nothing that is known: the plan may lack changes."
+        } else if origins.all(|first| first.is_some_and(|it| it.confidence().is_answer())) {
+            "Nothing."
+        } else {
+            "Nothing that is known: some changes have no settled origin."
+        }
+    }
+
     /// The changes that the plan would have without the pull request, certainly or probably.
     /// Empty if there is no base.
     pub fn unrelated_changes(&self) -> Vec<InstanceId> {

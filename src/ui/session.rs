@@ -61,16 +61,6 @@ impl Opened {
         let is_worst = outcome.worst() >= Action::Delete || summary.replace + summary.delete == 0;
         (is_worst && outcome.confidence().is_answer()).then_some(Selection::Origin(outcome.origin))
     }
-
-    /// What to say where no change is known to come from outside the pull request.
-    pub fn nothing_unrelated(&self) -> &'static str {
-        let changes = self.plan().instances.iter().filter(|it| it.action > Action::Read);
-        let mut origins = changes.map(|it| it.origins.first());
-        match origins.all(|first| first.is_some_and(|it| it.confidence().is_answer())) {
-            true => "Nothing.",
-            false => "Nothing that is known: some changes have no settled origin.",
-        }
-    }
 }
 
 #[derive(Clone, Copy)]

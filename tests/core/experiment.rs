@@ -25,7 +25,7 @@ pub struct Outcome {
     pub sources: Vec<(String, String)>,
 }
 
-fn tofu(folder: &Path, arguments: &[&str]) -> String {
+pub fn tofu(folder: &Path, arguments: &[&str]) -> String {
     let mut command = Command::new("tofu");
     command.args(arguments).current_dir(folder).env("TF_CLI_CONFIG_FILE", "/dev/null");
     let output = command.output().expect("OpenTofu must be on PATH; ./dev test installs it");
@@ -42,7 +42,7 @@ fn replaced(json: &str) -> Vec<String> {
 }
 
 impl Experiment {
-    fn files_with(&self, is_made: impl Fn(usize) -> bool) -> Vec<(String, String)> {
+    pub fn files_with(&self, is_made: impl Fn(usize) -> bool) -> Vec<(String, String)> {
         let edited = |text: &str| -> String {
             let parts = text.split(['«', '»']).enumerate();
             parts

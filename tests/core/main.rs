@@ -1,12 +1,14 @@
 //! Causes, sources and plan JSON, tested through the review.
 #![cfg(not(target_arch = "wasm32"))]
 
+mod blame;
 mod cases;
 mod experiment;
 mod generated;
 mod idioms;
 mod origins;
 mod plan_json;
+mod pull_request;
 mod rules;
 mod scale;
 mod shorthand;

@@ -3,7 +3,8 @@
 use serde_json::json;
 
 use crate::experiment::Given::{Json, JsonAndSources, Text, TextAndSources};
-use crate::experiment::Outcome;
+use crate::experiment::{Outcome, roots_of};
+use crate::pull_request::PullRequest;
 use crate::shorthand::{STATE, roots, run};
 use crate::sketch::{self, Sketch, forced};
 use crate::support::{file, instance, review};
@@ -56,6 +57,21 @@ resource ~"b" {
     let outcome = plan(main, &["~a", "~c"]);
     assert_eq!(roots(&outcome, TextAndSources, "~b"), "~a");
     assert_eq!(roots(&outcome, Json, "~b"), "probably ~a, possible ~c");
+}
+
+#[test]
+fn the_base_says_so() {
+    let main = r#"
+resource ~"a" { triggers_replace = «0 1|2» }
+resource ~"b" { triggers_replace = «1 ~a.id|"net/${~a.id}"» }
+resource ~"c" { triggers_replace = «2 ~a.id|(~a.id)» }"#;
+    let plan = PullRequest::of(&[("main.tf", main)]).planned().review();
+    let roots = |address| {
+        let (_, certain, _) = roots_of(&plan).find(|(own, ..)| *own == address).unwrap();
+        Vec::from_iter(certain)
+    };
+    assert_eq!(roots("terraform_data.b"), ["terraform_data.a", "terraform_data.b"]);
+    assert_eq!(roots("terraform_data.c"), ["terraform_data.a"]);
 }
 
 #[test]

@@ -10,7 +10,7 @@ use crate::support::instance;
 /// For `terraform_remote_state`, the one data source that needs no provider.
 pub const STATE: &str = r#"{"version":4,"serial":1,"lineage":"x","outputs":{"zone":{"value":"a","type":"string"}},"resources":[]}"#;
 
-fn expand(text: &str) -> String {
+pub fn expand(text: &str) -> String {
     text.replace("resource ~", "resource \"terraform_data\" ").replace('~', "terraform_data.")
 }
 
@@ -40,7 +40,7 @@ pub fn reasons(outcome: &Outcome, address: &str) -> Vec<String> {
     reasons.map(|&reason| plan.text(&plan.reasons[reason].text)).collect()
 }
 
-fn hedged(text: &str, confidence: Confidence) -> String {
+pub fn hedged(text: &str, confidence: Confidence) -> String {
     let doubt = confidence.doubt().map(|doubt| format!("{doubt} ")).unwrap_or_default();
     doubt + &text.replace("terraform_data.", "~")
 }

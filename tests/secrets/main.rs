@@ -1,6 +1,7 @@
 //! No secret reaches a review, which is all that any output sees.
 #![cfg(not(target_arch = "wasm32"))]
 
+mod diffs;
 mod inputs;
 mod marked;
 mod no_values;

@@ -30,15 +30,15 @@ impl<'p> Guesses<'p> {
         })
     }
 
-    /// `variables` are those that the value is known to read.
-    pub fn of_value(&self, id: InstanceId, path: &[Key], variables: &[&str]) -> Vec<EditId> {
+    /// `inputs` are the variables, locals and arguments of module calls that it is known to read.
+    pub fn of_value(&self, id: InstanceId, path: &[Key], inputs: &[&str]) -> Vec<EditId> {
         let instance = self.index.instance(id);
         let sides = [instance.before(), instance.after()].map(|side| words_in(side.at(path), path));
         let changed = differing(sides);
         self.best(|edit, words| {
-            let is_read =
-                edit.block.strip_prefix("var.").is_some_and(|name| variables.contains(&name));
-            let name = edit.path.last().and_then(Key::name).or(edit.block.strip_prefix("var."));
+            let input = input_name(edit);
+            let is_read = input.is_some_and(|name| inputs.contains(&name));
+            let name = edit.path.last().and_then(Key::name).or(input);
             let is_named = name.is_some_and(|name| path.iter().any(|key| key.name() == Some(name)));
             let is_elsewhere = is_resource(edit) && edit.block != instance.address.block();
             let shared = words.iter().zip(&changed).map(|(own, theirs)| {
@@ -49,6 +49,7 @@ impl<'p> Guesses<'p> {
             });
             let signs = shared.sum::<usize>() + usize::from(is_named) + 2 * usize::from(is_read);
             match (self.is_around(edit, id), is_elsewhere) {
+                (true, _) if is_module_source(edit) => ENOUGH,
                 (true, _) => signs + 1 + usize::from(is_named),
                 (_, true) => signs.saturating_sub(1),
                 _ => signs,
@@ -56,7 +57,7 @@ impl<'p> Guesses<'p> {
         })
     }
 
-    pub fn of_presence(&self, id: InstanceId) -> Vec<EditId> {
+    pub fn of_presence(&self, id: InstanceId, inputs: &[&str]) -> Vec<EditId> {
         let instance = self.index.instance(id);
         let (address, side) = (&instance.address, usize::from(instance.before().is_null()));
         let keys =
@@ -68,7 +69,9 @@ impl<'p> Guesses<'p> {
                 matches!(edit.path.first().and_then(Key::name), Some("count" | "for_each"));
             let is_whole = edit.path.is_empty()
                 && edit.block.rsplit('.').next().is_some_and(|it| words[side].contains(it));
-            ENOUGH * usize::from(has_key || self.is_around(edit, id) && (is_repetition || is_whole))
+            let is_read = input_name(edit).is_some_and(|name| inputs.contains(&name));
+            let decides = is_repetition || is_whole || is_module_source(edit);
+            ENOUGH * usize::from(has_key || is_read || self.is_around(edit, id) && decides)
         })
     }
 
@@ -86,6 +89,19 @@ impl<'p> Guesses<'p> {
     }
 }
 
+/// The variable, local or argument of a module call that an edit gives a value.
+fn input_name(edit: &Edit) -> Option<&str> {
+    match edit.block.split_once('.')? {
+        ("var" | "local", name) => Some(name),
+        ("module", _) => edit.path.first()?.name(),
+        _ => None,
+    }
+}
+
+fn is_module_source(edit: &Edit) -> bool {
+    edit.block.starts_with("module.") && matches!(input_name(edit), Some("source" | "version"))
+}
+
 fn is_resource(edit: &Edit) -> bool {
     let kind = edit.block.split('.').next().unwrap_or_default();
     !matches!(kind, "" | "var" | "local" | "module" | "output" | "data" | "provider")
@@ -96,8 +112,13 @@ fn is_telling(word: &str) -> bool {
     word.len() > 2 && !matches!(word, "true" | "false" | "null")
 }
 
+/// Lines and names such as `eu-west-1a` count whole too, since their parts may be too common.
 fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|it: char| !it.is_alphanumeric() && it != '_').filter(|word| !word.is_empty())
+    let parts = |joints: &'static str| {
+        text.split(move |it: char| !it.is_alphanumeric() && !joints.contains(it))
+    };
+    let all = parts("_").chain(parts("_-./:")).chain(text.lines().map(str::trim));
+    all.filter(|word| !word.is_empty())
 }
 
 fn differing<'t>([old, new]: [Words<'t>; 2]) -> [Words<'t>; 2] {

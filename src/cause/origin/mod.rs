@@ -19,6 +19,7 @@ use super::link::{Certainty, Edit, Why};
 use super::proof::Levels;
 use super::runs::Runs;
 use crate::eval::Route;
+use crate::eval::trace::Hop;
 use crate::plan::revision::EditId;
 use crate::plan::{Action, ActionReason, Index, InstanceId, Path, without_keys};
 use recover::Recovered;
@@ -188,17 +189,17 @@ impl<'p> Tracker<'_, 'p> {
         why: &Why,
         found: &[OriginLink],
     ) -> Option<Vec<OriginLink<'p>>> {
-        let variable = |link: &OriginLink| match self.origins.list[link.id] {
-            Origin::Input(Slot::Variable(name), _) => Some(name),
+        let input = |link: &OriginLink| match self.origins.list[link.id] {
+            Origin::Input(Slot::Variable(name) | Slot::Named(Hop { name, .. }), _) => Some(name),
             _ => None,
         };
-        let (guesses, variables) =
-            (self.guesses.as_ref()?, Vec::from_iter(found.iter().filter_map(variable)));
+        let (guesses, inputs) =
+            (self.guesses.as_ref()?, Vec::from_iter(found.iter().filter_map(input)));
         let edits = match why {
             Why::Edited { path, edit: Edit::Whole | Edit::Beyond } => {
-                guesses.of_value(id, path, &variables)
+                guesses.of_value(id, path, &inputs)
             }
-            Why::Acts if self.index.comes_or_goes(id) => guesses.of_presence(id),
+            Why::Acts if self.index.comes_or_goes(id) => guesses.of_presence(id, &inputs),
             _ => return None,
         };
         let links = edits.iter().map(|&edit| self.link(Origin::Edit(edit), Certainty::Likely));

@@ -10,6 +10,7 @@ pub mod paths;
 mod placing;
 mod saved;
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 pub use at_hand::{AtHand, Disk, is_downloaded};
@@ -57,6 +58,8 @@ pub struct Patch {
     pub new_path: Option<String>,
     /// The lines of all its hunks.
     pub lines: Vec<PatchLine>,
+    /// By the new number of a hunk's first line: the line that opens the block around it.
+    pub headings: BTreeMap<usize, String>,
 }
 
 /// A removed line has only an old number, and an added one only a new number.

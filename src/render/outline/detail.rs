@@ -27,7 +27,7 @@ pub fn explanation(plan: &PlanReview, id: InstanceId) -> Vec<(&'static str, Vec<
     let is_in_doubt = plan.reasons_behind([id]).values().any(|it| *it != Confidence::Certain);
     let settle = plan.would_settle.as_ref().filter(|_| is_in_doubt);
     let mut runs = vec![
-        ("Origin", origins::rows_of(plan, instance)),
+        ("Origin", origins::rows_of(plan, id)),
         ("Why", rows(&answer)),
         ("Other candidates", rows(&candidates)),
         (
@@ -62,11 +62,7 @@ fn step_rows<'a>(plan: &'a PlanReview, step: &ChainStep) -> Vec<Row<'a>> {
 }
 
 fn routed_reason_rows(reason: &Reason) -> impl Iterator<Item = Row<'_>> {
-    let route = reason
-        .route
-        .iter()
-        .map(|hop| Row::aside(0, Sentence::new("→ ").then(hop.text.clone())).at(&hop.place));
-    [reason_row(0, reason)].into_iter().chain(route)
+    [reason_row(0, reason)].into_iter().chain(reason.route.iter().map(Row::hop))
 }
 
 fn remarks(instance: &Instance) -> impl Iterator<Item = Row<'_>> {

@@ -16,7 +16,7 @@ pub use detail::{details, explanation};
 pub use fold::{Block, block};
 
 use crate::prose::counted;
-use crate::review::{Action, DiffLine, Instance, Place, PlanReview, Review, Severity};
+use crate::review::{Action, DiffLine, Instance, Note, Place, PlanReview, Review, Severity};
 use crate::secret::{Sentence, Shown, shown};
 
 #[derive(Clone, Copy, Debug)]
@@ -222,6 +222,11 @@ impl<'a> Row<'a> {
 
     fn aside(depth: usize, text: Sentence) -> Self {
         Self::new(depth, Line::Aside(text))
+    }
+
+    /// A name that a value passes through.
+    fn hop(note: &'a Note) -> Self {
+        Self::aside(0, Sentence::new("→ ").then(note.text.clone())).at(&note.place)
     }
 
     fn at(self, place: &'a Option<Place>) -> Self {

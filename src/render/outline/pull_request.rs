@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::{Limits, Marker, Row, Section, Topic, and_more, fold, origins};
+use super::{Limits, Marker, Row, Section, Topic, fold, origins};
 use crate::prose::counted;
 use crate::review::{Action, Confidence, Edit, Edits, Effect, InstanceId, Outcome, PlanReview};
 use crate::secret::{Sentence, Shown, shown};
@@ -19,14 +19,21 @@ pub fn sections<'a>(plan: &'a PlanReview, edits: &'a Edits, limits: Limits) -> V
     let idle = edits.list.iter().filter(|edit| edit.effects.iter().all(|effect| effect.is_beside));
     let (harmless, beside): (Vec<_>, Vec<_>) = idle.partition(|edit| edit.effects.is_empty());
     let reaching = causing.chain(beside.into_iter().map(|edit| (edit, None)));
-    let [unrelated_topic, harmless_topic] = match edits.is_guess {
-        true => [Topic::UnmatchedChanges, Topic::UnmatchedEdits],
-        false => [Topic::Unrelated, Topic::Harmless],
+    let destroys = |outcomes: &[Outcome]| {
+        outcomes.iter().any(|it| it.confidence().is_answer() && it.worst() >= Action::Delete)
     };
-    let mut unrelated = origins::listed(unrelated_topic, plan, others, limits);
+    let is_worst_elsewhere = destroys(&others) && !destroys(&caused);
+    let unrelated_topic = if edits.is_guess { Topic::UnmatchedChanges } else { Topic::Unrelated };
+    let harmless_topic =
+        if edits.proves_harmless() { Topic::Harmless } else { Topic::UnmatchedEdits };
+    let mut unrelated = origins::listed(unrelated_topic, others, limits, |outcome| {
+        let destroyed = outcome.told().iter().filter(|(_, action, _)| *action >= Action::Delete);
+        let destroyed = folded_rows(plan, destroyed.map(|&(.., id)| id), "", limits);
+        [origins::row(plan, outcome)].into_iter().chain(destroyed).collect()
+    });
     if unrelated.entries.is_empty() && !caused.is_empty() {
-        let nothing = |_| vec![Row::item(0, Marker::Plain, Sentence::new("Nothing."))];
-        unrelated = Section::listing(unrelated_topic, [()], limits, nothing);
+        let nothing = |words| vec![Row::item(0, Marker::Plain, Sentence::new(words))];
+        unrelated = Section::listing(unrelated_topic, [plan.nothing_unrelated()], limits, nothing);
     }
     let mut harmless = Section::listing(harmless_topic, harmless, limits, |edit| {
         let origin = &plan.origins[edit.origin];
@@ -40,7 +47,29 @@ pub fn sections<'a>(plan: &'a PlanReview, edits: &'a Edits, limits: Limits) -> V
         (edits.unread_files > 0).then(|| vec![Row::item(0, Marker::Plain, Sentence::new(unread))]);
     harmless.entries.extend(unread.map(|rows| super::Entry { rows, count: 1 }));
     let rows = |(edit, outcome)| edit_rows(plan, edit, outcome, limits);
-    vec![Section::listing(Topic::Edits, reaching, limits, rows), unrelated, harmless]
+    let reaching = Section::listing(Topic::Edits, reaching, limits, rows);
+    match is_worst_elsewhere {
+        true => vec![unrelated, reaching, harmless],
+        false => vec![reaching, unrelated, harmless],
+    }
+}
+
+/// Instances beneath an origin, with those that are alike in one row.
+fn folded_rows<'a>(
+    plan: &PlanReview,
+    instances: impl Iterator<Item = InstanceId>,
+    remark: &'static str,
+    limits: Limits,
+) -> Vec<Row<'a>> {
+    let likeness = |id, limits| fold::likeness(plan, id, [], limits);
+    let (groups, _) = fold::groups(&instances.collect_vec(), limits, likeness);
+    let (shown, rest) = groups.split_at(groups.len().min(limits.details));
+    let row = |members: &Vec<InstanceId>| {
+        let text = fold::headline(plan, members, Limits { details: 0, ..limits }).words(remark);
+        Row::item(1, Marker::of(&plan.instances[members[0]]), text)
+    };
+    let more = Row::more(1, rest.iter().map(Vec::len).sum(), "change").map(Row::into_item);
+    shown.iter().map(row).chain(more).collect()
 }
 
 fn edit_rows<'a>(
@@ -83,10 +112,10 @@ fn edit_rows<'a>(
             headline(plan, edit, node, limits),
         ));
     }
-    rows.extend(
-        (left_out > 0)
-            .then(|| Row::item(1, Marker::Plain, Sentence::new(and_more(left_out, "change")))),
-    );
+    rows.extend(Row::more(1, left_out, "change").map(Row::into_item));
+    let beside = edit.effects.iter().filter(|effect| effect.is_beside).map(|it| it.instance);
+    let replaced = beside.filter(|&id| plan.instances[id].action == Action::Replace);
+    rows.extend(folded_rows(plan, replaced, ": replaced for another reason", limits));
     rows
 }
 

@@ -15,6 +15,10 @@ impl<'p> Case<'_, 'p> {
         &self.plan.revision.as_ref().expect("an edit is part of a revision").edits[id]
     }
 
+    fn is_guess(&self) -> bool {
+        self.plan.revision.as_ref().is_some_and(|revision| revision.variants.is_none())
+    }
+
     pub(super) fn edit_origin(&self, id: EditId) -> Origin {
         let (edit, spot) = (self.edit_at(id), self.edit_at(id).spot());
         let place = Place {
@@ -80,6 +84,9 @@ impl<'p> Case<'_, 'p> {
                     .code(block)
                     .words(" block")
             }
+            _ if edit.block.is_empty() && !path.is_empty() && self.is_guess() => {
+                start.code(self.name(&path_text(path)))
+            }
             _ if edit.block.is_empty() && edit.role == Role::Plain => {
                 Sentence::new("The text of ").code(self.name(&edit.spot().file))
             }
@@ -100,18 +107,27 @@ impl<'p> Case<'_, 'p> {
             None => (quote(&edit.old, false), quote(&edit.new, true)),
             Some(_) => (None, None),
         };
+        // Without sources, an edit is a whole line.
+        let names_argument = self.is_guess()
+            && (!edit.path.is_empty()
+                || ["var.", "local."].iter().any(|it| edit.block.starts_with(it)));
+        let [old, new] =
+            [old, new].map(|side| side.map(|it| if names_argument { value_of(it) } else { it }));
         let with = |words: &'static str, text: Option<ShownStr>, otherwise: &'static str| match text
         {
             Some(text) => Sentence::new(words).code(short(text, 0)),
             None => Sentence::new(otherwise),
         };
-        let is_part =
-            edit.role == Role::Element || edit.block.is_empty() && edit.role == Role::Plain;
+        let is_part = edit.role == Role::Element
+            || edit.block.is_empty() && edit.role == Role::Plain && !names_argument;
         let is_value = edit.role != Role::Declares
             || !edit.path.is_empty()
             || edit.spot().file.contains(".tfvars");
         match (&edit.role, edit.old.is_some(), edit.new.is_some()) {
             (Role::Renames(_), ..) => Sentence::new(" is renamed to ").code(self.name(&edit.block)),
+            (Role::Displaces(old), ..) => {
+                Sentence::new(" takes the place of ").code(self.name(old))
+            }
             (Role::Reorders, ..) => Sentence::new(" is put in another order"),
             (Role::Statement(named), _, is_there) if edit.path.is_empty() => {
                 let named =

@@ -138,7 +138,8 @@ impl Diff {
             Row::Passage { sheet, at } => self.passage(&opened, all, sheet, at),
             Row::Unrelated => {
                 let blame = &opened.index.blame;
-                let none = if blame.unrelated.is_empty() { opened.nothing_unrelated() } else { "" };
+                let none =
+                    if blame.unrelated.is_empty() { opened.plan().nothing_unrelated() } else { "" };
                 heading(block(
                     "unrelated",
                     vec![span("", blame.unrelated_title()), span("hint", none)],

@@ -91,7 +91,7 @@ impl Rows<'_> {
         if unrelated.is_empty() {
             let open = self.is_open(Fold::Section(title), true);
             self.rows.push(Row::Heading { title, count: 0, open });
-            self.rows.extend(open.then(|| Row::Remark(opened.nothing_unrelated())));
+            self.rows.extend(open.then(|| Row::Remark(opened.plan().nothing_unrelated())));
         } else {
             self.capped_section(title, unrelated);
         }

@@ -13,6 +13,11 @@ pub fn hunk(line: &str) -> Option<[(i64, i64); 2]> {
     Some([side(old)?, side(new)?])
 }
 
+/// What follows the numbers of a hunk.
+pub fn heading(line: &str) -> &str {
+    line.split_once(" @@ ").map_or("", |(_, heading)| heading.trim_end())
+}
+
 /// From what follows `--- ` or `+++ `. `None` if that side has no file.
 pub fn side(text: &str) -> Option<String> {
     let is_date = |rest: &str| {

@@ -32,6 +32,8 @@ pub struct FileDiff {
     /// The start of git's id for the old content, and for the new.
     pub blob_ids: [String; 2],
     pub hunks: Vec<Vec<Line>>,
+    /// By the new number of a hunk's first line: the earlier line that git quotes after its `@@`.
+    pub headings: Vec<(usize, String)>,
 }
 
 #[derive(Clone)]

@@ -182,6 +182,8 @@ impl<'a> Reader<'a> {
 
     fn hunks(&mut self, file: &mut FileDiff) -> Result<(), Stop> {
         while let Some(sides) = self.peek().and_then(headers::hunk) {
+            let heading = self.peek().map_or("", headers::heading);
+            file.headings.push((sides[1].0 as usize, heading.into()));
             self.take();
             let lines = self.hunk(sides)?;
             file.hunks.extend((!lines.is_empty()).then_some(lines));

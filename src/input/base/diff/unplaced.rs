@@ -9,6 +9,8 @@ struct Joined<'a> {
     old_path: Option<&'a str>,
     new_path: Option<&'a str>,
     lines: Vec<Line>,
+    /// Of the last commit, whose numbers hold.
+    headings: &'a [(usize, String)],
 }
 
 pub fn patches(diff: &Diff) -> Vec<Patch> {
@@ -18,22 +20,24 @@ pub fn patches(diff: &Diff) -> Vec<Patch> {
         for file in commit.iter().filter(|file| !listing::is_left_out_of(file)) {
             let old_path = file.old_path.as_deref().filter(|_| !file.is_copy);
             let (new_path, lines) = (file.new_path.as_deref(), file.lines().cloned().collect());
+            let headings = &file.headings;
             let earlier = files.remove(old_path.unwrap_or(file.path()));
             joined.push((
                 file.path(),
                 match earlier {
-                    Some(it) => Joined { new_path, lines: join(it.lines, lines), ..it },
-                    None => Joined { old_path, new_path, lines },
+                    Some(it) => Joined { new_path, lines: join(it.lines, lines), headings, ..it },
+                    None => Joined { old_path, new_path, lines, headings },
                 },
             ));
         }
         files.extend(joined);
     }
     let files = files.into_values().filter(|file| file.old_path.or(file.new_path).is_some());
-    let patch = |Joined { old_path, new_path, lines }| Patch {
+    let patch = |Joined { old_path, new_path, lines, headings }| Patch {
         old_path: old_path.map(String::from),
         new_path: new_path.map(String::from),
         lines: lines.into_iter().map(numbered).collect(),
+        headings: headings.iter().cloned().collect(),
     };
     files.map(patch).collect()
 }

@@ -20,11 +20,11 @@ impl Merger<'_> {
         let mut arguments = Body::new();
         let is_top = matches!(new.kind.as_str(), "resource" | "data" | "module");
         if is_top && left.contains_key("count") != right.contains_key("count") {
-            arguments.extend(self.as_one(
-                [&mut left, &mut right],
-                ["count", "for_each"],
-                Role::Plain,
-            ));
+            let names = ["count", "for_each"];
+            let had = |body: &Body| names.into_iter().find(|name| body.contains_key(*name));
+            let displaced = had(&left).filter(|_| had(&right).is_some());
+            let role = displaced.map_or(Role::Plain, |name| Role::Displaces(name.into()));
+            arguments.extend(self.as_one([&mut left, &mut right], names, role));
         }
         if new.kind == "module" {
             let names = ["source", "version"];

@@ -10,13 +10,13 @@ use crate::input::base::{Patch, PatchLine};
 use crate::input::sources::names::{is_source_path, is_tfvars_path};
 use crate::plan::Key;
 use crate::plan::expr::Span;
-use crate::plan::revision::{Edit, EditedFile, FileText, Line, Revision, Spot};
+use crate::plan::revision::{Edit, EditedFile, FileText, Line, Revision, Role, Spot};
 
 pub fn revision(patches: &[Patch]) -> Revision {
     let mut revision = Revision::default();
     for patch in patches {
         let paths = [&patch.old_path, &patch.new_path].map(|path| path.as_deref().map(Rc::from));
-        revision.edits.extend(edits(&patch.lines, &paths));
+        revision.edits.extend(edits(patch, &paths));
         let [old, new] = paths.map(|it| Some(FileText { path: it?, text: None, arguments: None }));
         let line = |it: &PatchLine| Line { old: it.old, new: it.new, text: it.text.clone() };
         revision.files.push(EditedFile { old, new, lines: patch.lines.iter().map(line).collect() });
@@ -24,14 +24,17 @@ pub fn revision(patches: &[Patch]) -> Revision {
     revision
 }
 
-fn edits(lines: &[PatchLine], paths: &[Option<Rc<str>>; 2]) -> Vec<Edit> {
+fn edits(patch: &Patch, paths: &[Option<Rc<str>>; 2]) -> Vec<Edit> {
     let path = paths.iter().flatten().next_back().map_or("", |path| path);
     let is_edited = |line: &PatchLine| line.old.is_none() || line.new.is_none();
     let (mut edits, mut block, mut last) = (Vec::new(), CompactString::default(), 0);
-    for run in lines.chunk_by(|a, b| is_edited(a) && is_edited(b)) {
+    for run in patch.lines.chunk_by(|a, b| is_edited(a) && is_edited(b)) {
         if !is_edited(&run[0]) {
             let is_next = run[0].new == Some(last + 1);
-            block = title(&run[0].text).unwrap_or(if is_next { block } else { "".into() });
+            let heading = run[0].new.and_then(|number| title(patch.headings.get(&number)?));
+            let around = if is_next { Some(block) } else { heading };
+            let is_closed = run[0].text.starts_with('}');
+            block = title(&run[0].text).or(around.filter(|_| !is_closed)).unwrap_or_default();
             last = run[0].new.unwrap_or(last);
             continue;
         }
@@ -39,16 +42,21 @@ fn edits(lines: &[PatchLine], paths: &[Option<Rc<str>>; 2]) -> Vec<Edit> {
         for sides in parts(run, is_source_path(path)) {
             let first = sides[1].first().or(sides[0].first()).map_or("", |line| &line.text);
             block = title(first).unwrap_or(block);
-            let name = first.split_once('=').map(|(name, _)| name.trim());
-            let name = name.filter(|name| is_name(name) && is_source_path(path));
+            let name_of = |line| argument_name(line).filter(|_| is_source_path(path));
+            let name = name_of(first);
+            let role = match sides[0].first().and_then(|line| name_of(&line.text)).zip(name) {
+                Some((old, new)) if old != new => Role::Displaces(old.into()),
+                _ => Role::Plain,
+            };
             let (block, path) = match name {
                 Some(name) if is_tfvars_path(path) && first.starts_with(name) => {
                     (format_compact!("var.{name}"), Vec::new())
                 }
+                Some(name) if block == "local" => (format_compact!("local.{name}"), Vec::new()),
                 _ => (block.clone(), Vec::from_iter(name.map(Key::from))),
             };
             let [old, new] = [0, 1].map(|side| spot(paths[side].as_ref()?, &sides[side]));
-            edits.push(Edit { old, new, block, path, ..Edit::default() });
+            edits.push(Edit { old, new, block, path, role, ..Edit::default() });
         }
     }
     edits
@@ -90,6 +98,10 @@ fn title(line: &str) -> Option<CompactString> {
         ["data", _, _] | ["module" | "output" | "provider", _] => words.join(".").into(),
         _ => return None,
     })
+}
+
+fn argument_name(line: &str) -> Option<&str> {
+    line.split_once('=').map(|(name, _)| name.trim()).filter(|name| is_name(name))
 }
 
 fn is_name(word: &str) -> bool {
