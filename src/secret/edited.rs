@@ -51,12 +51,16 @@ impl Redactor {
         let [old, new] =
             [&file.old, &file.new].map(|side| side.as_ref().and_then(|it| self.all_lines(it)));
         let veil = Veil { open_lines: open.clone(), ..Veil::default() };
+        let has_values = file.old.iter().chain(&file.new).any(|it| it.path.contains(".tfvars"));
         let shown = |line: &Line| {
             let (side, number) =
                 if line.new.is_some() { (&new, line.new) } else { (&old, line.old) };
             let own =
                 side.as_ref().zip(number).and_then(|(all, number)| all.get(number - 1).cloned());
-            own.unwrap_or_else(|| self.lone_line(&line.text, &veil))
+            own.unwrap_or_else(|| match has_values && has_unknown_key(&line.text, open) {
+                true => only_margin(&line.text) + GAP,
+                false => self.lone_line(&line.text, &veil),
+            })
         };
         let mut lines = file.lines.iter().map(|line| (line, shown(line))).collect_vec();
         let is_edited = |line: &Line| line.old.is_none() || line.new.is_none();
@@ -198,6 +202,11 @@ fn name_of(line: &str) -> Option<&str> {
     let name = line.split_once('=')?.0.trim();
     let is_name = name.starts_with(char::is_alphabetic) && name.len() <= 40 && line.contains(" =");
     (is_name && name.chars().all(|it| it.is_alphanumeric() || "_-".contains(it))).then_some(name)
+}
+
+/// Within a variable's value a name is a key, and those of a sensitive map are secret.
+fn has_unknown_key(line: &str, open: &OpenTexts) -> bool {
+    line.starts_with([' ', '\t']) && name_of(line).is_some_and(|name| !open.contains(name))
 }
 
 fn only_margin(line: &str) -> String {

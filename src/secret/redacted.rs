@@ -34,7 +34,8 @@ impl Redacted<'_> {
     /// Whether any part of the value at `path` is hidden, on either side.
     pub fn add_texts_to(&self, open: &mut super::OpenTexts) {
         for side in [&self.before, &self.after] {
-            side.for_each_leaf(&mut Vec::new(), &mut |_, leaf| {
+            side.for_each_leaf(&mut Vec::new(), &mut |path, leaf| {
+                open.extend(path.iter().filter_map(Key::name).map(Into::into));
                 open.extend(
                     leaf.scalar_text()
                         .into_iter()

@@ -58,6 +58,7 @@ macro_rules! assert_released_shape {
 fn each_format_has_the_shape_that_was_released() {
     assert_released_shape!(v1);
     assert_released_shape!(v2, OriginKind);
+    assert_released_shape!(v3, OriginKind);
 }
 
 /// Whether `later` has all that `earlier` has. Its objects may have more members.
@@ -91,10 +92,14 @@ fn every_review_of_format_1_opens_whole() {
 }
 
 #[test]
-fn every_review_of_format_2_opens_whole() {
-    let mut files = files_at(&Path::new(env!("CARGO_MANIFEST_DIR")).join(RELEASED).join("v2"));
-    files.retain(|file| !file.path.ends_with("shape.jsonl"));
-    assert!(!files.is_empty());
+fn every_review_of_a_later_format_opens_whole() {
+    let files = (2..=stored::latest::VERSION).flat_map(|version| {
+        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("{RELEASED}/v{version}"));
+        let mut files = files_at(&folder);
+        files.retain(|file| !file.path.ends_with("shape.jsonl"));
+        assert!(!files.is_empty(), "{version}");
+        files
+    });
     for released in files {
         let (path, json) =
             (released.path.clone(), json_in(str::from_utf8(&released.bytes).unwrap()));
@@ -176,10 +181,18 @@ fn render_everything(review: &Review) {
 fn no_number_in_a_link_can_make_an_output_panic() {
     let plans = ["before.json", "after.json"];
     let plans = plans.map(|name| file(name, read(&format!("tests/command/fixtures/{name}"))));
-    let original: Value =
-        serde_json::from_str(&inflated(&stored::pack(&review(plans.into())))).unwrap();
+    assert_no_number_panics(&json_in(&stored::pack(&review(plans.into()))));
+}
+
+#[test]
+fn no_number_in_the_edits_of_a_link_can_make_an_output_panic() {
+    let link = String::from_utf8(read(&format!("{RELEASED}/v3/small-pull-request.txt"))).unwrap();
+    assert_no_number_panics(&json_in(&stored::pack(&review(vec![file("link", link)]))));
+}
+
+fn assert_no_number_panics(original: &Value) {
     let mut pointers = Vec::new();
-    number_pointers(&original, String::new(), &mut pointers);
+    number_pointers(original, String::new(), &mut pointers);
     let mut refused = 0;
     for (pointer, number) in pointers.iter().flat_map(|it| [(it, 0), (it, 1), (it, 9999)]) {
         let mut altered = original.clone();

@@ -5,15 +5,20 @@ use whyplan::render::terminal;
 use whyplan::review::{PlanReview, Review};
 
 use crate::pull_request::{Planned, PullRequest, answers};
-use crate::shorthand::origins;
+use crate::shorthand::{STATE, origins};
 
 fn planned(main: &str) -> Planned {
     PullRequest::of(&[("main.tf", main)]).planned()
 }
 
 fn text(plan: PlanReview) -> String {
-    let review =
-        Review { plans: vec![plan], opening_plan: 0, comparisons: vec![], notices: vec![], values_shown: true };
+    let review = Review {
+        plans: vec![plan],
+        opening_plan: 0,
+        comparisons: vec![],
+        notices: vec![],
+        values_shown: true,
+    };
     let text = terminal::summary(&review, Limits::BRIEF, None);
     strip_ansi_escapes::strip_str(text).replace("terraform_data.", "~")
 }
@@ -278,4 +283,55 @@ output "note" {
     let text = text(plan);
     assert_says(&text, r#"In ~b, triggers_replace changes from "small" to "large"."#);
     assert!(!text.contains("Harmless") && !text.contains("Not from this"), "{text}");
+}
+
+#[test]
+fn what_follows_a_read_that_two_edits_delay_together_has_both() {
+    let main = r#"
+resource ~"job" { input = «0 1|2» }
+data "terraform_remote_state" "net" {
+  backend = "local"
+  config  = { path = "net.state" }
+  «1 |depends_on = [~job]»
+}
+resource ~"group" { triggers_replace = data.terraform_remote_state.net.outputs.zone }
+"#;
+    let planned = PullRequest::of(&[("main.tf", main), ("net.state", STATE)]).planned();
+    let answers = answers(&planned.review());
+    assert!(answers.contains(&"~group: main.tf:2, main.tf:6".into()), "{answers:?}");
+}
+
+#[test]
+fn a_rename_without_moved_is_why_what_reads_its_id_is_replaced() {
+    let planned = planned(
+        r#"
+resource ~"«0 cache|redis»" { input = "small" }
+resource ~"alarm" { triggers_replace = ~«1 cache|redis».id }
+"#,
+    );
+    let expected = ["~alarm: main.tf:2, main.tf:3", "~cache: main.tf:2", "~redis: main.tf:2"];
+    assert_eq!(answers(&planned.review()), expected);
+}
+
+#[test]
+fn a_block_that_is_commented_out_is_shown_on_its_comment() {
+    let plan = planned("\n«0 |/*\n»resource ~\"a\" {\n  input = 1\n}\n«0 |*/\n»").review();
+    let edit = &plan.edits.unwrap().list[0];
+    let lines = [edit.old, edit.new].map(|side| side.map(|it| (it.first, it.last)));
+    assert_eq!(lines, [Some((2, 4)), Some((2, 6))]);
+}
+
+#[test]
+fn ignoring_what_would_force_a_replacement_bears_on_the_update() {
+    let planned = planned(
+        r#"
+locals { image = «0 1|2» }
+resource ~"vm" {
+  input            = local.image
+  triggers_replace = local.image
+  «1 |lifecycle { ignore_changes = [triggers_replace] }»
+}
+"#,
+    );
+    assert_eq!(answers(&planned.review()), ["~vm: main.tf:2"]);
 }

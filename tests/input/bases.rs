@@ -85,6 +85,18 @@ fn a_base_may_lie_above_or_below_the_sources() {
 }
 
 #[test]
+fn an_old_root_is_not_taken_for_the_module_that_its_blocks_moved_to() {
+    let (call, moved) = ("# \"./m\"", "# a\n# b\n# c");
+    let mut workspace = opened(folder("new", &[("main.tf", call), ("m/main.tf", moved)]));
+    workspace.add_base(folder("old", &[("main.tf", moved)])).unwrap();
+    let expected = [
+        format!("- -> new/m/main.tf={moved}"),
+        format!("new/main.tf={moved} -> new/main.tf={call}"),
+    ];
+    assert_eq!(changed(&workspace), expected);
+}
+
+#[test]
 fn downloads_are_kept_apart_and_their_absence_is_no_difference() {
     let module = ".terraform/modules/m/main.tf";
     let mut workspace = opened(folder("new", &[("a.tf", "#"), (module, "# 2")]));

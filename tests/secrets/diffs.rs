@@ -14,7 +14,7 @@ const NEW: &str = "foxgloveradish";
 /// The plan shows none of the secrets, so it cannot help to find them. `files` have `VALUE` for one.
 fn outputs(files: &[(&str, &str)], has_sources: bool, options: Options) -> String {
     let change = json!({
-        "actions": ["update"], "before": {"size": "small"}, "after": {"size": "large"},
+        "actions": ["update"], "before": {"size": "petite"}, "after": {"size": "large"},
     });
     let plan = json!({"format_version": "1.2", "resource_changes": [
         {"address": "a.sized", "mode": "managed", "type": "a", "name": "sized", "change": change},
@@ -22,7 +22,7 @@ fn outputs(files: &[(&str, &str)], has_sources: bool, options: Options) -> Strin
     let (mut given, mut diff) = (vec![file("plan.json", plan.to_string())], String::new());
     let sized = ("sized.tf", "resource \"a\" \"sized\" {\n  size = \"SIZE\"\n}\n");
     for (path, text) in files.iter().chain([&sized]) {
-        let [old, new] = [(OLD, "small"), (NEW, "large")]
+        let [old, new] = [(OLD, "petite"), (NEW, "large")]
             .map(|(value, size)| text.replace("VALUE", value).replace("SIZE", size));
         let lines = TextDiff::from_lines(&old, &new);
         diff +=
@@ -40,6 +40,7 @@ fn resource(body: &str) -> String {
 #[test]
 fn no_side_of_an_edited_secret_is_shown_with_or_without_the_sources() {
     let feeds = resource("password = var.v") + "variable \"v\" {}\n";
+    let marked = "variable \"v\" {\n  sensitive = true\n}\n";
     let reads = resource("script = file(\"${path.module}/run.sh\")");
     let holds = resource("private_key = file(\"${path.module}/key.txt\")");
     for files in [
@@ -54,7 +55,7 @@ fn no_side_of_an_edited_secret_is_shown_with_or_without_the_sources() {
         &[("main.tf", "provider \"a\" {\n  secret_key = \"VALUE\"\n}\n")],
         &[("main.tf", "terraform {\n  backend \"pg\" {\n    conn_str = \"VALUE\"\n  }\n}\n")],
         &[("main.tf", &feeds), ("terraform.tfvars", "v = \"VALUE\"\n")],
-        &[("main.tf", &feeds), ("terraform.tfvars", "v = {\n  VALUE = 1\n}\n")],
+        &[("main.tf", marked), ("terraform.tfvars", "v = {\n  VALUE = 1\n}\n")],
         &[("main.tf", &feeds), ("a.auto.tfvars.json", "{\n  \"v\": \"VALUE\"\n}\n")],
         &[("main.tf", &reads), ("run.sh", "export DB_PASSWORD=VALUE\n")],
         &[("main.tf", &holds), ("key.txt", "VALUE\n")],
@@ -64,7 +65,7 @@ fn no_side_of_an_edited_secret_is_shown_with_or_without_the_sources() {
             let text = outputs(files, has_sources, Options::default());
             let found = [OLD, NEW].map(|secret| piece_in(&text, secret));
             assert_eq!(found, [None, None], "{files:?}, with sources: {has_sources}");
-            assert!(text.contains(r#"size = \"small\""#), "{files:?} hides what is harmless");
+            assert!(text.contains(r#"size = \"petite\""#), "{files:?} hides what is harmless");
         }
     }
 }
@@ -75,6 +76,6 @@ fn an_ordinary_value_is_shown_unless_values_are_left_out() {
     assert!(outputs(&files, true, Options::default()).contains(OLD));
     for has_sources in [true, false] {
         let text = outputs(&files, has_sources, Options { show_values: false });
-        assert!([OLD, NEW, "small"].iter().all(|value| !text.contains(value)), "{has_sources}");
+        assert!([OLD, NEW, "petite"].iter().all(|value| !text.contains(value)), "{has_sources}");
     }
 }

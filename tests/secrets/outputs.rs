@@ -2,7 +2,7 @@
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use whyplan::render::outline::Limits;
-use whyplan::render::{html, json, markdown, svg, terminal};
+use whyplan::render::{html, json, markdown, sarif, svg, terminal};
 use whyplan::review::Review;
 use whyplan::stored;
 
@@ -10,6 +10,18 @@ use crate::support::inflated;
 
 /// How many letters and digits in a row count as a piece.
 const PIECE: usize = 8;
+
+struct AsShown;
+
+impl sarif::Sources for AsShown {
+    fn path(&self, shown: &str) -> String {
+        shown.into()
+    }
+
+    fn call(&self, _root: &str, _name: &str) -> Option<(String, usize)> {
+        None
+    }
+}
 
 /// Every format, with reports and links unpacked too.
 pub fn everything(review: &Review) -> String {
@@ -22,6 +34,7 @@ pub fn everything(review: &Review) -> String {
         json::document(review, None),
         markdown::comment(review, None),
         svg::render(plan),
+        sarif::log(review, &AsShown),
         inflated(&report),
         inflated(&link.unwrap()),
         report,

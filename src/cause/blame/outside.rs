@@ -27,6 +27,10 @@ impl<'p> Director<'_, 'p> {
         for read in self.differ.reads(trace, true) {
             let data_source = match *read.leaf() {
                 Leaf::Data(name, config) => Some((name, Some(config))),
+                // What a late read finds is no part of this plan.
+                Leaf::Attribute(other, ..) if *index.instance(other).action() == Action::Read => {
+                    None
+                }
                 Leaf::Attribute(other, ..) if index.instance(other).address.mode == Mode::Data => {
                     Some((index.resource_of(other).block, index.resource_of(other).config))
                 }

@@ -53,7 +53,7 @@ fn is_of_handling(edit: &Edit) -> bool {
     matches!(
         (name_at(edit, 0), name_at(edit, 1)),
         ("provisioner" | "connection", _)
-            | ("lifecycle", "" | "prevent_destroy" | "create_before_destroy")
+            | ("lifecycle", "" | "prevent_destroy" | "create_before_destroy" | "ignore_changes")
     )
 }
 
@@ -99,10 +99,17 @@ impl<'p> Director<'_, 'p> {
         found.into_iter().unique().collect()
     }
 
-    /// The edits that say how an instance is made or destroyed, if it is.
+    /// The edits that say how an instance is made or destroyed, or what its update leaves out.
     pub(super) fn handling(&self, id: InstanceId) -> Vec<EditId> {
+        let lifecycle = self.index.resource_of(id).config.and_then(|it| it.lifecycle.as_ref());
+        let ignores_some = lifecycle.is_some_and(|it| !it.ignored.is_empty());
         self.settings_where(|edit| {
             let applies = match self.index.instance(id).action() {
+                Action::Update => {
+                    ignores_some
+                        && name_at(edit, 0) == "lifecycle"
+                        && matches!(name_at(edit, 1), "" | "ignore_changes")
+                }
                 Action::Replace(_) | Action::Delete => true,
                 Action::Create => name_at(edit, 0) != "lifecycle",
                 _ => false,

@@ -12,10 +12,10 @@ use crate::cause::edits::{
     is_built_in, is_overlooked, is_tainted,
 };
 use crate::cause::fit::{Fit, Leeway};
-use crate::eval::trace::{Holds, Trace};
+use crate::eval::trace::{Holds, Leaf, Trace};
 use crate::eval::{is_provider_of, last_applied};
 use crate::plan::revision::Role;
-use crate::plan::{Address, InstanceId, Key, Path, Value};
+use crate::plan::{Action, Address, InstanceId, Key, Path, Value};
 
 impl<'p> Director<'_, 'p> {
     /// `has_reason`: something other than a value accounts for the action.
@@ -128,16 +128,21 @@ impl<'p> Director<'_, 'p> {
         }
         let differs =
             |it: &Outcome| it.fails || leeway.tells_apart(&real.value, &it.value) == Some(true);
+        let newcomers = self.newcomers_in(real);
         let is_shaping = |&group: &usize| {
             let other = &outcomes[all_but(group)];
-            !is_misrun
-                && differs(other)
-                && !(real.value.has_unknown() && other.value.has_unknown() && !other.fails)
+            let is_missing =
+                |&id: &InstanceId| self.stage.reach(id, all_but(group), false) == Reach::No;
+            let stays_unknown =
+                real.value.has_unknown() && other.value.has_unknown() && !other.fails;
+            let dangles = newcomers.iter().any(is_missing) && !other.trace.holds(Holds::CHANGE);
+            !is_misrun && (dangles || differs(other) && !stays_unknown)
         };
+        let shaped_by = (0..self.variants.groups.len()).filter(is_shaping).collect();
         let unseen = self.differ.unseen_edits(&base.trace);
         let evidence = Evidence {
             has_rival: self.has_rival(id, &base.trace, &unseen),
-            shaped_by: (0..self.variants.groups.len()).filter(is_shaping).collect(),
+            shaped_by,
             standing,
             unseen,
             ..Evidence::new(Aspect::Value(path.clone()), path[..1].to_vec(), reach, traces)
@@ -152,6 +157,18 @@ impl<'p> Director<'_, 'p> {
         let others = others.filter(|(_, it)| !it.value.same_as(&base.value) || !it.is_exact());
         facet.other_values = others.map(|(trial, it)| (trial, it.value.clone())).collect();
         Some(facet)
+    }
+
+    /// The new instances that leave a value unknown. Without them it has a reference to nothing.
+    fn newcomers_in(&mut self, outcome: &Outcome<'p>) -> Vec<InstanceId> {
+        let reads = self.differ.reads(&outcome.trace, false);
+        let newcomers = reads.iter().filter_map(|read| {
+            let Leaf::Attribute(id, path, _) = read.leaf() else { return None };
+            let source = self.index.instance(*id);
+            let is_new = *source.action() == Action::Create && self.index.comes_or_goes(*id);
+            (is_new && source.after().at(path).has_unknown()).then_some(*id)
+        });
+        newcomers.filter(|_| outcome.value.has_unknown()).unique().collect()
     }
 
     fn reach_of(

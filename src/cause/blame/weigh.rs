@@ -105,7 +105,9 @@ impl<'p> Director<'_, 'p> {
             let guesses = seeds.iter_mut().filter(|seed| seed.certainty == Certainty::Likely);
             guesses.for_each(|seed| seed.certainty = Certainty::Possible);
         }
-        if hits.iter().all(|hit| hit.needs_others) && evidence.aspect == Aspect::Event {
+        let lacks_partner = evidence.aspect == Aspect::Event
+            || hits.is_empty() && evidence.reach[EDITS] != Reach::No;
+        if lacks_partner && hits.iter().all(|hit| hit.needs_others) {
             hits.extend(self.partners(&evidence, &hits));
         }
         seeds.truncate(MAX_SEEDS);
@@ -216,7 +218,8 @@ impl<'p> Director<'_, 'p> {
         Some(Hit { group, edits, certainty, needs_others: alone == Reach::No, is_direct, way })
     }
 
-    /// What sets off a trigger that an edit has only just added: any one of these would do.
+    /// The edits behind what it reads, where no single one is needed: as for a trigger that has only
+    /// just been added, and that any of several would set off.
     fn partners(&mut self, evidence: &Evidence<'p>, found: &[Hit<'p>]) -> Vec<Hit<'p>> {
         let reads = self.differ.reads(&evidence.traces[REAL], false);
         let hits = self

@@ -247,6 +247,8 @@ impl<'p> Ranker<'_, 'p> {
                 .any(|(effect, change)| evidence(effect, change) >= Some(Evidence::Within))
         };
         let mut guesses = self.named(id, weighed);
+        // A new tag is passed on as it is, so it would be resembled.
+        guesses.retain(|it| is_trigger_argument(path) || !self.only_relabels(it.source));
         if guesses.is_empty() && is_trigger_argument(path) {
             let is_about_the_same = |it: &&Weighed| {
                 let changes = self.differences_at(it.source, &[Key::from("input")]);

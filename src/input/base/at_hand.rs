@@ -131,6 +131,17 @@ impl<'a> AtHand<'a> {
         sources.filter_map(|(path, file)| Some((path.as_str(), str::from_utf8(file.bytes).ok()?)))
     }
 
+    /// The folders that a relative path in a source leads to, as a local module's `source` does.
+    pub fn called_folders(&self) -> BTreeSet<String> {
+        let targets = |(path, text): (&str, &str)| -> Vec<_> {
+            let strings =
+                text.split('"').filter(|it| it.starts_with("./") || it.starts_with("../"));
+            let own = split_path(path).0;
+            strings.map(|it| join_paths(own, it)).filter(|it| it != own).collect()
+        };
+        self.sources().flat_map(targets).filter(|it| self.folders.contains(it)).collect()
+    }
+
     pub fn mentions(&self) -> Mentions {
         Mentions::of(&[], self.sources().map(|(path, text)| (path, text as &str)))
     }

@@ -45,6 +45,7 @@ impl Folder {
         let sources = self.own().filter(|(path, _)| is_source_path(path));
         let sources = sources.map(|(path, bytes)| (path.as_str(), lines(bytes))).collect_vec();
         let placings = placing::candidates(&sources.iter().map(|it| it.0).collect_vec(), at_hand);
+        let called = at_hand.called_folders();
         let rank = |placing: &&Placing| {
             let (mut shared_lines, mut neighbours) = (0, 0);
             for (path, old) in &sources {
@@ -59,7 +60,15 @@ impl Folder {
             // Stacks are much alike, and `old/prod` is likelier to be `prod` than any other.
             let is_namesake = split_path(&top).1 == split_path(&self.name).1;
             let shared_lines = shared_lines * (1 + usize::from(is_namesake));
-            (neighbours > 0).then_some((is_said, shared_lines, placing.is_level, is_namesake))
+            // Blocks that move into a module make it look more like the old root than the root does.
+            let is_plausible = is_namesake || placing.is_level || !called.contains(&top);
+            (neighbours > 0).then_some((
+                is_said,
+                is_plausible,
+                shared_lines,
+                placing.is_level,
+                is_namesake,
+            ))
         };
         let best = placings.iter().max_set_by_key(rank);
         let own = |placing: &Placing| {

@@ -58,7 +58,8 @@ impl<'p> Case<'_, 'p> {
     fn may_show_keys(&self, edit: &Edit) -> bool {
         let is_variable = edit.block.starts_with("var.")
             && edit.path.first().and_then(Key::name) != Some("default");
-        let is_argument = edit.path.len() == 1 && !is_variable && !edit.block.starts_with("local.");
+        let is_value = is_variable || edit.block.is_empty() || edit.block.starts_with("local.");
+        let is_argument = edit.path.len() == 1 && !is_value;
         let Some(Key::Name(last)) = edit.path.iter().rfind(|key| key.name().is_some()) else {
             return true;
         };

@@ -34,6 +34,21 @@ impl<'p> Listing<'p> {
         })
     }
 
+    /// The other side of an edit whose own lines stay as they are, as when `/*` and `*/` are put
+    /// around a block: those lines, with the edited ones that enclose them.
+    fn enclosed(&self, own: Lines, is_new: bool) -> Option<Lines> {
+        let sides = |line: &revision::Line| {
+            if is_new { (line.new, line.old) } else { (line.old, line.new) }
+        };
+        let all = self.revision.files[own.file].lines.iter().map(sides).collect_vec();
+        let at = |number| all.iter().position(|it| it.0 == Some(number));
+        let (first, last) = (at(own.first)?, at(own.last)?);
+        let only_other = |at: usize| all.get(at).filter(|it| it.0.is_none())?.1;
+        let is_kept = all[first..=last].iter().all(|it| it.1.is_some());
+        let (first, last) = (only_other(first.checked_sub(1)?)?, only_other(last + 1)?);
+        is_kept.then_some(Lines { file: own.file, first, last })
+    }
+
     /// Whether the lines of an edit show a word, or hide nothing.
     pub fn shows(&self, edit: &revision::Edit, word: &str) -> bool {
         let is_new = edit.new.is_some();
@@ -105,6 +120,10 @@ impl<'p> Case<'_, 'p> {
             if old.or(new).is_none() {
                 continue;
             }
+            let [old, new] = [
+                old.or_else(|| listing.enclosed(new?, true)),
+                new.or_else(|| listing.enclosed(old?, false)),
+            ];
             let origin = origins[id].unwrap_or_else(|| {
                 review.origins.push(self.edit_origin(id));
                 review.origins.len() - 1

@@ -45,7 +45,9 @@ fn edits(patch: &Patch, paths: &[Option<Rc<str>>; 2]) -> Vec<Edit> {
             let name_of = |line| argument_name(line).filter(|_| is_source_path(path));
             let name = name_of(first);
             let role = match sides[0].first().and_then(|line| name_of(&line.text)).zip(name) {
-                Some((old, new)) if old != new => Role::Displaces(old.into()),
+                Some((old, new)) if old != new && !is_tfvars_path(path) => {
+                    Role::Displaces(old.into())
+                }
                 _ => Role::Plain,
             };
             let (block, path) = match name {
