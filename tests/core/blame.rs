@@ -6,6 +6,7 @@ use whyplan::review::{PlanReview, Review};
 
 use crate::pull_request::{Planned, PullRequest, answers};
 use crate::shorthand::{STATE, origins};
+use crate::support::{instance, review_case};
 
 fn planned(main: &str) -> Planned {
     PullRequest::of(&[("main.tf", main)]).planned()
@@ -334,4 +335,13 @@ resource ~"vm" {
 "#,
     );
     assert_eq!(answers(&planned.review()), ["~vm: main.tf:2"]);
+}
+
+#[test]
+fn a_base_settles_a_root_behind_a_value_that_the_provider_stores_as_a_hash() {
+    let plan = &review_case("aws-pull-request", &["plan.json", "src", "change.diff"]).plans[0];
+    let roots = instance(plan, "aws_instance.web[0]").roots.iter();
+    let roots: Vec<_> =
+        roots.map(|it| (&*plan.instances[it.instance].address, it.certain)).collect();
+    assert_eq!(roots, [("aws_db_instance.orders", true)]);
 }

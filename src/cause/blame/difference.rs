@@ -63,8 +63,11 @@ impl<'p> Outcome<'p> {
 /// It remembers what large collections read.
 #[derive(Default)]
 pub struct Differ<'p> {
-    large: FxHashMap<(usize, bool), (Trace<'p>, Rc<[Read<'p>]>)>,
+    large: FxHashMap<(usize, bool), Remembered<'p>>,
 }
+
+/// The trace is kept so that no other takes its identity.
+type Remembered<'p> = (Trace<'p>, Rc<[Read<'p>]>);
 
 impl<'p> Differ<'p> {
     /// The edits and changes within a trace, or all its leaves.

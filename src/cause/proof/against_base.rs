@@ -25,7 +25,10 @@ impl<'p> Prover<'_, 'p> {
         let (old, edited) =
             (Outcome::of(&baseline.traced), Outcome::of(&before.argument(part.id, &part.path)));
         let fit = part.leeway.fit(&baseline.value, part.old);
-        let is_inexact = old.trace.holds(Holds::APPROXIMATE) || !old.is_exact();
+        // A provider may have stored a hash, and an unknown is a change whatever it stored.
+        let may_be_recoded =
+            fit == Fit::OtherValue && part.leeway.has_provider && part.new.is_unknown();
+        let is_inexact = old.trace.holds(Holds::APPROXIMATE) || !old.is_exact() || may_be_recoded;
         let unedited = after.argument(part.id, &part.path).whole();
         let reads = self.changed_reads(&[unedited, old.trace.clone()]);
         if reads.is_partial
