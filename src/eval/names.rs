@@ -170,7 +170,9 @@ impl<'r, 'p> Place<'r, 'p> {
         };
         let known_as = if is_local { Name::Local(name) } else { Name::Output(name) };
         self.remembered(known_as, |place| {
-            place.evaluate(argument).via(place.hop(kind, name, argument))
+            let edit = place.scope.config.and_then(|config| config.output_edits.get(name));
+            let marked = Trace::edits(edit.filter(|_| !is_local).copied(), Leaf::Edit);
+            place.evaluate(argument).chosen_by(&marked).via(place.hop(kind, name, argument))
         })
     }
 

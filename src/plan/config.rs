@@ -27,6 +27,8 @@ pub struct Module {
     pub outputs: Named<Argument>,
     /// Known only from source files.
     pub sensitive_outputs: Vec<CompactString>,
+    /// In a variant: the edits of an output's `sensitive`.
+    pub output_edits: Named<EditId>,
     /// `provider`, `provisioner` and `connection` blocks, which give no value but take secrets.
     pub settings: Vec<Body>,
     /// The `provider` blocks: each one's name, and its position in `settings`.

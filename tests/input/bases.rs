@@ -97,6 +97,19 @@ fn an_old_root_is_not_taken_for_the_module_that_its_blocks_moved_to() {
 }
 
 #[test]
+fn an_old_module_is_not_taken_for_the_one_that_it_was_merged_into() {
+    let (call, moved) = ("# \"./lib/dns\"", "# a\n# b\n# c");
+    let mut workspace = opened(folder("new", &[("main.tf", "#"), ("lib/cdn/main.tf", moved)]));
+    workspace.add_base(folder("old", &[("main.tf", call), ("lib/dns/main.tf", moved)])).unwrap();
+    let expected = [
+        format!("- -> new/lib/cdn/main.tf={moved}"),
+        format!("new/lib/dns/main.tf={moved} -> -"),
+        format!("new/main.tf={call} -> new/main.tf=#"),
+    ];
+    assert_eq!(changed(&workspace), expected);
+}
+
+#[test]
 fn downloads_are_kept_apart_and_their_absence_is_no_difference() {
     let module = ".terraform/modules/m/main.tf";
     let mut workspace = opened(folder("new", &[("a.tf", "#"), (module, "# 2")]));

@@ -112,6 +112,12 @@ impl<'a> AtHand<'a> {
             && (self.is_chosen(path) || self.folders.contains(folder))
     }
 
+    /// Whether it may be part of a module that lay beneath the sources, which the base may call.
+    pub fn is_module_beneath(&self, path: &str) -> bool {
+        let mut around = paths::ancestors(path).chain([""]);
+        !is_tfvars_path(path) && around.any(|folder| self.folders.contains(folder))
+    }
+
     /// With the leading `/` that the given paths around it have.
     pub fn spelled(&self, path: &str) -> String {
         let first = path.split('/').next();
@@ -131,20 +137,23 @@ impl<'a> AtHand<'a> {
         sources.filter_map(|(path, file)| Some((path.as_str(), str::from_utf8(file.bytes).ok()?)))
     }
 
-    /// The folders that a relative path in a source leads to, as a local module's `source` does.
+    /// The folders that a relative path in a source leads to.
     pub fn called_folders(&self) -> BTreeSet<String> {
-        let targets = |(path, text): (&str, &str)| -> Vec<_> {
-            let strings =
-                text.split('"').filter(|it| it.starts_with("./") || it.starts_with("../"));
-            let own = split_path(path).0;
-            strings.map(|it| join_paths(own, it)).filter(|it| it != own).collect()
-        };
-        self.sources().flat_map(targets).filter(|it| self.folders.contains(it)).collect()
+        let calls = self.sources().flat_map(|(path, text)| calls(path, text));
+        let targets = calls.map(|(folder, written)| join_paths(folder, written));
+        targets.filter(|it| self.folders.contains(it)).collect()
     }
 
     pub fn mentions(&self) -> Mentions {
         Mentions::of(&[], self.sources().map(|(path, text)| (path, text as &str)))
     }
+}
+
+/// A source's folder, with each path that leads out of it as a local module's `source` does.
+pub fn calls<'t>(path: &'t str, text: &'t str) -> impl Iterator<Item = (&'t str, &'t str)> {
+    let folder = split_path(path).0;
+    let written = text.split('"').filter(|it| it.starts_with("./") || it.starts_with("../"));
+    written.filter(move |it| join_paths(folder, it) != folder).map(move |it| (folder, it))
 }
 
 pub fn is_downloaded(path: &str) -> bool {

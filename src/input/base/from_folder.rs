@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::at_hand::{AtHand, is_downloaded};
+use super::at_hand::{AtHand, calls, is_downloaded};
 use super::listing::{self, Listing};
 use super::paths::{self, Mapping};
 use super::placing::{self, Placing};
@@ -13,6 +13,7 @@ use super::{ChangedFile, Version, misfit};
 use crate::input::companions::Mentions;
 use crate::input::sources::{SourceFile, is_source_path, is_tfvars_path, split_path};
 use crate::input::{Given, InputError, InputFile, content};
+use crate::plan::config::join_paths;
 
 /// The sources and companions of a base folder, by their paths within it.
 pub struct Folder {
@@ -40,12 +41,21 @@ impl Folder {
         self.files.iter().filter(|(path, _)| !is_downloaded(path))
     }
 
+    /// The relative paths from one of its folders to another.
+    fn calls(&self) -> Vec<(&str, &str)> {
+        let sources = || self.own().filter(|(path, _)| is_source_path(path));
+        let folders: FxHashSet<_> = sources().map(|(path, _)| split_path(path).0).collect();
+        let texts = sources().filter_map(|(path, it)| Some((path, str::from_utf8(it).ok()?)));
+        let all = texts.flat_map(|(path, text)| calls(path, text)).unique();
+        all.filter(|(folder, written)| folders.contains(&*join_paths(folder, written))).collect()
+    }
+
     /// From the paths within this folder to those of the sources.
     pub fn align(&self, at_hand: &AtHand) -> Result<Mapping, InputError> {
         let sources = self.own().filter(|(path, _)| is_source_path(path));
         let sources = sources.map(|(path, bytes)| (path.as_str(), lines(bytes))).collect_vec();
         let placings = placing::candidates(&sources.iter().map(|it| it.0).collect_vec(), at_hand);
-        let called = at_hand.called_folders();
+        let (called, own_calls) = (at_hand.called_folders(), self.calls());
         let rank = |placing: &&Placing| {
             let (mut shared_lines, mut neighbours) = (0, 0);
             for (path, old) in &sources {
@@ -62,7 +72,13 @@ impl Folder {
             let shared_lines = shared_lines * (1 + usize::from(is_namesake));
             // Blocks that move into a module make it look more like the old root than the root does.
             let is_plausible = is_namesake || placing.is_level || !called.contains(&top);
+            // A module that is renamed or merged into another is an edit, and no other placing.
+            let keeps_calls = own_calls.iter().all(|(folder, written)| {
+                placing.mapping.apply(&join_paths(folder, written))
+                    == join_paths(&placing.mapping.apply(folder), written)
+            });
             (neighbours > 0).then_some((
+                keeps_calls,
                 is_said,
                 is_plausible,
                 shared_lines,

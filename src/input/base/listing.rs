@@ -98,7 +98,7 @@ fn as_promised(file: &ChangedFile, at_hand: &AtHand, mentions: &Mentions) -> Cha
         Some(new) if at_hand.files.contains_key(&new.path) => true,
         Some(new) if new.path == file.old.as_ref().unwrap_or(new).path => false,
         _ => file.old.as_ref().is_some_and(|Version { path, .. }| match is_source_path(path) {
-            true => at_hand.would_have(path),
+            true => at_hand.would_have(path) || at_hand.is_module_beneath(path),
             false => mentions.of_file(path).is_some(),
         }),
     };

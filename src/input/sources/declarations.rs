@@ -41,6 +41,11 @@ pub fn extended(mut module: Module, blocks: Vec<Block>) -> Module {
                 if block.flag("sensitive") == Some(true) {
                     module.sensitive_outputs.push(name.clone());
                 }
+                let edit = block.arguments.get("sensitive").and_then(|it| it.expr.span.edit);
+                let is_own = |edit: &u32| Some(*edit) != block.span.edit;
+                module
+                    .output_edits
+                    .extend(edit.filter(is_own).map(|it| (name.clone(), it as usize)));
                 module
                     .outputs
                     .extend(block.arguments.remove("value").map(|value| (name.clone(), value)));

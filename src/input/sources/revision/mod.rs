@@ -4,6 +4,7 @@ mod blocks;
 mod expressions;
 mod folder;
 mod hunks;
+mod lines;
 mod listing;
 mod merger;
 mod named;

@@ -114,6 +114,12 @@ impl<'a> Places<'a> {
         !new.is_downloaded || self.texts(old) != self.texts(new)
     }
 
+    /// Whether one of the user's own folders goes, and the other comes in its place.
+    pub fn is_renamed(&self, folders: &[Folder; 2]) -> bool {
+        let other_side = |it: &Folder| Folder { is_old: !it.is_old, ..it.clone() };
+        folders.iter().all(|it| !it.is_downloaded && self.texts(&other_side(it)).is_empty())
+    }
+
     /// The old blocks are left out if the files are the same.
     pub fn blocks(
         &self,

@@ -47,6 +47,8 @@ pub struct Pairing<'a> {
 struct Route<'m> {
     calls: Vec<&'m str>,
     owner: Option<EditId>,
+    /// The folder only has another name, so what differs in it is no part of the owner's edit.
+    is_renamed: bool,
     /// The module as it was assembled from the sources and the plan.
     assembled: Option<&'m Module>,
 }
@@ -60,7 +62,7 @@ impl<'a> Pairing<'a> {
     }
 
     fn node(&mut self, folders: [Folder; 2], route: &Route) -> Result<Node, Unparsed> {
-        let edits = self.folder_edits(&folders, route.owner)?;
+        let edits = self.folder_edits(&folders, route.owner.filter(|_| !route.is_renamed))?;
         let made = |is_made: bool| {
             edits.module(Choices { is_made: &|_| is_made, edits: &[], is_base: !is_made })
         };
@@ -118,7 +120,7 @@ impl<'a> Pairing<'a> {
         let renamed = own().find(|(_, it)| it.role == Role::Renames(title.clone()));
         let title = renamed.map_or(title, |(_, edit)| edit.block.clone());
         let switch = own().find(|(_, it)| it.role == Role::ModuleSource && it.block == title);
-        let switch = switch.map(|(id, _)| route.owner.unwrap_or(id));
+        let switch = switch.map(|(id, edit)| edit.within.unwrap_or(id));
 
         let name = title.trim_start_matches("module.");
         let assembled = route.assembled.and_then(|module| module.calls.get(name)?.module.as_ref());
@@ -147,7 +149,8 @@ impl<'a> Pairing<'a> {
         self.calls_left -= 1;
         let is_own = folders[0].shown == folders[1].shown && !folders[1].is_downloaded;
         let owner = switch.or(route.owner).filter(|_| !is_own);
-        let route = Route { calls, owner, assembled: assembled.map(Rc::as_ref) };
+        let is_renamed = self.places.is_renamed(&folders);
+        let route = Route { calls, owner, is_renamed, assembled: assembled.map(Rc::as_ref) };
         self.node(folders, &route).map(Callee::Paired)
     }
 
