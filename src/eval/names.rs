@@ -11,7 +11,7 @@ use super::language::{self, Budget, Data, File, Number, Scope, Shared, Traced};
 use super::planned::{Owner, Planned, plain_value};
 use super::trace::{Holds, Hop, HopKind, Leaf, Trace};
 use super::world::{Input, Revised, World};
-use crate::plan::config::{self, Argument, Call, Meta, Variable};
+use crate::plan::config::{self, Argument, Call, Listed, Meta, Variable};
 use crate::plan::expr::{Expr, Kind, Step};
 use crate::plan::{Index, InstanceId, Key, ModuleId, Path, Value};
 
@@ -121,6 +121,11 @@ impl<'p> Scope<'p> for Place<'_, 'p> {
             template: Box::new(|| file.template()),
             trace: Trace::leaf(Leaf::File(&file.path, None), Holds::NOTHING).chosen_by(&edits),
         })
+    }
+
+    fn files_beneath(&self, folder: &str) -> Vec<(&'p str, Listed)> {
+        let variant = self.run.world.revised.as_ref().map(Revised::variant);
+        variant.map(|it| it.files.beneath(folder)).unwrap_or_default()
     }
 
     fn shared(&self) -> &Shared<'p> {
@@ -256,7 +261,12 @@ impl<'r, 'p> Place<'r, 'p> {
     /// `each.key`, `each.value` or `count.index`.
     fn repetition(&self, member: &str) -> Traced<'p> {
         let for_each = self.block.and_then(|block| block.for_each.as_ref());
+        // Only a variant mixes the two, with a part of a switch from one to the other.
+        let is_mixed = self
+            .block
+            .is_some_and(|it| it.is_repeated() && it.count.is_some() != (member == "index"));
         let data = match (&self.key, for_each.filter(|_| member == "value")) {
+            _ if is_mixed => Data::Error,
             (key, Some(for_each)) => {
                 let all = self.repeater(for_each);
                 let own = key.as_ref().and_then(Key::name).and_then(|key| all.keyed(key)?);

@@ -79,7 +79,7 @@ impl Holds {
     pub const CHANGE: Self = Self(2);
     pub const VOLATILE: Self = Self(4);
     pub const HIDDEN: Self = Self(8);
-    /// A value that a text plan does not show, and that is taken from the sources.
+    /// A value that the plan does not show, and that is taken from the files at hand.
     pub const ASSUMED: Self = Self(16);
     /// A part of an instance that gains or loses its sensitivity mark.
     pub const NEW_MARK: Self = Self(32);

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use compact_str::CompactString;
 
 use super::expr::Expr;
-pub use super::files::{Files, GivenFile, join_paths};
+pub use super::files::{Files, GivenFile, Listed, join_paths};
 use super::revision::EditId;
 use super::{Address, Key, Path, Type, module_steps};
 

@@ -15,8 +15,17 @@ pub struct Files {
     by_path: Rc<BTreeMap<String, GivenFile>>,
     /// Those that take the place of others, in a variant of a revision.
     edited: Rc<BTreeMap<String, GivenFile>>,
+    /// In a variant: each file that differs from the base, whether or not it is at hand.
+    listed: Rc<BTreeMap<String, Listed>>,
     /// The root module's folder, in the terms of `by_path`.
     root: Rc<str>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Listed {
+    pub is_there: bool,
+    /// The edit that adds, removes or renames it.
+    pub edit: Option<EditId>,
 }
 
 impl Files {
@@ -29,15 +38,34 @@ impl Files {
         Self { root: root.into(), ..self.clone() }
     }
 
-    pub fn with(&self, edited: BTreeMap<String, GivenFile>) -> Self {
-        Self { edited: edited.into(), ..self.clone() }
+    pub fn with(
+        &self,
+        edited: BTreeMap<String, GivenFile>,
+        listed: BTreeMap<String, Listed>,
+    ) -> Self {
+        Self { edited: edited.into(), listed: listed.into(), ..self.clone() }
     }
 
     pub fn get(&self, path_from_root_module: &str) -> Option<&GivenFile> {
-        // It names a place on the machine that made the plan.
-        let is_absolute = path_from_root_module.starts_with(['/', '\\', '~']);
-        let path = join_paths(&self.root, path_from_root_module);
-        self.edited.get(&path).or(self.by_path.get(&path)).filter(|_| !is_absolute)
+        let path = self.key(path_from_root_module)?;
+        self.edited.get(&path).or(self.by_path.get(&path))
+    }
+
+    /// By their paths within the folder.
+    pub fn beneath(&self, folder: &str) -> Vec<(&str, Listed)> {
+        let Some(folder) = self.key(folder) else { return Vec::new() };
+        let start = if folder.is_empty() { folder } else { folder + "/" };
+        let unedited = self.by_path.range(start.clone()..).map(|(path, _)| path);
+        let unedited = unedited.take_while(|path| path.starts_with(&start));
+        let unedited = unedited.filter(|path| !self.listed.contains_key(*path));
+        let all = unedited.map(|path| (path, &Listed { is_there: true, edit: None }));
+        let all = all.chain(self.listed.iter());
+        all.filter_map(|(path, it)| Some((path.strip_prefix(&start)?, *it))).collect()
+    }
+
+    /// `None` for a place on the machine that made the plan.
+    fn key(&self, path: &str) -> Option<String> {
+        (!path.starts_with(['/', '\\', '~'])).then(|| join_paths(&self.root, path))
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &GivenFile> {

@@ -50,7 +50,7 @@ pub enum Role {
     Plain,
     /// It adds or removes a name. Every variant has that name, so that edits which use it can run.
     Declares,
-    /// It gives a block another name than this one.
+    /// It gives a block or a file another name than this one.
     Renames(CompactString),
     /// It puts one argument in the place of the one of this name, as `for_each` for `count`.
     Displaces(CompactString),

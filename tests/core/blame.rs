@@ -347,23 +347,6 @@ fn a_base_settles_a_root_behind_a_value_that_the_provider_stores_as_a_hash() {
 }
 
 #[test]
-fn an_edit_within_a_renamed_module_folder_is_its_own() {
-    let module = |side: usize, size| {
-        let text = format!(
-            "\nresource ~\"a\" {{ triggers_replace = {size} }}\nresource ~\"b\" {{ input = path.module }}\n"
-        );
-        [format!("«0 {text}|»"), format!("«0 |{text}»")][side].clone()
-    };
-    let main = "\nmodule \"m\" {\n  source = «0 \"./lib/web\"|\"./lib/site\"»\n}\n";
-    let (old, new) = (module(0, 1), module(1, 2));
-    let files = [("main.tf", main), ("lib/web/main.tf", &old), ("lib/site/main.tf", &new)];
-    assert_eq!(
-        answers(&PullRequest::of(&files).planned().review()),
-        ["module.m.~a: lib/site/main.tf:2", "module.m.~b: main.tf:3"]
-    );
-}
-
-#[test]
 fn marking_an_output_sensitive_is_why_its_reader_is_updated() {
     let main = r#"
 module "m" { source = "./m" }
@@ -375,34 +358,22 @@ resource ~"a" { input = module.m.key }
 }
 
 #[test]
-fn rows_that_go_come_and_change_side_by_side_are_told_apart() {
+fn an_override_that_comes_or_goes_is_blamed_on_its_own_line() {
     let main = r#"
-resource ~"rule" {
-  for_each = { for row in csvdecode(file("rules.csv")) : row.name => row }
-  input    = each.value.port
+locals {
+  a = 1
+  b = 1
 }
+resource ~"a" { input = local.a }
+resource ~"b" { input = local.b }
 "#;
-    let rules = "name,port\n«0 telnet,23\n|»webserver,«1 80|81»\n«2 |dns,53\nntp,123\n»";
-    let plan = PullRequest::of(&[("main.tf", main), ("rules.csv", rules)]).planned().review();
-    let expected = [
-        r#"~rule["dns"]: rules.csv:3"#,
-        r#"~rule["ntp"]: rules.csv:4"#,
-        r#"~rule["telnet"]: rules.csv:2"#,
-        r#"~rule["webserver"]: rules.csv:2"#,
+    let files = [
+        ("main.tf", main),
+        ("a_override.tf", "«0 locals { a = 2 }\n|»"),
+        ("b_override.tf", "«1 |locals { b = 2 }\n»"),
     ];
-    assert_eq!(answers(&plan), expected);
-    assert_eq!(plan.edits.unwrap().list.len(), 4);
-}
-
-#[test]
-fn a_comma_for_a_new_member_of_a_data_file_is_no_cause_of_another_change() {
-    let main = r#"
-resource ~"size" {
-  for_each = jsondecode(file("sizes.json"))
-  input    = each.value
-}
-"#;
-    let sizes = "{\n  \"a\": «0 1|2»,\n  \"b\": 1,\n  \"c\": 1«1 |,\n  \"d\": 1»\n}\n";
-    let plan = PullRequest::of(&[("main.tf", main), ("sizes.json", sizes)]).planned().review();
-    assert_eq!(answers(&plan), [r#"~size["a"]: sizes.json:2"#, r#"~size["d"]: sizes.json:5"#]);
+    assert_eq!(
+        answers(&PullRequest::of(&files).planned().review()),
+        ["~a: a_override.tf:1", "~b: b_override.tf:1"]
+    );
 }

@@ -2,6 +2,8 @@
 #![cfg(not(target_arch = "wasm32"))]
 
 mod blame;
+mod blame_files;
+mod blame_rewrites;
 mod cases;
 mod experiment;
 mod generated;

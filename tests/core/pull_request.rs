@@ -78,6 +78,13 @@ fn present(folder: &str, files: &[(String, String)]) -> Vec<InputFile> {
 }
 
 impl Planned {
+    /// A file that was planned with, and is not given.
+    pub fn without(mut self, path: &str) -> Self {
+        self.base.retain(|(own, _)| own != path);
+        self.sources.retain(|(own, _)| own != path);
+        self
+    }
+
     pub fn diff(&self) -> InputFile {
         let patch = |((path, old), (_, new)): (&(String, String), &(String, String))| {
             let side = |letter, text: &str| match text {

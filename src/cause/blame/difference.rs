@@ -17,6 +17,7 @@ use crate::plan::revision::EditId;
 const MAX_KEPT: usize = 32;
 
 /// One run's result.
+#[derive(Clone)]
 pub struct Outcome<'p> {
     pub value: Value,
     pub trace: Trace<'p>,

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::Director;
 use super::course::{Aspect, Facet, Reach, Weight};
 use super::difference::Outcome;
-use super::stage::{BASE, REAL, all_but};
+use super::stage::{BASE, REAL, all_but, only};
 use super::weigh::{Evidence, Standing};
 use crate::cause::edits::{
     changed_attributes, changed_parts, edited_attributes, forces, forcing_paths, has_source,
@@ -101,9 +101,12 @@ impl<'p> Director<'_, 'p> {
             .iter()
             .zip(places)
             .map(|(trial, place)| trial.run.argument_at(place, &path));
-        let outcomes = given.map(|given| Outcome::of(&given)).collect_vec();
+        let mut outcomes = given.map(|given| Outcome::of(&given)).collect_vec();
+        let is_settled = self.settle(&mut outcomes);
         let (base, real) = (&outcomes[BASE], &outcomes[REAL]);
         let is_misrun = leeway.fit(&real.value, new).differs() && real.trace.holds(Holds::ASSUMED);
+        let lacking =
+            self.lacking_instance(&outcomes, places).filter(|_| !is_settled).collect_vec();
         let reach = (0..outcomes.len()).map(|trial| {
             let reach = self.reach_of(trial, [base, &outcomes[trial]], [old, new], leeway);
             let ignores = |trial: usize| self.ignores(trial, &places[trial], &path);
@@ -143,6 +146,7 @@ impl<'p> Director<'_, 'p> {
         let evidence = Evidence {
             has_rival: self.has_rival(id, &base.trace, &unseen),
             shaped_by,
+            upheld_by: lacking,
             standing,
             unseen,
             ..Evidence::new(Aspect::Value(path.clone()), path[..1].to_vec(), reach, traces)
@@ -157,6 +161,40 @@ impl<'p> Director<'_, 'p> {
         let others = others.filter(|(_, it)| !it.value.same_as(&base.value) || !it.is_exact());
         facet.other_values = others.map(|(trial, it)| (trial, it.value.clone())).collect();
         Some(facet)
+    }
+
+    /// Where one edit alone gives the planned value, those of a rewrite around it are no causes,
+    /// although the rest does not run without them. Those trials are taken to go as planned.
+    fn settle(&self, outcomes: &mut [Outcome<'p>]) -> bool {
+        let (groups, real) = (0..self.variants.groups.len(), outcomes[REAL].clone());
+        let gives_it =
+            |trial: usize| !outcomes[trial].fails && outcomes[trial].value.same_as(&real.value);
+        let enough = groups.clone().filter(|&group| gives_it(only(group))).collect_vec();
+        let is_settled = !real.value.any(&|it| matches!(it, Value::Withheld(_)))
+            && !real.fails
+            && !gives_it(BASE)
+            && !enough.is_empty();
+        for group in groups.filter(|group| is_settled && !enough.contains(group)) {
+            let other = &mut outcomes[all_but(group)];
+            if other.fails || other.value.any(&|it| matches!(it, Value::Withheld(_))) {
+                *other = real.clone();
+            }
+        }
+        is_settled
+    }
+
+    /// The groups without which there is no such instance to give a value to.
+    fn lacking_instance(
+        &self,
+        outcomes: &[Outcome],
+        places: &[Address],
+    ) -> impl Iterator<Item = usize> {
+        (0..self.variants.groups.len()).filter(|&group| {
+            let trial = all_but(group);
+            outcomes[REAL].is_exact()
+                && !outcomes[trial].is_exact()
+                && self.trials[trial].run.declares(&places[trial]).0 == Some(false)
+        })
     }
 
     /// The new instances that leave a value unknown. Without them it has a reference to nothing.

@@ -46,11 +46,13 @@ pub struct Evidence<'p> {
     pub has_rival: bool,
     /// The groups without which it gets another value.
     pub shaped_by: Vec<usize>,
+    /// The groups without which its instance is gone, so that no run shows what they do to it.
+    pub upheld_by: Vec<usize>,
 }
 
 impl<'p> Evidence<'p> {
     pub fn new(aspect: Aspect, through: Path, reach: Vec<Reach>, traces: Vec<Trace<'p>>) -> Self {
-        let (unseen, shaped_by) = Default::default();
+        let (unseen, shaped_by, upheld_by) = Default::default();
         Self {
             aspect,
             through,
@@ -60,6 +62,7 @@ impl<'p> Evidence<'p> {
             unseen,
             has_rival: false,
             shaped_by,
+            upheld_by,
         }
     }
 
@@ -161,6 +164,7 @@ impl<'p> Director<'_, 'p> {
             Reach::Yes => Certainty::Deduced,
             _ if is_needed => Certainty::Deduced,
             Reach::Maybe => Certainty::Likely,
+            Reach::No if evidence.upheld_by.contains(&group) => Certainty::Likely,
             Reach::No => return None,
         };
         let trial = if alone == Reach::No { REAL } else { only(group) };

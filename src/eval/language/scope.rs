@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use super::budget::Budget;
 use super::value::Traced;
 use crate::eval::trace::Trace;
+use crate::plan::config::Listed;
 use crate::plan::expr::{Expr, Step};
 
 /// What gives meaning to the names in an expression.
@@ -20,6 +21,11 @@ pub trait Scope<'p> {
 
     /// A file, by its path from the root module. `None` if it was not given.
     fn file(&self, path: &str) -> Option<File<'p>>;
+
+    /// The files beneath a folder, by their paths within it, if they are taken to be all.
+    fn files_beneath(&self, _folder: &str) -> Vec<(&'p str, Listed)> {
+        Vec::new()
+    }
 
     /// Shared by the instances of the blocks of one module instance.
     fn shared(&self) -> &Shared<'p>;

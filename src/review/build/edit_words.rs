@@ -121,11 +121,14 @@ impl<'p> Case<'_, 'p> {
         };
         let is_part = edit.role == Role::Element
             || edit.block.is_empty() && edit.role == Role::Plain && !names_argument;
-        let is_value = edit.role != Role::Declares
+        let is_value = !matches!(edit.role, Role::Declares | Role::File)
             || !edit.path.is_empty()
             || edit.spot().file.contains(".tfvars");
         match (&edit.role, edit.old.is_some(), edit.new.is_some()) {
-            (Role::Renames(_), ..) => Sentence::new(" is renamed to ").code(self.name(&edit.block)),
+            (Role::Renames(_), ..) => {
+                let name = if edit.block.is_empty() { &*edit.spot().file } else { &edit.block };
+                Sentence::new(" is renamed to ").code(self.name(name))
+            }
             (Role::Displaces(old), ..) => {
                 Sentence::new(" takes the place of ").code(self.name(old))
             }

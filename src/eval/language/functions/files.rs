@@ -2,8 +2,10 @@
 
 use super::call::Call;
 use crate::eval::language::stop::{Outcome, Stop, require};
-use crate::eval::language::value::{Data, Traced};
-use crate::eval::trace::Trace;
+use crate::eval::language::types::Ty;
+use crate::eval::language::value::{Data, Traced, wholes};
+use crate::eval::trace::{Holds, Leaf, Trace};
+use crate::plan::config::join_paths;
 
 /// Hashing is far cheaper by the byte than other work on text.
 const BYTES_READ_PER_STEP: usize = 256;
@@ -31,6 +33,26 @@ pub fn exists<'p>(call: &Call<'_, 'p>) -> Outcome<Traced<'p>> {
             Traced::stopped(other.err().unwrap_or(Stop::Opaque), reads)
         }
     })
+}
+
+/// Some of the files may not be given, so the result is only assumed.
+pub fn matching<'p>(call: &Call<'_, 'p>) -> Outcome<Traced<'p>> {
+    let unlisted = Trace::computed([wholes(&call.arguments), super::not_given(call.name)]);
+    let pattern = join_paths("", &call.text(1)?);
+    let mut files = call.scope.files_beneath(&call.text(0)?);
+    call.budget().spend(files.len())?;
+    // Beyond these, the rules of patterns differ between libraries, or take long to try.
+    let is_plain = !pattern.starts_with(['!', '.']) && pattern.matches(['{', '*']).count() <= 8;
+    files.retain(|(path, _)| is_plain && fast_glob::glob_match(&pattern, path));
+    if files.is_empty() {
+        return Ok(Traced::opaque(unlisted));
+    }
+    let edits = Trace::edits(files.iter().filter_map(|(_, it)| it.edit), Leaf::Edit);
+    let assumed = Trace::leaf(Leaf::Outside(call.name), Holds::ASSUMED);
+    let paths =
+        files.iter().filter(|(_, it)| it.is_there).map(|(path, _)| Data::string(path).into());
+    let set = super::sets::set(paths.collect(), Ty::String, call)?;
+    Ok(set.chosen_by(&Trace::computed([edits, assumed])))
 }
 
 pub fn text(bytes: &[u8]) -> Outcome<String> {

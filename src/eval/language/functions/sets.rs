@@ -100,7 +100,7 @@ fn unified<'p>(call: &Call<'_, 'p>) -> Outcome<(Vec<Vec<Traced<'p>>>, Ty)> {
     Ok((call.arguments.iter().map(converted).try_collect()?, common))
 }
 
-fn set<'p>(items: Vec<Traced<'p>>, element: Ty, call: &Call<'_, 'p>) -> Outcome<Traced<'p>> {
+pub fn set<'p>(items: Vec<Traced<'p>>, element: Ty, call: &Call<'_, 'p>) -> Outcome<Traced<'p>> {
     let items = arrange(items, call.budget())?;
     let set = Traced::sequence(SequenceKind::Set, items, wholes(&call.arguments), None);
     Ok(set.with_elements_of(|| element))

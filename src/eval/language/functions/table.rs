@@ -227,7 +227,7 @@ pub static FUNCTIONS: &[Function] = &[
     function("filebase64sha256", &[Text], Reads(base64_digest::<Sha256>)),
     function("filebase64sha512", &[Text], Reads(base64_digest::<Sha512>)),
     function("abspath", &[Text], Outside),
-    function("fileset", &[Text, Text], Outside),
+    function("fileset", &[Text, Text], Passes(files::matching)),
     function("pathexpand", &[Text], Outside),
 
     function("formatdate", &[Text, Text], Computes(time::formatdate)),

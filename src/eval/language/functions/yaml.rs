@@ -1,4 +1,4 @@
-//! YAML, without tags, merge keys, dates or folded output.
+//! YAML, without tags, dates or folded output.
 
 use rustc_hash::FxHashMap;
 use saphyr_parser::{Event, Parser, ScalarStyle, StrInput};
@@ -11,6 +11,8 @@ use crate::eval::language::stop::{Outcome, Stop, require};
 use crate::eval::language::types::Ty;
 use crate::eval::language::value::{Data, Traced};
 use crate::eval::trace::Trace;
+
+const MERGE_KEY: &str = "<<";
 
 /// Terraform folds a quoted string at a space beyond this column.
 const LINE_WIDTH: usize = 80;
@@ -54,7 +56,12 @@ impl<'a, 'p> Reader<'a, 'p> {
 
     /// `None` at the end of a collection.
     fn value(&mut self) -> Outcome<Option<Traced<'p>>> {
-        let (anchor, value) = match self.next()? {
+        let event = self.next()?;
+        self.begun_by(event)
+    }
+
+    fn begun_by(&mut self, event: Event) -> Outcome<Option<Traced<'p>>> {
+        let (anchor, value) = match event {
             Event::SequenceEnd | Event::MappingEnd => return Ok(None),
             Event::Alias(anchor) => (0, self.anchored.get(&anchor).ok_or(Stop::Opaque)?.clone()),
             Event::Scalar(text, ScalarStyle::Plain, anchor, None) => (anchor, plain(&text)?),
@@ -81,7 +88,17 @@ impl<'a, 'p> Reader<'a, 'p> {
 
     fn mapping(&mut self) -> Outcome<Traced<'p>> {
         let mut members = Listing::new();
-        while let Some(key) = self.value()? {
+        loop {
+            let event = self.next()?;
+            // Unlike YAML's own rule, what is merged overrides the members before it.
+            if matches!(&event, Event::Scalar(text, _, 0, None) if text == MERGE_KEY) {
+                let merged = self.value()?.ok_or(Stop::Opaque)?;
+                let Data::Map(_, map) = &merged.data else { return Err(Stop::Opaque) };
+                self.budget.spend(map.listing()?.len())?;
+                members.extend(map.listing()?.clone());
+                continue;
+            }
+            let Some(key) = self.begun_by(event)? else { break };
             let name = key.text().ok_or(Stop::Opaque)?;
             members.insert((*name).into(), self.value()?.ok_or(Stop::Opaque)?);
         }
@@ -113,7 +130,7 @@ fn is_disputed(text: &str) -> bool {
     };
     is_date
         || is_odd_number
-        || ["0x", "0o", ".inf", ".nan", "<<"].iter().any(|it| unsigned.starts_with(it))
+        || ["0x", "0o", ".inf", ".nan", MERGE_KEY].iter().any(|it| unsigned.starts_with(it))
 }
 
 pub fn encode<'p>(call: &Call<'_, 'p>) -> Outcome<Data<'p>> {

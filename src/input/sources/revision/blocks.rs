@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use compact_str::CompactString;
+use compact_str::{CompactString, format_compact};
 use itertools::Itertools;
 
 use super::expressions::marked;
@@ -12,6 +12,9 @@ use crate::plan::Key;
 use crate::plan::config::{Argument, Body};
 use crate::plan::expr::{Expr, Kind, Span};
 use crate::plan::revision::{EditId, Role};
+
+/// A block as the old and the new files have it.
+pub type Pair = [Option<Block>; 2];
 
 impl Merger<'_> {
     /// It has the new labels.
@@ -158,4 +161,22 @@ fn span_of(argument: &Argument) -> Span {
         first_line: argument.source.as_ref().map_or(span.first_line, |it| it.line as u32),
         ..span
     }
+}
+
+/// What the configuration calls a block.
+pub fn title(block: &Block) -> CompactString {
+    let labels = block.labels.join(".");
+    match block.kind.as_str() {
+        "resource" => labels.into(),
+        "variable" => format_compact!("var.{labels}"),
+        "locals" => format_compact!("local.{labels}"),
+        kind if labels.is_empty() => kind.into(),
+        kind => format_compact!("{kind}.{labels}"),
+    }
+}
+
+/// An argument's expression as it is written.
+pub fn written(block: &Block, name: &str) -> Option<String> {
+    let text = &block.arguments.get(name)?.source.as_ref()?.text;
+    Some(text.split_once('=').map_or(text.as_str(), |(_, value)| value).trim().into())
 }

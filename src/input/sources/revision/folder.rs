@@ -4,19 +4,18 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::rc::Rc;
 
-use compact_str::{CompactString, format_compact};
+use compact_str::CompactString;
 use itertools::Itertools;
 
-use super::blocks::{mark_all, shared_arguments};
+use super::blocks::{Pair, mark_all, title, written};
 use super::merger::{Choices, Merger, sides};
+use super::renames;
 use crate::input::sources::declarations;
 use crate::input::sources::syntax::Block;
+use crate::plan::Key;
 use crate::plan::config::{Body, Module};
 use crate::plan::expr::Span;
 use crate::plan::revision::{Edit, EditId, Role};
-use crate::plan::{Key, without_keys};
-
-type Pair = [Option<Block>; 2];
 
 pub struct FolderEdits {
     /// The blocks without edits, as the old and the new files have them.
@@ -70,18 +69,27 @@ fn merged(pair: &Pair, choices: Choices, first: EditId) -> (Vec<Block>, Vec<Edit
         ..block.clone()
     };
     let blocks = match (old, new) {
-        (Some(old), Some(new)) if own.kind == "locals" => {
-            let argument = merger.argument([old, new].map(|it| it.arguments.values().next()));
-            let arguments = new.arguments.keys().cloned().zip(argument).collect();
-            vec![Block { arguments, ..new.clone() }]
-        }
-        (Some(old), Some(new)) if old.labels == new.labels => vec![merger.contents(old, new)],
         (Some(old), Some(new)) => {
             let header = |it: &Block| Some(Span { last_line: it.span.first_line, ..it.span });
-            let (id, is_made) = merger.edit([header(old), header(new)], Role::Renames(title(old)));
-            let block = merger.contents(old, new);
-            let earlier = Block { labels: old.labels.clone(), ..present(&block, id, !is_made) };
-            vec![earlier, present(&block, id, is_made)]
+            let renaming = (old.labels != new.labels)
+                .then(|| merger.edit([header(old), header(new)], Role::Renames(title(old))));
+            let block = match own.kind.as_str() {
+                "locals" => {
+                    let value = merger.argument([old, new].map(|it| it.arguments.values().next()));
+                    let names = [old, new].into_iter().flat_map(|it| it.labels.iter().cloned());
+                    let arguments = names.cartesian_product(value).collect();
+                    Block { arguments, ..new.clone() }
+                }
+                _ => merger.contents(old, new),
+            };
+            let earlier = |block: &Block| Block { labels: old.labels.clone(), ..block.clone() };
+            match (renaming, own.kind.as_str()) {
+                (None, _) | (_, "locals") => vec![block],
+                (_, "variable") => vec![earlier(&block), block],
+                (Some((id, is_made)), _) => {
+                    vec![present(&earlier(&block), id, !is_made), present(&block, id, is_made)]
+                }
+            }
         }
         _ => {
             let (id, is_made) = merger.edit([old, new].map(|it| Some(it?.span)), Role::Declares);
@@ -93,18 +101,6 @@ fn merged(pair: &Pair, choices: Choices, first: EditId) -> (Vec<Block>, Vec<Edit
         }
     };
     (blocks, merger.found)
-}
-
-/// What the configuration calls a block.
-fn title(block: &Block) -> CompactString {
-    let labels = block.labels.join(".");
-    match block.kind.as_str() {
-        "resource" => labels.into(),
-        "variable" => format_compact!("var.{labels}"),
-        "locals" => format_compact!("local.{labels}"),
-        kind if labels.is_empty() => kind.into(),
-        kind => format_compact!("{kind}.{labels}"),
-    }
 }
 
 fn give_role(edit: &mut Edit, pair: &Pair) {
@@ -121,51 +117,9 @@ fn give_role(edit: &mut Edit, pair: &Pair) {
     }
 }
 
-/// An argument's expression as it is written.
-fn written(block: &Block, name: &str) -> Option<String> {
-    let text = &block.arguments.get(name)?.source.as_ref()?.text;
-    Some(text.split_once('=').map_or(text.as_str(), |(_, value)| value).trim().into())
-}
-
 fn pairs(old: Vec<Block>, new: Vec<Block>) -> Vec<Pair> {
-    let moves = new.iter().filter(|block| block.kind == "moved");
-    let moves = moves.filter_map(|block| written(block, "from").zip(written(block, "to")));
-    let plain = |address: String| without_keys(&address).into_owned();
-    let moves = moves.map(|(from, to)| (plain(from), plain(to))).collect_vec();
     let pairs = by_name(old).into_iter().merge_join_by(by_name(new), |a, b| a.0.cmp(&b.0));
-    let mut pairs = pairs.map(|pair| sides(pair).map(|side| side.map(|it| it.1))).collect_vec();
-    let alone = |side: usize| pairs.iter().positions(|pair| pair[1 - side].is_none()).collect_vec();
-    let (gone, come) = (alone(0), alone(1));
-    for from in gone.iter().copied().take(MAX_RENAMED) {
-        let likeness = |&to: &usize| {
-            let (old, [None, Some(new)]) = (pairs[from][0].as_ref()?, &pairs[to]) else {
-                return None;
-            };
-            Some((as_renamed(old, new, &moves)?, std::cmp::Reverse(to)))
-        };
-        if let Some((_, to)) = come.iter().take(MAX_RENAMED).filter_map(likeness).max() {
-            pairs[to.0][0] = pairs[from][0].take();
-        }
-    }
-    pairs.retain(|pair| pair.iter().any(Option::is_some));
-    pairs
-}
-
-/// Of the blocks that go, and of those that come, so many are tried as each other's renaming.
-const MAX_RENAMED: usize = 500;
-
-/// How well one block passes for another under a new name.
-fn as_renamed(old: &Block, new: &Block, moves: &[(String, String)]) -> Option<usize> {
-    let is_same_type = old.kind == new.kind
-        && matches!(new.kind.as_str(), "resource" | "module")
-        && old.labels.split_last()?.1 == new.labels.split_last()?.1;
-    let (from, to) = is_same_type.then(|| (title(old), title(new)))?;
-    if moves.iter().any(|(a, b)| from == a && to == b) {
-        return Some(usize::MAX);
-    }
-    let (shared, most) = (shared_arguments(old, new), old.arguments.len().max(new.arguments.len()));
-    let is_same_module = old.arguments.get("source") == new.arguments.get("source");
-    (old.source.file == new.source.file && is_same_module && 2 * shared > most).then_some(shared)
+    renames::joined(pairs.map(|pair| sides(pair).map(|side| side.map(|it| it.1))).collect())
 }
 
 /// Each local counts as a block of its own. Namesakes are told apart by their order.

@@ -9,6 +9,12 @@ use serde::de::IgnoredAny;
 
 use super::merger::aligned;
 
+/// A file with more runs of differing lines than this is one edit.
+pub const MAX_RUNS: usize = 20;
+
+/// The old and the new lines of one edit.
+pub type Run = [Range<usize>; 2];
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Shape {
     Text,
@@ -22,17 +28,26 @@ pub enum Shape {
 
 impl Shape {
     pub fn of(path: &str, texts: [&[&str]; 2]) -> Self {
-        let is_json = |lines: &&[&str]| serde_json::from_str::<IgnoredAny>(&lines.concat()).is_ok();
         match path.rsplit('.').next() {
-            _ if texts.iter().all(is_json) => Shape::Json,
+            _ if texts.iter().all(|lines| is_json(&lines.concat())) => Shape::Json,
             Some("yaml" | "yml") => Shape::Yaml,
             Some("csv" | "tsv") => Shape::Rows,
             _ => Shape::Text,
         }
     }
 
-    /// One text of old and new lines.
-    pub fn mixed(self, lines: &[&str]) -> String {
+    /// The old text with some of its runs made.
+    pub fn mixed<'r>(
+        self,
+        [old, new]: [&[&str]; 2],
+        made: impl Iterator<Item = &'r Run>,
+    ) -> String {
+        let (mut lines, mut done) = (Vec::<&str>::new(), 0);
+        for [gone, come] in made {
+            lines.extend(old[done..gone.start].iter().chain(&new[come.clone()]));
+            done = gone.end;
+        }
+        lines.extend(&old[done..]);
         if self != Shape::Json {
             return lines.concat();
         }
@@ -70,6 +85,10 @@ impl Shape {
     }
 }
 
+fn is_json(text: &str) -> bool {
+    serde_json::from_str::<IgnoredAny>(text).is_ok()
+}
+
 fn without_comma(line: &str) -> &str {
     line.trim_end().trim_end_matches(',')
 }
@@ -86,15 +105,29 @@ fn shared_ends(old: &str, new: &str) -> usize {
     if is_alike { shared } else { 0 }
 }
 
+/// Neighbours are joined if there are too many, or if they only parse together.
+pub fn runs<'t>(old: &[&'t str], new: &[&'t str], shape: Shape) -> Vec<Run> {
+    let runs = finest_runs(old, new, shape);
+    let parses = |run| shape != Shape::Json || is_json(&shape.mixed([old, new], [run].into_iter()));
+    if runs.len() <= MAX_RUNS && runs.iter().all(parses) {
+        return runs;
+    }
+    let joined = runs.into_iter().coalesce(|first, next| match first[0].end == next[0].start {
+        true => Ok([0, 1].map(|side| first[side].start..next[side].end)),
+        false => Err((first, next)),
+    });
+    joined.collect()
+}
+
 /// Each line that is rewritten, and each run of lines that come or go.
-pub fn runs<'t>(old: &[&'t str], new: &[&'t str], shape: Shape) -> Vec<[Range<usize>; 2]> {
+fn finest_runs<'t>(old: &[&'t str], new: &[&'t str], shape: Shape) -> Vec<Run> {
     let is_different = old != new;
     let compared = |line| if shape == Shape::Json { without_comma(line) } else { line };
     let [old, new] = [old, new].map(|lines| lines.iter().copied().map(compared).collect_vec());
     let is_nested = matches!(shape, Shape::Yaml | Shape::Json);
     let [left, right] = [&old, &new].map(|lines| with_parents(lines, is_nested));
     let pairs = aligned(&left, &right, &|old, new| shape.likeness(old, new));
-    let (mut runs, mut ends, mut opening) = (Vec::<[Range<usize>; 2]>::new(), [0, 0], None);
+    let (mut runs, mut ends, mut opening) = (Vec::<Run>::new(), [0, 0], None);
     for pair in pairs {
         let lone = match pair {
             [Some(at), None] => Some(old[at]),

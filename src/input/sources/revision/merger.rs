@@ -6,6 +6,7 @@ use std::rc::Rc;
 use compact_str::CompactString;
 use itertools::{EitherOrBoth, Itertools};
 
+use crate::input::sources::names;
 use crate::plan::expr::Span;
 use crate::plan::revision::{Edit, EditId, Role, Spot};
 use crate::plan::{Key, Path, pair_equals};
@@ -42,8 +43,14 @@ impl<'a> Merger<'a> {
 
     /// Notes one more edit, and says whether it is made.
     pub fn edit(&mut self, spans: [Option<Span>; 2], role: Role) -> (EditId, bool) {
-        let [old, new] = [0, 1]
-            .map(|side| spans[side].map(|span| Spot { file: self.files[side].clone(), span }));
+        // Where an override comes or goes, the line that it covers is not edited.
+        let is_override = |side: usize| names::is_override(names::split(&self.files[side]).1);
+        let is_covered =
+            |side: usize| spans[1 - side].is_some() && is_override(1 - side) && !is_override(side);
+        let [old, new] = [0, 1].map(|side| {
+            let span = spans[side].filter(|_| !is_covered(side));
+            span.map(|span| Spot { file: self.files[side].clone(), span })
+        });
         let (id, block, path) = (self.next(), self.block.clone(), self.path.clone());
         self.found.push(Edit { old, new, block, path, role, ..Edit::default() });
         (id, (self.choices.is_made)(id))

@@ -9,13 +9,16 @@ mod listing;
 mod merger;
 mod named;
 mod places;
+mod renames;
 mod texts;
 mod tree;
 mod values;
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
 pub use hunks::revision as of_patches;
 
@@ -75,7 +78,7 @@ impl Compared<'_> {
         assembled: &Module,
         places: &Places,
     ) -> Result<Revision, Unparsed> {
-        let (tree, Pairing { mut edits, folders, .. }) = Pairing::run(places, assembled)?;
+        let (tree, Pairing { mut edits, folders, renamed, .. }) = Pairing::run(places, assembled)?;
         let given = (self.sources, self.changed);
         let values = Values::new(places, given, (plan, assembled), (&mut edits, tree.ids()))?;
         let mut parts = Parts { tree, values, texts: Vec::new() };
@@ -86,8 +89,7 @@ impl Compared<'_> {
         }
         let (mut revision, mut named, mut unseen_inputs) =
             (Revision::default(), Vec::new(), Vec::new());
-        for ChangedFile { old, new } in self.changed {
-            let sides = [old, new].map(|version| version.as_ref().map(|it| side(it, places)));
+        for sides in paired_files(self.changed, places, &renamed) {
             let any = |test: &dyn Fn(&Side) -> bool| sides.iter().flatten().any(test);
             let is_in_module = any(&|it| folders.contains(names::split(&it.shown).0));
             let is_source = any(&|it| names::is_source_path(&it.shown) && it.bytes.is_some());
@@ -114,7 +116,8 @@ impl Compared<'_> {
             revision.files.push(listing::edited_file(&sides));
             if !is_source {
                 let text = TextEdits::new(sides.clone(), &mut edits);
-                named.extend(naming.into_iter().cartesian_product(text.ids.clone()));
+                let ids = text.ids.clone().chain(text.naming).unique().collect_vec();
+                named.extend(naming.into_iter().cartesian_product(ids));
                 unseen_inputs.extend(text.ids.clone().filter(|_| is_input));
                 parts.texts.push(text);
             }
@@ -126,6 +129,31 @@ impl Compared<'_> {
             .for_each(|(text, id)| variants.named_files.entry(text).or_default().push(id));
         Ok(Revision { edits, variants: Some(variants), ..revision })
     }
+}
+
+/// A file that goes from a renamed folder is the one that comes there under its new name.
+fn paired_files(
+    changed: &[ChangedFile],
+    places: &Places,
+    renamed: &BTreeSet<[String; 2]>,
+) -> Vec<[Option<Side>; 2]> {
+    let sides = |it: &ChangedFile| [&it.old, &it.new].map(|it| Some(side(it.as_ref()?, places)));
+    let mut files = changed.iter().map(sides).collect_vec();
+    let come = files.iter().enumerate().filter(|(_, [old, _])| old.is_none());
+    let come: FxHashMap<_, _> =
+        come.filter_map(|(at, [_, new])| Some((new.as_ref()?.shown.to_string(), at))).collect();
+    for from in 0..files.len() {
+        let [Some(old), None] = &files[from] else { continue };
+        let paths = renamed.iter().filter_map(|[before, after]| {
+            Some(join_paths(after, old.shown.strip_prefix(before)?.strip_prefix('/')?))
+        });
+        if let Some(&to) = paths.filter_map(|it| come.get(&it)).find(|&&to| files[to][0].is_none())
+        {
+            files[to][0] = files[from][0].take();
+        }
+    }
+    files.retain(|sides| sides.iter().any(Option::is_some));
+    files
 }
 
 fn side(version: &Version, places: &Places) -> Side {
@@ -155,7 +183,9 @@ impl Parts {
         let build = move |is_made: &dyn Fn(usize) -> bool, selection| {
             let choices = Choices { is_made, edits: &known, is_base: selection == Selection::None };
             let edited = self.texts.iter().flat_map(|text| text.files(choices));
-            Variant { root: Rc::new(self.root(choices)), files: files.with(edited.collect()) }
+            let listed = self.texts.iter().flat_map(|text| text.listed(choices));
+            let files = files.with(edited.collect(), listed.collect());
+            Variant { root: Rc::new(self.root(choices)), files }
         };
         Variants::new(&edits, most, Box::new(build))
     }

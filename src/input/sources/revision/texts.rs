@@ -5,17 +5,14 @@ use std::rc::Rc;
 
 use itertools::Itertools;
 
-use super::lines::{Shape, runs};
+use super::lines::{MAX_RUNS, Run, Shape, runs};
 use super::merger::Choices;
 use crate::input::sources::{parse_template, split_path};
-use crate::plan::config::GivenFile;
+use crate::plan::config::{GivenFile, Listed};
 use crate::plan::expr::Span;
 use crate::plan::revision::{Edit, EditId, Role, Spot};
 
 pub const LOCK_FILE: &str = ".terraform.lock.hcl";
-
-/// A file with more runs of differing lines than this is one edit.
-const MAX_RUNS: usize = 20;
 
 #[derive(Clone)]
 pub struct Side {
@@ -27,9 +24,11 @@ pub struct Side {
 
 pub struct TextEdits {
     sides: [Option<Side>; 2],
-    /// The old and the new lines of each edit. `None` if the file is one edit as a whole.
-    runs: Option<(Shape, Vec<[Range<usize>; 2]>)>,
+    /// `None` if the file is one edit as a whole.
+    runs: Option<(Shape, Vec<Run>)>,
     pub ids: Range<EditId>,
+    /// The edit that adds, removes or renames the file.
+    pub naming: Option<EditId>,
 }
 
 impl TextEdits {
@@ -58,7 +57,27 @@ impl TextEdits {
             let [old, new] = [0, 1].map(|at| spot(sides[at].as_ref()?, &ranges[at]));
             edits.push(Edit { old, new, role, ..Edit::default() });
         }
-        Self { runs: shape.zip(runs).filter(|_| !is_lock), sides, ids: start..edits.len() }
+        let ids = start..edits.len();
+        let naming = match &sides {
+            _ if is_lock => None,
+            [Some(old), Some(new)] if old.key == new.key => None,
+            [Some(old), Some(new)] => {
+                let role = Role::Renames(old.shown.as_ref().into());
+                let [old, new] = [old, new].map(|side| spot(side, &(0..1)));
+                edits.push(Edit { old, new, role, ..Edit::default() });
+                Some(ids.end)
+            }
+            _ => Some(start),
+        };
+        Self { runs: shape.zip(runs).filter(|_| !is_lock), sides, ids, naming }
+    }
+
+    /// Under which of its names a variant's folder has it.
+    pub fn listed(&self, choices: Choices) -> impl Iterator<Item = (String, Listed)> {
+        self.sides.iter().zip([false, true]).filter_map(move |(side, is_new)| {
+            let is_there = self.naming.is_none_or(|edit| (choices.is_made)(edit) == is_new);
+            Some((side.as_ref()?.key.clone(), Listed { is_there, edit: self.naming }))
+        })
     }
 
     /// A file that comes or goes is there in every variant, and a renamed one under both names.
@@ -68,15 +87,8 @@ impl TextEdits {
             (Some((shape, runs)), Some(old), Some(new))
                 if !self.ids.clone().map(choices.is_made).all_equal() =>
             {
-                let (mut lines, mut done) = (Vec::new(), 0);
-                for ([gone, come], _) in
-                    runs.iter().zip(self.ids.clone()).filter(|it| (choices.is_made)(it.1))
-                {
-                    lines.extend(old[done..gone.start].iter().chain(&new[come.clone()]));
-                    done = gone.end;
-                }
-                lines.extend(&old[done..]);
-                Some(shape.mixed(&lines).into_bytes().into())
+                let made = runs.iter().zip(self.ids.clone()).filter(|it| (choices.is_made)(it.1));
+                Some(shape.mixed([&old, &new], made.map(|it| it.0)).into_bytes().into())
             }
             _ if self.ids.clone().any(choices.is_made) => own(1).or(own(0)),
             _ => own(0).or(own(1)),

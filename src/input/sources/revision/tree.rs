@@ -38,6 +38,8 @@ pub struct Pairing<'a> {
     pub edits: Vec<Edit>,
     /// The user's own folders that are modules of either configuration, as they are shown.
     pub folders: BTreeSet<String>,
+    /// The old and the new name of each of those that is renamed.
+    pub renamed: BTreeSet<[String; 2]>,
     known: BTreeMap<([String; 2], Option<EditId>), Rc<FolderEdits>>,
     calls_left: usize,
 }
@@ -55,8 +57,8 @@ struct Route<'m> {
 
 impl<'a> Pairing<'a> {
     pub fn run(places: &'a Places<'a>, assembled: &Module) -> Result<(Node, Self), Unparsed> {
-        let (edits, folders, known) = Default::default();
-        let mut pairing = Self { places, edits, folders, known, calls_left: MAX_CALLS };
+        let (edits, folders, renamed, known) = Default::default();
+        let mut pairing = Self { places, edits, folders, renamed, known, calls_left: MAX_CALLS };
         let route = Route { assembled: Some(assembled), ..Route::default() };
         Ok((pairing.node(places.roots(), &route)?, pairing))
     }
@@ -150,6 +152,7 @@ impl<'a> Pairing<'a> {
         let is_own = folders[0].shown == folders[1].shown && !folders[1].is_downloaded;
         let owner = switch.or(route.owner).filter(|_| !is_own);
         let is_renamed = self.places.is_renamed(&folders);
+        self.renamed.extend(is_renamed.then(|| folders.each_ref().map(|it| it.shown.clone())));
         let route = Route { calls, owner, is_renamed, assembled: assembled.map(Rc::as_ref) };
         self.node(folders, &route).map(Callee::Paired)
     }
@@ -170,11 +173,13 @@ impl<'a> Pairing<'a> {
 
 /// Whether one of `edits` adds the variable that `given` adds a value for, or removes it likewise.
 pub fn is_declared_by(edits: &[Edit], variable: &str, given: &Edit) -> bool {
-    edits.iter().any(|edit| {
-        edit.role == Role::Declares
-            && edit.block.strip_prefix("var.") == Some(variable)
-            && (edit.old.is_some(), edit.new.is_some())
-                == (given.old.is_some(), given.new.is_some())
+    let is_its = |title: &str| title.strip_prefix("var.") == Some(variable);
+    let sides = |edit: &Edit| (edit.old.is_some(), edit.new.is_some());
+    edits.iter().any(|edit| match (&edit.role, sides(given)) {
+        (Role::Declares, _) => is_its(&edit.block) && sides(edit) == sides(given),
+        (Role::Renames(old), (true, false)) => is_its(old),
+        (Role::Renames(_), (false, true)) => is_its(&edit.block),
+        _ => false,
     })
 }
 
