@@ -78,9 +78,9 @@ async function openPullRequest(page, files) {
   await untilShown(page, () => paste(page, patches.join("")));
 }
 
-const thing = (input, remark = "") => [
+const thing = (input) => [
   'resource "thing" "a" {',
-  `  input = ${input}${remark}`,
+  `  input = ${input}`,
   "}",
 ];
 
@@ -90,7 +90,7 @@ test("a pasted diff leads to a lit chain", async ({ page }) => {
   await untilShown(page, () => paste(page, DIFF));
   await expectBlame(page);
   await line(page, "log_retention_days = 90").click();
-  await expectLit(page, ["aws_cloudwatch_log_group.web", "terraform.tfvars:4 log_retention_days"]);
+  await expectLit(page, ["aws_cloudwatch_log_group.web", "terraform.tfvars:4 var.log_retention_days"]);
   await line(page, "storage_encrypted = true").click();
   await expectLit(page, [
     "aws_db_instance.orders",
@@ -227,8 +227,8 @@ test("a link, a report and a picture keep the edits", async ({ page }) => {
 });
 
 test("markup in a line of the diff stays text", async ({ page }) => {
-  const markup = '<img src=x onerror="alert(1)"></span><script>alert(1)</script>';
-  await openPullRequest(page, [["a<b>.tf", thing(1), thing(2, ` # ${markup}\u202e`)]]);
+  const markup = "<img src=x onerror=alert(1)></span><script>alert(1)</script>";
+  await openPullRequest(page, [["a<b>.tf", thing(1), thing(`2 + 0 * length("${markup}\u202e")`)]]);
   await expect(litLines(page)).toContainText(markup);
   await expect(detail(page).locator(".added")).toContainText(markup);
   await expect(node(page, "input")).toContainText("a<b>.tf:2");

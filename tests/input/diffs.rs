@@ -111,7 +111,8 @@ fn a_comparison_of_two_folders_gives_the_old_files() {
 fn a_diff_survives_pasting_and_saving() {
     let diff = diff(OLD, NEW);
     let utf16 = format!("\u{feff}{diff}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let forms: [Vec<u8>; 6] = [
+    let forms: [Vec<u8>; 7] = [
+        diff.replace('\n', "\r").into(),
         each_line(&diff, |_, line| line.trim_end().into()).into(),
         diff.replace('\n', "\r\n").into(),
         format!("\u{feff}{diff}").into(),
@@ -268,6 +269,8 @@ fn a_diff_that_does_not_fit_is_refused_without_quoting_or_losing_anything() {
         (diff(sources, &[("a.tf", "")]), "`a.tf`, which they still have"),
         (diff(&[("far/b.tf", old)], &[("far/b.tf", "")]), "where among them `far/b.tf`"),
         (fitting.replace("+hunter3\n b\n", ""), "cut off or damaged, at line 7"),
+        (fitting.replace('\n', " "), "cut off or damaged, at line 1"),
+        ("diff --git a/a.tf b/a.tf\n".into(), "cut off or damaged, at line 1"),
         ("diff --cc a.tf\n@@@ -1 -1 +1 @@@\n".into(), "a merge"),
     ];
     let mut workspace = opened(folder("src", sources));

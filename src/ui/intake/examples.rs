@@ -50,5 +50,5 @@ pub fn files(name: &str) -> Option<Given> {
     }
     let is_input = |file: &InputFile| is_worth_reading(&file.path) || file.path.ends_with(".diff");
     let (files, companions) = files.into_iter().partition(is_input);
-    Some(Given { files, companions, folders: vec![name.into()] })
+    Some(Given { files, companions, folders: vec![format!("{name}/src")] })
 }

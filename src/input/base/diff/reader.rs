@@ -18,8 +18,9 @@ pub fn read(text: &str) -> Option<Result<Vec<Vec<FileDiff>>, Refusal>> {
     if text.starts_with('{') || !["@@ -", "diff --", "Binary files "].into_iter().any(has) {
         return None;
     }
-    // Colour codes are a file's own content unless they also hide the headers.
-    read_plain(text).or_else(|| read_plain(&log::plain(text)))
+    // Colour codes and lone CRs are a file's own content unless they also hide the headers.
+    let as_it_is = text.trim_end().contains('\n').then(|| read_plain(text));
+    as_it_is.flatten().or_else(|| read_plain(&log::plain(text)))
 }
 
 fn read_plain(text: &str) -> Option<Result<Vec<Vec<FileDiff>>, Refusal>> {
@@ -141,6 +142,7 @@ impl<'a> Reader<'a> {
         let [old_path, new_path] = paths.map(bare).map(Some);
         let mut file = FileDiff { old_path, new_path, ..FileDiff::default() };
         let (mut is_moved, mut is_link, mut has_sides) = (false, false, false);
+        let header = self.number;
         while let Some(line) = self.peek().map(str::trim_end).filter(|_| !has_sides) {
             let (first, rest) = line.split_once(' ').unwrap_or_default();
             let (second, rest) = rest.split_once(' ').unwrap_or((rest, ""));
@@ -168,7 +170,7 @@ impl<'a> Reader<'a> {
             }
         }
         self.hunks(&mut file)?;
-        if has_sides && file.hunks.is_empty() {
+        if has_sides && file.hunks.is_empty() || self.number == header {
             return Err(self.damaged());
         }
         // `git diff -D` leaves out what is deleted, and a link's lines are not its content.
