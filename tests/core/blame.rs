@@ -377,3 +377,23 @@ resource ~"b" { input = local.b }
         ["~a: a_override.tf:1", "~b: b_override.tf:1"]
     );
 }
+
+#[test]
+fn an_edit_of_an_element_that_an_insertion_shifts_is_not_why_its_new_place_is_replaced() {
+    let main = r#"
+locals {
+  port = «0 80|81»
+  ports = [
+    «1 |9100,»
+    local.port,
+    22,
+  ]
+}
+resource ~"rule" {
+  count            = length(local.ports)
+  triggers_replace = local.ports[count.index]
+}
+"#;
+    let answers = answers(&planned(main).review());
+    assert_eq!(answers[1..], ["~rule[1]: main.tf:5", "~rule[2]: main.tf:5"]);
+}

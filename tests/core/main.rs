@@ -3,6 +3,7 @@
 
 mod blame;
 mod blame_files;
+mod blame_providers;
 mod blame_rewrites;
 mod cases;
 mod experiment;

@@ -45,6 +45,12 @@ impl PullRequest {
         Self { flags, ..self }
     }
 
+    /// With a plan that is written by hand.
+    pub fn with_plan(&self, json: String) -> Planned {
+        let base = self.experiment.files_with(|edit| edit == MERGED);
+        Planned { json, text: String::new(), base, sources: self.experiment.files_with(|_| true) }
+    }
+
     pub fn planned(&self) -> Planned {
         let folder = tempfile::tempdir().unwrap();
         let run = |line: &str| tofu(folder.path(), &line.split_whitespace().collect_vec());
@@ -52,12 +58,10 @@ impl PullRequest {
         run("init");
         run("apply -auto-approve");
         self.commands.iter().for_each(|command| _ = run(command));
-        let sources = self.experiment.files_with(|_| true);
-        write(folder.path(), &sources);
+        write(folder.path(), &self.experiment.files_with(|_| true));
         run("init -reconfigure");
         let text = run(&format!("plan -no-color -out=tfplan {}", self.flags));
-        let base = self.experiment.files_with(|edit| edit == MERGED);
-        Planned { json: run("show -json tfplan"), text, base, sources }
+        Planned { text, ..self.with_plan(run("show -json tfplan")) }
     }
 }
 

@@ -1,5 +1,6 @@
 //! What becomes of one instance in each trial.
 
+use super::stage::all_but;
 use crate::cause::link::Certainty;
 use crate::cause::origin::OriginLink;
 use crate::eval::Route;
@@ -60,6 +61,18 @@ pub struct Facet<'p> {
     pub seeds: Vec<OriginLink<'p>>,
 }
 
+impl Facet<'_> {
+    /// Where one edit is enough to force a replacement, those that only alter the value are not why.
+    pub fn set_aside(&mut self, shaping: &[usize]) {
+        if self.hits.iter().any(|hit| !hit.needs_others && hit.certainty.is_certain()) {
+            for hit in self.hits.iter_mut().filter(|hit| hit.needs_others) {
+                hit.is_beside =
+                    shaping.contains(&hit.group) && self.reach[all_but(hit.group)] == Reach::Yes;
+            }
+        }
+    }
+}
+
 /// A group of edits that causes a facet.
 #[derive(Clone)]
 pub struct Hit<'p> {
@@ -68,6 +81,7 @@ pub struct Hit<'p> {
     pub edits: Vec<EditId>,
     pub certainty: Certainty,
     pub needs_others: bool,
+    pub is_beside: bool,
     /// It arrives by no other instance, even if it also does by one.
     pub is_direct: bool,
     pub way: Way<'p>,

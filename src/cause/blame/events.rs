@@ -79,6 +79,7 @@ impl<'p> Director<'_, 'p> {
             edits,
             certainty,
             needs_others: false,
+            is_beside: true,
             is_direct: true,
             way,
         }];

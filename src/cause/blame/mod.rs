@@ -8,6 +8,7 @@ mod guess;
 mod outside;
 mod settings;
 mod stage;
+mod unset;
 mod values;
 mod weigh;
 
@@ -108,7 +109,7 @@ impl<'p> Blame<'p> {
                     edit,
                     certainty: hit.certainty.min(facet.weight.limit()),
                     needs_others: hit.needs_others,
-                    is_beside: facet.weight <= Weight::Beside,
+                    is_beside: hit.is_beside || facet.weight <= Weight::Beside,
                     way: hit.way.clone(),
                 })
             })
@@ -144,7 +145,9 @@ impl<'p> Blame<'p> {
                     (Aspect::Value(own), Some(path)) => overlap(own, path),
                     (aspect, _) => matches!((aspect, why), (Aspect::Presence, Why::Acts)),
                 });
-                let hits = facets.flat_map(|facet| &facet.hits).filter(|hit| hit.is_direct);
+                let hits = facets
+                    .flat_map(|facet| &facet.hits)
+                    .filter(|hit| hit.is_direct && !hit.is_beside);
                 let each = hits.flat_map(|hit| hit.edits.iter().map(move |&edit| (edit, hit)));
                 let surest =
                     each.ordered_by_key(|(_, hit)| Reverse(hit.certainty)).unique_by(|it| it.0);

@@ -12,9 +12,8 @@ use crate::cause::edits::{
     is_built_in, is_overlooked, is_tainted,
 };
 use crate::cause::fit::{Fit, Leeway};
-use crate::eval::trace::{Holds, Leaf, Trace};
-use crate::eval::{is_provider_of, last_applied};
-use crate::plan::revision::Role;
+use crate::eval::last_applied;
+use crate::eval::trace::{Holds, Leaf};
 use crate::plan::{Action, Address, InstanceId, Key, Path, Value};
 
 impl<'p> Director<'_, 'p> {
@@ -25,12 +24,17 @@ impl<'p> Director<'_, 'p> {
         places: &[Address],
         has_reason: bool,
     ) -> Vec<Facet<'p>> {
+        let instance = self.index.instance(id);
         let is_set = |path: &Path| {
             let given = |trial: usize| {
                 Outcome::of(&self.trials[trial].run.argument_at(&places[trial], path))
             };
-            is_built_in(self.index.instance(id))
-                || [BASE, REAL].map(given).iter().any(|it| !it.value.is_null())
+            let [base, real] = [BASE, REAL].map(given);
+            // A value that is known and unedited turns unknown only by the provider's doing.
+            let is_computed = instance.after().at(path).is_unknown()
+                && real.is_exact()
+                && real.value.same_as(&base.value);
+            is_built_in(instance) || !(is_computed || base.value.is_null() && real.value.is_null())
         };
         let (set, unset): (Vec<_>, Vec<_>) = self.changed_paths(id).into_iter().partition(is_set);
         let mut facets = set
@@ -71,7 +75,7 @@ impl<'p> Director<'_, 'p> {
         paths.unique().filter(|path| !is_around(path)).collect()
     }
 
-    fn weight(&self, id: InstanceId, path: &[Key], has_reason: bool) -> Weight {
+    pub(super) fn weight(&self, id: InstanceId, path: &[Key], has_reason: bool) -> Weight {
         let (index, instance) = (self.index, self.index.instance(id));
         match () {
             _ if instance.importing.is_some() || is_overlooked(index, id, path) == Some(true) => {
@@ -120,9 +124,11 @@ impl<'p> Director<'_, 'p> {
         });
         let (reach, traces) =
             (reach.collect_vec(), outcomes.iter().map(|it| it.trace.clone()).collect());
+        let is_respelled =
+            self.is_respelled(id, &path) && (!base.is_exact() || base.value.same_as(&real.value));
         let standing = match self.ignores(BASE, &places[BASE], &path) {
             true => Standing::Applied,
-            false if is_misrun => Standing::Doubtful,
+            false if is_misrun || is_respelled => Standing::Doubtful,
             false => self.standing(id, &path, [base, real]),
         };
         let weight = self.weight(id, &path, has_reason);
@@ -132,27 +138,36 @@ impl<'p> Director<'_, 'p> {
         let differs =
             |it: &Outcome| it.fails || leeway.tells_apart(&real.value, &it.value) == Some(true);
         let newcomers = self.newcomers_in(real);
-        let is_shaping = |&group: &usize| {
-            let other = &outcomes[all_but(group)];
+        let dangles = |&group: &usize| {
             let is_missing =
                 |&id: &InstanceId| self.stage.reach(id, all_but(group), false) == Reach::No;
+            newcomers.iter().any(is_missing) && !outcomes[all_but(group)].trace.holds(Holds::CHANGE)
+        };
+        let is_shaping = |&group: &usize| {
+            let other = &outcomes[all_but(group)];
             let stays_unknown =
                 real.value.has_unknown() && other.value.has_unknown() && !other.fails;
-            let dangles = newcomers.iter().any(is_missing) && !other.trace.holds(Holds::CHANGE);
-            !is_misrun && (dangles || differs(other) && !stays_unknown)
+            differs(other) && !stays_unknown
         };
-        let shaped_by = (0..self.variants.groups.len()).filter(is_shaping).collect();
+        let groups = (0..self.variants.groups.len()).filter(|_| !is_misrun);
+        let (dangling, others): (Vec<_>, Vec<_>) = groups.partition(dangles);
+        let shaping = others.into_iter().filter(is_shaping).collect_vec();
         let unseen = self.differ.unseen_edits(&base.trace);
         let evidence = Evidence {
-            has_rival: self.has_rival(id, &base.trace, &unseen),
-            shaped_by,
+            has_rival: is_respelled || self.has_rival(id, &base.trace, &unseen),
+            shaped_by: [&dangling[..], &shaping].concat(),
             upheld_by: lacking,
             standing,
             unseen,
             ..Evidence::new(Aspect::Value(path.clone()), path[..1].to_vec(), reach, traces)
         };
-        let mut facet =
-            self.weigh(evidence, weight, |it, trace| it.outside_value(id, &path, trace));
+        let mut facet = self.weigh(evidence, weight, |it, trace| match is_respelled {
+            true => crate::cause::Origin::Provider(id, path.clone()),
+            false => it.outside_value(id, &path, trace),
+        });
+        if instance.action().is_replace() {
+            facet.set_aside(&shaping);
+        }
         let others = outcomes
             .iter()
             .enumerate()
@@ -161,6 +176,13 @@ impl<'p> Director<'_, 'p> {
         let others = others.filter(|(_, it)| !it.value.same_as(&base.value) || !it.is_exact());
         facet.other_values = others.map(|(trial, it)| (trial, it.value.clone())).collect();
         Some(facet)
+    }
+
+    /// Whether the plan only writes the same value in another form.
+    pub(super) fn is_respelled(&self, id: InstanceId, path: &[Key]) -> bool {
+        let instance = self.index.instance(id);
+        let (old, new) = (instance.before().at(path), instance.after().at(path));
+        !old.same_as(new) && self.runs.leeway(id).fit(old, new) == Fit::Same
     }
 
     /// Where one edit alone gives the planned value, those of a rewrite around it are no causes,
@@ -209,7 +231,7 @@ impl<'p> Director<'_, 'p> {
         newcomers.filter(|_| outcome.value.has_unknown()).unique().collect()
     }
 
-    fn reach_of(
+    pub(super) fn reach_of(
         &mut self,
         trial: usize,
         pair: [&Outcome<'p>; 2],
@@ -263,108 +285,6 @@ impl<'p> Director<'_, 'p> {
             _ if base.trace.holds(Holds::ASSUMED) => Standing::Doubtful,
             _ => Standing::Differs,
         }
-    }
-
-    /// Whether an attribute that the configuration does not set needs a cause of its own.
-    fn is_own_change(&self, id: InstanceId, path: &[Key], is_explained: bool) -> bool {
-        let instance = self.index.instance(id);
-        let is_unknown = instance.after().at(path).has_unknown();
-        if instance.action().is_replace() {
-            return forces(self.index, id, path) && !(is_unknown && is_explained);
-        }
-        // `tags_all` is `tags` and the provider's defaults.
-        let own = path[0].name().and_then(|name| name.strip_suffix("_all"));
-        let own = own.map(|name| [&[name.into()], &path[1..]].concat());
-        let is_default =
-            own.is_some_and(|own| instance.before().at(&own).same_as(instance.after().at(&own)));
-        !is_unknown && (!is_explained || is_default)
-    }
-
-    /// The provider works it out, from the other arguments or from its own.
-    fn derived(
-        &mut self,
-        id: InstanceId,
-        path: Path,
-        places: &[Address],
-        given: &[Facet<'p>],
-        has_reason: bool,
-    ) -> Facet<'p> {
-        let (instance, leeway) = (self.index.instance(id), self.runs.leeway(id));
-        let (kind, new) = (instance.address.resource_type(), instance.after().at(&path));
-        let is_default = path[0].name().is_some_and(|name| name.ends_with("_all"));
-        let settings = |trial: usize| {
-            let all = self.trials[trial].run.provider_settings(kind).into_iter();
-            let own = all.filter(|(name, _)| !is_default || name.starts_with("default_"));
-            own.map(|(name, value)| (name, Outcome::of(&value))).collect_vec()
-        };
-        let settings = (0..self.trials.len()).map(settings).collect_vec();
-        let own = self.trials[BASE].run.argument_at(&places[BASE], &path).whole();
-        let (mut reach, mut traces) = (Vec::new(), Vec::new());
-        for (trial, now) in settings.iter().enumerate() {
-            let mut most =
-                given.iter().map(|facet| facet.reach[trial]).max().filter(|_| !is_default);
-            most = most.map(|reach| reach.min(Reach::Maybe));
-            let is_reshaped = !settings[BASE].iter().map(|it| it.0).eq(now.iter().map(|it| it.0));
-            most = most.max(is_reshaped.then_some(Reach::Maybe));
-            for ((_, old), (_, now)) in settings[BASE].iter().zip(now).filter(|_| !is_reshaped) {
-                let reach =
-                    self.reach_of(trial, [old, now], [&Value::Null, &Value::Unknown], leeway);
-                let has = |it: &Outcome| it.value.any(&|part| part.same_as(new));
-                let limit = if has(now) && !has(old) { Reach::Yes } else { Reach::Maybe };
-                most = most.max(Some(reach.min(limit)));
-            }
-            reach.push(most.unwrap_or(Reach::No));
-            traces.push(Trace::computed(
-                now.iter().map(|(_, it)| it.trace.clone()).chain([own.clone()]),
-            ));
-        }
-        let versions = self.edits().iter().positions(|edit| {
-            matches!(&edit.role, Role::ProviderVersion(name) if name.is_empty() || is_provider_of(name, kind))
-        });
-        let (versions, in_module) = (versions.collect_vec(), self.differ.unseen_edits(&own));
-        let is_accounted = reach[REAL] == Reach::Yes || is_default && reach[REAL] != Reach::No;
-        let evidence = Evidence {
-            standing: if is_accounted { Standing::Applied } else { Standing::Unchecked },
-            has_rival: !versions.is_empty() || in_module.is_empty() && !new.is_unknown(),
-            unseen: [in_module, versions].concat(),
-            ..Evidence::new(Aspect::Value(path.clone()), path[..1].to_vec(), reach, traces)
-        };
-        let weight = self.weight(id, &path, has_reason);
-        self.weigh(evidence, weight, |it, _| it.outside_of_unset(id, &path))
-    }
-
-    /// The input shows no difference that accounts for the action, so any argument may.
-    fn unshown(&mut self, id: InstanceId, places: &[Address]) -> Facet<'p> {
-        let names =
-            [BASE, REAL].map(|trial| self.trials[trial].run.root()?.resource(&places[trial]));
-        let names = names.into_iter().flatten().flat_map(|config| config.arguments.keys());
-        let paths =
-            names.map(|name| Key::Name(name.clone())).chain([Key::from("")]).unique().collect_vec();
-        let all_of = |(trial, place): (&super::Trial<'p>, &Address)| {
-            let each = paths
-                .iter()
-                .map(|key| trial.run.argument_at(place, std::slice::from_ref(key)).whole());
-            Outcome::of_presence((None, Trace::computed(each)))
-        };
-        let outcomes = self.trials.iter().zip(places).map(all_of).collect_vec();
-        let leeway = self.runs.leeway(id);
-        let reach = (0..outcomes.len())
-            .map(|trial| {
-                self.reach_of(trial, [&outcomes[BASE], &outcomes[trial]], [&Value::Null; 2], leeway)
-            })
-            .collect();
-        let evidence = Evidence {
-            standing: Standing::Unchecked,
-            unseen: self.differ.unseen_edits(&outcomes[BASE].trace),
-            has_rival: leeway.has_provider,
-            ..Evidence::new(
-                Aspect::Event,
-                Path::new(),
-                reach,
-                outcomes.into_iter().map(|it| it.trace).collect(),
-            )
-        };
-        self.weigh(evidence, Weight::Counts, |_, _| crate::cause::Origin::Unknown)
     }
 }
 

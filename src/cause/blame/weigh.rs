@@ -219,7 +219,15 @@ impl<'p> Director<'_, 'p> {
         let inner =
             marks.iter().map(|(edit, _)| *edit).filter(|&edit| outer(edit) != edit).collect_vec();
         self.telling.extend(inner);
-        Some(Hit { group, edits, certainty, needs_others: alone == Reach::No, is_direct, way })
+        Some(Hit {
+            group,
+            edits,
+            certainty,
+            needs_others: alone == Reach::No,
+            is_beside: false,
+            is_direct,
+            way,
+        })
     }
 
     /// The edits behind what it reads, where no single one is needed: as for a trigger that has only
