@@ -12,6 +12,7 @@ const OLD: &str = "marigoldparsnip";
 const NEW: &str = "foxgloveradish";
 
 /// The plan shows none of the secrets, so it cannot help to find them. `files` have `VALUE` for one.
+/// A file with `SIZE` in its path goes, and another comes.
 fn outputs(files: &[(&str, &str)], has_sources: bool, options: Options) -> String {
     let change = json!({
         "actions": ["update"], "before": {"size": "petite"}, "after": {"size": "large"},
@@ -24,10 +25,16 @@ fn outputs(files: &[(&str, &str)], has_sources: bool, options: Options) -> Strin
     for (path, text) in files.iter().chain([&sized]) {
         let [old, new] = [(OLD, "petite"), (NEW, "large")]
             .map(|(value, size)| text.replace("VALUE", value).replace("SIZE", size));
-        let lines = TextDiff::from_lines(&old, &new);
-        diff +=
-            &lines.unified_diff().header(&format!("a/{path}"), &format!("b/{path}")).to_string();
-        given.extend(has_sources.then(|| file(path, new.as_str())));
+        let [old_path, path] = ["petite", "large"].map(|size| path.replace("SIZE", size));
+        let patch = |old: &str, new: &str, [from, to]: [&str; 2]| {
+            TextDiff::from_lines(old, new).unified_diff().header(from, to).to_string()
+        };
+        let (from, to) = (format!("a/{old_path}"), format!("b/{path}"));
+        diff += &match old_path == path {
+            true => patch(&old, &new, [&from, &to]),
+            false => patch(&old, "", [&from, "/dev/null"]) + &patch("", &new, ["/dev/null", &to]),
+        };
+        given.extend(has_sources.then(|| file(&path, new.as_str())));
     }
     let given: Vec<InputFile> = given.into_iter().chain([file("change.diff", diff)]).collect();
     everything(&review_with(given, options))
@@ -68,6 +75,14 @@ fn no_side_of_an_edited_secret_is_shown_with_or_without_the_sources() {
             assert!(text.contains(r#"size = \"petite\""#), "{files:?} hides what is harmless");
         }
     }
+}
+
+#[test]
+fn a_secret_file_that_is_deleted_is_not_shown() {
+    let main = resource("private_key = file(\"${path.module}/SIZE.txt\")");
+    let text = outputs(&[("main.tf", &main), ("SIZE.txt", "VALUE\n")], true, Options::default());
+    assert_eq!([OLD, NEW].map(|secret| piece_in(&text, secret)), [None, None]);
+    assert!(text.contains("petite.txt"), "the file is not listed");
 }
 
 #[test]

@@ -52,7 +52,7 @@ impl<'p> Flow<'p> {
                 demands.extend(marked::demands(&scopes, plan, &mut flow));
             }
             if base.is_some() {
-                sources::note_followed(&scopes, files, &mut flow);
+                sources::note_followed(&scopes, &mut flow);
             }
             let found = walk::follow(&scopes, plan, demands, &mut flow);
             sources::veil(&scopes, &found.secret, &mut flow.veils);

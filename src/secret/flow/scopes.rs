@@ -8,6 +8,8 @@ use crate::plan::expr::{Block, Expr, Kind};
 
 pub struct Scopes<'p> {
     pub root: &'p Module,
+    /// Those of a base differ from the plan's.
+    pub files: &'p Files,
     pub modules: Vec<&'p Module>,
     callers: FxHashMap<*const Module, Vec<(&'p Module, &'p Call)>>,
     /// By the expression that uses the name.
@@ -42,7 +44,7 @@ impl<'p> Scopes<'p> {
     pub fn of(root: &'p Module, files: &'p Files) -> Self {
         let (callers, bindings, templates, template_names) = Default::default();
         let mut scopes =
-            Self { root, modules: vec![root], callers, bindings, templates, template_names };
+            Self { root, files, modules: vec![root], callers, bindings, templates, template_names };
         let (mut next, mut runs) = (0, Vec::new());
         while let Some(&module) = scopes.modules.get(next) {
             next += 1;
@@ -61,7 +63,7 @@ impl<'p> Scopes<'p> {
             }
             runs.extend(module.resources.values().filter_map(|one| Run::of_block(module, one)));
         }
-        scopes.bind_templates(&runs, files);
+        scopes.bind_templates(&runs);
         scopes
     }
 
@@ -70,10 +72,10 @@ impl<'p> Scopes<'p> {
         Some(&self.templates[*self.template_names.get(&(name as *const _))?].given)
     }
 
-    fn bind_templates(&mut self, runs: &[Run<'p>], files: &'p Files) {
+    fn bind_templates(&mut self, runs: &[Run<'p>]) {
         let mut positions = FxHashMap::<*const Expr, usize>::default();
         for run in runs {
-            for expr in files::named_by(files, run.path).filter_map(|file| file.template()) {
+            for expr in files::named_by(self.files, run.path).filter_map(|file| file.template()) {
                 let position = *positions.entry(expr).or_insert_with(|| self.add_template(expr));
                 self.templates[position].given.push((run.module, run.variables));
             }

@@ -10,7 +10,7 @@ use super::files::named_by;
 use super::inputs::{Inputs, Taint};
 use super::scopes::Scopes;
 use super::walk::{Found, Secret};
-use crate::plan::config::{Argument, Files, Source};
+use crate::plan::config::{Argument, Source};
 use crate::plan::expr::{Block, Expr, Kind};
 use crate::secret::excerpt::Veil;
 
@@ -34,7 +34,7 @@ pub fn veil(scopes: &Scopes, secret: &Secret, veils: &mut FxHashMap<Source, Veil
     }
 }
 
-pub fn note_followed(scopes: &Scopes, files: &Files, flow: &mut Flow) {
+pub fn note_followed(scopes: &Scopes, flow: &mut Flow) {
     let mut pending: Vec<_> = scopes.modules.iter().flat_map(|module| module.arguments()).collect();
     while let Some(argument) = pending.pop() {
         flow.followed.extend(argument.source.clone());
@@ -43,7 +43,8 @@ pub fn note_followed(scopes: &Scopes, files: &Files, flow: &mut Flow) {
             if let Kind::Call { name, arguments, .. } = &expr.kind
                 && let ("file" | "templatefile", [path, ..]) = (name.as_str(), &arguments[..])
             {
-                flow.followed_files.extend(named_by(files, path).map(|file| file.path.clone()));
+                flow.followed_files
+                    .extend(named_by(scopes.files, path).map(|file| file.path.clone()));
             }
         });
     }

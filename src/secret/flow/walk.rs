@@ -201,7 +201,7 @@ impl<'p> Walk<'_, 'p> {
     }
 
     fn read(&mut self, demand: &Demand<'p>, path: &'p Expr) {
-        for file in files::named_by(&self.plan.files, path) {
+        for file in files::named_by(self.scopes.files, path) {
             let (_, taint) = self.found.files.entry(&file.path).or_insert((file, Taint::NONE));
             *taint = taint.and(Taint::new(demand.context, true));
         }
