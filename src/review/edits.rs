@@ -1,8 +1,11 @@
 //! The edits of a pull request, with what each causes, and the lines that show them.
 
+use itertools::Itertools;
 use macro_rules_attribute::apply;
 
-use super::{Action, Confidence, InstanceId, Note, OriginId, OriginKind, Outcome, PlanReview};
+use super::{
+    Action, Confidence, Finding, InstanceId, Note, OriginId, OriginKind, Outcome, PlanReview,
+};
 use crate::prose::counted;
 use crate::secret::{Shown, shown};
 use crate::showable;
@@ -154,6 +157,15 @@ impl PlanReview {
             (None, None) => "Changes no resource.".into(),
             (caused, beside) => Shown::join(caused.into_iter().chain(beside), " "),
         }
+    }
+
+    /// The origins that a finding is about. A shift is not the doing of one that only reaches a part.
+    pub fn origins_behind(&self, finding: &Finding) -> Vec<OriginId> {
+        let each = finding.instances.iter().flat_map(|&id| &self.instances[id].origins);
+        let counts = each.filter(|it| it.confidence().is_answer()).counts_by(|it| it.origin);
+        let most = counts.values().max().filter(|_| finding.kind.as_str() == "index_shift");
+        let behind = counts.iter().filter(|(_, count)| most.is_none_or(|most| *count == most));
+        behind.map(|(&origin, _)| origin).sorted().collect()
     }
 
     /// Of the edits that reach a change, and then of all other origins. Each has the worst first.

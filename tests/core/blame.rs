@@ -397,3 +397,27 @@ resource ~"rule" {
     let answers = answers(&planned(main).review());
     assert_eq!(answers[1..], ["~rule[1]: main.tf:5", "~rule[2]: main.tf:5"]);
 }
+
+#[test]
+fn a_shift_is_put_on_the_insertion_and_not_on_an_edit_of_one_element() {
+    let main = r#"
+locals {
+  names = [
+    «0 |"new",»
+    "alpha",
+    "beta",
+    "gamma",
+    "delta",
+  ]
+}
+resource ~"a" {
+  count            = length(local.names)
+  triggers_replace = [local.names[count.index], count.index == 1 ? «1 1|2» : 0]
+}
+"#;
+    let plan = planned(main).review();
+    assert!(answers(&plan).contains(&"~a[1]: main.tf:13, main.tf:4".into()));
+    let shift = plan.findings.iter().find(|it| it.kind.as_str() == "index_shift").unwrap();
+    let line = |origin: usize| plan.origins[origin].place.as_ref().unwrap().line;
+    assert_eq!(plan.origins_behind(shift).into_iter().map(line).collect::<Vec<_>>(), [4]);
+}

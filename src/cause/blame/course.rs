@@ -68,6 +68,7 @@ impl Facet<'_> {
             for hit in self.hits.iter_mut().filter(|hit| hit.needs_others) {
                 hit.is_beside =
                     shaping.contains(&hit.group) && self.reach[all_but(hit.group)] == Reach::Yes;
+                hit.needs_others = !hit.is_beside;
             }
         }
     }

@@ -5,7 +5,8 @@ use itertools::Itertools;
 use super::Sources;
 use super::places::{self, Spot};
 use crate::review::{
-    Action, Confidence, Edit, Edits, Finding, InstanceId, Outcome, PlanReview, Severity, Snippet,
+    Action, Confidence, Edit, Edits, Finding, InstanceId, OriginId, Outcome, PlanReview, Severity,
+    Snippet,
 };
 
 pub const OTHER_EDIT: &str = "edit";
@@ -73,12 +74,14 @@ fn of_finding(plan: &PlanReview, finding: &Finding, sources: &dyn Sources) -> Ve
     // What is left behind does not change itself, but goes with its parent.
     let has_origins = finding.instances.iter().any(|&id| !plan.instances[id].origins.is_empty());
     let changes = if has_origins { &finding.instances } else { &finding.related };
-    let on_edits = changes.iter().flat_map(|&id| causing_edits(plan, id));
+    let behind = plan.origins_behind(finding);
+    let is_behind = |origin| !has_origins || behind.contains(&origin);
+    let on_edits = changes.iter().flat_map(|&id| causing_edits(plan, id, &is_behind));
     let on_edits = on_edits.sorted_by_key(|(confidence, ..)| std::cmp::Reverse(*confidence));
     let on_edits = on_edits.map(|(_, spot, cause)| (spot, Some(cause)));
 
     let is_explained = |id: &&InstanceId| match has_origins {
-        true => !causing_edits(plan, **id).is_empty(),
+        true => !causing_edits(plan, **id, &|_| true).is_empty(),
         false => on_edits.len() > 0,
     };
     let block = |id: &InstanceId| places::of_block(plan, *id, sources);
@@ -94,9 +97,13 @@ fn of_finding(plan: &PlanReview, finding: &Finding, sources: &dyn Sources) -> Ve
 }
 
 /// With the sentence that says so.
-fn causing_edits(plan: &PlanReview, id: InstanceId) -> Vec<(Confidence, Spot, String)> {
+fn causing_edits(
+    plan: &PlanReview,
+    id: InstanceId,
+    is_wanted: &dyn Fn(OriginId) -> bool,
+) -> Vec<(Confidence, Spot, String)> {
     let answers = plan.instances[id].origins.iter().filter(|it| it.confidence().is_answer());
-    let edits = answers.filter_map(|it| {
+    let edits = answers.filter(|it| is_wanted(it.origin)).filter_map(|it| {
         let edits = plan.edits.as_ref()?;
         let spot = places::of_edit(edits, edits.of_origin(it.origin)?.1);
         let doubt = if it.certain { "" } else { "probably " };

@@ -68,7 +68,9 @@ pub fn dangers(opened: &Opened, id: EditId) -> AnyView {
     let lost = outcome.changes.iter().filter(|it| it.0.is_answer() && it.1 >= Action::Delete);
     let lost: rustc_hash::FxHashSet<_> = lost.map(|it| it.2).collect();
     let grave = opened.plan().findings.iter().filter(|finding| {
-        finding.severity == Severity::Danger && finding.instances.iter().any(|it| lost.contains(it))
+        finding.severity == Severity::Danger
+            && finding.instances.iter().any(|it| lost.contains(it))
+            && opened.plan().origins_behind(finding).contains(&outcome.origin)
     });
     let danger =
         |label: &str| inline("danger", vec![severity_icon(Severity::Danger), plain("", label)]);
