@@ -34,7 +34,6 @@ pub struct Leeway {
 
 impl Leeway {
     pub fn fit(self, given: &Value, planned: &Value) -> Fit {
-        let is_uncomputed = |part: &Value| matches!(part, Value::Withheld(_));
         match (given.unmarked(), planned.unmarked()) {
             (Value::Unknown | Value::Withheld(_), _) | (_, Value::Unknown | Value::Withheld(_)) => {
                 Fit::Unsure
@@ -42,7 +41,7 @@ impl Leeway {
             (Value::Null, Value::Null) => Fit::Same,
             _ if self.has_provider && given.is_empty() && planned.is_empty() => Fit::Same,
             (Value::Null, _) if self.has_provider => Fit::Unsure,
-            (_, Value::Null) if self.has_provider && given.any(&is_uncomputed) => Fit::Unsure,
+            (_, Value::Null) if self.has_provider && given.has_withheld() => Fit::Unsure,
             (Value::Object(_), Value::Object(_)) => self.members(given, planned),
             (Value::List(items), Value::Object(_)) if self.has_provider && items.len() == 1 => {
                 self.fit(&items[0], planned)
@@ -144,12 +143,11 @@ impl Leeway {
     /// Whether two results of one expression are different values to the resource that takes them.
     /// `None` if that cannot be told.
     pub fn tells_apart(self, left: &Value, right: &Value) -> Option<bool> {
-        let is_uncomputed = |part: &Value| matches!(part, Value::Withheld(_));
         let exact = Self { has_provider: false, is_abridged: false };
         if right.has_unknown() && !left.has_unknown() {
             Some(true)
         } else if left.same_as(right) {
-            (!left.any(&is_uncomputed)).then_some(false)
+            (!left.has_withheld()).then_some(false)
         } else if !exact.fit(left, right).differs() {
             None
         } else if !self.has_provider {

@@ -131,6 +131,10 @@ impl Value {
         self.any(&|part| *part == Value::Unknown)
     }
 
+    pub fn has_withheld(&self) -> bool {
+        self.any(&|part| matches!(part, Value::Withheld(_)))
+    }
+
     /// Whether two values are sure to be equal, sensitivity aside. An unknown value equals nothing.
     pub fn same_as(&self, other: &Value) -> bool {
         match (self.unmarked(), other.unmarked()) {

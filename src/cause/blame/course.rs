@@ -1,6 +1,5 @@
 //! What becomes of one instance in each trial.
 
-use super::stage::all_but;
 use crate::cause::link::Certainty;
 use crate::cause::origin::OriginLink;
 use crate::eval::Route;
@@ -59,19 +58,6 @@ pub struct Facet<'p> {
     pub hits: Vec<Hit<'p>>,
     /// The origins outside the pull request.
     pub seeds: Vec<OriginLink<'p>>,
-}
-
-impl Facet<'_> {
-    /// Where one edit is enough to force a replacement, those that only alter the value are not why.
-    pub fn set_aside(&mut self, shaping: &[usize]) {
-        if self.hits.iter().any(|hit| !hit.needs_others && hit.certainty.is_certain()) {
-            for hit in self.hits.iter_mut().filter(|hit| hit.needs_others) {
-                hit.is_beside =
-                    shaping.contains(&hit.group) && self.reach[all_but(hit.group)] == Reach::Yes;
-                hit.needs_others = !hit.is_beside;
-            }
-        }
-    }
 }
 
 /// A group of edits that causes a facet.

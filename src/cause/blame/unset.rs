@@ -38,15 +38,26 @@ impl<'p> Director<'_, 'p> {
         };
         let old = instance.before().at(path);
         let is_among_defaults = |trial: usize| {
-            let settings =
-                self.trials[trial].run.provider_settings(instance.address.resource_type());
-            let mut defaults = settings.iter().filter(|(name, _)| name.starts_with("default_"));
-            defaults.any(|(_, all)| Outcome::of(all).value.any(&|it| it.get(key).same_as(old)))
+            let defaults = self.provider_arguments(id, trial, true);
+            defaults.iter().any(|(_, all)| all.value.any(&|it| it.get(key).same_as(old)))
         };
         !old.is_null()
             && instance.before().attribute(&format!("{name}_all")).get(key).same_as(old)
             && is_among_defaults(BASE)
             && !is_among_defaults(REAL)
+    }
+
+    /// Those of an instance's provider in a trial.
+    fn provider_arguments(
+        &self,
+        id: InstanceId,
+        trial: usize,
+        only_defaults: bool,
+    ) -> Vec<(&'p str, Outcome<'p>)> {
+        let kind = self.index.instance(id).address.resource_type();
+        let all = self.trials[trial].run.provider_settings(kind).into_iter();
+        let own = all.filter(|(name, _)| !only_defaults || name.starts_with("default_"));
+        own.map(|(name, value)| (name, Outcome::of(&value))).collect()
     }
 
     /// The provider works it out, from the other arguments or from its own.
@@ -61,11 +72,7 @@ impl<'p> Director<'_, 'p> {
         let (instance, leeway) = (self.index.instance(id), self.runs.leeway(id));
         let (kind, new) = (instance.address.resource_type(), instance.after().at(&path));
         let is_default = path[0].name().is_some_and(|name| name.ends_with("_all"));
-        let settings = |trial: usize| {
-            let all = self.trials[trial].run.provider_settings(kind).into_iter();
-            let own = all.filter(|(name, _)| !is_default || name.starts_with("default_"));
-            own.map(|(name, value)| (name, Outcome::of(&value))).collect_vec()
-        };
+        let settings = |trial| self.provider_arguments(id, trial, is_default);
         let settings = (0..self.trials.len()).map(settings).collect_vec();
         let own = self.trials[BASE].run.argument_at(&places[BASE], &path).whole();
         let (mut reach, mut traces) = (Vec::new(), Vec::new());

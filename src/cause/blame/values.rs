@@ -34,9 +34,12 @@ impl<'p> Director<'_, 'p> {
             let is_computed = instance.after().at(path).is_unknown()
                 && real.is_exact()
                 && real.value.same_as(&base.value);
-            is_built_in(instance) || !(is_computed || base.value.is_null() && real.value.is_null())
+            !is_computed && [base, real].iter().any(|it| !it.value.is_null())
         };
-        let (set, unset): (Vec<_>, Vec<_>) = self.changed_paths(id).into_iter().partition(is_set);
+        let (set, unset): (Vec<_>, Vec<_>) = self
+            .changed_paths(id)
+            .into_iter()
+            .partition(|path| is_built_in(instance) || is_set(path));
         let mut facets = set
             .into_iter()
             .filter_map(|path| self.value(id, path, places, has_reason))
@@ -166,7 +169,7 @@ impl<'p> Director<'_, 'p> {
             false => it.outside_value(id, &path, trace),
         });
         if instance.action().is_replace() {
-            facet.set_aside(&shaping);
+            set_aside(&mut facet, &shaping);
         }
         let others = outcomes
             .iter()
@@ -192,13 +195,11 @@ impl<'p> Director<'_, 'p> {
         let gives_it =
             |trial: usize| !outcomes[trial].fails && outcomes[trial].value.same_as(&real.value);
         let enough = groups.clone().filter(|&group| gives_it(only(group))).collect_vec();
-        let is_settled = !real.value.any(&|it| matches!(it, Value::Withheld(_)))
-            && !real.fails
-            && !gives_it(BASE)
-            && !enough.is_empty();
+        let is_settled =
+            !real.value.has_withheld() && !real.fails && !gives_it(BASE) && !enough.is_empty();
         for group in groups.filter(|group| is_settled && !enough.contains(group)) {
             let other = &mut outcomes[all_but(group)];
-            if other.fails || other.value.any(&|it| matches!(it, Value::Withheld(_))) {
+            if other.fails || other.value.has_withheld() {
                 *other = real.clone();
             }
         }
@@ -284,6 +285,16 @@ impl<'p> Director<'_, 'p> {
             }
             _ if base.trace.holds(Holds::ASSUMED) => Standing::Doubtful,
             _ => Standing::Differs,
+        }
+    }
+}
+
+/// Where one edit is enough to force a replacement, those that only alter the value are not why.
+fn set_aside(Facet { hits, reach, .. }: &mut Facet, shaping: &[usize]) {
+    if hits.iter().any(|hit| !hit.needs_others && hit.certainty.is_certain()) {
+        for hit in hits.iter_mut().filter(|hit| hit.needs_others) {
+            hit.is_beside = shaping.contains(&hit.group) && reach[all_but(hit.group)] == Reach::Yes;
+            hit.needs_others = !hit.is_beside;
         }
     }
 }

@@ -144,7 +144,7 @@ impl<'p> Recovery<'_, 'p> {
     }
 
     fn add(&mut self, read: &InputRead<'p>, [old, new]: [Value; 2], part: &Part, support: Support) {
-        let is_shown = !old.any(&|part| matches!(part, Value::Withheld(_)));
+        let is_shown = !old.has_withheld();
         let Some(input) = read.input().filter(|_| is_shown) else { return };
         if let Some(known) = self.found.changes.get_mut(&input) {
             if !known.old.same_as(&old) {

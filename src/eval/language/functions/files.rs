@@ -10,6 +10,9 @@ use crate::plan::config::join_paths;
 /// Hashing is far cheaper by the byte than other work on text.
 const BYTES_READ_PER_STEP: usize = 256;
 
+/// A pattern of `fileset` with more takes long to try, and is opaque.
+const MAX_WILDCARDS: usize = 8;
+
 pub type Reader = fn(&[u8]) -> Outcome<String>;
 
 pub fn read<'p>(call: &Call<'_, 'p>, reader: Reader) -> Outcome<Traced<'p>> {
@@ -37,15 +40,16 @@ pub fn exists<'p>(call: &Call<'_, 'p>) -> Outcome<Traced<'p>> {
 
 /// Some of the files may not be given, so the result is only assumed.
 pub fn matching<'p>(call: &Call<'_, 'p>) -> Outcome<Traced<'p>> {
-    let unlisted = Trace::computed([wholes(&call.arguments), super::not_given(call.name)]);
     let pattern = join_paths("", &call.text(1)?);
     let mut files = call.scope.files_beneath(&call.text(0)?);
     call.budget().spend(files.len())?;
-    // Beyond these, the rules of patterns differ between libraries, or take long to try.
-    let is_plain = !pattern.starts_with(['!', '.']) && pattern.matches(['{', '*']).count() <= 8;
+    // Libraries differ on patterns that begin so.
+    let is_plain =
+        !pattern.starts_with(['!', '.']) && pattern.matches(['{', '*']).count() <= MAX_WILDCARDS;
     files.retain(|(path, _)| is_plain && fast_glob::glob_match(&pattern, path));
     if files.is_empty() {
-        return Ok(Traced::opaque(unlisted));
+        let reads = [wholes(&call.arguments), super::not_given(call.name)];
+        return Ok(Traced::opaque(Trace::computed(reads)));
     }
     let edits = Trace::edits(files.iter().filter_map(|(_, it)| it.edit), Leaf::Edit);
     let assumed = Trace::leaf(Leaf::Outside(call.name), Holds::ASSUMED);

@@ -80,18 +80,22 @@ impl TextEdits {
         })
     }
 
+    /// `None` if the variant has all of its edits, or none.
+    fn partly_made(&self, choices: Choices) -> Option<String> {
+        let is_whole = self.ids.clone().map(choices.is_made).all_equal();
+        let (shape, runs) = self.runs.as_ref().filter(|_| !is_whole)?;
+        let (old, new) = (lines_of(&self.sides[0])?, lines_of(&self.sides[1])?);
+        let made = runs.iter().zip(self.ids.clone()).filter(|it| (choices.is_made)(it.1));
+        Some(shape.mixed([&old, &new], made.map(|it| it.0)))
+    }
+
     /// A file that comes or goes is there in every variant, and a renamed one under both names.
     pub fn files(&self, choices: Choices) -> Vec<(String, GivenFile)> {
         let own = |side: usize| self.sides[side].as_ref()?.bytes.clone();
-        let bytes = match (&self.runs, lines_of(&self.sides[0]), lines_of(&self.sides[1])) {
-            (Some((shape, runs)), Some(old), Some(new))
-                if !self.ids.clone().map(choices.is_made).all_equal() =>
-            {
-                let made = runs.iter().zip(self.ids.clone()).filter(|it| (choices.is_made)(it.1));
-                Some(shape.mixed([&old, &new], made.map(|it| it.0)).into_bytes().into())
-            }
-            _ if self.ids.clone().any(choices.is_made) => own(1).or(own(0)),
-            _ => own(0).or(own(1)),
+        let bytes = match self.partly_made(choices) {
+            Some(text) => Some(text.into_bytes().into()),
+            None if self.ids.clone().any(choices.is_made) => own(1).or(own(0)),
+            None => own(0).or(own(1)),
         };
         let file = |side: &Side| {
             let mut file = GivenFile::new(side.shown.clone(), bytes.clone()?, parse_template);

@@ -151,7 +151,7 @@ impl<'a> Pairing<'a> {
         self.calls_left -= 1;
         let is_own = folders[0].shown == folders[1].shown && !folders[1].is_downloaded;
         let owner = switch.or(route.owner).filter(|_| !is_own);
-        let is_renamed = self.places.is_renamed(&folders);
+        let is_renamed = !is_own && self.places.is_renamed(&folders);
         self.renamed.extend(is_renamed.then(|| folders.each_ref().map(|it| it.shown.clone())));
         let route = Route { calls, owner, is_renamed, assembled: assembled.map(Rc::as_ref) };
         self.node(folders, &route).map(Callee::Paired)
