@@ -103,3 +103,22 @@ resource ~"site" {
         ["~site: possible Unapplied, probably site/index.html:1"]
     );
 }
+
+#[test]
+fn an_edit_on_the_branch_that_a_missing_file_would_pick_is_not_harmless() {
+    for (argument, address) in [("triggers_replace", "~a"), ("count", "~a[1]")] {
+        let main = r#"
+locals {
+  many = «0 1|2»
+  one  = 1
+}
+resource ~"a" { ARGUMENT = length(fileset("site", "*")) > 1 ? local.many : local.one }
+"#;
+        let main = main.replace("ARGUMENT", argument);
+        let files = [("main.tf", &*main), ("site/.htaccess", "deny\n"), ("site/index.html", "a\n")];
+        let answers =
+            answers(&PullRequest::of(&files).planned().without("site/.htaccess").review());
+        assert_eq!(answers.len(), 1, "{answers:?}");
+        assert!(answers[0].starts_with(address) && answers[0].contains("main.tf:3"), "{answers:?}");
+    }
+}

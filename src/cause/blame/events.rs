@@ -145,8 +145,10 @@ impl<'p> Director<'_, 'p> {
             base if *base == unwanted => Standing::Applied,
             _ => Standing::Unchecked,
         };
+        let is_assumed = outcomes[REAL].trace.holds(Holds::ASSUMED);
         let traces = outcomes.into_iter().map(|outcome| outcome.trace).collect();
         let evidence = Evidence {
+            is_misrun: is_misrun && is_assumed,
             standing,
             unseen,
             has_rival,

@@ -160,6 +160,7 @@ impl<'p> Director<'_, 'p> {
             has_rival: is_respelled || self.has_rival(id, &base.trace, &unseen),
             shaped_by: [&dangling[..], &shaping].concat(),
             upheld_by: lacking,
+            is_misrun,
             standing,
             unseen,
             ..Evidence::new(Aspect::Value(path.clone()), path[..1].to_vec(), reach, traces)

@@ -48,6 +48,8 @@ pub struct Evidence<'p> {
     pub shaped_by: Vec<usize>,
     /// The groups without which its instance is gone, so that no run shows what they do to it.
     pub upheld_by: Vec<usize>,
+    /// The plan belies what the runs assumed, so it may read edits that they do not pass.
+    pub is_misrun: bool,
 }
 
 impl<'p> Evidence<'p> {
@@ -63,6 +65,7 @@ impl<'p> Evidence<'p> {
             has_rival: false,
             shaped_by,
             upheld_by,
+            is_misrun: false,
         }
     }
 
@@ -165,6 +168,7 @@ impl<'p> Director<'_, 'p> {
             _ if is_needed => Certainty::Deduced,
             Reach::Maybe => Certainty::Likely,
             Reach::No if evidence.upheld_by.contains(&group) => Certainty::Likely,
+            Reach::No if evidence.is_misrun => Certainty::Possible,
             Reach::No => return None,
         };
         let trial = if alone == Reach::No { REAL } else { only(group) };
@@ -223,7 +227,7 @@ impl<'p> Director<'_, 'p> {
             group,
             edits,
             certainty,
-            needs_others: alone == Reach::No,
+            needs_others: alone == Reach::No && (is_needed || !evidence.is_misrun),
             is_beside: false,
             is_direct,
             way,
