@@ -10,12 +10,14 @@ use super::base::diff::{self, FileDiff};
 use super::companions::{self, Room};
 use super::refusal::Refusal;
 use super::sources::{SourceFile, is_source_path};
-use super::{Given, InputFile, documents, folder, stored, stream, text};
+pub use super::transcript::mentions_a_plan;
+use super::{Given, InputFile, folder, saved, stored, transcript};
 use crate::plan::Plan;
 
 pub enum Content {
     /// The plans in each format that the file has. A CI log may hold one run as text and as JSON.
     Plans(Vec<Vec<Plan>>),
+    Saved(Box<saved::Saved>),
     Sources(Vec<SourceFile>),
     /// Its commits.
     Diff(Vec<Vec<FileDiff>>),
@@ -36,9 +38,7 @@ pub fn recognise(file: InputFile, allowance: &mut Allowance) -> Result<Content, 
         let path = file.path.strip_suffix(".gz").unwrap_or(&file.path).into();
         Ok(Content::Files(vec![InputFile { path, bytes }].into()))
     } else if archive::is_saved_plan(&file.bytes) {
-        let members = archive::unzip(&file, &|name| name.starts_with("tfconfig/"), allowance)?;
-        let sources = members.into_iter().map(|member| source(member.path, &decode(&member.bytes)));
-        Ok(Content::Sources(sources.collect()))
+        saved::read(&file, allowance).map(|saved| Content::Saved(saved.into()))
     } else if archive::is_zip(&file.bytes) {
         zipped_folder(&file, allowance).map(Content::Files)
     } else {
@@ -85,16 +85,10 @@ fn recognise_text(path: &str, text: &str) -> Result<Content, Refusal> {
     if starts_as_hcl(text) && !path.ends_with(".hcl") && !mentions_a_plan(text) {
         return as_source(source_name(path, text, "tf"));
     }
-    let (json, rest) = match documents::read(text) {
+    let forms = match transcript::read(text) {
         Err(Refusal::JsonConfiguration) => return as_source(source_name(path, text, "tf.json")),
         other => other?,
     };
-    let mut forms = vec![json, stream::read(&rest)?];
-    match text::read(&rest) {
-        Ok(plans) => forms.push(plans),
-        Err(Refusal::SummaryOnly) if forms.iter().any(|plans| !plans.is_empty()) => {}
-        Err(refusal) => return Err(refusal),
-    }
     if forms.iter().any(|plans| !plans.is_empty()) {
         Ok(Content::Plans(forms))
     } else if is_source_path(path) {
@@ -122,24 +116,6 @@ fn source_name(path: &str, text: &str, extension: &str) -> String {
 pub fn is_made_up_name(path: &str) -> bool {
     let end = path.rsplit_once(' ').and_then(|(_, end)| end.split_once(".tf"));
     end.is_some_and(|(mark, _)| mark.len() == 4 && u16::from_str_radix(mark, 16).is_ok())
-}
-
-/// A quick test for words that only a plan has. The readers have the last word.
-pub fn mentions_a_plan(text: &str) -> bool {
-    const MARKS: [&str; 11] = [
-        "\"resource_changes\"",
-        "\"planned_values\"",
-        "\"terraform.ui\"",
-        "\"tofu.ui\"",
-        " will perform the following actions",
-        " planned the following actions",
-        "Planning failed.",
-        "Your infrastructure matches the configuration",
-        "Changes to Outputs:",
-        " to change, ",
-        "-/+ resource \"",
-    ];
-    MARKS.iter().any(|mark| text.contains(mark))
 }
 
 /// Whether the first thing after any comments is a block of Terraform's language.

@@ -13,10 +13,12 @@ mod names;
 mod reading;
 mod refusal;
 mod run;
+pub mod saved;
 pub mod sources;
 mod stored;
 mod stream;
 mod text;
+mod transcript;
 
 use std::rc::Rc;
 
@@ -61,7 +63,7 @@ impl From<Vec<InputFile>> for Given {
 }
 
 /// What is wrong with the input, and what to do about it.
-#[derive(Debug, thiserror::Error)]
+#[derive(Clone, Debug, thiserror::Error)]
 #[error("{problem} {remedy}")]
 pub struct InputError {
     pub problem: Draft,
@@ -74,6 +76,8 @@ pub struct Inputs {
     pub sources: Vec<SourceFile>,
     pub surroundings: Surroundings,
     pub notices: Vec<Draft>,
+    /// Why each saved plan gave only its sources.
+    pub unread: Vec<InputError>,
     /// Reports and share links. There are none beside a plan or a source.
     pub stored: Vec<Packed>,
     /// The paths of the files that hold the plans and the diff.
@@ -112,6 +116,7 @@ impl Inputs {
         self.surroundings.folders.extend(other.surroundings.folders);
         self.surroundings.companions.extend(other.surroundings.companions);
         self.notices.extend(other.notices);
+        self.unread.extend(other.unread);
         for InputFile { path, bytes } in read_before {
             self.surroundings.companions.entry(path).or_insert(bytes.into());
         }
@@ -134,9 +139,10 @@ impl Inputs {
     }
 
     pub fn plan_missing(&self) -> InputError {
-        match self.reference {
-            Some(Reference::Diff(_)) if self.sources.is_empty() => refusal::only_a_diff(),
-            _ => refusal::plan_missing(&self.sources),
+        match (self.unread.last(), &self.reference) {
+            (Some(unread), _) => unread.clone(),
+            (_, Some(Reference::Diff(_))) if self.sources.is_empty() => refusal::only_a_diff(),
+            _ => refusal::plan_missing(self.sources.len()),
         }
     }
 }

@@ -19,7 +19,7 @@ pub fn name_plans(found: Vec<Found>, origins: &[String]) -> Vec<Plan> {
             path if path.starts_with('/') => absolute.shortest(path),
             name => name,
         };
-        Plan { name: name.into(), ..plan }
+        Plan { name: name.into(), unit: (!unit.is_empty()).then(|| unit.clone()), ..plan }
     });
     let mut plans: Vec<_> = named.collect();
     make_distinct(&mut plans);

@@ -9,6 +9,7 @@ use super::merge::{self, Found};
 use super::refusal::{self, Refusal, stored_among_others};
 use super::sources::{SourceFile, Surroundings};
 use super::{Given, InputError, InputFile, Inputs, Packed, folder, names};
+use crate::plan::Plan;
 
 /// As [`super::read`], where sources that are `open` already may name some of the files.
 pub fn read_beside(given: Given, open: &[SourceFile]) -> Result<Inputs, InputError> {
@@ -38,6 +39,7 @@ struct Reading {
     room: Room,
     stored: Vec<Packed>,
     diff: Diff,
+    unread: Vec<InputError>,
     unused: Vec<(String, Refusal)>,
 }
 
@@ -79,19 +81,32 @@ impl Reading {
                 self.diff.commits.extend(commits);
             }
             Ok(Content::Stored(text)) => self.stored.push(Packed { path, text }),
-            Ok(Content::Plans(forms)) => {
-                for plans in forms {
-                    let origin = self.origins.len();
-                    self.origins.push(path.clone());
-                    self.found.extend(plans.into_iter().map(|plan| Found { origin, plan }));
+            Ok(Content::Plans(forms)) => self.add_plans(forms, &path)?,
+            Ok(Content::Saved(saved)) => {
+                self.sources.extend(saved.sources);
+                match saved.plan {
+                    Ok(plan) => {
+                        let plan = Plan { saved_as: Some(path.clone()), ..plan };
+                        self.add_plans(vec![vec![plan]], &path)?;
+                    }
+                    Err(unread) => self.unread.push(unread.about(&path)),
                 }
-                refusal::check_plan_count(self.found.len()).map_err(|many| many.about(&path))?;
             }
             Err(refusal) if refusal.stands_for_a_plan(&path) => return Err(refusal.about(&path)),
             Err(_) if mention.is_some() => {}
             Err(refusal) => self.unused.push((path, refusal)),
         }
         Ok(())
+    }
+
+    fn add_plans(&mut self, forms: Vec<Vec<Plan>>, path: &str) -> Result<(), InputError> {
+        for plans in forms {
+            let origin = self.origins.len();
+            self.origins.push(path.into());
+            let found = |plan| Found { origin, plan: Plan { file: path.into(), ..plan } };
+            self.found.extend(plans.into_iter().map(found));
+        }
+        refusal::check_plan_count(self.found.len()).map_err(|many| many.about(path))
     }
 
     fn finish(mut self) -> Result<Inputs, InputError> {
@@ -105,7 +120,7 @@ impl Reading {
         } else if self.sources.is_empty() && self.surroundings.companions.is_empty() && !has_diff {
             return Err(match self.unused.first() {
                 Some((path, refusal)) => refusal.about(path),
-                None => refusal::plan_missing(&[]),
+                None => refusal::plan_missing(0),
             });
         }
         Ok(Inputs {
@@ -113,6 +128,7 @@ impl Reading {
             sources: self.sources,
             surroundings: self.surroundings,
             stored: self.stored,
+            unread: self.unread,
             notices: refusal::unused_notices(&self.unused),
             paths: [self.origins, self.diff.names.clone()].concat(),
             reference: has_diff.then_some(Reference::Diff(self.diff)),

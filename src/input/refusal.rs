@@ -2,7 +2,6 @@
 //! file, which may hold secrets.
 
 use super::json::MAX_DEPTH;
-use super::sources::SourceFile;
 use super::{InputError, folder};
 use crate::prose::{Draft, counted};
 
@@ -174,29 +173,14 @@ pub fn only_a_diff() -> InputError {
     }
 }
 
-pub fn plan_missing(sources: &[SourceFile]) -> InputError {
-    let saved = sources.iter().rev().find_map(|file| file.path.split_once("/tfconfig/"));
-    let Some((path, _)) = saved else {
-        let problem = match sources.len() {
-            0 => "There is no plan and no configuration among these files.".into(),
-            count => format!("Found {}, but no plan.", counted(count, "configuration file")),
-        };
-        return InputError {
-            problem: Draft::new(problem),
-            remedy: Draft::marked(MAKE_JSON).words(" Give it together with the configuration."),
-        };
+pub fn plan_missing(sources: usize) -> InputError {
+    let problem = match sources {
+        0 => "There is no plan and no configuration among these files.".into(),
+        count => format!("Found {}, but no plan.", counted(count, "configuration file")),
     };
-    let name = path.rsplit('/').next().unwrap_or(path);
-    let is_plain = name.chars().all(|c| c.is_ascii_alphanumeric() || "._-".contains(c));
-    // The command is there to be copied, so a name that a shell would interpret stays out of it.
-    let name = if is_plain { name } else { "FILE" };
     InputError {
-        problem: Draft::default().code(path).words(
-            " is a saved plan. It holds the sources, but its changes are in a private format.",
-        ),
-        remedy: Draft::new("Run ")
-            .code(format!("terraform show -json {name} > plan.json"))
-            .then(Draft::marked(" (or `tofu show`), and give `plan.json` together with it.")),
+        problem: Draft::new(problem),
+        remedy: Draft::marked(MAKE_JSON).words(" Give it together with the configuration."),
     }
 }
 

@@ -2,18 +2,11 @@
 
 use rustc_hash::FxHashSet;
 
+pub use crate::plan::Tally;
 use crate::plan::{
     Action, Address, Change, Detail, Diagnostic, Instance, Mode, Order, Plan, Side, Value,
 };
 use crate::prose::{Draft, counted};
-
-/// The numbers of the "Plan:" line.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Tally {
-    pub add: usize,
-    pub change: usize,
-    pub destroy: usize,
-}
 
 impl Tally {
     fn of(instances: &[Instance]) -> Self {
@@ -51,6 +44,7 @@ pub struct Run {
 impl Run {
     pub fn into_plan(mut self, detail: Detail) -> Plan {
         self.plan.detail = detail;
+        self.plan.stated = self.stated;
         self.plan.errored |= self.stated.is_none()
             && self.plan.diagnostics.iter().any(|one| one.is_error && !one.during_apply);
         self.plan.incomplete |= self.plan.diagnostics.iter().any(is_targeting_warning);

@@ -10,6 +10,7 @@ mod files;
 mod index;
 mod pairing;
 mod path;
+mod request;
 pub mod revision;
 mod sequence;
 mod tree;
@@ -26,6 +27,7 @@ pub use document::parse_value;
 pub use index::{Index, ModuleId, Resource as IndexedResource, ResourceId};
 pub use pairing::{IDENTIFYING, Matching, contains_all, identity, pair_elements};
 pub use path::{Key, Path, path_text, push_quoted, quoted};
+pub use request::Request;
 pub use sequence::{Pair, pair_equals};
 pub use tree::{Node, Step, Tolerance};
 pub use types::{Member, Type};
@@ -53,10 +55,28 @@ pub enum Tool {
     OpenTofu,
 }
 
+/// The numbers of the "Plan:" line.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Tally {
+    pub add: usize,
+    pub change: usize,
+    pub destroy: usize,
+}
+
 #[derive(Debug, Default)]
 pub struct Plan {
     /// The file or Terragrunt unit that it came from.
     pub name: String,
+    /// The path of the file that holds it.
+    pub file: String,
+    /// The Terragrunt unit or Atlantis project, as the log names it.
+    pub unit: Option<String>,
+    /// The path of its saved plan, if that was given.
+    pub saved_as: Option<String>,
+    /// The folder of its root module among the given sources.
+    pub home: Option<String>,
+    /// What only the saved plan says.
+    pub request: Request,
     pub detail: Detail,
     /// `None` if the input does not say what made the plan.
     pub tool: Option<Tool>,
@@ -82,6 +102,10 @@ pub struct Plan {
     pub incomplete: bool,
     /// The input may lack changes that the plan has: a fragment, or a paste with gaps.
     pub excerpt: bool,
+    /// The plan's own summary, where the input has one.
+    pub stated: Option<Tally>,
+    /// The addresses of the actions that applying it invokes.
+    pub invocations: Vec<String>,
     /// The configuration as the plan records it.
     pub configuration: Option<Rc<config::Module>>,
     /// The configuration as its source files have it, with `configuration` filling any gaps.

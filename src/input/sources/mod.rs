@@ -82,6 +82,7 @@ pub fn attach(
     for plan in plans {
         let (chosen, mut notices) = choice::choose(&folders, &tfvars, plan);
         let home = chosen.as_ref().and_then(|(_, root, _)| layout.home(root));
+        plan.home = home.map(String::from);
         plan.files = home.map(|home| files.seen_from(home)).unwrap_or_default();
         if let Some((compared, (module, root, tool))) = compared.as_ref().zip(chosen.as_ref()) {
             match compared.revision(plan, module, (root, *tool)) {

@@ -1,0 +1,1 @@
+//! A plan reads the same whatever a log puts around its lines.

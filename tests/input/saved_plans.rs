@@ -1,0 +1,1 @@
+//! A saved plan reads as its JSON does.
