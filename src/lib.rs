@@ -27,6 +27,7 @@ pub mod finding;
 
 pub mod review;
 
+pub mod stack;
 pub mod stored;
 
 pub mod workspace;

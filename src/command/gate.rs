@@ -39,14 +39,19 @@ pub fn check_usable(review: &Review, kinds: &[String], has_base: bool) -> Result
     })
 }
 
-/// "replace (6), data_loss (1)", or nothing if the review passes.
+/// "replace (6), data_loss (1)", or nothing if the review passes. A partial plan never does.
 pub fn matches(review: &Review, kinds: &[String]) -> Option<String> {
     let total = |kind| review.plans.iter().map(|plan| count(plan, kind)).sum::<usize>();
     let totals = kinds.iter().unique().map(|kind| (kind, total(kind)));
     let matched = totals.filter(|&(_, total)| total > 0);
     let text = matched.map(|(kind, total)| format!("{kind} ({total})")).join(", ");
     let hint = if text.starts_with(ERRORED) { "" } else { HINT };
-    (!text.is_empty()).then(|| text + hint)
+    let partial = review.plans.iter().find(|plan| plan.partial && !kinds.is_empty());
+    let unseen = partial.map(|plan| {
+        format!("`{}` is only part of a plan, and the rest may match. Give all of it.", plan.name)
+    });
+    let matched = (!text.is_empty()).then(|| text + hint);
+    matched.into_iter().chain(unseen).reduce(|matched, unseen| format!("{matched}\n{unseen}"))
 }
 
 /// What is not accepted.

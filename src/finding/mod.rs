@@ -24,7 +24,6 @@ mod prevent_destroy;
 mod restoration;
 mod rotated_secret;
 mod scene;
-mod stack;
 mod tainted;
 mod wording;
 
@@ -33,7 +32,6 @@ use std::cmp::Reverse;
 use itertools::Itertools;
 pub use model::{Concern, Finding, Fix, Severity, Snippet};
 use scene::Scene;
-pub use stack::earlier_plan;
 
 use crate::cause::Causes;
 use crate::graph::Graph;
@@ -102,16 +100,9 @@ pub struct Findings {
     pub drift_is_noise: Vec<bool>,
 }
 
-/// The findings of `plans[position]`, to which `graph` and `causes` belong.
-pub fn of(
-    plans: &[Plan],
-    position: usize,
-    graph: &Graph,
-    causes: &Causes,
-    redactor: &Redactor,
-) -> Findings {
-    let earlier = earlier_plan(plans, position).map(|earlier| &plans[earlier]);
-    let scene = Scene::new(&plans[position], earlier, graph, causes, redactor);
+/// The findings of the plan to which `graph` and `causes` belong. `earlier` came before it.
+pub fn of(graph: &Graph, causes: &Causes, earlier: Option<&Plan>, redactor: &Redactor) -> Findings {
+    let scene = Scene::new(graph.index.plan, earlier, graph, causes, redactor);
     let mut by_kind = KINDS.map(|(.., check)| check.map_or_else(Vec::new, |check| check(&scene)));
     for (kind, finding) in diagnosis::check(&scene, &explained(&scene, &by_kind)) {
         let position = FINDING_KINDS.iter().position(|&known| known == kind);

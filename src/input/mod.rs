@@ -86,6 +86,8 @@ pub struct Inputs {
     /// What `reference` says of the sources, as of the last [`Inputs::join`].
     pub base: Base,
     pub disk: Rc<Disk>,
+    /// The earlier and the later plan that the user wants compared.
+    pub chosen_pair: Option<[usize; 2]>,
 }
 
 impl Inputs {

@@ -5,8 +5,7 @@ use std::borrow::Cow;
 use rustc_hash::FxHashMap;
 
 use super::{
-    Action, Detail, Drift, Instance, InstanceId, Key, Mode, Plan, config, module_steps,
-    without_keys,
+    Action, Drift, Instance, InstanceId, Key, Mode, Plan, config, module_steps, without_keys,
 };
 
 pub type ModuleId = usize;
@@ -39,7 +38,7 @@ pub struct Index<'p> {
     /// Parents first. The first is the root.
     pub modules: Vec<ModuleInstance<'p>>,
     pub resources: Vec<Resource<'p>>,
-    /// An instance that is not listed does not exist. Text lists them only in its refresh lines.
+    /// As [`Plan::lists_unchanged`].
     pub lists_unchanged: bool,
     resource_ids: Vec<ResourceId>,
     modules_by_address: FxHashMap<&'p str, ModuleId>,
@@ -65,12 +64,7 @@ impl<'p> Index<'p> {
             plan,
             modules: vec![root],
             resources: Vec::new(),
-            lists_unchanged: plan.detail == Detail::Full
-                || !plan.excerpt
-                    && plan
-                        .instances
-                        .iter()
-                        .any(|one| !one.before().is_null() && *one.action() == Action::NoOp),
+            lists_unchanged: plan.lists_unchanged(),
             resource_ids: Vec::with_capacity(plan.instances.len()),
             modules_by_address: FxHashMap::from_iter([("", 0)]),
             resources_by_block: FxHashMap::default(),

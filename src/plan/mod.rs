@@ -69,6 +69,8 @@ pub struct Plan {
     pub name: String,
     /// The path of the file that holds it.
     pub file: String,
+    /// How many times files had been given before that one.
+    pub batch: usize,
     /// The Terragrunt unit or Atlantis project, as the log names it.
     pub unit: Option<String>,
     /// The path of its saved plan, if that was given.
@@ -124,6 +126,29 @@ impl Plan {
     /// The fullest account of the configuration that we have.
     pub fn config(&self) -> Option<&config::Module> {
         self.sources.as_deref().or(self.configuration.as_deref())
+    }
+
+    /// Whether it says what happens to every resource of its stack.
+    pub fn is_whole(&self) -> bool {
+        !(self.excerpt || self.errored || self.incomplete)
+            && self.instances.iter().all(|one| !one.unplanned)
+    }
+
+    /// Whether an instance that is not listed does not exist. Text lists the unchanged ones only
+    /// in its refresh lines.
+    pub fn lists_unchanged(&self) -> bool {
+        let is_refreshed = |one: &Instance| {
+            *one.action() == Action::NoOp
+                && !one.before().is_null()
+                && one.moved_from.is_none()
+                && one.importing.is_none()
+        };
+        self.detail == Detail::Full || !self.excerpt && self.instances.iter().any(is_refreshed)
+    }
+
+    /// Whether both come from one file, which has them in the order in which they were made.
+    pub fn is_logged_with(&self, other: &Plan) -> bool {
+        (&self.file, self.batch) == (&other.file, other.batch)
     }
 
     /// The constant arguments of each of the root module's blocks for a provider.
@@ -190,6 +215,16 @@ impl Instance {
 
     pub fn after(&self) -> &Value {
         self.change.after()
+    }
+
+    /// The id of the object that exists.
+    pub fn id(&self) -> Option<&str> {
+        self.before().attribute("id").as_str()
+    }
+
+    /// Where the state has it, before any move.
+    pub fn stored_address(&self) -> &str {
+        self.moved_from.as_deref().unwrap_or(self.address.as_str())
     }
 }
 

@@ -42,6 +42,8 @@ struct Plan<'a> {
     tool_version: Option<&'a str>,
     verdict: &'a str,
     errored: bool,
+    partial: bool,
+    invocations: Vec<&'a str>,
     summary: Summary,
     notices: Vec<String>,
     problems: Vec<Problem<'a>>,
@@ -230,8 +232,11 @@ struct Drift<'a> {
 struct Comparison<'a> {
     earlier: usize,
     later: usize,
+    order_is_guess: bool,
     verdict: &'a str,
+    notes: Vec<String>,
     replacements: Vec<Compared<'a>>,
+    deletions: Vec<Compared<'a>>,
     findings: Vec<Compared<'a>>,
 }
 
@@ -258,6 +263,8 @@ impl<'a> Converter<'a> {
             tool_version: plan.tool_version.as_deref(),
             verdict: &plan.verdict,
             errored: plan.errored,
+            partial: plan.partial,
+            invocations: plan.invocations.iter().map(|address| address.as_str()).collect(),
             summary: plan.summary,
             notices: self.texts(&plan.notices),
             problems: plan.problems.iter().map(|problem| self.problem(problem)).collect(),
@@ -475,7 +482,10 @@ fn comparison(comparison: &review::Comparison) -> Comparison<'_> {
     Comparison {
         earlier: comparison.earlier,
         later: comparison.later,
+        order_is_guess: comparison.order_is_guess,
         verdict: &comparison.verdict,
+        notes: comparison.notes.iter().map(Sentence::to_string).collect(),
+        deletions: comparison.deletions.iter().map(compared).collect(),
         replacements: comparison.replacements.iter().map(compared).collect(),
         findings: comparison.findings.iter().map(compared).collect(),
     }

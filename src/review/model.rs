@@ -23,7 +23,7 @@ pub type OriginId = usize;
 pub struct Review {
     /// Never empty.
     pub plans: Vec<PlanReview>,
-    /// The plan that matters most.
+    /// The plan that matters most, of those that no later plan has superseded.
     pub opening_plan: usize,
     /// Between successive plans of one stack.
     pub comparisons: Vec<Comparison>,
@@ -42,6 +42,10 @@ pub struct PlanReview {
     pub summary: Summary,
     /// Planning failed, so the plan cannot be applied.
     pub errored: bool,
+    /// The input may lack changes that the plan has, so nothing may give an all-clear.
+    pub partial: bool,
+    /// The actions that applying it invokes.
+    pub invocations: Vec<Shown>,
     /// What limits this review: a partial paste, a source file that does not parse.
     pub notices: Vec<Sentence>,
     /// Some cause is only possible, and the `.tf` files would settle it.

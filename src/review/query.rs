@@ -1,9 +1,21 @@
 //! Questions that outputs ask of a review.
 
-use super::{Action, Certainty, Instance, Order, PlanReview};
+use super::{Action, Certainty, Comparison, Instance, Order, PlanReview, Review, Severity};
 use crate::secret::Sentence;
 
+impl Review {
+    /// The comparison that a reader sees first, and its position.
+    pub fn leading_comparison(&self) -> Option<(usize, &Comparison)> {
+        self.comparisons.iter().enumerate().rfind(|(_, it)| it.later == self.opening_plan)
+    }
+}
+
 impl PlanReview {
+    /// What marks a plan that failed or is partial, in place of its most serious action.
+    pub fn alarm(&self) -> Option<Severity> {
+        self.errored.then_some(Severity::Danger).or(self.partial.then_some(Severity::Warning))
+    }
+
     /// Plain text, with backticks around code and addresses.
     pub fn text(&self, sentence: &Sentence) -> String {
         sentence.to_text(|id| &self.instances[id].address)

@@ -10,6 +10,7 @@ pub mod v1;
 pub mod v2;
 pub mod v3;
 pub mod v4;
+pub mod v5;
 mod validate;
 
 use std::io::{BufWriter, Read};
@@ -24,7 +25,7 @@ use serde::de::DeserializeOwned;
 pub use crate::input::{FRAGMENT_KEY, REVIEW_ID};
 use crate::review::Review;
 use convert::Convert;
-pub use v4 as latest;
+pub use v5 as latest;
 
 pub const PRIVACY_NOTE: &str =
     "Whoever has this link can read the review. It is all in the link, and no server receives it.";
@@ -73,12 +74,14 @@ pub fn pack(review: &Review) -> String {
 /// Anyone can write a link, so nothing in it is trusted.
 pub fn unpack(packed: &str) -> Result<Review, UnpackError> {
     let (version, data) = packed.trim().split_once('.').ok_or(UnpackError::Damaged)?;
-    let from_v2 = |old: v2::types::Review| v3::types::Review::from(old).into();
+    let from_v3 = |old: v3::types::Review| v4::types::Review::from(old).into();
+    let from_v2 = |old: v2::types::Review| from_v3(old.into());
     let frozen: latest::types::Review = match version.parse() {
         Ok(v1::VERSION) => from_v2(decode::<v1::types::Review>(data)?.into()),
         Ok(v2::VERSION) => from_v2(decode(data)?),
-        Ok(v3::VERSION) => decode::<v3::types::Review>(data)?.into(),
-        Ok(v4::VERSION) => decode(data)?,
+        Ok(v3::VERSION) => from_v3(decode(data)?),
+        Ok(v4::VERSION) => decode::<v4::types::Review>(data)?.into(),
+        Ok(v5::VERSION) => decode(data)?,
         Ok(newer) if newer > latest::VERSION => return Err(UnpackError::Newer(newer)),
         _ => return Err(UnpackError::Damaged),
     };

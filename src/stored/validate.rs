@@ -9,8 +9,9 @@ use crate::secret::{Sentence, Span};
 
 pub fn is_sound(review: &Review) -> bool {
     let compared = review.comparisons.iter().flat_map(|it| [it.earlier, it.later]);
+    let notes = review.comparisons.iter().flat_map(|it| &it.notes);
     all_below(compared.chain([review.opening_plan]), review.plans.len())
-        && review.notices.iter().all(|notice| mentioned(notice).next().is_none())
+        && review.notices.iter().chain(notes).all(|notice| mentioned(notice).next().is_none())
         && review.plans.iter().all(|plan| Checker(plan).plan())
 }
 

@@ -12,6 +12,7 @@ use flate2::write::GzEncoder;
 use sha2::{Digest, Sha256};
 
 use super::escape::markup;
+use super::outline;
 use crate::review::Review;
 use crate::stored::{self, REVIEW_ID};
 
@@ -48,7 +49,7 @@ impl Viewer {
 
 /// Without a viewer, the report is its summary alone.
 pub fn report(review: &Review, viewer: Option<&Viewer>) -> String {
-    let title = format!("{} · whyplan", review.plans[review.opening_plan].verdict);
+    let title = format!("{} · whyplan", outline::headline(review));
     let packed = data_element(REVIEW_ID, &stored::pack(review));
     document(&title, &summary::of(review), &packed, viewer)
 }

@@ -14,7 +14,9 @@ mod warnings;
 
 pub use detail::{details, explanation};
 pub use fold::{Block, block};
+pub use overview::headline;
 
+use crate::order::Ordered;
 use crate::prose::counted;
 use crate::review::{Action, DiffLine, Instance, Note, Place, PlanReview, Review, Severity};
 use crate::secret::{Sentence, Shown, shown};
@@ -72,6 +74,7 @@ pub struct Part<'a> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Topic {
     Plans,
+    Comparison,
     Notices,
     Problems,
     Findings,
@@ -85,7 +88,6 @@ pub enum Topic {
     Deletes,
     Harmless,
     UnmatchedEdits,
-    Comparison,
     Reads,
     Drift,
     Others,
@@ -293,6 +295,8 @@ pub fn parts(review: &Review, limits: Limits) -> Vec<Part<'_>> {
         [plan] => vec![part(plan, review.notices.iter().chain(&plan.notices), limits)],
         plans => {
             let others = (0..plans.len()).filter(|&position| position != review.opening_plan);
+            let is_earlier = |position| review.comparisons.iter().any(|it| it.earlier == position);
+            let others = others.ordered_by_key(|&position| is_earlier(position));
             let named = [review.opening_plan].into_iter().chain(others).map(|position| {
                 let plan = &plans[position];
                 Part { name: Some(&plan.name), ..part(plan, &plan.notices, limits) }

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::{Limits, Marker, Part, Row, Section, Topic, warnings};
 use crate::prose::counted;
-use crate::review::{Action, Compared, Comparison, PlanReview, Review, Status, Summary};
+use crate::review::{Action, Compared, Comparison, PlanReview, Review, Summary};
 use crate::secret::{Sentence, Shown, shown};
 
 pub fn tally(summary: Summary) -> Vec<(Marker, String)> {
@@ -24,21 +24,56 @@ pub fn tally(summary: Summary) -> Vec<(Marker, String)> {
 }
 
 pub fn part(review: &Review, limits: Limits) -> Part<'_> {
-    let replacing = review.plans.iter().filter(|plan| plan.summary.replace > 0).count();
-    let failed = review.plans.iter().filter(|plan| plan.errored).count();
-    let mut verdict =
-        format!("{}, {replacing} with replacements", counted(review.plans.len(), "plan"));
-    if failed > 0 {
-        verdict += &format!(", {failed} failed");
-    }
-    let sections = vec![
+    let leading = review.leading_comparison().map(|(_, comparison)| comparison);
+    let others = review.comparisons.iter().filter(|it| Some(*it) != leading);
+    let mut sections = vec![
         Section::listing(Topic::Plans, &review.plans, limits, plan_rows),
         warnings::notices(&review.notices, None, limits),
-        Section::listing(Topic::Comparison, &review.comparisons, limits, |comparison| {
-            comparison_rows(review, comparison, limits)
+        Section::listing(Topic::Comparison, leading.into_iter().chain(others), limits, |it| {
+            comparison_rows(review, it, limits)
         }),
     ];
-    Part { plan: &review.plans[0], name: None, verdict, tally: Vec::new(), sections }
+    if leading.is_some() {
+        sections[1..].rotate_right(1);
+    }
+    Part {
+        plan: &review.plans[0],
+        name: None,
+        verdict: headline(review),
+        tally: Vec::new(),
+        sections,
+    }
+}
+
+/// The first line of any output.
+pub fn headline(review: &Review) -> String {
+    match (&review.plans[..], review.leading_comparison()) {
+        ([plan], _) => plan.verdict.to_string(),
+        (plans @ [_, _], Some((_, comparison))) => {
+            let (earlier, later) = (&plans[comparison.earlier], &plans[comparison.later]);
+            let doubt = if earlier.partial { ", a partial plan" } else { "" };
+            let (name, since) = (&later.name, &earlier.name);
+            format!(
+                "Since {since}{doubt}: {}. Now, in {name}: {}",
+                comparison.verdict, later.verdict
+            )
+        }
+        (plans, _) => {
+            let count = |test: fn(&PlanReview) -> bool| plans.iter().filter(|it| test(it)).count();
+            let replacing = count(|plan| plan.summary.replace > 0);
+            let counts = [
+                (replacing, "with replacements"),
+                (count(|plan| plan.errored), "failed"),
+                (count(|plan| plan.partial && !plan.errored), "partial"),
+            ];
+            let mut told = counts.iter().filter(|(count, _)| *count > 0).peekable();
+            let told = match told.peek() {
+                Some(_) => told.map(|(count, words)| format!("{count} {words}")).join(", "),
+                None => "0 with replacements".into(),
+            };
+            format!("{}, {told}", counted(plans.len(), "plan"))
+        }
+    }
 }
 
 fn plan_rows(plan: &PlanReview) -> Vec<Row<'_>> {
@@ -48,7 +83,8 @@ fn plan_rows(plan: &PlanReview) -> Vec<Row<'_>> {
         let labels = plan.findings.iter().map(|finding| finding.label.in_lower_case());
         text = text.words(shown!(" ({})", Shown::join(labels.unique(), ", ")));
     }
-    vec![Row::item(0, Marker::action(worst.unwrap_or(Action::NoOp)), text)]
+    let marker = Marker::action(worst.unwrap_or(Action::NoOp));
+    vec![Row::item(0, plan.alarm().map_or(marker, Marker::Severity), text)]
 }
 
 fn comparison_rows<'a>(review: &Review, comparison: &Comparison, limits: Limits) -> Vec<Row<'a>> {
@@ -59,20 +95,12 @@ fn comparison_rows<'a>(review: &Review, comparison: &Comparison, limits: Limits)
         .words(": ")
         .words(&comparison.verdict);
     let mut rows = vec![Row::item(0, Marker::Plain, headline)];
-    for (status, word) in
-        [(Status::New, "New"), (Status::Gone, "Gone"), (Status::Unchanged, "Unchanged")]
-    {
-        for (entries, noun) in
-            [(&comparison.findings, "finding"), (&comparison.replacements, "replacement")]
-        {
-            let entries = entries.iter().filter(|entry| entry.status == status).collect_vec();
-            if !entries.is_empty() {
-                let title = shown!("{}: {}", word, counted(entries.len(), noun));
-                rows.push(Row::item(1, Marker::Plain, Sentence::new(title)));
-                rows.extend(entries.iter().take(limits.entries).map(|entry| compared_row(entry)));
-                rows.extend(Row::more(1, entries.len().saturating_sub(limits.entries), noun));
-            }
-        }
+    rows.extend(comparison.notes.iter().map(|note| Row::text(0, note.clone())));
+    for (entries, noun) in comparison.groups() {
+        let title = shown!("{} {}", counted(entries.len(), noun), entries[0].status.words());
+        rows.push(Row::item(1, Marker::Plain, Sentence::new(title)));
+        rows.extend(entries.iter().take(limits.entries).map(compared_row));
+        rows.extend(Row::more(1, entries.len().saturating_sub(limits.entries), noun));
     }
     rows
 }

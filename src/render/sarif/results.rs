@@ -36,6 +36,7 @@ pub struct Remark {
 pub fn of(plan: &PlanReview, is_named: bool, sources: &dyn Sources) -> Vec<Remark> {
     let mut remarks =
         plan.findings.iter().flat_map(|finding| of_finding(plan, finding, sources)).collect_vec();
+    remarks.extend(plan.partial.then(|| of_partial(plan)));
     if let Some(edits) = &plan.edits {
         let outcomes = plan.outcomes();
         remarks.extend(edits.list.iter().filter_map(|edit| of_edit(plan, edits, edit, &outcomes)));
@@ -44,6 +45,24 @@ pub fn of(plan: &PlanReview, is_named: bool, sources: &dyn Sources) -> Vec<Remar
         remark.lines.push(format!("In the plan `{}`.", plan.name));
     }
     remarks
+}
+
+/// It outweighs all else, since a log without results reads as an all-clear.
+fn of_partial(plan: &PlanReview) -> Remark {
+    let description = "The input may lack changes that the plan has. Review the whole plan.";
+    Remark {
+        rule: Rule {
+            id: "partial_plan".into(),
+            label: "Partial plan".into(),
+            description: description.into(),
+        },
+        severity: Severity::Danger,
+        weight: usize::MAX,
+        spot: Spot::line(&plan.name, 1),
+        is_on_edit: false,
+        acceptances: Vec::new(),
+        lines: vec![format!("{}.", plan.verdict), description.into()],
+    }
 }
 
 fn of_finding(plan: &PlanReview, finding: &Finding, sources: &dyn Sources) -> Vec<Remark> {

@@ -34,6 +34,8 @@ pub fn summary(review: &Review, limits: Limits, width: Option<usize>) -> String 
 pub fn explanations(instances: &[(&PlanReview, InstanceId)], width: Option<usize>) -> String {
     let mut printer = Printer::new(width);
     let several_plans = instances.iter().any(|(plan, _)| !std::ptr::eq(*plan, instances[0].0));
+    let partial = instances.iter().map(|&(plan, _)| plan).find(|plan| plan.partial);
+    partial.into_iter().for_each(|plan| printer.paragraph(&plan.verdict, HEADING));
     for &(plan, id) in instances {
         let instance = &plan.instances[id];
         printer.flow.blank_line();

@@ -28,6 +28,7 @@ use crate::plan::config::Source;
 use crate::plan::{Index, InstanceId, Key, Plan};
 use crate::prose::Draft;
 use crate::secret::{Redacted, Redactor, Shown};
+use crate::stack::Stacks;
 
 const MAX_EXCERPT_LINES: usize = 12;
 const MAX_EXCERPT_WIDTH: usize = 200;
@@ -48,13 +49,20 @@ impl Review {
     /// `inputs` has a plan.
     pub(crate) fn of(inputs: &Inputs, options: Options) -> Self {
         let redactor = Redactor::new(&inputs.plans, options.show_values);
-        let review_of = |position| plan_review(&inputs.plans, position, &redactor);
-        let plans: Vec<_> = (0..inputs.plans.len()).map(review_of).collect();
+        let stacks = Stacks::of(&inputs.plans, inputs.chosen_pair);
+        let review_of = |(position, plan)| {
+            plan_review(plan, stacks.earlier(position).map(|it| &inputs.plans[it]), &redactor)
+        };
+        let plans: Vec<_> = inputs.plans.iter().enumerate().map(review_of).collect();
+        let compare = |&pair| Comparison::of(pair, &inputs.plans, &plans);
+        let mut notices: Vec<_> = inputs.notices.iter().map(|it| redactor.sentence(it)).collect();
+        notices.extend(comparison::not_compared(&stacks, &inputs.plans, &plans));
+        let current = (0..plans.len()).filter(|&position| stacks.later(position).is_none());
         Self {
-            opening_plan: verdict::weightiest(&plans),
-            comparisons: comparison::between(&inputs.plans, &plans),
+            opening_plan: verdict::weightiest(&plans, current),
+            comparisons: stacks.pairs.iter().map(compare).collect(),
             plans,
-            notices: inputs.notices.iter().map(|notice| redactor.sentence(notice)).collect(),
+            notices,
             values_shown: options.show_values,
         }
     }
@@ -71,7 +79,8 @@ impl Review {
             all.plans.extend(next.plans);
             all.notices.extend(next.notices);
             all.values_shown |= next.values_shown;
-            Self { opening_plan: verdict::weightiest(&all.plans), ..all }
+            let openings = [all.opening_plan, start + next.opening_plan];
+            Self { opening_plan: verdict::weightiest(&all.plans, openings), ..all }
         };
         let mut all = reviews.into_iter().reduce(join).expect("there is a review");
         let redactor = Redactor::new(&[], all.values_shown);
@@ -80,8 +89,7 @@ impl Review {
     }
 }
 
-fn plan_review(plans: &[Plan], position: usize, redactor: &Redactor) -> PlanReview {
-    let plan = &plans[position];
+fn plan_review(plan: &Plan, earlier: Option<&Plan>, redactor: &Redactor) -> PlanReview {
     let graph = Graph::new(plan);
     let causes = Causes::new(&graph);
     let mut case = Case {
@@ -98,6 +106,8 @@ fn plan_review(plans: &[Plan], position: usize, redactor: &Redactor) -> PlanRevi
         name: redactor.text(&plan.name),
         tool_version: plan.tool_version.as_ref().map(|version| redactor.text(version)),
         errored: plan.errored,
+        partial: plan.excerpt,
+        invocations: plan.invocations.iter().map(|address| redactor.text(address)).collect(),
         notices: case.notices(),
         modules: case.modules(),
         resources: case.resources(),
@@ -110,7 +120,7 @@ fn plan_review(plans: &[Plan], position: usize, redactor: &Redactor) -> PlanRevi
     case.add_reasons(&mut review);
     case.add_origins(&mut review);
     case.add_roots(&mut review);
-    review.add_findings(finding::of(plans, position, &graph, &causes, redactor));
+    review.add_findings(finding::of(&graph, &causes, earlier, redactor));
     verdict::conclude(&mut review, plan);
     case.add_acceptances(&mut review);
     review

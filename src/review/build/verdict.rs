@@ -4,14 +4,19 @@ use std::cmp::Reverse;
 
 use itertools::Itertools;
 
-use crate::plan::{Detail, Plan};
+use crate::plan::{Detail, Plan, Tally};
 use crate::prose::counted;
 use crate::review::{Action, Instance, InstanceId, OriginKind, OriginRef, PlanReview, Summary};
 use crate::secret::{Sentence, Shown, shown};
 
 pub fn conclude(review: &mut PlanReview, plan: &Plan) {
     review.summary = summary(&review.instances);
-    review.verdict = verdict(review);
+    review.verdict = verdict(review, plan);
+    if !review.invocations.is_empty() {
+        let actions = review.invocations.iter().map(|address| Sentence::default().code(address));
+        let notice = Sentence::new("Applying this plan invokes ").list(actions, "and");
+        review.notices.push(notice.words("."));
+    }
     review.focus = focus(review);
     let is_in_doubt = |instance: &Instance| {
         instance.action == Action::Replace
@@ -38,13 +43,14 @@ fn what_would_settle(plan: &Plan) -> &'static str {
 }
 
 /// The plan that matters most. Of equals, the last: in a transcript, that is the latest.
-pub fn weightiest(plans: &[PlanReview]) -> usize {
+pub fn weightiest(plans: &[PlanReview], among: impl IntoIterator<Item = usize>) -> usize {
     let weight = |plan: &PlanReview| {
         let Summary { create, update, replace, delete, .. } = plan.summary;
         let severity = plan.findings.iter().map(|finding| finding.severity).max();
-        (plan.errored, severity, replace + delete, plan.problems.len(), create + update)
+        let changes = (replace + delete, plan.problems.len(), create + update);
+        (plan.errored, plan.partial, severity, changes)
     };
-    (0..plans.len()).max_by_key(|&position| weight(&plans[position])).unwrap_or(0)
+    among.into_iter().max_by_key(|&position| weight(&plans[position])).unwrap_or(0)
 }
 
 fn summary(instances: &[Instance]) -> Summary {
@@ -66,25 +72,68 @@ fn summary(instances: &[Instance]) -> Summary {
     summary
 }
 
-fn verdict(review: &PlanReview) -> Shown {
+fn verdict(review: &PlanReview, plan: &Plan) -> Shown {
+    let (destroyed, harmless) = (destruction(review), harmless_work(review));
+    match (destroyed, harmless) {
+        (None, _) if review.errored => "Planning failed".into(),
+        (Some(told), _) if review.errored && review.partial => {
+            shown!("Planning failed, and the plan is partial: at least {}", told)
+        }
+        (Some(told), _) if review.errored => shown!("Planning failed, after {}", told),
+        (destroyed, harmless) if review.partial => partial(review, plan, destroyed, harmless),
+        (Some(told), _) if review.summary.replace == 0 => shown!("{}, no replacements", told),
+        (Some(told), _) => told,
+        (None, Some(told)) => shown!("{}, nothing destroyed", told),
+        (None, None) if !review.outputs.is_empty() => "Only outputs change".into(),
+        (None, None) if !plan.is_whole() => "Incomplete plan: what it covers stays as it is".into(),
+        (None, None) => "No changes".into(),
+    }
+}
+
+/// It gives the plan's own counts where those say that changes are missing.
+fn partial(
+    review: &PlanReview,
+    plan: &Plan,
+    destroyed: Option<Shown>,
+    harmless: Option<Shown>,
+) -> Shown {
+    let Summary { create, update, replace, delete, .. } = review.summary;
+    let shown = create + update + 2 * replace + delete;
+    let larger = plan.stated.filter(|it| it.add + it.change + it.destroy > shown);
+    let stated = larger.map(|Tally { add, change, destroy }| {
+        shown!("{} to add, {} to change, {} to destroy", add, change, destroy)
+    });
+    match (stated, destroyed.or(harmless)) {
+        (Some(stated), Some(told)) => {
+            shown!("Partial plan: {}, of which it shows {}", stated, told)
+        }
+        (Some(stated), None) => shown!("Partial plan: {}, but the changes are missing", stated),
+        (None, Some(told)) => shown!("Partial plan: {}, and more may be missing", told),
+        (None, None) => "Partial plan: its changes may be missing".into(),
+    }
+}
+
+/// "6 replacements from 2 edits, and 1 deletion".
+fn destruction(review: &PlanReview) -> Option<Shown> {
     let Summary { replace, delete, .. } = review.summary;
-    let from = changes_behind_replacements(review);
+    let replacements = (replace > 0).then(|| {
+        shown!("{}{}", counted(replace, "replacement"), changes_behind_replacements(review))
+    });
+    let deletions = (delete > 0).then(|| counted(delete, "deletion").into());
+    joined([replacements, deletions], ", and ")
+}
+
+/// "2 changes and 1 action to invoke". Moves, imports and forgets are changes.
+fn harmless_work(review: &PlanReview) -> Option<Shown> {
     let changes = review.instances.iter().filter(|instance| instance.is_changed()).count();
-    let verdict = match (replace, delete) {
-        (0, 0) if review.errored => return "Planning failed".into(),
-        (0, 0) if changes > 0 => shown!("{}, nothing destroyed", counted(changes, "change")),
-        (0, 0) if !review.outputs.is_empty() => "Only outputs change".into(),
-        (0, 0) => "No changes".into(),
-        (0, _) => shown!("{}, no replacements", counted(delete, "deletion")),
-        (_, 0) => shown!("{}{}", counted(replace, "replacement"), from),
-        _ => shown!(
-            "{}{}, and {}",
-            counted(replace, "replacement"),
-            from,
-            counted(delete, "deletion")
-        ),
-    };
-    if review.errored { shown!("Planning failed, after {}", verdict) } else { verdict }
+    let changes = (changes > 0).then(|| counted(changes, "change").into());
+    let actions = review.invocations.len();
+    let actions = (actions > 0).then(|| shown!("{} to invoke", counted(actions, "action")));
+    joined([changes, actions], " and ")
+}
+
+fn joined(parts: [Option<Shown>; 2], joint: &'static str) -> Option<Shown> {
+    Some(Shown::join(parts.into_iter().flatten(), joint)).filter(|text| !text.is_empty())
 }
 
 /// " from 2 changes", counting origins: one edited variable is one change, whatever it reaches.
