@@ -18,7 +18,11 @@ pub fn kinds() -> impl Iterator<Item = &'static str> {
 pub fn check_usable(review: &Review, kinds: &[String], has_base: bool) -> Result<(), Failure> {
     let is_blind = |plan: &&PlanReview| plan.edits.as_ref().is_none_or(|edits| edits.is_guess);
     let is_asked = kinds.iter().any(|kind| kind == UNRELATED);
-    let Some(plan) = review.plans.iter().find(is_blind).filter(|_| is_asked) else { return Ok(()) };
+    // The edits are those of a stack's latest plan.
+    let is_latest = |position| review.comparisons.iter().all(|it| it.earlier != position);
+    let mut latest =
+        (0..review.plans.len()).filter(|&at| is_latest(at)).map(|at| &review.plans[at]);
+    let Some(plan) = latest.find(is_blind).filter(|_| is_asked) else { return Ok(()) };
     Err(match (&plan.edits, has_base) {
         (None, false) => Failure::Usage(
             "--fail-on unrelated has to know what was edited.\nGive the sources, and --base or a \

@@ -13,7 +13,7 @@ use crate::workspace::{Given, InputFile};
 
 /// The sources in the plan's folder, or else in this one, if it was made there.
 pub fn sources_near(plan: &InputFile, without: Option<&str>) -> Result<Given, Failure> {
-    let saved = input::read(vec![plan.clone()])?.sources;
+    let saved = input::read(vec![plan.clone()])?.shelf.sources;
     let is_home = |folder: &&Path| {
         let mut root = saved.iter().filter(|it| split_path(&it.path).0.ends_with("/tfconfig/m-"));
         root.any(|it| {

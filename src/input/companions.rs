@@ -6,7 +6,7 @@ use memchr::memmem;
 use rustc_hash::FxHashSet;
 
 use super::base::diff::Diff;
-use super::sources::{is_source_path, split_path};
+use super::sources::{is_source_path, is_unit_file, split_path};
 use super::{InputFile, content};
 use crate::order::Ordered;
 
@@ -39,7 +39,9 @@ pub fn wanted<T>(files: &[InputFile], others: Vec<(String, T)>) -> Vec<(String, 
         Some(Diff { commits, ..Diff::default() }.removed_source_text())
     });
     let removed: String = diffs.collect();
-    named_by(&Mentions::of(files, [("", removed.as_str())]), others)
+    let (mut units, others): (Vec<_>, _) = others.into_iter().partition(|(it, _)| is_unit_file(it));
+    units.extend(named_by(&Mentions::of(files, [("", removed.as_str())]), others));
+    units
 }
 
 /// The `others` that `mentions` has, the likeliest first.

@@ -21,9 +21,7 @@ pub fn name_plans(found: Vec<Found>, origins: &[String]) -> Vec<Plan> {
         };
         Plan { name: name.into(), unit: (!unit.is_empty()).then(|| unit.clone()), ..plan }
     });
-    let mut plans: Vec<_> = named.collect();
-    make_distinct(&mut plans);
-    plans
+    named.collect()
 }
 
 /// Numbers the plans that share a name.

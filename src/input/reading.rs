@@ -3,22 +3,24 @@
 use super::archive::{self, Allowance};
 use super::base::Reference;
 use super::base::diff::Diff;
+use super::base::paths::is_within;
 use super::companions::{self, Mention, Mentions, Room};
 use super::content::{self, Content};
 use super::merge::{self, Found};
 use super::refusal::{self, Refusal, stored_among_others};
-use super::sources::{SourceFile, Surroundings};
-use super::{Given, InputError, InputFile, Inputs, Packed, folder, names};
+use super::sources::{SourceFile, Surroundings, is_unit_file, split_path};
+use super::{Batch, Given, InputError, InputFile, Inputs, Packed, Shelf, folder, names};
 use crate::plan::Plan;
+use crate::plan::config::join_paths;
 
 /// As [`super::read`], where sources that are `open` already may name some of the files.
-pub fn read_beside(given: Given, open: &[SourceFile]) -> Result<Inputs, InputError> {
-    let mut reading = Reading::default();
+pub fn read_beside(given: Given, open: &Inputs) -> Result<Batch, InputError> {
+    let mut reading = Reading { is_plan_open: !open.plans.is_empty(), ..Reading::default() };
     for file in &given.files {
         let spent = reading.allowance.spend(file.bytes.len());
         spent.map_err(|refusal| refusal.about(&file.path))?;
     }
-    let open = open.iter().map(|file| (file.path.as_str(), file.text.as_str()));
+    let open = open.shelf().sources.iter().map(|file| (file.path.as_str(), file.text.as_str()));
     reading.mentions = Mentions::of(&given.files, open);
     reading.add_all(given, 0)?;
     reading.finish()
@@ -29,6 +31,7 @@ const MAX_ARCHIVE_DEPTH: usize = 3;
 
 #[derive(Default)]
 struct Reading {
+    is_plan_open: bool,
     allowance: Allowance,
     found: Vec<Found>,
     /// The path of each [`Found::origin`].
@@ -45,9 +48,16 @@ struct Reading {
 
 impl Reading {
     fn add_all(&mut self, given: Given, depth: usize) -> Result<(), InputError> {
-        given.files.into_iter().try_for_each(|file| self.add(file, depth))?;
-        given.companions.into_iter().for_each(|file| _ = self.keep(&file));
         self.surroundings.folders.extend(given.folders);
+        let (mut files, mut companions) = (given.files, given.companions);
+        for list in [&mut files, &mut companions] {
+            for file in list.extract_if(.., |file| is_unit_file(&file.path)) {
+                let folder = join_paths("", split_path(&file.path).0);
+                self.surroundings.units.insert(folder, content::decode(&file.bytes).into());
+            }
+        }
+        files.into_iter().try_for_each(|file| self.add(file, depth))?;
+        companions.into_iter().for_each(|file| _ = self.keep(&file));
         Ok(())
     }
 
@@ -92,24 +102,34 @@ impl Reading {
                     Err(unread) => self.unread.push(unread.about(&path)),
                 }
             }
-            Err(refusal) if refusal.stands_for_a_plan(&path) => return Err(refusal.about(&path)),
+            Err(refusal) if self.is_fatal(refusal, &path) => return Err(refusal.about(&path)),
             Err(_) if mention.is_some() => {}
             Err(refusal) => self.unused.push((path, refusal)),
         }
         Ok(())
     }
 
+    /// A folder holds notes that quote a summary, and old plans. Those must not keep its sources
+    /// from a plan that is open.
+    fn is_fatal(&self, refusal: Refusal, path: &str) -> bool {
+        let is_found = self.surroundings.folders.iter().any(|folder| is_within(path, folder));
+        let is_note = refusal == Refusal::SummaryOnly && !split_path(path).1.contains("plan");
+        refusal.stands_for_a_plan(path) && !(is_found && (self.is_plan_open || is_note))
+    }
+
     fn add_plans(&mut self, forms: Vec<Vec<Plan>>, path: &str) -> Result<(), InputError> {
         for plans in forms {
             let origin = self.origins.len();
             self.origins.push(path.into());
-            let found = |plan| Found { origin, plan: Plan { file: path.into(), ..plan } };
-            self.found.extend(plans.into_iter().map(found));
+            for plan in plans {
+                let plan = Plan { file: path.into(), number: self.found.len(), ..plan };
+                self.found.push(Found { origin, plan });
+            }
         }
         refusal::check_plan_count(self.found.len()).map_err(|many| many.about(path))
     }
 
-    fn finish(mut self) -> Result<Inputs, InputError> {
+    fn finish(mut self) -> Result<Batch, InputError> {
         let has_diff = !self.diff.names.is_empty();
         if !self.found.is_empty() {
             self.unused.extend(self.stored.drain(..).map(|packed| (packed.path, Refusal::Stored)));
@@ -117,22 +137,28 @@ impl Reading {
             if !self.sources.is_empty() || has_diff {
                 return Err(stored_among_others(&packed.path));
             }
-        } else if self.sources.is_empty() && self.surroundings.companions.is_empty() && !has_diff {
+        } else if self.sources.is_empty()
+            && self.surroundings.companions.is_empty()
+            && self.surroundings.units.is_empty()
+            && !has_diff
+        {
             return Err(match self.unused.first() {
                 Some((path, refusal)) => refusal.about(path),
                 None => refusal::plan_missing(0),
             });
         }
-        Ok(Inputs {
+        Ok(Batch {
             plans: names::name_plans(merge::join_runs(self.found), &self.origins),
-            sources: self.sources,
-            surroundings: self.surroundings,
             stored: self.stored,
             unread: self.unread,
             notices: refusal::unused_notices(&self.unused),
-            paths: [self.origins, self.diff.names.clone()].concat(),
-            reference: has_diff.then_some(Reference::Diff(self.diff)),
-            ..Inputs::default()
+            shelf: Shelf {
+                sources: self.sources,
+                surroundings: self.surroundings,
+                paths: [self.origins, self.diff.names.clone()].concat(),
+                reference: has_diff.then(|| (Reference::Diff(self.diff).into(), 0)),
+                ..Shelf::default()
+            },
         })
     }
 }

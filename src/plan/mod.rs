@@ -13,6 +13,7 @@ mod path;
 mod request;
 pub mod revision;
 mod sequence;
+mod terragrunt;
 mod tree;
 mod types;
 mod value;
@@ -29,6 +30,7 @@ pub use pairing::{IDENTIFYING, Matching, contains_all, identity, pair_elements};
 pub use path::{Key, Path, path_text, push_quoted, quoted};
 pub use request::Request;
 pub use sequence::{Pair, pair_equals};
+pub use terragrunt::{Borrowed, TerragruntUnit};
 pub use tree::{Node, Step, Tolerance};
 pub use types::{Member, Type};
 pub use value::{Object, Side, Value};
@@ -55,6 +57,16 @@ pub enum Tool {
     OpenTofu,
 }
 
+/// A plan's batch and number, which stay the same for as long as it is open.
+pub type Serial = (usize, usize);
+
+#[derive(Debug)]
+pub struct Form {
+    pub serial: Serial,
+    pub file: String,
+    pub detail: Detail,
+}
+
 /// The numbers of the "Plan:" line.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Tally {
@@ -71,12 +83,15 @@ pub struct Plan {
     pub file: String,
     /// How many times files had been given before that one.
     pub batch: usize,
+    /// Its place among the plans of that batch.
+    pub number: usize,
+    /// The lesser forms of the same run, which were joined to it.
+    pub other_forms: Vec<Form>,
     /// The Terragrunt unit or Atlantis project, as the log names it.
     pub unit: Option<String>,
     /// The path of its saved plan, if that was given.
     pub saved_as: Option<String>,
-    /// The folder of its root module among the given sources.
-    pub home: Option<String>,
+    pub terragrunt: Option<TerragruntUnit>,
     /// What only the saved plan says.
     pub request: Request,
     pub detail: Detail,
@@ -112,6 +127,8 @@ pub struct Plan {
     pub configuration: Option<Rc<config::Module>>,
     /// The configuration as its source files have it, with `configuration` filling any gaps.
     pub sources: Option<Rc<config::Module>>,
+    /// Sources that may be of another version. They prove nothing, but still tell what is secret.
+    pub unfit_sources: Option<Rc<config::Module>>,
     /// The other files that were given with `sources`.
     pub files: config::Files,
     /// How `sources` differ from their base, if a base or a diff was given.
@@ -126,6 +143,15 @@ impl Plan {
     /// The fullest account of the configuration that we have.
     pub fn config(&self) -> Option<&config::Module> {
         self.sources.as_deref().or(self.configuration.as_deref())
+    }
+
+    pub fn serial(&self) -> Serial {
+        (self.batch, self.number)
+    }
+
+    /// Its own, and those of its other forms.
+    pub fn serials(&self) -> impl Iterator<Item = Serial> {
+        self.other_forms.iter().map(|form| form.serial).chain([self.serial()])
     }
 
     /// Whether it says what happens to every resource of its stack.

@@ -5,6 +5,7 @@ pub mod escape;
 pub mod html;
 pub mod json;
 pub mod markdown;
+pub mod names;
 pub mod outline;
 #[cfg(not(target_arch = "wasm32"))]
 pub mod sarif;

@@ -8,19 +8,24 @@ use leptos::task::spawn_local;
 
 use super::browser;
 use super::location::{Location, Origin};
+use super::selection::{carried, selection_name, selection_named};
 use crate::input::base::Base;
 use crate::prose::Draft;
+use crate::render::escape::visible;
 use crate::review::{Options, Review};
 use crate::workspace::{Given, InputError, Workspace};
 
 /// Input of this size takes long enough that its stages are worth a frame each.
 const SLOW_BYTES: usize = 16 << 20;
 
+const TOAST_MILLISECONDS: u32 = 2500;
+const MILLISECONDS_PER_LETTER: u32 = 80;
+
 const NO_VALUES: &str = "no-values";
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Intent {
-    /// Plans take the place of what is open.
+    /// A new, whole plan takes the place of what is open.
     Open,
     Add,
     /// A folder is the base that the sources are compared with.
@@ -90,6 +95,8 @@ impl App {
     pub async fn take(self, given: Given, intent: Intent, location: Location) {
         let slow = given.files.iter().map(|file| file.bytes.len()).sum::<usize>() > SLOW_BYTES;
         self.stage("Reading the plan", slow).await;
+        let before = self.shown.get_untracked();
+        self.workspace.write_value().focus_on(before.as_ref().map_or(0, |shown| shown.plan));
         let read = match intent {
             Intent::Open => self.workspace.write_value().open(given),
             Intent::Add => self.workspace.write_value().add(given),
@@ -103,27 +110,81 @@ impl App {
         if waits && held.is_some() && (is_news || read.is_ok()) {
             return self.settle();
         }
-        if let Err(error) = read {
-            return self.fail(error);
-        }
-        self.stage("Tracing causes", slow).await;
-        let review = match self.review(Options::default()) {
-            Ok(review) => review,
+        let arrival = match read {
+            Ok(arrival) => arrival,
             Err(error) => return self.fail(error),
         };
-        let known = self.shown.read_untracked().as_ref().map(|shown| shown.review.plans.len());
-        let intent = if self.workspace.read_value().has_plans() { intent } else { Intent::Open };
-        let location = match (intent, review.comparisons.len()) {
-            (Intent::Add, comparisons @ 1..) if known != Some(review.plans.len()) => Location {
-                plan: Some(review.comparisons[comparisons - 1].later + 1),
-                select: Some(format!("comparison:{comparisons}")),
-                ..location
-            },
-            (Intent::Add, _) => Location { origin: location.origin, ..Location::current() },
-            (Intent::Open | Intent::Base, _) => location,
+        self.stage("Tracing causes", slow).await;
+        self.workspace.write_value().is_disposable = matches!(location.origin, Origin::Example(_));
+        let place = |review: &Review| match (&before, arrival.new_plan) {
+            (_, Some(plan)) if intent == Intent::Add => Location::of_plan(review, plan),
+            (Some(before), _) if arrival.has_joined => self.same_place(before, review),
+            _ => location,
         };
-        location.visit();
-        self.show(review, location).await;
+        if self.refresh(place).await && arrival.has_joined {
+            self.say(visible(&arrival.words.to_string().replace('`', "")));
+        }
+    }
+
+    pub fn remove(self, position: usize) {
+        let Some(before) = self.shown.get_untracked() else { return };
+        self.workspace.write_value().focus_on(before.plan);
+        self.workspace.write_value().remove(position);
+        if !self.workspace.read_value().has_plans() {
+            Location::default().visit();
+            self.settle();
+            return self.close();
+        }
+        spawn_local(async move {
+            let place = |review: &Review| match position == before.plan {
+                true => Location::default(),
+                false => self.same_place(&before, review),
+            };
+            self.refresh(place).await;
+        });
+    }
+
+    /// Compares an earlier plan with a later one.
+    pub fn compare(self, pair: [usize; 2]) {
+        if pair[0] == pair[1] {
+            return self.fail_with("A plan cannot be compared with itself.", "Choose two plans.");
+        }
+        self.workspace.write_value().choose_pair(pair);
+        spawn_local(async move {
+            self.refresh(|review| Location::of_plan(review, pair[1])).await;
+        });
+    }
+
+    pub fn holdings(self, position: usize) -> Vec<&'static str> {
+        self.workspace.read_value().holdings(position)
+    }
+
+    /// Shows the review of what is open now, at `place`. False if there is none.
+    async fn refresh(self, place: impl FnOnce(&Review) -> Location) -> bool {
+        match self.review(Options::default()) {
+            Ok(review) => {
+                let location = place(&review);
+                location.visit();
+                self.show(review, location).await;
+                true
+            }
+            Err(error) => {
+                self.fail(error);
+                false
+            }
+        }
+    }
+
+    /// Where the user is, in a review that has other positions.
+    fn same_place(self, before: &OnScreen, review: &Review) -> Location {
+        let (now, plan) = (Location::current(), self.workspace.read_value().focus());
+        let (old, new) = (&before.review.plans[before.plan], &review.plans[plan]);
+        let select =
+            now.select.and_then(|name| match selection_named(&before.review, old, &name) {
+                Some(selection) => Some(selection_name(new, carried(selection, old, new)?)),
+                None => Some(name),
+            });
+        Location { view: now.view, show: now.show, select, ..Location::of_plan(review, plan) }
     }
 
     fn held(self) -> Option<Held> {
@@ -213,8 +274,10 @@ impl App {
     }
 
     pub fn say(self, message: impl Into<String>) {
-        self.toast.set(Some(message.into()));
-        self.toast_timer.set_value(Some(Timeout::new(2500, move || self.toast.set(None))));
+        let message = message.into();
+        let time = TOAST_MILLISECONDS.max(message.len() as u32 * MILLISECONDS_PER_LETTER);
+        self.toast.set(Some(message));
+        self.toast_timer.set_value(Some(Timeout::new(time, move || self.toast.set(None))));
     }
 
     pub fn copy(self, text: String, what: &'static str) {

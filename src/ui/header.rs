@@ -4,11 +4,11 @@ use leptos::prelude::*;
 use web_sys::KeyboardEvent;
 
 use super::app::{App, Dialog};
-use super::browser;
 use super::session::{Pane, Selection, Session};
-use super::widgets::{Button, action_symbol, block, icon, icons, inline, nothing, span};
+use super::widgets::{Button, action_symbol, block, icon, icons, inline, span};
+use super::{browser, plans};
 use crate::layout::action_name;
-use crate::render::escape::{shortened, visible};
+use crate::render::escape::visible;
 use crate::review::Action;
 
 pub fn bare(app: App) -> AnyView {
@@ -26,10 +26,11 @@ pub fn header(session: Session) -> AnyView {
     let mut tools =
         vec![opener("button", "Open", Dialog::Open), opener("button", "Export", Dialog::Export)];
     tools.extend(conveniences(app));
+    let heading = view! { <h1 id="verdict">{verdict}</h1> };
     bar(vec![
         brand(),
-        view! { <h1 id="verdict">{verdict}</h1> }.into_any(),
-        switcher(session),
+        block("subject", vec![heading.into_any(), plans::caption(session)]),
+        plans::switcher(session),
         filters(session),
         search(session),
         block("tools", tools),
@@ -52,24 +53,6 @@ fn conveniences(app: App) -> Vec<AnyView> {
         Button::icon(icons::THEME, "Switch between light and dark", browser::toggle_theme).view(),
         help.labelled("Help and keyboard shortcuts").view(),
     ]
-}
-
-fn switcher(session: Session) -> AnyView {
-    let opened = session.opened();
-    if opened.review.plans.len() == 1 {
-        return nothing();
-    }
-    let option = |(at, plan): (usize, &crate::review::PlanReview)| {
-        let name = shortened(&visible(&plan.name), 48).into_owned();
-        view! { <option value=at selected=at == opened.position>{name}</option> }
-    };
-    let switch = move |event| {
-        event_target_value(&event).parse().into_iter().for_each(|at| session.switch_plan(at));
-        // The next plan's header has a menu of its own.
-        request_animation_frame(|| browser::focus(".bar select"));
-    };
-    let options: Vec<_> = opened.review.plans.iter().enumerate().map(option).collect();
-    view! { <select aria-label="Plan" on:change=switch>{options}</select> }.into_any()
 }
 
 fn filters(session: Session) -> AnyView {

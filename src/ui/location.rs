@@ -4,6 +4,7 @@ use leptos::prelude::window;
 use wasm_bindgen::JsValue;
 use web_sys::UrlSearchParams;
 
+use crate::review::Review;
 use crate::stored::FRAGMENT_KEY;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -30,6 +31,11 @@ pub enum Origin {
 impl Location {
     pub fn current() -> Self {
         Self::of(&window().location().hash().unwrap_or_default())
+    }
+
+    /// One of the user's own plans, as it opens.
+    pub fn of_plan(review: &Review, position: usize) -> Self {
+        Self { plan: (position != review.opening_plan).then_some(position + 1), ..Self::default() }
     }
 
     pub fn of(fragment: &str) -> Self {

@@ -11,6 +11,7 @@ mod header;
 mod intake;
 mod list;
 mod location;
+mod plans;
 mod resizer;
 mod search;
 mod selection;

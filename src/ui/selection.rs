@@ -1,5 +1,7 @@
 //! What can be selected, and its name in a URL.
 
+use itertools::Itertools;
+
 use crate::review::{Instance, InstanceId, OriginId, PlanReview, Review};
 
 /// What the detail panel shows, by its position in the review.
@@ -41,6 +43,40 @@ fn first_change(plan: &PlanReview, origin: OriginId) -> Option<InstanceId> {
     let root = plan.answering_roots().map(|(_, root)| root.instance).find(is_from_it);
     let changes = (0..plan.instances.len()).rev().filter(is_from_it);
     root.or_else(|| changes.max_by_key(|&id| plan.instances[id].action))
+}
+
+/// The same thing in another review of the plan or, failing that, the instance that it is about.
+pub fn carried(selection: Selection, old: &PlanReview, new: &PlanReview) -> Option<Selection> {
+    let about = |plan: &PlanReview, selection| {
+        Some(instance_name(&plan.instances[subject(plan, selection)?]))
+    };
+    let name = about(old, selection);
+    let same = match selection {
+        Selection::Finding(at) => {
+            let alike = new.findings.iter().positions(|it| it.kind == old.findings[at].kind);
+            alike.map(Selection::Finding).find(|&it| about(new, it) == name)
+        }
+        Selection::Origin(at) => {
+            let text = old.text(&old.origins[at].text);
+            new.origins.iter().position(|it| new.text(&it.text) == text).map(Selection::Origin)
+        }
+        Selection::Problem(at) => new
+            .problems
+            .iter()
+            .position(|it| it.summary == old.problems[at].summary)
+            .map(Selection::Problem),
+        Selection::Output(at) => {
+            new.outputs.iter().position(|it| it.name == old.outputs[at].name).map(Selection::Output)
+        }
+        Selection::Drift(at) => new
+            .drift
+            .iter()
+            .position(|it| it.address == old.drift[at].address)
+            .map(Selection::Drift),
+        Selection::Instance(_) | Selection::Comparison(_) => None,
+    };
+    let instance = || new.instances.iter().position(|it| Some(instance_name(it)) == name);
+    same.or_else(|| instance().map(Selection::Instance))
 }
 
 fn instance_name(instance: &Instance) -> String {

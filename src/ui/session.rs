@@ -48,6 +48,11 @@ impl Opened {
     }
 
     fn opening_selection(&self) -> Option<Selection> {
+        let comparison = self.review.comparisons.iter().rposition(|it| it.later == self.position);
+        comparison.map(Selection::Comparison).or_else(|| self.most_serious())
+    }
+
+    pub fn most_serious(&self) -> Option<Selection> {
         let plan = self.plan();
         let error = (plan.errored && !plan.problems.is_empty()).then_some(Selection::Problem(0));
         error.or_else(|| self.worst_edit()).or(plan.focus.map(Selection::Instance))
@@ -213,11 +218,8 @@ impl Session {
     }
 
     pub fn switch_plan(self, position: usize) {
-        let location = Location {
-            origin: self.app.origin.get_value(),
-            plan: (position != self.opened().review.opening_plan).then_some(position + 1),
-            ..Location::default()
-        };
+        let origin = self.app.origin.get_value();
+        let location = Location { origin, ..Location::of_plan(&self.opened().review, position) };
         location.visit();
         self.app.turn_to(&location);
     }

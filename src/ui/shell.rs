@@ -7,7 +7,7 @@ use super::intake;
 use super::session::Session;
 use super::text::bare_sentence;
 use super::widgets::{Button, block, dialog, icons, live, nothing, section, severity_icon, span};
-use super::{browser, header, shortcuts, warm_up, welcome, workbench};
+use super::{browser, header, plans, shortcuts, warm_up, welcome, workbench};
 use crate::review::Severity;
 
 pub fn shell() -> AnyView {
@@ -69,7 +69,8 @@ fn error(app: App) -> AnyView {
 }
 
 fn open_choices(app: App) -> Vec<AnyView> {
-    let mut choices = vec![section("Another plan", vec![welcome::ways_in(app, Intent::Open)])];
+    let mut choices = if app.has_files.get_untracked() { plans::sections(app) } else { Vec::new() };
+    choices.push(section("Another plan", vec![welcome::ways_in(app, Intent::Open)]));
     if app.has_files.get_untracked() {
         let hint = "The folder of .tf files, or the saved plan file, names exact causes. \
             A diff ties each change to its edit. \

@@ -91,9 +91,8 @@ fn notices(session: Session) -> AnyView {
     banners.insert(
         0,
         first_few(all.len(), 2, move |at| {
-            // That planning failed is a plan's first notice.
-            let severity =
-                if at == 0 && opened.plan().errored { Severity::Danger } else { Severity::Note };
+            // That it failed or is partial is a plan's first notice.
+            let severity = opened.plan().alarm().filter(|_| at == 0).unwrap_or(Severity::Note);
             banner(severity, vec![sentence(session, opened.plan(), &all[at], 0)])
         }),
     );
@@ -102,7 +101,7 @@ fn notices(session: Session) -> AnyView {
 
 fn banner(severity: Severity, content: Vec<AnyView>) -> AnyView {
     let dismissed = RwSignal::new(false);
-    let class = if severity == Severity::Danger { "banner failed" } else { "banner" };
+    let class = if severity == Severity::Note { "banner" } else { "banner failed" };
     view! {
         <div class=class hidden=move || dismissed.get()>
             {severity_icon(severity)}

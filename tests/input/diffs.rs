@@ -53,7 +53,7 @@ fn diff(old: Files, new: Files) -> String {
 }
 
 fn paste(workspace: &mut Workspace, text: impl Into<Vec<u8>>) -> Result<(), String> {
-    workspace.open(vec![file("pasted text", text)]).map_err(|error| error.to_string())
+    workspace.open(vec![file("pasted text", text)]).map(drop).map_err(|error| error.to_string())
 }
 
 #[track_caller]

@@ -37,7 +37,7 @@ fn a_saved_plan_gives_its_sources_and_asks_for_the_json() {
     let error = absorb(&mut inputs, file("out/prod.tfplan", saved_plan())).unwrap_err();
     assert!(error.contains("`terraform show -json prod.tfplan > plan.json`"), "{error}");
     let path = "out/prod.tfplan/tfconfig/m-deploy/main.tf";
-    let member = inputs.sources.iter().find(|source| source.path == path).unwrap();
+    let member = inputs.shelf().sources.iter().find(|source| source.path == path).unwrap();
     let original = case_path("tofu-triggers", "src/modules/deploy/main.tf");
     assert_eq!(member.text, std::fs::read_to_string(original).unwrap());
 }
@@ -49,7 +49,10 @@ fn sources_wait_for_their_plan() {
     assert!(error.contains("1 configuration file, but no plan"), "{error}");
     absorb(&mut inputs, file("plan", JSON)).unwrap();
     absorb(&mut inputs, file("main.tf", SOURCE)).unwrap();
-    assert_eq!(inputs.sources.iter().map(|source| &source.text).collect::<Vec<_>>(), [SOURCE]);
+    assert_eq!(
+        inputs.shelf().sources.iter().map(|source| &source.text).collect::<Vec<_>>(),
+        [SOURCE]
+    );
 }
 
 #[test]
@@ -59,8 +62,10 @@ fn pasted_sources_are_recognised_and_add_up() {
     for paste in [SOURCE, "locals {\n}", r#"{"variable":{"a":{}}}"#] {
         absorb(&mut inputs, file("pasted text", paste)).unwrap();
     }
-    assert_eq!(inputs.sources.len(), 3);
-    assert!(inputs.sources.iter().all(|source| input::sources::is_source_path(&source.path)));
+    assert_eq!(inputs.shelf().sources.len(), 3);
+    assert!(
+        inputs.shelf().sources.iter().all(|source| input::sources::is_source_path(&source.path))
+    );
 }
 
 #[test]
@@ -70,7 +75,7 @@ fn a_zipped_artifact_is_read_like_a_folder() {
     assert!(!input::is_saved_plan(&artifact));
     let inputs = input::read(vec![file("artifact.zip", artifact)]).unwrap();
     assert_eq!(names(&inputs.plans), ["plan.json"]);
-    assert_eq!((inputs.sources.len(), inputs.notices.len()), (6, 0));
+    assert_eq!((inputs.shelf.sources.len(), inputs.notices.len()), (6, 0));
 }
 
 #[test]

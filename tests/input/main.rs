@@ -31,7 +31,9 @@ const JSON: &str = include_str!("shapes/plan.json");
 const STREAM: &str = include_str!("shapes/plan.jsonl");
 
 fn plans_in(files: Vec<InputFile>) -> Vec<Plan> {
-    input::read(files).unwrap().plans
+    let mut inputs = input::Inputs::default();
+    inputs.absorb(input::read(files).unwrap()).unwrap();
+    inputs.plans
 }
 
 fn plans(content: impl Into<Vec<u8>>) -> Vec<Plan> {

@@ -44,26 +44,23 @@ pub struct File<'a> {
 }
 
 impl<'a> AtHand<'a> {
-    /// Of two files with one path, the later counts.
-    pub fn new(parts: &[(&'a [SourceFile], &'a Surroundings)], disk: &'a Disk) -> Self {
+    pub fn new(sources: &'a [SourceFile], surroundings: &'a Surroundings, disk: &'a Disk) -> Self {
         let (mut files, mut copies) = (BTreeMap::new(), BTreeMap::new());
-        for (sources, surroundings) in parts {
-            let companions = surroundings.companions.iter().map(|(path, bytes)| (path, &**bytes));
-            let sources = sources.iter().map(|file| (&file.path, file.text.as_bytes()));
-            for (path, bytes) in companions.chain(sources) {
-                let is_copy = saved::is_member(path) || is_downloaded(path);
-                let kept = if is_copy { &mut copies } else { &mut files };
-                kept.insert(join_paths("", path), File { path, bytes });
-            }
+        let companions = surroundings.companions.iter().map(|(path, bytes)| (path, &**bytes));
+        let sources = sources.iter().map(|file| (&file.path, file.text.as_bytes()));
+        for (path, bytes) in companions.chain(sources) {
+            let is_copy = saved::is_member(path) || is_downloaded(path);
+            let kept = if is_copy { &mut copies } else { &mut files };
+            kept.insert(join_paths("", path), File { path, bytes });
         }
         let homes = saved::unpack(&copies, &mut files);
         let sources = files.keys().filter(|path| is_source_path(path));
         let folders: BTreeSet<String> = sources.map(|path| split_path(path).0.into()).collect();
-        let chosen = parts.iter().flat_map(|(_, surroundings)| &surroundings.folders);
-        let chosen = chosen.map(|folder| join_paths("", folder)).filter(|chosen| {
-            let mut loose = files.iter().filter(|(_, file)| !saved::is_member(file.path));
-            loose.any(|(path, _)| is_source_path(path) && paths::is_within(path, chosen))
-        });
+        let chosen =
+            surroundings.folders.iter().map(|folder| join_paths("", folder)).filter(|chosen| {
+                let mut loose = files.iter().filter(|(_, file)| !saved::is_member(file.path));
+                loose.any(|(path, _)| is_source_path(path) && paths::is_within(path, chosen))
+            });
         let chosen = chosen.collect();
         Self { files, chosen, folders, homes, copies, inputs: BTreeSet::new(), disk }
     }

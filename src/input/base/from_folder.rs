@@ -11,7 +11,7 @@ use super::paths::{self, Mapping};
 use super::placing::{self, Placing};
 use super::{ChangedFile, Version, misfit};
 use crate::input::companions::Mentions;
-use crate::input::sources::{SourceFile, is_source_path, is_tfvars_path, split_path};
+use crate::input::sources::{SourceFile, is_source_path, is_tfvars_path, is_unit_file, split_path};
 use crate::input::{Given, InputError, InputFile, content};
 use crate::plan::config::join_paths;
 
@@ -26,7 +26,8 @@ impl Folder {
         let name = given.folders.first().filter(|_| given.folders.iter().all_equal());
         let name = name.cloned().unwrap_or_default();
         let sources = given.files.into_iter().filter(|file| is_source_path(&file.path));
-        let files = sources.chain(given.companions).map(|InputFile { path, bytes }| {
+        let companions = given.companions.into_iter().filter(|file| !is_unit_file(&file.path));
+        let files = sources.chain(companions).map(|InputFile { path, bytes }| {
             (paths::relative(&name, &path), listing::as_given(&path, bytes))
         });
         let folder = Self { files: files.collect(), name };

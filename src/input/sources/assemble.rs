@@ -22,14 +22,20 @@ pub struct Evidence {
     pub declared: BTreeSet<String>,
     /// The blocks that a trigger replaces.
     pub triggered: BTreeSet<String>,
+    /// Files that were given one by one seem to share a folder, though they may be of several modules.
+    pub has_whole_folders: bool,
 }
 
 /// Where the sources fall short.
 #[derive(Default)]
 pub struct Gaps<'a> {
     pub unparsed: BTreeMap<&'a str, &'a SyntaxError>,
+    /// The modules whose folders were not given.
     pub missing: BTreeSet<String>,
-    pub mismatched: BTreeSet<String>,
+    /// The blocks that only the plan has.
+    pub absent: BTreeSet<String>,
+    /// The blocks that the plan has otherwise, or that only the sources have.
+    pub differing: BTreeSet<String>,
     /// The `.tofu` files that were read in place of `.tf` files.
     pub shadowing: BTreeSet<String>,
 }
@@ -93,13 +99,16 @@ impl<'a> Assembly<'a, '_> {
             };
         }
         let mut mismatched = self.drop_contradicted(&mut module, &prefix);
-        mismatched.extend(
-            outline.into_iter().flat_map(|outline| fill_from_outline(&mut module, outline)),
-        );
+        if let Some(outline) = outline {
+            let extra = extra_blocks(&module, outline).filter(|_| self.evidence.has_whole_folders);
+            mismatched.extend(extra.collect_vec());
+            mismatched.extend(fill_from_outline(&mut module, outline));
+        }
         // A file that does not parse accounts for what is missing, and has its own notice.
-        if parsed.errors.is_empty() {
-            let addresses = mismatched.into_iter().map(|name| format!("{prefix}{name}"));
-            self.gaps.mismatched.extend(addresses);
+        for name in mismatched.into_iter().filter(|_| parsed.errors.is_empty()) {
+            let is_written = has_block(&parsed.module, &name);
+            let gaps = if is_written { &mut self.gaps.differing } else { &mut self.gaps.absent };
+            gaps.insert(format!("{prefix}{name}"));
         }
         module
     }
@@ -149,6 +158,21 @@ impl<'a> Assembly<'a, '_> {
         blocks.iter().for_each(|block| _ = module.resources.remove(block.as_str()));
         blocks
     }
+}
+
+fn has_block(module: &Module, name: &str) -> bool {
+    match name.split_once('.') {
+        Some(("module", call)) => module.calls.contains_key(call),
+        Some(("output", output)) => module.outputs.contains_key(output),
+        _ => module.resources.contains_key(name),
+    }
+}
+
+/// Terraform's outline omits ephemeral resources.
+fn extra_blocks(module: &Module, outline: &Module) -> impl Iterator<Item = String> {
+    let resources = module.resources.keys().filter(|name| !name.starts_with("ephemeral."));
+    let calls = module.calls.keys().map(|name| format!("module.{name}"));
+    resources.map(|name| name.to_string()).chain(calls).filter(|name| !has_block(outline, name))
 }
 
 /// Takes from the outline what the sources lack or have otherwise, and returns the names of that.

@@ -1,15 +1,19 @@
 //! Picks the folder that is a plan's root module, and says where it falls short.
 
+use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use itertools::Itertools;
 
+use super::Surroundings;
 use super::assemble::{Assembly, Evidence, Gaps};
 use super::folders::Folders;
 use super::hcl::MAX_BRACKETS;
-use super::layout::is_saved;
+use super::layout::{Layout, is_saved, saved_root};
+use super::nearness::{Nearness, is_of_another_unit};
 use super::syntax::SyntaxError;
 use super::tfvars::Tfvars;
+use crate::order::Ordered;
 use crate::plan::config::Module;
 use crate::plan::{Action, ActionReason, Mode, Plan, Tool, module_steps, without_keys};
 use crate::prose::Draft;
@@ -18,47 +22,118 @@ const MAX_ATTEMPTS: usize = 40;
 const MAX_NAMED: usize = 5;
 const FALLBACK: &str = " Causes there are deduced from the plan alone.";
 
-/// One folder as the root module, read as one tool would.
-struct Attempt<'a> {
-    root: &'a str,
-    tool: Tool,
-    module: Module,
-    gaps: Gaps<'a>,
+/// How badly sources fit a plan. Best first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Misfit {
+    /// They are those of its own saved plan.
+    None,
+    /// They lack this many blocks and modules, which may just not have been given.
+    Lacking(usize),
+    /// This many blocks differ, so they are of another version, and any other line may differ too.
+    Differing(usize),
+    Unrelated,
 }
 
-/// The configuration with its folder and the tool that it is read as, and the notices about it.
+impl Misfit {
+    pub fn is_usable(self) -> bool {
+        matches!(self, Misfit::None | Misfit::Lacking(_))
+    }
+
+    /// Whether they are some version of the plan's configuration.
+    pub fn is_related(self) -> bool {
+        self != Misfit::Unrelated
+    }
+}
+
+/// One folder as the root module, read as one tool would.
+pub struct Attempt<'a> {
+    pub root: &'a str,
+    pub tool: Tool,
+    pub module: Module,
+    gaps: Gaps<'a>,
+    is_own_saved: bool,
+}
+
+impl Attempt<'_> {
+    pub fn misfit(&self) -> Misfit {
+        let Gaps { missing, absent, differing, .. } = &self.gaps;
+        match differing.len() {
+            _ if self.is_own_saved => Misfit::None,
+            0 => Misfit::Lacking(missing.len() + absent.len()),
+            count => Misfit::Differing(count + absent.len()),
+        }
+    }
+}
+
+/// The folders that declare the most of a plan's root module. `saved` are the paths of all saved
+/// plans that were read.
+pub fn attempts<'a>(
+    folders: &'a Folders<'a>,
+    surroundings: &Surroundings,
+    plan: &Plan,
+    saved: &[String],
+) -> Vec<Attempt<'a>> {
+    if folders.layout.modules.is_empty() {
+        return Vec::new();
+    }
+    let evidence =
+        Evidence { has_whole_folders: !surroundings.folders.is_empty(), ..evidence(plan) };
+    let wanted = root_names(plan, &evidence.declared);
+    let own = plan
+        .saved_as
+        .as_deref()
+        .map(saved_root)
+        .filter(|it| folders.layout.modules.contains_key(it));
+    let units = surroundings.units.keys().map(String::as_str).collect_vec();
+    let may_be_its = |root: &&str| match &own {
+        Some(own) => root == own,
+        None if is_saved(root) => saved.iter().all(|path| saved_root(path) != *root),
+        None => !is_of_another_unit(plan, root, &units),
+    };
+    let fit = |&(root, tool): &(&str, Tool)| {
+        let Module { resources, calls, .. } = &folders.parsed(root, tool).module;
+        wanted.iter().filter(|&&it| resources.contains_key(it) || calls.contains_key(it)).count()
+    };
+    let fits = |one: &(&str, Tool)| {
+        fit(one) > 0 || wanted.is_empty() || !folders.parsed(one.0, one.1).errors.is_empty()
+    };
+    let all =
+        folders.layout.roots().filter(may_be_its).cartesian_product(folders.readers(plan.tool));
+    let best = all.max_set_by_key(fit).into_iter().filter(fits);
+    let best = best.ordered_by_key(|&(root, _)| Reverse(Nearness::of(plan, root)));
+    let attempt = |(root, tool)| {
+        let outline = plan.configuration.as_deref();
+        let (module, gaps) = Assembly::run(folders, (root, tool), &evidence, outline);
+        Attempt { root, tool, module, gaps, is_own_saved: own.is_some() }
+    };
+    best.take(MAX_ATTEMPTS).map(attempt).collect()
+}
+
+/// The best attempt, and the notices about it. `recency` is greater for a folder that was given
+/// for this plan later.
 pub fn choose<'a>(
+    attempts: Vec<Attempt<'a>>,
     folders: &'a Folders<'a>,
     tfvars: &'a Tfvars,
     plan: &Plan,
-) -> (Option<(Module, &'a str, Tool)>, Vec<Draft>) {
-    let evidence = evidence(plan);
-    let wanted = root_names(plan, &evidence.declared);
-    let attempts = candidates(folders, plan, &wanted).into_iter().map(|(root, tool)| {
-        let outline = plan.configuration.as_deref();
-        let (module, gaps) = Assembly::run(folders, (root, tool), &evidence, outline);
-        Attempt { root, tool, module, gaps }
-    });
-    let is_named = |root: &str| {
-        root.split(['/', '.'])
-            .filter(|step| !matches!(*step, "tfplan" | "json"))
-            .any(|step| plan.name.split(['/', '.']).any(|part| part == step && part != "plan"))
+    recency: impl Fn(&str) -> Option<usize>,
+) -> Option<(Attempt<'a>, Vec<Draft>)> {
+    let rank = |it: &Attempt| {
+        (it.misfit(), !is_saved(it.root), Reverse((Nearness::of(plan, it.root), recency(it.root))))
     };
-    let rank = |Attempt { root, gaps, .. }: &Attempt| {
-        (gaps.mismatched.len() + gaps.missing.len(), !is_saved(root), !is_named(root))
-    };
-    let mut equals = attempts.min_set_by_key(rank).into_iter();
-    let Some(mut chosen) = equals.next() else {
-        let unused =
-            "The source files are not used: none of their folders is this plan's root module.";
-        return (None, vec![Draft::new(unused)]);
-    };
-    chosen
-        .gaps
-        .unparsed
-        .extend(tfvars.assign(&mut chosen.module, folders.layout.home(chosen.root)));
+    let mut equals = attempts.into_iter().min_set_by_key(rank).into_iter();
+    let mut chosen = equals.next()?;
+    let home = folders.layout.home(chosen.root);
+    chosen.gaps.unparsed.extend(tfvars.assign(&mut chosen.module, home));
+    if !chosen.misfit().is_usable() {
+        let start = Draft::new("The sources are not used: they do not match the plan in ");
+        let notice = some_of(start, &chosen.gaps.differing)
+            .words(", so it was made from others. Causes are deduced from the plan alone.");
+        return Some((chosen, vec![notice]));
+    }
     let mut notices = notices(&chosen.gaps);
-    if !wanted.is_empty() && equals.any(|other| other.root != chosen.root) {
+    let has_blocks = !plan.instances.is_empty();
+    if has_blocks && equals.any(|other| other.root != chosen.root) {
         let used = Draft::new("Several folders fit this plan equally well, and ")
             .code(folders.layout.shown(chosen.root) + "/");
         notices.push(
@@ -68,29 +143,16 @@ pub fn choose<'a>(
         );
     }
     if folders.readers(plan.tool).len() > 1 && !is_saved(chosen.root) {
-        notices.extend(guessed_tool(folders, &chosen, &evidence));
+        notices.extend(guessed_tool(folders, &chosen, &evidence(plan)));
     }
-    (Some((chosen.module, chosen.root, chosen.tool)), notices)
+    Some((chosen, notices))
 }
 
-/// The folders that declare the most of the `wanted` blocks.
-fn candidates<'a>(
-    folders: &'a Folders<'a>,
-    plan: &Plan,
-    wanted: &BTreeSet<&str>,
-) -> Vec<(&'a str, Tool)> {
-    let fit = |&(root, tool): &(&str, Tool)| {
-        let Module { resources, calls, .. } = &folders.parsed(root, tool).module;
-        wanted
-            .iter()
-            .filter(|&&name| resources.contains_key(name) || calls.contains_key(name))
-            .count()
-    };
-    let fits = |one: &(&str, Tool)| {
-        fit(one) > 0 || wanted.is_empty() || !folders.parsed(one.0, one.1).errors.is_empty()
-    };
-    let all = folders.layout.roots().cartesian_product(folders.readers(plan.tool));
-    all.max_set_by_key(fit).into_iter().filter(fits).take(MAX_ATTEMPTS).collect()
+/// For a plan that no folder fits, unless all belong to other saved plans.
+pub fn unused(layout: &Layout, saved: &[String]) -> Option<Draft> {
+    let is_free = |root: &str| saved.iter().all(|path| saved_root(path) != root);
+    let unused = "The source files are not used: none of their folders is this plan's root module.";
+    layout.roots().any(is_free).then(|| Draft::new(unused))
 }
 
 /// Only OpenTofu reads `a.tofu` in place of `a.tf`.
@@ -128,12 +190,13 @@ fn notices(gaps: &Gaps) -> Vec<Draft> {
             .words(FALLBACK)
             .then(advice)
     });
-    let mismatched = (!gaps.mismatched.is_empty()).then(|| {
-        some_of(Draft::new("The sources do not match the plan in "), &gaps.mismatched)
-            .words(": they may have changed since it was made.")
+    let unmatched = gaps.absent.union(&gaps.differing).cloned().collect::<BTreeSet<_>>();
+    let unmatched = (!unmatched.is_empty()).then(|| {
+        some_of(Draft::new("The sources do not match the plan in "), &unmatched)
+            .words(": a file may be missing, or they have changed since it was made.")
             .words(FALLBACK)
     });
-    unparsed.chain(missing).chain(mismatched).collect()
+    unparsed.chain(missing).chain(unmatched).collect()
 }
 
 fn some_of(start: Draft, names: &BTreeSet<String>) -> Draft {
@@ -147,12 +210,14 @@ fn some_of(start: Draft, names: &BTreeSet<String>) -> Draft {
 
 fn evidence(plan: &Plan) -> Evidence {
     let (mut declared, mut triggered) = (BTreeSet::new(), BTreeSet::new());
+    let is_whole_text = plan.configuration.is_none() && plan.is_whole();
     for instance in &plan.instances {
-        // Text lists an instance as refreshed even if its change is cut off.
-        let is_declared = matches!(
-            instance.action(),
-            Action::Create | Action::Update | Action::Replace(_) | Action::Read
-        );
+        let is_declared = match instance.action() {
+            Action::Create | Action::Update | Action::Replace(_) | Action::Read => true,
+            // Text lists an instance as refreshed even if its change is cut off.
+            Action::NoOp => is_whole_text,
+            _ => false,
+        };
         if is_declared && instance.address.mode != Mode::Ephemeral {
             let block = without_keys(instance.address.resource()).into_owned();
             triggered
@@ -160,7 +225,7 @@ fn evidence(plan: &Plan) -> Evidence {
             declared.insert(block);
         }
     }
-    Evidence { declared, triggered }
+    Evidence { declared, triggered, has_whole_folders: false }
 }
 
 /// The resources and module calls that the plan's root module is known to have.

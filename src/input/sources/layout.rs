@@ -130,6 +130,11 @@ pub fn is_saved(path: &str) -> bool {
     path.ends_with(SAVED_ROOT)
 }
 
+/// The root module within the saved plan at this path.
+pub fn saved_root(path: &str) -> String {
+    join_paths(path, SAVED_ROOT)
+}
+
 fn steps(path: &str) -> impl Iterator<Item = &str> {
     path.split('/').filter(|step| !matches!(*step, "" | "."))
 }

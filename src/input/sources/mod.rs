@@ -12,14 +12,18 @@ mod lifecycle;
 mod mismatch;
 mod names;
 mod native_syntax;
+mod nearness;
 mod overrides;
 mod revision;
 mod syntax;
+mod terragrunt;
 mod tfvars;
 mod variables;
 
+pub use choice::Misfit;
 pub use names::{is_source_path, is_tfvars_path, split as split_path};
 pub use native_syntax::parse_template;
+pub use terragrunt::is_unit_file;
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -34,63 +38,138 @@ use tfvars::Tfvars;
 
 /// A configuration file, a tfvars file or a `modules.json`. The members of a saved plan keep their
 /// paths, beneath that file's own: `plan.tfplan/tfconfig/m-/main.tf`.
+#[derive(Clone)]
 pub struct SourceFile {
     pub path: String,
     pub text: String,
 }
 
 /// What is given beside the source files.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Surroundings {
     /// The folders that the user chose.
     pub folders: Vec<String>,
     /// The files that the sources may read, by path.
     pub companions: BTreeMap<String, Rc<[u8]>>,
+    /// The text of each `terragrunt.hcl`, by its folder.
+    pub units: BTreeMap<String, String>,
+    /// For each folder, the last batch that brought a source in it.
+    pub batches: BTreeMap<String, usize>,
 }
 
-/// Gives each plan the sources that belong to it, with notices for whatever does not fit.
-pub fn attach(
-    plans: &mut [Plan],
-    sources: &[SourceFile],
-    surroundings: &Surroundings,
-    base: &Base,
-) {
-    for plan in plans.iter_mut() {
-        plan.revision = match base {
+impl Surroundings {
+    pub fn extend(&mut self, later: &Self) {
+        self.folders.extend(later.folders.iter().cloned());
+        self.companions.extend(later.companions.clone());
+        self.units.extend(later.units.clone());
+        self.batches.extend(later.batches.clone());
+    }
+}
+
+/// The folder that a plan takes for its root module.
+#[derive(Clone)]
+pub struct Claim {
+    pub root: String,
+    /// The batch that brought it.
+    pub batch: usize,
+    pub misfit: Misfit,
+}
+
+/// Sources to match plans to.
+pub struct Library<'a> {
+    sources: &'a [SourceFile],
+    surroundings: &'a Surroundings,
+    layout: Layout<'a>,
+}
+
+/// What the plans that use one library share.
+pub struct Shared<'a> {
+    library: &'a Library<'a>,
+    folders: Folders<'a>,
+    tfvars: Tfvars<'a>,
+    files: Files,
+    base: &'a Base,
+    compared: Option<Compared<'a>>,
+    /// The saved plans whose changes were read. Their sources are theirs alone.
+    saved: &'a [String],
+}
+
+impl<'a> Library<'a> {
+    pub fn new(sources: &'a [SourceFile], surroundings: &'a Surroundings) -> Self {
+        Self { sources, surroundings, layout: Layout::new(sources, &surroundings.folders) }
+    }
+
+    /// How badly the best of its folders fits.
+    pub fn misfit(&self, plan: &Plan) -> Misfit {
+        let folders = Folders::new(&self.layout);
+        choice::attempts(&folders, self.surroundings, plan, &[])
+            .iter()
+            .map(|it| it.misfit())
+            .min()
+            .unwrap_or(Misfit::Unrelated)
+    }
+
+    pub fn shared(&'a self, base: &'a Base, saved: &'a [String]) -> Shared<'a> {
+        let Self { sources, surroundings, layout } = self;
+        let files = surroundings.companions.iter().map(|(path, bytes)| {
+            let path = join_paths("", path);
+            let file = GivenFile::new(layout.shown(&path).into(), bytes.clone(), parse_template);
+            (path, file)
+        });
+        let compared = match base {
+            Base::Compared { files: changed, downloads } => {
+                let old_downloads = Layout::new(downloads, &[]);
+                Some(Compared { layout, sources, surroundings, changed, old_downloads })
+            }
+            _ => None,
+        };
+        let (folders, tfvars) = (Folders::new(layout), Tfvars::new(sources, layout));
+        Shared {
+            library: self,
+            folders,
+            tfvars,
+            files: Files::new(files.collect()),
+            base,
+            compared,
+            saved,
+        }
+    }
+}
+
+impl Shared<'_> {
+    /// Gives a plan the sources that belong to it, with notices for whatever does not fit. Of equal
+    /// folders it prefers those that came in the last of `batches`.
+    pub fn attach(&self, plan: &mut Plan, batches: &[usize]) -> Option<Claim> {
+        let Library { surroundings, layout, .. } = self.library;
+        plan.revision = match self.base {
             Base::Unplaced(patches) => Some(revision::of_patches(patches)),
             _ => None,
         };
-    }
-    let layout = Layout::new(sources, &surroundings.folders);
-    if layout.modules.is_empty() {
-        return;
-    }
-    let (folders, tfvars) = (Folders::new(&layout), Tfvars::new(sources, &layout));
-    let files = surroundings.companions.iter().map(|(path, bytes)| {
-        let path = join_paths("", path);
-        let file = GivenFile::new(layout.shown(&path).into(), bytes.clone(), parse_template);
-        (path, file)
-    });
-    let files = Files::new(files.collect());
-    let compared = match base {
-        Base::Compared { files: changed, downloads } => {
-            let old_downloads = Layout::new(downloads, &[]);
-            Some(Compared { layout: &layout, sources, surroundings, changed, old_downloads })
+        plan.terragrunt = terragrunt::unit_of(plan, &surroundings.units, |it| layout.shown(it));
+        (plan.sources, plan.unfit_sources, plan.source_notices) = Default::default();
+        let attempts = choice::attempts(&self.folders, surroundings, plan, self.saved);
+        let batch_of = |root: &str| surroundings.batches.get(root).copied().unwrap_or_default();
+        let recency = |root: &str| batches.iter().position(|&batch| batch == batch_of(root));
+        let chosen = choice::choose(attempts, &self.folders, &self.tfvars, plan, recency);
+        let Some((chosen, notices)) = chosen else {
+            plan.source_notices.extend(choice::unused(layout, self.saved));
+            return None;
+        };
+        plan.source_notices = notices;
+        plan.files =
+            layout.home(chosen.root).map(|it| self.files.seen_from(it)).unwrap_or_default();
+        let misfit = chosen.misfit();
+        if !misfit.is_usable() {
+            plan.unfit_sources = Some(Rc::new(chosen.module));
+            return None;
         }
-        _ => None,
-    };
-    for plan in plans {
-        let (chosen, mut notices) = choice::choose(&folders, &tfvars, plan);
-        let home = chosen.as_ref().and_then(|(_, root, _)| layout.home(root));
-        plan.home = home.map(String::from);
-        plan.files = home.map(|home| files.seen_from(home)).unwrap_or_default();
-        if let Some((compared, (module, root, tool))) = compared.as_ref().zip(chosen.as_ref()) {
-            match compared.revision(plan, module, (root, *tool)) {
+        if let Some(compared) = &self.compared {
+            match compared.revision(plan, &chosen.module, (chosen.root, chosen.tool)) {
                 Ok(revision) => plan.revision = Some(revision),
-                Err(notice) => notices.push(notice),
+                Err(notice) => plan.source_notices.push(notice),
             }
         }
-        plan.sources = chosen.map(|(module, ..)| Rc::new(module));
-        plan.source_notices = notices;
+        plan.sources = Some(Rc::new(chosen.module));
+        Some(Claim { root: chosen.root.into(), batch: batch_of(chosen.root), misfit })
     }
 }

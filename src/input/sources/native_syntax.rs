@@ -26,7 +26,8 @@ pub fn parse_template(text: &str) -> Option<Expr> {
     Cursor::new(text, &|bytes| excerpts.span(bytes)).lone_template().ok()
 }
 
-fn file(excerpts: &Excerpts) -> Result<(Body, Vec<Block>), SyntaxError> {
+/// Its arguments and its blocks.
+pub fn file(excerpts: &Excerpts) -> Result<(Body, Vec<Block>), SyntaxError> {
     let place = |bytes| excerpts.span(bytes);
     let mut cursor = Cursor::new(excerpts.text(), &place);
     let parsed = body(&mut cursor, excerpts, None)

@@ -28,7 +28,6 @@ use crate::plan::config::Source;
 use crate::plan::{Index, InstanceId, Key, Plan};
 use crate::prose::Draft;
 use crate::secret::{Redacted, Redactor, Shown};
-use crate::stack::Stacks;
 
 const MAX_EXCERPT_LINES: usize = 12;
 const MAX_EXCERPT_WIDTH: usize = 200;
@@ -49,7 +48,7 @@ impl Review {
     /// `inputs` has a plan.
     pub(crate) fn of(inputs: &Inputs, options: Options) -> Self {
         let redactor = Redactor::new(&inputs.plans, options.show_values);
-        let stacks = Stacks::of(&inputs.plans, inputs.chosen_pair);
+        let stacks = inputs.stacks();
         let review_of = |(position, plan)| {
             plan_review(plan, stacks.earlier(position).map(|it| &inputs.plans[it]), &redactor)
         };

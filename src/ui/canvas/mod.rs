@@ -257,6 +257,9 @@ fn emptiness(session: Session) -> AnyView {
         _ if !state.actions.is_empty() => {
             ("Nothing here matches the filter", "Clear it, or try another view.")
         }
+        _ if session.opened().plan().alarm().is_some() => {
+            ("Nothing to draw", "The plan is not whole, so there may be changes that are not here.")
+        }
         View::Causes => {
             ("Nothing is replaced or destroyed", "The Changes view has the rest of the plan.")
         }

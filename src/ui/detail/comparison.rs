@@ -3,36 +3,44 @@
 use leptos::prelude::*;
 
 use super::heading;
-use crate::review::{Compared, Review, Status};
+use crate::prose::counted;
+use crate::review::{Compared, Review};
+use crate::ui::app::Dialog;
 use crate::ui::session::Session;
-use crate::ui::text::{breakable, plain};
+use crate::ui::text::{bare_sentence, breakable, plain};
 use crate::ui::widgets::{Button, block, first_few, nothing, section, span};
 
 pub fn comparison(session: Session, review: &Review, at: usize) -> Vec<AnyView> {
     let comparison = &review.comparisons[at];
     let side = |(role, position): (&str, usize)| {
         let content = vec![span("tag", role), breakable("local", &review.plans[position].name)];
-        Button::new("row", content, move || session.switch_plan(position)).view()
+        let show = move || match session.opened().position == position {
+            true => session.selection.set(session.opened().most_serious()),
+            false => session.switch_plan(position),
+        };
+        Button::new("row", content, show).view()
     };
-    let sides = [("before", comparison.earlier), ("after", comparison.later)].map(side).into();
+    let (app, pair) = (session.app, [comparison.earlier, comparison.later]);
+    let mut beneath: Vec<_> = [("before", pair[0]), ("after", pair[1])].map(side).into();
+    beneath.extend(comparison.notes.iter().map(|note| block("hint", vec![bare_sentence(note)])));
+    if app.has_files.get_untracked() {
+        let swap =
+            Button::text("button small", "Swap them", move || app.compare([pair[1], pair[0]]));
+        let choose = move || app.dialog.set(Some(Dialog::Open));
+        let choose = (review.plans.len() > 2)
+            .then(|| Button::text("button small", "Choose the pair", choose));
+        beneath
+            .push(block("buttons", [swap].into_iter().chain(choose).map(Button::view).collect()));
+    }
     let mut views =
-        vec![heading(vec![span("", "Comparison")], plain("", &comparison.verdict), sides)];
-    for (status, word) in
-        [(Status::New, "New"), (Status::Gone, "Gone"), (Status::Unchanged, "Unchanged")]
-    {
-        for (entries, noun) in
-            [(&comparison.findings, "findings"), (&comparison.replacements, "replacements")]
-        {
-            let entries: Vec<_> =
-                entries.iter().filter(|entry| entry.status == status).cloned().collect();
-            if !entries.is_empty() {
-                let title = format!("{word} {noun} ({})", entries.len());
-                views.push(section(
-                    &title,
-                    vec![first_few(entries.len(), 12, move |at| entry(&entries[at]))],
-                ));
-            }
-        }
+        vec![heading(vec![span("", "Comparison")], plain("", &comparison.verdict), beneath)];
+    for (entries, noun) in comparison.groups() {
+        let title = format!("{} {}", counted(entries.len(), noun), entries[0].status.words());
+        let entries = entries.to_vec();
+        views.push(section(
+            &title,
+            vec![first_few(entries.len(), 12, move |at| entry(&entries[at]))],
+        ));
     }
     views
 }

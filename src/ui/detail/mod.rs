@@ -107,6 +107,7 @@ fn unselected(plan: &PlanReview) -> Vec<AnyView> {
     let advice = match plan.focus {
         Some(_) => "Select a resource in the list or the graph to see what happens to it, and why.",
         None if plan.errored => "Planning stopped before it reached any change.",
+        None if plan.partial => "This part of the plan has no change to a resource. The rest may.",
         None => "This plan does nothing to any resource.",
     };
     let version = plan.tool_version.as_ref().map(|version| format!(", made by version {version}"));

@@ -11,6 +11,7 @@ use web_sys::{
 
 use crate::order::Arrange;
 use crate::prose::Draft;
+use crate::ui::location::page_url;
 use crate::workspace::{
     Given, InputError, InputFile, check_size, companions, is_worth_entering, is_worth_keeping,
     is_worth_reading,
@@ -60,7 +61,7 @@ pub async fn read(mut pending: Vec<Offered>) -> Result<Given, InputError> {
         match offered {
             _ if !is_worth_entering(&path) => {}
             Offered::Entry(entry) if entry.is_directory() => {
-                pending.extend(entries(entry).await.map_err(|_| unreadable(&path))?);
+                pending.extend(entries(entry).await.map_err(|_| unlisted(&path))?);
             }
             _ => {
                 if is_worth_reading(&path) {
@@ -127,6 +128,19 @@ async fn entries(folder: FileSystemEntry) -> Result<Vec<Offered>, JsValue> {
             return Ok(offered);
         }
         offered.extend(batch.iter().map(|entry| Offered::Entry(entry.unchecked_into())));
+    }
+}
+
+/// Chromium lists no dropped folder for a page that is itself opened from a file.
+fn unlisted(path: &str) -> InputError {
+    if !page_url().starts_with("file:") {
+        return unreadable(path);
+    }
+    InputError {
+        problem: Draft::new("This browser does not let a page that is opened from a file read a dropped folder, such as ")
+            .code(path)
+            .words("."),
+        remedy: Draft::new("Use the button “Choose a folder” instead, or drop the saved plan, which holds the sources."),
     }
 }
 

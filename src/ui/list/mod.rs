@@ -115,7 +115,8 @@ impl List {
         let lines = vec![breakable("title", &plan.name), plain("where", &plan.verdict)];
         let alert =
             plan.findings.first().map_or_else(nothing, |finding| severity_icon(finding.severity));
-        let content = vec![action_symbol(worst, worst.symbol()), inline("stacked", lines), alert];
+        let mark = plan.alarm().map_or_else(|| action_symbol(worst, worst.symbol()), severity_icon);
+        let content = vec![mark, inline("stacked", lines), alert];
         Button::new("row", content, move || self.session.switch_plan(position))
             .state("aria-current", move || current)
             .view()

@@ -144,6 +144,7 @@ pub fn rows(
         );
         return list.rows;
     }
+    list.section("Comparisons", true, items(0..review.comparisons.len(), Selection::Comparison));
     if review.plans.len() > 1 {
         list.section(
             "Plans",
@@ -151,7 +152,6 @@ pub fn rows(
             (0..review.plans.len()).map(Row::Plan).collect(),
         );
     }
-    list.section("Comparisons", true, items(0..review.comparisons.len(), Selection::Comparison));
     list.section("Errors and warnings", true, items(0..plan.problems.len(), Selection::Problem));
     list.section("Findings", true, items(0..plan.findings.len(), Selection::Finding));
     let origins = |are_answers| {
@@ -188,7 +188,12 @@ pub fn rows(
     list.section("Changed outside Terraform", true, drift(false));
     list.section("Outputs", true, items(0..plan.outputs.len(), Selection::Output));
     list.section("Refresh noise", false, drift(true));
-    list.rows.extend(list.rows.is_empty().then_some(Row::Remark("This plan changes nothing.")));
+    let emptiness = match () {
+        _ if plan.alarm().is_some() => "The plan's changes are not here.",
+        _ if !plan.invocations.is_empty() => "This plan only invokes actions.",
+        _ => "This plan changes nothing.",
+    };
+    list.rows.extend(list.rows.is_empty().then_some(Row::Remark(emptiness)));
     list.rows
 }
 

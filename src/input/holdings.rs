@@ -1,0 +1,243 @@
+//! The open plans, each with its own sources and base, and how more files join them.
+
+use std::mem::take;
+use std::rc::Rc;
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use super::base::{AtHand, Disk, Reference};
+use super::merge::{self, Found};
+use super::shelf::Shelf;
+use super::sources::{Claim, Library, Misfit};
+use super::{Batch, InputError, names, ownership, refusal};
+use crate::plan::{Plan, Serial};
+use crate::prose::Draft;
+use crate::stack::Stacks;
+
+#[derive(Default)]
+pub struct Inputs {
+    pub plans: Vec<Plan>,
+    pub notices: Vec<Draft>,
+    /// The plan that sources and a base are for, when they come without one.
+    pub focus: usize,
+    pub disk: Rc<Disk>,
+    holds: FxHashMap<Serial, Hold>,
+    /// What was given while there was no plan.
+    waiting: Rc<Shelf>,
+    /// Why each saved plan gave only its sources.
+    unread: Vec<InputError>,
+    /// The earlier and the later plan that the user wants compared.
+    chosen_pair: Option<[Serial; 2]>,
+    batches: usize,
+    /// For each plan, the folder that it takes for its root module.
+    claims: Vec<Option<Claim>>,
+    /// The plan in focus kept its sources, because those of the last batch fit it less.
+    has_refused: bool,
+}
+
+/// What a plan was given.
+#[derive(Clone)]
+pub(super) struct Hold {
+    pub shelf: Rc<Shelf>,
+    /// The batches that were meant for it, the latest last.
+    pub batches: Vec<usize>,
+    /// Before plans of one name are numbered.
+    name: String,
+}
+
+impl Inputs {
+    pub fn on(disk: Rc<Disk>) -> Self {
+        Self { disk, ..Self::default() }
+    }
+
+    /// Joins newly read input to this. Sources without a plan are kept, but are an error.
+    pub fn absorb(&mut self, batch: Batch) -> Result<(), InputError> {
+        self.join(batch)?;
+        if self.plans.is_empty() { Err(self.plan_missing()) } else { Ok(()) }
+    }
+
+    /// An error changes nothing.
+    pub fn join(
+        &mut self,
+        Batch { mut plans, mut shelf, notices, unread, .. }: Batch,
+    ) -> Result<(), InputError> {
+        let batch = self.batches;
+        shelf.number(batch);
+        let grown = self.shelf().with(&shelf);
+        let is_for_another =
+            !plans.is_empty() && !self.plans.is_empty() && shelf.reference.is_none();
+        let grown = match grown.resolved(&self.disk) {
+            Err(_) if is_for_another => self.shelf().with(&shelf).without_base(),
+            other => other?,
+        };
+        let grown = Rc::new(grown);
+        self.batches += 1;
+        self.notices.extend(notices);
+        self.unread.extend(unread);
+        if plans.is_empty() && self.plans.is_empty() {
+            self.waiting = grown;
+            return Ok(());
+        }
+
+        // The base of other sources says nothing of those that a new plan brings.
+        let has_own_sources = is_for_another && !shelf.sources.is_empty();
+        let own = if has_own_sources {
+            Rc::new(Shelf::clone(&grown).without_base())
+        } else {
+            grown.clone()
+        };
+        let first_batch = if self.plans.is_empty() { 0 } else { batch };
+        let (parent, focus) = (self.shelf().clone(), self.plans.get(self.focus).map(Plan::serial));
+        let meant_for = focus.filter(|_| plans.is_empty());
+        for plan in &mut plans {
+            plan.batch = batch;
+            plan.other_forms.iter_mut().for_each(|form| form.serial.0 = batch);
+            let (batches, name) = ((first_batch..=batch).collect(), plan.name.clone());
+            self.holds.insert(plan.serial(), Hold { shelf: own.clone(), batches, name });
+        }
+        let mut addressed = self.add_plans(plans, batch);
+        addressed.extend(meant_for);
+        self.focus = focus.and_then(|serial| self.position(serial)).unwrap_or_default();
+        self.has_refused = false;
+        self.offer(&shelf, batch, (parent, grown), &addressed);
+        self.waiting = Rc::default();
+        self.attach();
+        Ok(())
+    }
+
+    pub fn remove(&mut self, position: usize) {
+        let serial = self.plans.remove(position).serial();
+        self.focus = self.focus.saturating_sub(usize::from(self.focus >= position));
+        self.holds.remove(&serial);
+        self.chosen_pair.take_if(|pair| pair.contains(&serial));
+        self.attach();
+    }
+
+    /// Compares this earlier plan with this later one, and no others.
+    pub fn choose_pair(&mut self, positions: [usize; 2]) {
+        self.chosen_pair = Some(positions.map(|position| self.plans[position].serial()));
+        self.attach();
+    }
+
+    pub fn stacks(&self) -> Stacks {
+        let positions =
+            |[earlier, later]: [Serial; 2]| Some([self.position(earlier)?, self.position(later)?]);
+        Stacks::of(&self.plans, self.chosen_pair.and_then(positions))
+    }
+
+    /// Where a plan is now, even if a fuller form of it has come since.
+    fn position(&self, serial: Serial) -> Option<usize> {
+        self.plans.iter().position(|plan| plan.serials().contains(&serial))
+    }
+
+    /// That of the plan in focus, or what waits for a plan.
+    pub fn shelf(&self) -> &Rc<Shelf> {
+        if self.plans.is_empty() { &self.waiting } else { self.shelf_of(self.focus) }
+    }
+
+    pub fn shelf_of(&self, position: usize) -> &Rc<Shelf> {
+        &self.holds[&self.plans[position].serial()].shelf
+    }
+
+    pub fn last_batch(&self) -> usize {
+        self.batches.saturating_sub(1)
+    }
+
+    /// The plans whose root module came with it.
+    pub fn users_of_last_batch(&self) -> impl Iterator<Item = &Plan> {
+        let claimed =
+            self.plans.iter().zip(&self.claims).filter(|(plan, _)| plan.sources.is_some());
+        let is_last = |claim: &Claim| claim.batch == self.last_batch();
+        claimed.filter(move |(_, claim)| claim.as_ref().is_some_and(is_last)).map(|(plan, _)| plan)
+    }
+
+    pub fn has_refused_last_batch(&self) -> bool {
+        self.has_refused
+    }
+
+    pub fn at_hand(&self) -> AtHand<'_> {
+        self.shelf().at_hand(&self.disk)
+    }
+
+    pub fn plan_missing(&self) -> InputError {
+        let Shelf { sources, reference, .. } = &**self.shelf();
+        let is_diff = reference.as_ref().is_some_and(|(it, _)| matches!(**it, Reference::Diff(_)));
+        match self.unread.last() {
+            Some(unread) => unread.clone(),
+            None if is_diff && sources.is_empty() => refusal::only_a_diff(),
+            None => refusal::plan_missing(sources.len()),
+        }
+    }
+
+    /// Returns the plans that were open already, and that the new ones are another form of.
+    fn add_plans(&mut self, plans: Vec<Plan>, batch: usize) -> Vec<Serial> {
+        let both = [take(&mut self.plans), plans].into_iter().enumerate();
+        let found = both
+            .flat_map(|(origin, plans)| plans.into_iter().map(move |plan| Found { origin, plan }));
+        self.plans = merge::join_runs(found.collect()).into_iter().map(|one| one.plan).collect();
+        let mut addressed = Vec::new();
+        for plan in self.plans.iter().filter(|plan| plan.serials().any(|(it, _)| it == batch)) {
+            let holds = plan
+                .serials()
+                .sorted()
+                .filter_map(|serial| self.holds.remove_entry(&serial))
+                .collect_vec();
+            let name = holds
+                .iter()
+                .find(|(serial, _)| *serial == plan.serial())
+                .map(|(_, it)| it.name.clone());
+            let Some(((oldest, _), hold)) = holds.into_iter().next() else { continue };
+            self.holds.insert(plan.serial(), Hold { name: name.unwrap_or_default(), ..hold });
+            addressed.extend((oldest < batch).then(|| plan.serial()));
+        }
+        addressed
+    }
+
+    /// Lays new files over those of each plan that was open before, where they fit at least as
+    /// well as what it has. `grown` is one shelf before and after that.
+    fn offer(
+        &mut self,
+        new: &Shelf,
+        batch: usize,
+        grown: (Rc<Shelf>, Rc<Shelf>),
+        addressed: &[Serial],
+    ) {
+        let is_open_before = |hold: &Hold| hold.batches.last() != Some(&batch);
+        let olds =
+            self.holds.values().filter(|hold| is_open_before(hold)).map(|hold| hold.shelf.clone());
+        for old in olds.unique_by(Rc::as_ptr).collect_vec() {
+            let offered = match Rc::ptr_eq(&old, &grown.0) {
+                true => Ok(grown.1.clone()),
+                false => old.with(&new.clone().without_base()).resolved(&self.disk).map(Rc::new),
+            };
+            let Ok(offered) = offered else { continue };
+            let libraries = [&old, &offered].map(|it| Library::new(&it.sources, &it.surroundings));
+            let is_harmless = !old.is_overwritten_by(new) && !addressed.is_empty();
+            for plan in &self.plans {
+                let Some(hold) = self.holds.get_mut(&plan.serial()) else { continue };
+                if !is_open_before(hold) || !Rc::ptr_eq(&hold.shelf, &old) {
+                    continue;
+                }
+                let is_addressed = addressed.contains(&plan.serial());
+                let [had, has]: [Misfit; 2] = libraries.each_ref().map(|it| it.misfit(plan));
+                if has < had || has == had && (is_addressed || is_harmless) {
+                    hold.shelf = offered.clone();
+                    hold.batches.extend(is_addressed.then_some(batch));
+                } else {
+                    self.has_refused |= is_addressed;
+                }
+            }
+        }
+    }
+
+    fn attach(&mut self) {
+        for plan in &mut self.plans {
+            plan.name.clone_from(&self.holds[&plan.serial()].name);
+        }
+        names::make_distinct(&mut self.plans);
+        let holds = self.plans.iter().map(|plan| &self.holds[&plan.serial()]).collect_vec();
+        let stacks = self.stacks();
+        self.claims = ownership::attach(&mut self.plans, &holds, &stacks);
+    }
+}

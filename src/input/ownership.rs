@@ -1,0 +1,67 @@
+//! Gives each plan its sources and its base. One version of them made at most one plan of a stack,
+//! and plan JSON shows too little of them to tell which, so they must not explain the others.
+
+use std::cmp::Reverse;
+use std::rc::Rc;
+
+use itertools::Itertools;
+
+use super::holdings::Hold;
+use super::sources::{Claim, Library};
+use crate::plan::Plan;
+use crate::prose::Draft;
+use crate::stack::Stacks;
+
+/// `holds` are those of `plans`.
+pub(super) fn attach(plans: &mut [Plan], holds: &[&Hold], stacks: &Stacks) -> Vec<Option<Claim>> {
+    let saved = plans.iter().filter_map(|plan| plan.saved_as.clone()).collect_vec();
+    let mut claims = vec![None; plans.len()];
+    let by_shelf = (0..plans.len()).into_group_map_by(|&at| Rc::as_ptr(&holds[at].shelf));
+    for positions in by_shelf.into_values() {
+        let shelf = &holds[positions[0]].shelf;
+        let library = Library::new(&shelf.sources, &shelf.surroundings);
+        let shared = library.shared(&shelf.base, &saved);
+        for at in positions {
+            claims[at] = shared.attach(&mut plans[at], &holds[at].batches);
+        }
+    }
+    for last in (0..plans.len()).filter(|&at| stacks.later(at).is_none()) {
+        let latest_first =
+            std::iter::successors(Some(last), |&at| stacks.earlier(at)).collect_vec();
+        share_sources(plans, &latest_first, &claims, holds);
+        share_bases(plans, &latest_first, holds);
+    }
+    claims
+}
+
+/// A folder goes to the plan that it fits best, then to the one it came with, then to the latest.
+fn share_sources(plans: &mut [Plan], stack: &[usize], claims: &[Option<Claim>], holds: &[&Hold]) {
+    let claimed = stack.iter().filter_map(|&at| Some((at, claims[at].as_ref()?)));
+    for rivals in claimed.into_group_map_by(|(_, claim)| (&claim.root, claim.batch)).into_values() {
+        let rank = |&&(at, claim): &&(usize, &Claim)| {
+            (claim.misfit, Reverse(holds[at].batches.contains(&claim.batch)))
+        };
+        let Some(&(owner, _)) = rivals.iter().min_by_key(rank) else { continue };
+        let notice = Draft::new("The sources are taken for those of ").code(&plans[owner].name).words(
+            ", and may have changed between the two plans. Causes here are deduced from the plan \
+             alone: give its own saved plan or sources for more.",
+        );
+        for &(at, _) in rivals.iter().filter(|(at, _)| *at != owner) {
+            let plan = &mut plans[at];
+            (plan.unfit_sources, plan.revision) = (plan.sources.take(), None);
+            plan.source_notices = vec![notice.clone()];
+        }
+    }
+}
+
+/// A diff or a base goes to the plan that it came with, or else to the latest.
+fn share_bases(plans: &mut [Plan], stack: &[usize], holds: &[&Hold]) {
+    let based = stack.iter().filter_map(|&at| Some((holds[at].shelf.reference.as_ref()?.1, at)));
+    for (batch, rivals) in based.into_group_map() {
+        let owner = rivals
+            .iter()
+            .min_by_key(|&&at| (plans[at].revision.is_none(), !holds[at].batches.contains(&batch)));
+        let owner = owner.copied();
+        rivals.into_iter().filter(|&at| Some(at) != owner).for_each(|at| plans[at].revision = None);
+    }
+}
