@@ -9,6 +9,8 @@ pub mod prose;
 
 pub mod wildcard;
 
+mod looks;
+
 pub mod plan;
 
 pub mod provider;

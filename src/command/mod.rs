@@ -75,7 +75,9 @@ fn workspace(arguments: &Arguments, destinations: &[Destination]) -> Result<Work
     let given = read(arguments)?;
     output::refuse_overwriting(&given.files, destinations)?;
     let folders = places::source_folders(&given);
-    let mut workspace = open(given, arguments)?;
+    let given = saved_plan::with_shown(given)?;
+    let mut workspace = Workspace::on(places::disk(&given));
+    workspace.open(given)?;
     if let Some(base) = &arguments.base {
         base::add(&mut workspace, base, &folders)?;
     }
@@ -96,31 +98,6 @@ fn read(arguments: &Arguments) -> Result<Given, Failure> {
         given.folders.extend(beside.folders);
     }
     Ok(given)
-}
-
-/// Terraform or OpenTofu is run only if saved plans are all that there is.
-fn open(given: Given, arguments: &Arguments) -> Result<Workspace, Failure> {
-    let mut workspace = Workspace::on(places::disk(&given));
-    let saved = given.files.iter().filter(|file| input::is_saved_plan(&file.bytes));
-    let saved: Vec<_> = saved.map(|file| file.path.clone()).collect();
-    let Err(error) = workspace.open(given) else { return Ok(workspace) };
-    // Sources are kept only if the plan is all that was missing.
-    if saved.is_empty()
-        || !workspace.at_hand().has_sources()
-        || arguments.inputs.iter().any(|input| arguments::not_dash(input).is_none())
-    {
-        return Err(error.into());
-    }
-    // Reading again costs little here, where keeping a copy would double the memory of every run.
-    let mut given = read(arguments)?;
-    for plan in &saved {
-        given.files.push(saved_plan::show(plan).map_err(|complaints| {
-            Failure::Unusable(format!("{}\n{}\n\n{complaints}", error.problem, error.remedy))
-        })?);
-    }
-    let mut workspace = Workspace::on(places::disk(&given));
-    workspace.open(given)?;
-    Ok(workspace)
 }
 
 fn warn(message: impl Display) {

@@ -1,5 +1,5 @@
-//! Asks Terraform or OpenTofu for the JSON of a saved plan, whose own format is private to them,
-//! and finds the folder that it was made in.
+//! Asks Terraform or OpenTofu for the JSON of a saved plan that cannot be read directly, and finds
+//! the folder that a saved plan was made in.
 
 use std::io::ErrorKind;
 use std::path::Path;
@@ -7,13 +7,14 @@ use std::process::Command;
 
 use itertools::Itertools;
 
-use super::{Failure, files};
+use super::{Failure, files, warn};
+use crate::input::saved::Unread;
 use crate::input::{self, sources::split_path};
 use crate::workspace::{Given, InputFile};
 
 /// The sources in the plan's folder, or else in this one, if it was made there.
 pub fn sources_near(plan: &InputFile, without: Option<&str>) -> Result<Given, Failure> {
-    let saved = input::read(vec![plan.clone()])?.shelf.sources;
+    let saved = input::saved::sources(plan);
     let is_home = |folder: &&Path| {
         let mut root = saved.iter().filter(|it| split_path(&it.path).0.ends_with("/tfconfig/m-"));
         root.any(|it| {
@@ -26,8 +27,70 @@ pub fn sources_near(plan: &InputFile, without: Option<&str>) -> Result<Given, Fa
     home.map_or(Ok(Given::default()), |home| files::read_sources(home, without))
 }
 
+/// Adds the JSON of each saved plan that cannot be read, unless another file has its changes.
+pub fn with_shown(mut given: Given) -> Result<Given, Failure> {
+    given.files.iter().try_for_each(check_archive)?;
+    let unread = given.files.iter().filter_map(|it| Some((it.path.clone(), Unread::of(it)?)));
+    let unread = unread.collect_vec();
+    if unread.is_empty() {
+        return Ok(given);
+    }
+    given.files.retain(|it| !unread.iter().any(|(path, why)| *path == it.path && why.is_opaque()));
+    // Reading twice costs little in a case as rare as this.
+    let mut others = input::read(given.files.clone()).map(|it| it.plans).unwrap_or_default();
+    others.retain(|plan| plan.saved_as.is_none());
+    for (path, why) in unread {
+        let stated = others.iter().position(|plan| why.is_run_of(plan) == Some(true));
+        let named = || {
+            let position = others.iter().position(|plan| {
+                why.is_run_of(plan).is_none() && stem(&plan.file) == stem(&path)
+            })?;
+            let other = &others[position].file;
+            warn(format!("{} `{other}` is taken to be the same plan.", why.about(&path).problem));
+            Some(position)
+        };
+        if let Some(position) = stated.or_else(named) {
+            others.remove(position);
+            continue;
+        }
+        let shown = show(&path).map_err(|complaints| {
+            let error = why.about(&path);
+            Failure::Unusable(format!("{}\n{}\n\n{complaints}", error.problem, error.remedy))
+        })?;
+        if !given.files.iter().any(|it| it.bytes.trim_ascii() == shown.bytes.trim_ascii()) {
+            given.files.push(shown);
+        }
+    }
+    Ok(given)
+}
+
+/// No tool can show a saved plan inside an archive, so the archive must have its changes too.
+fn check_archive(file: &InputFile) -> Result<(), Failure> {
+    if !input::saved::may_be_within(&file.bytes) {
+        return Ok(());
+    }
+    let Ok(mut read) = input::read(vec![file.clone()]) else { return Ok(()) };
+    let others = read.plans.iter().filter(|plan| plan.saved_as.is_none()).count();
+    match read.unread.len() > others {
+        true => Err(read.unread.swap_remove(0).into()),
+        false => Ok(()),
+    }
+}
+
+/// What `plan.json`, `plan.tfplan` and `tfplan` in one folder have in common.
+fn stem(path: &str) -> (&str, &str) {
+    let (folder, name) = split_path(path);
+    let name = name.strip_suffix(".gz").unwrap_or(name);
+    let name = name.strip_suffix(".json").unwrap_or(name);
+    let stem = name.rsplit_once('.').filter(|_| input::is_plan_name(name)).map_or(name, |it| it.0);
+    (folder, if stem == "tfplan" { "plan" } else { stem })
+}
+
 /// The error says what each attempt printed.
-pub fn show(plan: &str) -> Result<InputFile, String> {
+fn show(plan: &str) -> Result<InputFile, String> {
+    if !Path::new(plan).is_file() {
+        return Err("`show -json` needs it as a file.".into());
+    }
     let file = std::path::absolute(plan).map_err(|error| error.to_string())?;
     // The providers are in the folder where `init` ran: usually the plan's, or else this one.
     let folders = [file.parent().unwrap_or(&file), Path::new(".")];

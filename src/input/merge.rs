@@ -1,9 +1,10 @@
-//! Joins the JSON, the text and the stream of one run into one plan.
+//! Joins the JSON, the saved plan, the text and the stream of one run into one plan.
 
 use std::mem::{discriminant, take};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::saved;
 use crate::plan::{Action, Detail, Instance, Plan, Value};
 
 pub struct Found {
@@ -15,6 +16,11 @@ pub struct Found {
 /// The fullest form of a run stays, and gains the errors and the apply log of the others.
 pub fn join_runs(mut found: Vec<Found>) -> Vec<Found> {
     let mut is_joined = vec![false; found.len()];
+    for (json, saved) in saved::pairs(&found.iter().map(|one| &one.plan).collect::<Vec<_>>()) {
+        is_joined[saved] = true;
+        let saved = take(&mut found[saved].plan);
+        add_saved(&mut found[json].plan, saved);
+    }
     for detail in [Detail::Full, Detail::ChangesOnly] {
         for fuller in 0..found.len() {
             if is_joined[fuller] || found[fuller].plan.detail != detail {
@@ -46,6 +52,15 @@ fn other_forms(found: &[Found], is_joined: &[bool], fuller: usize) -> Vec<usize>
     candidates
         .filter(|&at| run.is_also(&found[at].plan) && origins.insert(found[at].origin))
         .collect()
+}
+
+/// The JSON stays, since it has the marks of the providers' schemas.
+fn add_saved(plan: &mut Plan, mut saved: Plan) {
+    plan.request = take(&mut saved.request);
+    plan.saved_as = saved.saved_as.take();
+    // The JSON only lets the tool be inferred.
+    (plan.tool, plan.creation_fires_triggers) = (saved.tool, saved.creation_fires_triggers);
+    add_outcome(plan, saved);
 }
 
 fn add_outcome(plan: &mut Plan, lesser: Plan) {

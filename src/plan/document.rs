@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use compact_str::ToCompactString;
-use serde::de::{Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
+use compact_str::{CompactString, ToCompactString};
+use serde::de::{Deserialize, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 
 use super::Value;
 
@@ -12,13 +12,30 @@ pub fn parse_value(text: &str) -> Option<Value> {
     serde_json::from_str(text).ok()
 }
 
+/// As [`parse_value`], for a state file. Where a schema leaves the type open, that has
+/// `{"value": …, "type": …}`: the only object whose names are not in order.
+pub fn parse_state_value(text: &str) -> Option<Value> {
+    AnyValue { drops_types: true }.deserialize(&mut serde_json::Deserializer::from_str(text)).ok()
+}
+
 impl<'de> Deserialize<'de> for Value {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(AnyValue)
+        AnyValue { drops_types: false }.deserialize(deserializer)
     }
 }
 
-struct AnyValue;
+#[derive(Clone, Copy)]
+struct AnyValue {
+    drops_types: bool,
+}
+
+impl<'de> DeserializeSeed<'de> for AnyValue {
+    type Value = Value;
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Value, D::Error> {
+        deserializer.deserialize_any(self)
+    }
+}
 
 impl<'de> Visitor<'de> for AnyValue {
     type Value = Value;
@@ -53,16 +70,19 @@ impl<'de> Visitor<'de> for AnyValue {
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut sequence: A) -> Result<Value, A::Error> {
         let mut items = Vec::new();
-        while let Some(item) = sequence.next_element()? {
+        while let Some(item) = sequence.next_element_seed(self)? {
             items.push(item);
         }
         Ok(Value::List(items))
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Value, A::Error> {
-        let mut members = Vec::new();
-        while let Some(member) = map.next_entry()? {
-            members.push(member);
+        let mut members = Vec::<(CompactString, Value)>::new();
+        while let Some(name) = map.next_key()? {
+            members.push((name, map.next_value_seed(self)?));
+        }
+        if self.drops_types && members.iter().map(|(name, _)| name).eq(["value", "type"]) {
+            return Ok(members.swap_remove(0).1);
         }
         Ok(Value::Object(members.into()))
     }

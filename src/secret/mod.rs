@@ -11,7 +11,6 @@ mod flow;
 mod json;
 mod known;
 mod learn;
-mod looks;
 mod marks;
 mod messages;
 mod names;
@@ -27,7 +26,6 @@ mod strings;
 mod tests;
 mod tokens;
 mod values;
-mod words;
 
 use std::borrow::Cow;
 
@@ -44,6 +42,7 @@ pub use showable::Showable;
 pub(crate) use shown::shown;
 pub use shown::{Sentence, Shown, ShownStr, Span};
 
+use crate::looks::{self, words};
 use crate::plan::config::Source;
 use crate::plan::{Change, Key, Plan, Value, path_text};
 use crate::prose::Draft;

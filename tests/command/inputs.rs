@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use crate::run::{JUJU, command, finish, read, whyplan, whyplan_in};
+use crate::run::{JUJU, Outcome, command, finish, read, whyplan, whyplan_in};
 
 fn write(folder: &Path, path: &str, content: impl AsRef<[u8]>) {
     let path = folder.join(path);
@@ -62,13 +62,23 @@ fn unusable_input_is_named_and_writes_nothing() {
     whyplan(&[&format!("{JUJU}/src")]).assert_fails(1, "show -json");
 }
 
-#[test]
-fn a_saved_plan_alone_is_shown_by_the_tool_that_can() {
+const ENCRYPTION: &str = r#"
+    terraform {
+      encryption {
+        key_provider "pbkdf2" "own" { passphrase = "no secret, only a test" }
+        method "aes_gcm" "own" { keys = key_provider.pbkdf2.own }
+        plan { method = method.aes_gcm.own }
+      }
+    }"#;
+
+/// A folder with a plan that is saved as `saved`, and its JSON as `shown/plan.json`.
+fn planned(settings: &str) -> tempfile::TempDir {
     let folder = tempfile::tempdir().unwrap();
     let tofu = |arguments: &[&str]| {
         let output = Command::new("tofu").args(arguments).current_dir(folder.path()).output();
         let output = output.expect("tofu is on the PATH, as under ./dev test");
         assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        output.stdout
     };
     let configuration = r#"
         variable "size" {}
@@ -76,11 +86,20 @@ fn a_saved_plan_alone_is_shown_by_the_tool_that_can() {
         resource "terraform_data" "disk" {
           lifecycle { replace_triggered_by = [terraform_data.size] }
         }"#;
-    write(folder.path(), "main.tf", configuration);
+    write(folder.path(), "main.tf", [configuration, settings].concat());
     tofu(&["apply", "-auto-approve", "-var=size=1"]);
     tofu(&["plan", "-out=saved", "-var=size=2"]);
+    write(folder.path(), "shown/plan.json", tofu(&["show", "-json", "saved"]));
+    folder
+}
 
-    let json = whyplan(&[folder.path().join("saved").to_str().unwrap(), "-f", "json"]).json();
+fn without_tools(folder: &Path, arguments: &[&str]) -> Outcome {
+    finish(command(arguments).current_dir(folder).env("PATH", ""), b"")
+}
+
+#[test]
+fn a_saved_plan_needs_no_tool() {
+    let json = without_tools(planned("").path(), &["saved", "-f", "json"]).json();
     let disk = &json["plans"][0]["replacements"][0];
     assert_eq!(disk["causes"][0]["address"], "terraform_data.size");
     assert_eq!(disk["causes"][0]["certainty"], "stated");
@@ -88,12 +107,22 @@ fn a_saved_plan_alone_is_shown_by_the_tool_that_can() {
 }
 
 #[test]
-fn a_saved_plan_without_a_tool_says_what_to_run() {
-    let nothing = tempfile::tempdir().unwrap();
-    let mut command = command(&["tests/cases/tofu-triggers/plan.tfplan"]);
-    let outcome = finish(command.env("PATH", nothing.path()), b"");
-    outcome.assert_fails(1, "show -json");
+fn an_encrypted_plan_is_shown_by_its_tool_and_never_left_out() {
+    let folder = planned(ENCRYPTION);
+    let folder = folder.path();
+    write(folder, "other.json", REPLACED);
+    let count = |outcome: Outcome| outcome.json()["plans"].as_array().unwrap().len();
+    assert_eq!(count(whyplan_in(folder, &["saved", "other.json", "-f", "json"])), 2);
+    assert_eq!(count(whyplan_in(folder, &["saved", "shown/plan.json", "-f", "json"])), 1);
+
+    let outcome = without_tools(folder, &["saved", "other.json"]);
+    outcome.assert_fails(1, "is encrypted");
     outcome.assert_fails(1, "`tofu` is not on the PATH");
+
+    fs::copy(folder.join("shown/plan.json"), folder.join("saved.json")).unwrap();
+    let outcome = without_tools(folder, &["saved", "saved.json", "-f", "json"]);
+    assert!(outcome.stderr.contains("`saved.json` is taken to be the same plan"));
+    assert_eq!(count(outcome), 1);
 }
 
 const REPLACED: &str = r#"{"format_version": "1.2", "resource_changes": [{"address": "a.b", "change": {

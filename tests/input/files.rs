@@ -31,11 +31,11 @@ fn absorb(inputs: &mut Inputs, file: InputFile) -> Result<(), String> {
 }
 
 #[test]
-fn a_saved_plan_gives_its_sources_and_asks_for_the_json() {
+fn a_saved_plan_gives_its_changes_and_its_sources() {
     assert!(input::is_saved_plan(&saved_plan()));
     let mut inputs = Inputs::default();
-    let error = absorb(&mut inputs, file("out/prod.tfplan", saved_plan())).unwrap_err();
-    assert!(error.contains("`terraform show -json prod.tfplan > plan.json`"), "{error}");
+    absorb(&mut inputs, file("out/prod.tfplan", saved_plan())).unwrap();
+    assert_eq!(names(&inputs.plans), ["prod.tfplan"]);
     let path = "out/prod.tfplan/tfconfig/m-deploy/main.tf";
     let member = inputs.shelf().sources.iter().find(|source| source.path == path).unwrap();
     let original = case_path("tofu-triggers", "src/modules/deploy/main.tf");
@@ -74,7 +74,7 @@ fn a_zipped_artifact_is_read_like_a_folder() {
         zip(&[("a/plan.json", JSON.as_bytes()), ("tfplan", &saved_plan()), ("x.txt", b"")]);
     assert!(!input::is_saved_plan(&artifact));
     let inputs = input::read(vec![file("artifact.zip", artifact)]).unwrap();
-    assert_eq!(names(&inputs.plans), ["plan.json"]);
+    assert_eq!(names(&inputs.plans), ["plan.json", "tfplan"]);
     assert_eq!((inputs.shelf.sources.len(), inputs.notices.len()), (6, 0));
 }
 

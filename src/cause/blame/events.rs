@@ -29,6 +29,9 @@ impl<'p> Director<'_, 'p> {
             _ if instance.deposed.is_some() => {
                 return vec![self.outside_event(Origin::Deposed(id))];
             }
+            _ if index.plan.request.destroys(instance) => {
+                return vec![self.outside_event(Origin::DestroyMode)];
+            }
             Action::Read if is(ActionReason::CheckNested) => {
                 vec![self.outside_event(Origin::Check(id))]
             }

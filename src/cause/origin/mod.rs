@@ -52,6 +52,8 @@ pub enum Origin<'p> {
     /// An old object that a failed replacement left behind.
     Deposed(InstanceId),
     Request(InstanceId),
+    /// The plan was made with `-destroy`.
+    DestroyMode,
     Volatile(InstanceId, Path, Option<&'p str>),
     Provider(InstanceId, Path),
     /// A data source in a `check` block, which every plan reads again.
@@ -76,7 +78,7 @@ enum Identity<'p> {
     /// All instances of a block share its text.
     Block(std::mem::Discriminant<Origin<'p>>, Cow<'p, str>, Path),
     Instance(std::mem::Discriminant<Origin<'p>>, InstanceId),
-    Unknown,
+    Whole(std::mem::Discriminant<Origin<'p>>),
 }
 
 /// Each origin once.
@@ -168,6 +170,7 @@ impl<'p> Tracker<'_, 'p> {
         let instance = self.index.instance(id);
         let origin = match instance.action() {
             _ if instance.deposed.is_some() => Origin::Deposed(id),
+            _ if self.index.plan.request.destroys(instance) => Origin::DestroyMode,
             _ if instance.reason == Some(ActionReason::CheckNested) => Origin::Check(id),
             _ if self.index.comes_or_goes(id) => return self.of_presence(id),
             Action::Create => Origin::Drift(id, Path::new()),
@@ -199,6 +202,7 @@ impl<'p> Tracker<'_, 'p> {
             Why::Edited { path, edit: Edit::Whole | Edit::Beyond } => {
                 guesses.of_value(id, path, &inputs)
             }
+            Why::Acts if self.index.plan.request.destroys(self.index.instance(id)) => return None,
             Why::Acts if self.index.comes_or_goes(id) => guesses.of_presence(id, &inputs),
             _ => return None,
         };
@@ -235,6 +239,6 @@ fn identity<'p>(index: &Index<'p>, origin: &Origin<'p>) -> Identity<'p> {
         Origin::Drift(id, _) | Origin::Taint(id) | Origin::Deposed(id) | Origin::Request(id) => {
             Identity::Instance(kind, id)
         }
-        Origin::Unknown => Identity::Unknown,
+        Origin::DestroyMode | Origin::Unknown => Identity::Whole(kind),
     }
 }

@@ -134,7 +134,10 @@ impl<'p> Prover<'_, 'p> {
     pub(super) fn why_present(&mut self, id: InstanceId) -> Vec<Group<'p>> {
         let (index, instance) = (self.index, self.index.instance(id));
         let own = || Link::from(Why::Acts);
-        if !can_be_referred_to(instance) || !index.comes_or_goes(id) {
+        if !can_be_referred_to(instance)
+            || !index.comes_or_goes(id)
+            || index.plan.request.destroys(instance)
+        {
             return vec![Group::proven(Rule::PlanSaysSo, own())];
         }
         let level = self.levels.of(index, id);

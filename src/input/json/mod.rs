@@ -2,6 +2,7 @@
 
 mod configuration;
 mod resources;
+mod state;
 mod types;
 mod values;
 mod wire;
@@ -11,10 +12,13 @@ use std::rc::Rc;
 
 pub use crate::plan::parse_value;
 pub use configuration::reference;
-pub use resources::action_reason;
-pub use values::MAX_DEPTH;
+pub use resources::{action_reason, deferred, key};
+pub use state::{StateObject, add_state};
+pub use types::declared_type;
+pub use values::{MAX_DEPTH, RawJson};
 pub use wire::Document;
 
+use crate::order::Ordered;
 use crate::plan::{Drift, FailedCheck, Output, Plan, Tool, Value};
 use crate::prose::Draft;
 
@@ -76,7 +80,7 @@ impl Document<'_> {
         if let Some(root) = &mut configuration {
             configuration::restore_repetition(root, &instances);
         }
-        let mut notices = action_notices(&self.action_invocations);
+        let mut notices = Vec::new();
         if !self.unfamiliar.is_empty() {
             let names = self.unfamiliar.iter().map(|name| Draft::default().code(name));
             notices.push(
@@ -114,6 +118,12 @@ impl Document<'_> {
             variables,
             failed_checks: self.checks.iter().flat_map(failed_checks).collect(),
             checked: self.checks.iter().filter_map(checked_block).collect(),
+            invocations: self
+                .action_invocations
+                .iter()
+                .filter_map(invoked_action)
+                .ordered()
+                .collect(),
             configuration: configuration.map(Rc::new),
             notices,
             ..Plan::default()
@@ -126,7 +136,7 @@ fn is_opentofu_since_1_12(version: &str, complete: Option<bool>) -> bool {
     complete.is_none() && minor_version(version) >= (1, 12)
 }
 
-fn minor_version(version: &str) -> (u32, u32) {
+pub fn minor_version(version: &str) -> (u32, u32) {
     let mut numbers = version.split('.').map(|number| number.parse().unwrap_or(0));
     (numbers.next().unwrap_or(0), numbers.next().unwrap_or(0))
 }
@@ -165,10 +175,6 @@ fn failed_checks(check: &Value) -> Vec<FailedCheck> {
         .collect()
 }
 
-fn action_notices(invocations: &[Value]) -> Vec<Draft> {
-    let addresses =
-        invocations.iter().filter_map(|invocation| invocation.attribute("address").as_str());
-    addresses
-        .map(|address| Draft::new("Applying this plan also invokes ").code(address).words("."))
-        .collect()
+fn invoked_action(invocation: &Value) -> Option<String> {
+    invocation.attribute("address").as_str().map(String::from)
 }

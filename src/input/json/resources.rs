@@ -1,35 +1,38 @@
 //! Joins a plan's resource changes with its prior state.
 
-use std::rc::Rc;
-
 use compact_str::CompactString;
-use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::state::{StateObject, add_state};
 use super::values::lazy_value;
 use super::wire;
 use crate::plan::{
-    Action, ActionReason, Address, Change, Instance, Key, Mode, Order, Path, Value, without_keys,
+    Action, ActionReason, Address, Change, Instance, Key, LazyValue, Order, Path, Value,
 };
 
 pub fn instances(
     changes: Vec<wire::ResourceChange>,
-    deferred: Vec<wire::DeferredChange>,
+    put_off: Vec<wire::DeferredChange>,
     state: Option<wire::State>,
 ) -> Vec<Instance> {
     let mut instances: Vec<_> = changes.into_iter().map(instance).collect();
-    instances.extend(deferred.into_iter().map(|entry| {
-        let mut instance = instance(entry.resource_change);
-        instance.deferred = Some(entry.reason.unwrap_or_default());
-        // This plan does nothing to it.
-        instance.change.action = Action::NoOp;
-        instance.change.after = None;
-        instance.unplanned = true;
-        instance
-    }));
+    instances.extend(
+        put_off.into_iter().map(|entry| {
+            deferred(instance(entry.resource_change), entry.reason.unwrap_or_default())
+        }),
+    );
     if let Some(root) = state.and_then(|state| state.values?.root_module) {
-        add_state(&mut instances, root);
+        add_state(&mut instances, state_objects(root));
     }
     instances
+}
+
+/// This plan does nothing to it.
+pub fn deferred(mut instance: Instance, reason: String) -> Instance {
+    instance.deferred = Some(reason);
+    instance.change.action = Action::NoOp;
+    instance.change.after = None;
+    instance.unplanned = true;
+    instance
 }
 
 pub fn instance(mut entry: wire::ResourceChange) -> Instance {
@@ -103,7 +106,7 @@ pub fn action_reason(name: &str) -> ActionReason {
     }
 }
 
-fn key(step: &Value) -> Option<Key> {
+pub fn key(step: &Value) -> Option<Key> {
     match step {
         Value::String(name) => Some(Key::Name(name.clone())),
         Value::Number(index) => index.parse().ok().map(Key::Index),
@@ -116,51 +119,24 @@ fn path(steps: &Value) -> Path {
     steps.as_list().unwrap_or(std::slice::from_ref(steps)).iter().map_while(key).collect()
 }
 
-/// Adds taints and dependencies, and the instances that only the state has: data sources read
-/// while planning, and what `-target` or an error kept out of the plan.
-fn add_state(instances: &mut Vec<Instance>, root: wire::StateModule) {
-    let positions: FxHashMap<_, _> = instances
-        .iter()
-        .enumerate()
-        .map(|(position, instance)| {
-            ((instance.address.as_str(), instance.deposed.as_deref()), position)
-        })
-        .collect();
-    let moved: FxHashSet<_> =
-        instances.iter().filter_map(|instance| instance.moved_from.as_deref()).collect();
-    let mut lists = DependencyLists::default();
-    let (mut facts, mut unplanned) = (Vec::new(), Vec::new());
+fn state_objects(
+    root: wire::StateModule<'_>,
+) -> impl Iterator<Item = StateObject<'_, impl FnOnce() -> LazyValue>> {
     let mut pending = vec![root];
-    while let Some(module) = pending.pop() {
+    let modules = std::iter::from_fn(move || {
+        let module = pending.pop()?;
         pending.extend(module.child_modules.into_iter().flatten().rev());
-        for resource in module.resources.into_iter().flatten() {
-            let text = absolute_address(module.address.as_deref(), &resource);
-            let position = match positions.get(&(text.as_str(), resource.deposed_key.as_deref())) {
-                Some(&position) => position,
-                None => {
-                    let is_new = resource.deposed_key.is_none() && !moved.contains(text.as_str());
-                    let Some(address) = Address::parse(&text).filter(|_| is_new) else { continue };
-                    let before = lazy_value(resource.values, None, resource.sensitive_values);
-                    let change = Change { action: Action::NoOp, before, after: None };
-                    unplanned.push(Instance {
-                        unplanned: address.mode == Mode::Managed,
-                        ..Instance::new(address, change)
-                    });
-                    instances.len() + unplanned.len() - 1
-                }
-            };
-            let dependencies = lists.read(resource.depends_on.map_or("[]", |list| list.get()));
-            facts.push((position, resource.tainted == Some(true), dependencies));
-        }
-    }
-    instances.append(&mut unplanned);
-    for (position, tainted, dependencies) in facts {
-        let instance = &mut instances[position];
-        instance.tainted |= tainted;
-        // The state records no dependencies for data sources.
-        instance.prior_dependencies =
-            (instance.address.mode == Mode::Managed).then_some(dependencies);
-    }
+        Some((module.address, module.resources))
+    });
+    modules.flat_map(|(module, resources)| {
+        resources.into_iter().flatten().map(move |resource| StateObject {
+            address: absolute_address(module.as_deref(), &resource),
+            deposed: resource.deposed_key,
+            tainted: resource.tainted == Some(true),
+            dependencies: resource.depends_on,
+            value: move || lazy_value(resource.values, None, resource.sensitive_values),
+        })
+    })
 }
 
 /// Terraform 0.12 leaves the module and the key out of addresses in the state.
@@ -177,32 +153,4 @@ fn absolute_address(module: Option<&str>, resource: &wire::StateResource) -> Com
         address.push_str(&key.to_string());
     }
     address
-}
-
-#[derive(Default)]
-struct DependencyLists<'a> {
-    lists: FxHashMap<&'a str, Rc<[Rc<str>]>>,
-    names: FxHashSet<Rc<str>>,
-}
-
-impl<'a> DependencyLists<'a> {
-    fn read(&mut self, json: &'a str) -> Rc<[Rc<str>]> {
-        let Self { lists, names } = self;
-        let shared = |name: &CompactString| {
-            let name = without_keys(name);
-            names.get(&*name).cloned().unwrap_or_else(|| {
-                let name = Rc::<str>::from(name);
-                names.insert(name.clone());
-                name
-            })
-        };
-        let parse = || {
-            serde_json::from_str::<Vec<CompactString>>(json)
-                .unwrap_or_default()
-                .iter()
-                .map(shared)
-                .collect()
-        };
-        lists.entry(json).or_insert_with(parse).clone()
-    }
 }

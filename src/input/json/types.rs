@@ -1,4 +1,4 @@
-//! Reads the type of a variable, which OpenTofu's plan JSON has.
+//! Reads a type from JSON: of a variable in OpenTofu's plan JSON, or of a value in a saved plan.
 
 use std::rc::Rc;
 

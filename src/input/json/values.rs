@@ -25,6 +25,12 @@ impl<'de: 'a, 'a> Deserialize<'de> for RawJson<'a> {
     }
 }
 
+impl<'a> RawJson<'a> {
+    pub fn text(self) -> &'a str {
+        self.0
+    }
+}
+
 impl PartialEq for RawJson<'_> {
     fn eq(&self, other: &Self) -> bool {
         self.0 == other.0

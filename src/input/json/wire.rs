@@ -193,7 +193,6 @@ pub struct StateResource<'a> {
     pub index: Value,
     pub deposed_key: Option<String>,
     pub tainted: Option<bool>,
-    /// Left as text, so that the many instances with equal lists share one.
     #[serde(borrow)]
     pub depends_on: Option<&'a RawValue>,
     #[serde(borrow)]

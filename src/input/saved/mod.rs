@@ -1,12 +1,39 @@
-//! Reads the file that `plan -out` writes.
+//! Reads the file that `plan -out` writes: a zip of the changes, the state and the sources.
 
+mod changes;
+mod checks;
+mod maker;
+mod marks;
+mod msgpack;
+mod order;
+mod pairing;
+mod state;
+mod unread;
+mod variables;
+mod wire;
+
+use prost::bytes::Bytes;
+
+pub use pairing::pairs;
+pub use unread::Unread;
+
+use super::InputFile;
 use super::archive::{self, Allowance};
 use super::content::decode;
+use super::json::add_state;
 use super::refusal::Refusal;
 use super::sources::SourceFile;
-use super::{InputError, InputFile};
-use crate::plan::Plan;
-use crate::prose::Draft;
+use crate::order::Ordered;
+use crate::plan::{Plan, Request, RunMode};
+use changes::Changes;
+use maker::Maker;
+use marks::Marker;
+use state::State;
+use wire::{DAMAGED, Header};
+
+/// It has been this since 0.12, although fields have moved.
+const FORMAT: u64 = 3;
+const LOCKS: &str = ".terraform.lock.hcl";
 
 pub struct Saved {
     pub plan: Result<Plan, Unread>,
@@ -14,29 +41,105 @@ pub struct Saved {
     pub sources: Vec<SourceFile>,
 }
 
-/// Why the changes of a saved plan cannot be read.
-pub struct Unread;
-
-impl Unread {
-    /// The cause, and what to run.
-    pub fn about(&self, path: &str) -> InputError {
-        let name = path.rsplit('/').next().unwrap_or(path);
-        let is_plain = name.chars().all(|c| c.is_ascii_alphanumeric() || "._-".contains(c));
-        // The command is there to be copied, so a name that a shell would interpret stays out of it.
-        let name = if is_plain { name } else { "FILE" };
-        InputError {
-            problem: Draft::default().code(path).words(
-                " is a saved plan. It holds the sources, but its changes are in a private format.",
-            ),
-            remedy: Draft::new("Run ")
-                .code(format!("terraform show -json {name} > plan.json"))
-                .then(Draft::marked(" (or `tofu show`), and give `plan.json` together with it.")),
+pub fn read(file: &InputFile, allowance: &mut Allowance) -> Result<Saved, Refusal> {
+    let sources = read_sources(file, allowance)?;
+    let plan = match open(file, allowance)? {
+        Ok(opened) => {
+            let root = format!("{}/tfconfig/m-/", file.path);
+            let own =
+                sources.iter().filter_map(|it| Some((it.path.strip_prefix(&root)?, &*it.text)));
+            Ok(plan(opened, &member(file, "tfstate", allowance)?, &own.collect())?)
         }
-    }
+        Err(unread) => Err(unread),
+    };
+    Ok(Saved { plan, sources })
 }
 
-pub fn read(file: &InputFile, allowance: &mut Allowance) -> Result<Saved, Refusal> {
+/// As [`Saved::sources`], and empty if the file is damaged.
+pub fn sources(file: &InputFile) -> Vec<SourceFile> {
+    read_sources(file, &mut Allowance::default()).unwrap_or_default()
+}
+
+fn read_sources(file: &InputFile, allowance: &mut Allowance) -> Result<Vec<SourceFile>, Refusal> {
     let members = archive::unzip(file, &|name| name.starts_with("tfconfig/"), allowance)?;
     let source = |it: InputFile| SourceFile { text: decode(&it.bytes).into(), path: it.path };
-    Ok(Saved { plan: Err(Unread), sources: members.into_iter().map(source).collect() })
+    Ok(members.into_iter().map(source).collect())
+}
+
+/// Whether this is an archive that may have saved plans inside.
+pub fn may_be_within(bytes: &[u8]) -> bool {
+    archive::is_zip(bytes) && !archive::is_saved_plan(bytes)
+        || archive::is_gzip(bytes) && archive::is_zip(&archive::gunzip_start(bytes))
+}
+
+/// The `tfplan` member of a version that is known.
+struct Opened {
+    bytes: Bytes,
+    header: Header,
+    maker: Maker,
+}
+
+fn open(file: &InputFile, allowance: &mut Allowance) -> Result<Result<Opened, Unread>, Refusal> {
+    let bytes = Bytes::from(member(file, "tfplan", allowance)?);
+    let header: Header = wire::decode(bytes.clone()).unwrap_or_default();
+    let maker = Maker::new(&header.tool_version, &member(file, LOCKS, allowance)?);
+    Ok(match header.format == FORMAT && maker.is_known() {
+        true => Ok(Opened { bytes, header, maker }),
+        false => Err(Unread::new(&header, maker)),
+    })
+}
+
+/// Empty if there is none.
+fn member(file: &InputFile, name: &str, allowance: &mut Allowance) -> Result<Vec<u8>, Refusal> {
+    let mut members = archive::unzip(file, &|other| other == name, allowance)?;
+    Ok(members.pop().map(|member| member.bytes).unwrap_or_default())
+}
+
+fn plan(opened: Opened, state: &[u8], root: &variables::Texts) -> Result<Plan, Refusal> {
+    let Opened { bytes, header, maker } = opened;
+    // It comes after the changes and the mode, so a plan without it may have lost some of them.
+    if maker.has_timestamp() && header.timestamp.is_empty() {
+        return Err(DAMAGED);
+    }
+    let stored: wire::Plan = wire::decode(bytes)?;
+    let request =
+        Request { mode: mode(&stored)?, targets: stored.targets, excludes: stored.excludes };
+    let (state, marker) = (State::read(state)?, Marker::new(maker));
+    let changes = Changes { maker, marker: &marker, state: &state };
+    let mut instances = changes.instances(stored.changes)?;
+    let incomplete = request.is_narrowed()
+        || !stored.deferred.is_empty()
+        || maker.says_if_complete() && !stored.complete;
+    instances.extend(changes.deferred(stored.deferred)?);
+    add_state(&mut instances, state.objects(&marker));
+    let drift = changes.drift(stored.drift, request.mode)?;
+    let (checked, failed_checks) = checks::read(stored.checks, maker)?;
+    Ok(Plan {
+        request,
+        tool: maker.tool,
+        tool_version: Some(header.tool_version),
+        creation_fires_triggers: Some(maker.creation_fires_triggers()),
+        timestamp: Some(header.timestamp).filter(|text| !text.is_empty()),
+        instances,
+        drift,
+        outputs: changes.outputs(stored.outputs)?,
+        variables: variables::read(stored.variables, root)?,
+        failed_checks,
+        checked,
+        errored: stored.errored,
+        incomplete,
+        invocations: stored.invocations.into_iter().map(|it| it.address).ordered().collect(),
+        notices: marker.notice().into_iter().collect(),
+        ..Plan::default()
+    })
+}
+
+fn mode(stored: &wire::Plan) -> Result<RunMode, Refusal> {
+    match stored.mode {
+        0 | 2 if !stored.invoked.is_empty() => Ok(RunMode::Invoke),
+        0 => Ok(RunMode::Normal),
+        1 => Ok(RunMode::Destroy),
+        2 => Ok(RunMode::RefreshOnly),
+        _ => Err(DAMAGED),
+    }
 }

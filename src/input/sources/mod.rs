@@ -21,6 +21,7 @@ mod tfvars;
 mod variables;
 
 pub use choice::Misfit;
+pub(super) use folders::blocks_of;
 pub use names::{is_source_path, is_tfvars_path, split as split_path};
 pub use native_syntax::parse_template;
 pub use terragrunt::is_unit_file;

@@ -1,7 +1,7 @@
 //! What a plan says beside its changes: outputs, drift, errors and its own limits.
 
 use super::{Case, structure};
-use crate::plan::{Action, Change};
+use crate::plan::{Action, Change, RunMode};
 use crate::prose::counted;
 use crate::review::{Diff, Drift, Output, Problem, ProblemKind};
 use crate::secret::{Sentence, shown};
@@ -69,12 +69,18 @@ impl Case<'_, '_> {
                 "This plan puts off {} until a later one.",
                 counted(deferred, "change")
             ))),
-            _ if plan.incomplete => Some(Sentence::marked(
-                "This plan is incomplete, as after `-target`: a full plan may change more.",
-            )),
+            _ if plan.incomplete
+                && !plan.request.is_narrowed()
+                && plan.request.mode != RunMode::Invoke =>
+            {
+                Some(Sentence::marked(
+                    "This plan is incomplete, as after `-target`: a full plan may change more.",
+                ))
+            }
             _ => None,
         };
         let read = plan.notices.iter().chain(&plan.source_notices);
-        own.into_iter().chain(read.map(|notice| self.redactor.sentence(notice))).collect()
+        let read = read.map(|notice| self.redactor.sentence(notice));
+        own.into_iter().chain(self.request_notices()).chain(read).collect()
     }
 }

@@ -136,6 +136,9 @@ impl<'p> Case<'_, 'p> {
                 "It is the old object of an earlier replacement that did not finish.",
             ));
         }
+        if self.plan.request.destroys(instance) && *instance.action() == Action::Delete {
+            return Some(Sentence::marked("This plan was made with `-destroy`."));
+        }
         Some(match instance.reason.as_ref()? {
             ActionReason::NoResourceConfig => {
                 Sentence::new("Its block is no longer in the configuration.")

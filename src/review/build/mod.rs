@@ -9,6 +9,7 @@ mod input_words;
 mod notes;
 mod origins;
 mod reasons;
+mod request_words;
 mod roots;
 mod route_words;
 mod structure;

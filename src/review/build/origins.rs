@@ -149,6 +149,15 @@ impl<'p> Case<'_, 'p> {
                 id,
                 Sentence::marked("The plan was made with `-replace` for ").instance(id).words("."),
             ),
+            DestroyMode => Origin {
+                kind: OriginKind::Request,
+                ..self.written_at(
+                    Sentence::marked("The plan was made with `-destroy`."),
+                    None,
+                    true,
+                    None,
+                )
+            },
             Volatile(id, ref path, Some(function)) => {
                 let made = part(id, path)
                     .words(" is made with ")

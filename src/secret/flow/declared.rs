@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::scopes::Scopes;
 use super::{Demand, Flow, Grip};
+use crate::plan::Plan;
 use crate::plan::config::{Body, Module};
 use crate::plan::expr::{Block, Expr, Kind};
 use crate::secret::announced;
@@ -14,7 +15,7 @@ use crate::secret::signs::Signs;
 const STAND_IN: &str = "q7Xk2mZ9vR4tB6nW";
 
 /// Sensitive variables, telling names, and what a text or a command announces.
-pub fn demands<'p>(scopes: &Scopes<'p>, flow: &mut Flow<'p>) -> Vec<Demand<'p>> {
+pub fn demands<'p>(scopes: &Scopes<'p>, plan: &Plan, flow: &mut Flow<'p>) -> Vec<Demand<'p>> {
     let mut demands = Vec::new();
     for &module in &scopes.modules {
         let mut sinks = Sinks { module, demands: &mut demands };
@@ -25,8 +26,16 @@ pub fn demands<'p>(scopes: &Scopes<'p>, flow: &mut Flow<'p>) -> Vec<Demand<'p>> 
         }
         for call in module.calls.values() {
             for (name, given) in &call.arguments {
-                let called = call.module.as_deref();
-                let context = called.map_or(Context::of_name(name), |one| of_variable(one, name));
+                let context = match call.module.as_deref() {
+                    // A saved plan has every file, so one that does not parse declares it.
+                    Some(called)
+                        if plan.saved_as.is_some() && !called.variables.contains_key(name) =>
+                    {
+                        Context::Whole
+                    }
+                    Some(called) => of_variable(called, name),
+                    None => Context::of_name(name),
+                };
                 sinks.add(&given.expr, context);
             }
         }

@@ -47,7 +47,7 @@ impl<'p> Flow<'p> {
         let own = plan.configuration.iter().chain(&plan.sources).map(|root| (root, &plan.files));
         for (root, files) in base.map(|base| (&base.root, &base.files)).into_iter().chain(own) {
             let scopes = scopes::Scopes::of(root, files);
-            let mut demands = declared::demands(&scopes, &mut flow);
+            let mut demands = declared::demands(&scopes, plan, &mut flow);
             if plan.sources.is_none() || !root.folder.is_empty() {
                 demands.extend(marked::demands(&scopes, plan, &mut flow));
             }

@@ -1,8 +1,10 @@
 //! What a value looks like: a setting, a pointer to a secret, words, or random characters.
 
+pub mod words;
+
 use std::net::IpAddr;
 
-use super::words::is_among;
+use words::is_among;
 
 const SWITCHES: &str = "true false yes no on off none null enabled disabled required optional read \
     write inherit seconds minutes hours days";
@@ -124,7 +126,7 @@ fn segments(run: &str) -> usize {
     let bytes = run.as_bytes();
     let starts_segment = |&at: &usize| {
         bytes[at].is_ascii_digit() != bytes[at - 1].is_ascii_digit()
-            || super::words::starts_word(bytes, at)
+            || words::starts_word(bytes, at)
     };
     1 + (1..bytes.len()).filter(starts_segment).count()
 }

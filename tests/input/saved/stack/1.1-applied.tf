@@ -1,0 +1,3 @@
+resource "random_id" "old_name" {
+  byte_length = 2
+}

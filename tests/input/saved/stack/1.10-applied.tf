@@ -1,0 +1,4 @@
+resource "random_password" "forgotten" {
+  length  = 13
+  special = false
+}

@@ -1,0 +1,4 @@
+removed {
+  from = random_password.forgotten
+  lifecycle { destroy = false }
+}
