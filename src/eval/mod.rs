@@ -62,6 +62,11 @@ impl<'p> Evaluator<'p> {
         Place::of_module(&self.0, self.0.scope_of(module)).repeater(argument)
     }
 
+    /// What an output of the root module reads.
+    pub fn output(&self, argument: &'p Argument) -> Trace<'p> {
+        self.run(0, None, None, argument).whole()
+    }
+
     /// A variable of the root module.
     pub fn variable(&self, name: &'p str) -> Traced<'p> {
         self.0.budget.refill();

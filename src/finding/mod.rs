@@ -24,6 +24,7 @@ mod prevent_destroy;
 mod restoration;
 mod rotated_secret;
 mod scene;
+mod stale_input;
 mod tainted;
 mod wording;
 
@@ -31,12 +32,14 @@ use std::cmp::Reverse;
 
 use itertools::Itertools;
 pub use model::{Concern, Finding, Fix, Severity, Snippet};
+pub use scene::Neighbours;
 use scene::Scene;
+pub use stale_input::{KIND as STALE_INPUT, Link, links, may_read_unseen};
 
 use crate::cause::Causes;
 use crate::graph::Graph;
 use crate::order::Arrange;
-use crate::plan::{InstanceId, Plan};
+use crate::plan::InstanceId;
 use crate::prose::counted;
 use crate::secret::{Redactor, Sentence, shown};
 
@@ -47,7 +50,7 @@ type Check = fn(&Scene) -> Vec<Finding>;
 
 /// The stable name, the label and the check of each kind. Equally severe findings keep this order.
 /// A kind may also get findings from `diagnosis`, or from `apply_fails` in the same message.
-const KINDS: [(&str, &str, Option<Check>); 24] = [
+const KINDS: [(&str, &str, Option<Check>); 25] = [
     ("prevent_destroy", "Prevented destroy", Some(prevent_destroy::check)),
     ("missing_move", "Missing move", Some(missing_move::check)),
     ("index_shift", "Index shift", Some(index_shift::check)),
@@ -56,6 +59,7 @@ const KINDS: [(&str, &str, Option<Check>); 24] = [
     ("name_collision", "Name collision", None),
     ("left_behind", "Left behind", Some(left_behind::check)),
     ("deferred_read", "Deferred read", Some(deferred_read::check)),
+    (STALE_INPUT, "Stale input", Some(stale_input::check)),
     ("only_grows", "Only grows", Some(only_grows::check)),
     ("never_converges", "Never converges", Some(never_converges::check)),
     ("always_replaced", "Always replaced", Some(always_replaced::check)),
@@ -100,9 +104,9 @@ pub struct Findings {
     pub drift_is_noise: Vec<bool>,
 }
 
-/// The findings of the plan to which `graph` and `causes` belong. `earlier` came before it.
-pub fn of(graph: &Graph, causes: &Causes, earlier: Option<&Plan>, redactor: &Redactor) -> Findings {
-    let scene = Scene::new(graph.index.plan, earlier, graph, causes, redactor);
+/// The findings of the plan to which `graph` and `causes` belong.
+pub fn of(graph: &Graph, causes: &Causes, neighbours: Neighbours, redactor: &Redactor) -> Findings {
+    let scene = Scene::new(graph.index.plan, neighbours, graph, causes, redactor);
     let mut by_kind = KINDS.map(|(.., check)| check.map_or_else(Vec::new, |check| check(&scene)));
     for (kind, finding) in diagnosis::check(&scene, &explained(&scene, &by_kind)) {
         let position = FINDING_KINDS.iter().position(|&known| known == kind);

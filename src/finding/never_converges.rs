@@ -17,7 +17,7 @@ struct Repeat {
 }
 
 pub fn check(scene: &Scene) -> Vec<Finding> {
-    let Some(earlier) = scene.earlier.map(Earlier::new) else { return Vec::new() };
+    let Some(earlier) = scene.neighbours.earlier.map(Earlier::new) else { return Vec::new() };
     let repeats: Vec<_> =
         scene.changed().filter_map(|(id, one)| earlier.repeat(scene, id, one)).collect();
     let Some(first) = repeats.first() else { return Vec::new() };

@@ -10,6 +10,7 @@ use super::apply_fails::{self, Failure};
 use super::attachments::{self, Tie};
 use super::fix::Reasons;
 use super::order::ApplyOrder;
+use super::stale_input::Link;
 use crate::cause::{Causes, forcing_paths};
 use crate::graph::Graph;
 use crate::plan::config::{Lifecycle, Source};
@@ -21,10 +22,21 @@ use crate::secret::{Redacted, Redactor, Sentence, Shown, bare_value, brief_chang
 
 const MAX_QUOTATION: usize = 300;
 
-pub struct Scene<'a> {
-    pub plan: &'a Plan,
+/// What the other plans have to do with this one.
+#[derive(Clone, Copy)]
+pub struct Neighbours<'a> {
+    pub plans: &'a [Plan],
     /// The plan of the same stack that came before.
     pub earlier: Option<&'a Plan>,
+    /// What it takes from other stacks, whose plans change it.
+    pub links: &'a [Link<'a>],
+    /// Why an instance of one of those changes.
+    pub why: &'a dyn Fn(usize, InstanceId) -> Sentence,
+}
+
+pub struct Scene<'a> {
+    pub plan: &'a Plan,
+    pub neighbours: Neighbours<'a>,
     pub graph: &'a Graph<'a>,
     pub index: &'a Index<'a>,
     pub causes: &'a Causes<'a>,
@@ -46,7 +58,7 @@ struct Shared {
 impl<'a> Scene<'a> {
     pub fn new(
         plan: &'a Plan,
-        earlier: Option<&'a Plan>,
+        neighbours: Neighbours<'a>,
         graph: &'a Graph<'a>,
         causes: &'a Causes<'a>,
         redactor: &'a Redactor,
@@ -57,7 +69,7 @@ impl<'a> Scene<'a> {
             (0..plan.instances.len()).filter(|&id| is_changed(&plan.instances[id])).collect();
         Self {
             plan,
-            earlier,
+            neighbours,
             graph,
             index: &graph.index,
             causes,

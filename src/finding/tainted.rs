@@ -23,7 +23,7 @@ pub fn check(scene: &Scene) -> Vec<Finding> {
 
 fn marked(scene: &Scene) -> Option<Finding> {
     let ids: Vec<_> = scene.replaced().filter(|(_, one)| one.tainted).map(|(id, _)| id).collect();
-    let errors = scene.earlier.map(inconsistent_results).unwrap_or_default();
+    let errors = scene.neighbours.earlier.map(inconsistent_results).unwrap_or_default();
     let error_of = |id: InstanceId| errors.get(scene.instance(id).address.as_str());
     let title = subject(scene, &ids).words(agree(
         &ids,

@@ -16,13 +16,15 @@ use crate::stack::Stacks;
 pub(super) fn attach(plans: &mut [Plan], holds: &[&Hold], stacks: &Stacks) -> Vec<Option<Claim>> {
     let saved = plans.iter().filter_map(|plan| plan.saved_as.clone()).collect_vec();
     let mut claims = vec![None; plans.len()];
-    let by_shelf = (0..plans.len()).into_group_map_by(|&at| Rc::as_ptr(&holds[at].shelf));
-    for positions in by_shelf.into_values() {
+    let by_shelf =
+        plans.iter_mut().enumerate().into_group_map_by(|(at, _)| Rc::as_ptr(&holds[*at].shelf));
+    for sharing in by_shelf.into_values() {
+        let (positions, mut plans): (Vec<_>, Vec<_>) = sharing.into_iter().unzip();
         let shelf = &holds[positions[0]].shelf;
         let library = Library::new(&shelf.sources, &shelf.surroundings);
-        let shared = library.shared(&shelf.base, &saved);
-        for at in positions {
-            claims[at] = shared.attach(&mut plans[at], &holds[at].batches);
+        let shared = library.share(&mut plans, &shelf.base, &saved);
+        for (at, plan) in positions.into_iter().zip(plans) {
+            claims[at] = shared.attach(plan, &holds[at].batches);
         }
     }
     for last in (0..plans.len()).filter(|&at| stacks.later(at).is_none()) {

@@ -154,6 +154,11 @@ impl Plan {
         self.other_forms.iter().map(|form| form.serial).chain([self.serial()])
     }
 
+    /// Whether it has every value, and not only those that change.
+    pub fn is_detailed(&self) -> bool {
+        self.detail == Detail::Full
+    }
+
     /// Whether it says what happens to every resource of its stack.
     pub fn is_whole(&self) -> bool {
         !(self.excerpt || self.errored || self.incomplete)

@@ -12,6 +12,7 @@ mod hostile;
 mod inputs;
 mod large;
 mod options;
+mod partial;
 mod reopening;
 mod repository;
 mod run;

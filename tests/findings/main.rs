@@ -1,8 +1,10 @@
 //! Each kind of finding where it must fire, and where it must not.
 #![cfg(not(target_arch = "wasm32"))]
 
+mod across;
 mod apply;
 mod cases;
+mod comparisons;
 mod diagnoses;
 mod fixes;
 mod history;

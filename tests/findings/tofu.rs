@@ -108,6 +108,10 @@ impl Stack {
         String::from_utf8(output.stdout).unwrap()
     }
 
+    pub fn state_path(&self) -> String {
+        self.folder.path().join("terraform.tfstate").display().to_string()
+    }
+
     pub fn init(&self) {
         self.succeed(&["init"]);
     }

@@ -10,8 +10,9 @@ use super::assemble::{Assembly, Evidence, Gaps};
 use super::folders::Folders;
 use super::hcl::MAX_BRACKETS;
 use super::layout::{Layout, is_saved, saved_root};
-use super::nearness::{Nearness, is_of_another_unit};
+use super::nearness::Nearness;
 use super::syntax::SyntaxError;
+use super::terragrunt::Units;
 use super::tfvars::Tfvars;
 use crate::order::Ordered;
 use crate::plan::config::Module;
@@ -71,7 +72,7 @@ pub fn attempts<'a>(
     folders: &'a Folders<'a>,
     surroundings: &Surroundings,
     plan: &Plan,
-    saved: &[String],
+    (saved, units): (&[String], &Units),
 ) -> Vec<Attempt<'a>> {
     if folders.layout.modules.is_empty() {
         return Vec::new();
@@ -84,11 +85,10 @@ pub fn attempts<'a>(
         .as_deref()
         .map(saved_root)
         .filter(|it| folders.layout.modules.contains_key(it));
-    let units = surroundings.units.keys().map(String::as_str).collect_vec();
     let may_be_its = |root: &&str| match &own {
         Some(own) => root == own,
         None if is_saved(root) => saved.iter().all(|path| saved_root(path) != *root),
-        None => !is_of_another_unit(plan, root, &units),
+        None => !units.is_anothers(root, plan),
     };
     let fit = |&(root, tool): &(&str, Tool)| {
         let Module { resources, calls, .. } = &folders.parsed(root, tool).module;

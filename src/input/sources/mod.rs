@@ -32,9 +32,11 @@ use std::rc::Rc;
 use super::base::Base;
 use crate::plan::Plan;
 use crate::plan::config::{Files, GivenFile, join_paths};
+use choice::Attempt;
 use folders::Folders;
 use layout::Layout;
 use revision::Compared;
+use terragrunt::Units;
 use tfvars::Tfvars;
 
 /// A configuration file, a tfvars file or a `modules.json`. The members of a saved plan keep their
@@ -93,6 +95,7 @@ pub struct Shared<'a> {
     compared: Option<Compared<'a>>,
     /// The saved plans whose changes were read. Their sources are theirs alone.
     saved: &'a [String],
+    units: Units<'a>,
 }
 
 impl<'a> Library<'a> {
@@ -103,15 +106,21 @@ impl<'a> Library<'a> {
     /// How badly the best of its folders fits.
     pub fn misfit(&self, plan: &Plan) -> Misfit {
         let folders = Folders::new(&self.layout);
-        choice::attempts(&folders, self.surroundings, plan, &[])
-            .iter()
-            .map(|it| it.misfit())
-            .min()
-            .unwrap_or(Misfit::Unrelated)
+        let (none, saved) = (BTreeMap::new(), []);
+        let units = Units::new(&none, &self.layout);
+        let attempts = choice::attempts(&folders, self.surroundings, plan, (&saved, &units));
+        attempts.iter().map(Attempt::misfit).min().unwrap_or(Misfit::Unrelated)
     }
 
-    pub fn shared(&'a self, base: &'a Base, saved: &'a [String]) -> Shared<'a> {
+    pub fn share(
+        &'a self,
+        plans: &mut [&mut Plan],
+        base: &'a Base,
+        saved: &'a [String],
+    ) -> Shared<'a> {
         let Self { sources, surroundings, layout } = self;
+        let mut units = Units::new(&surroundings.units, layout);
+        units.assign(plans, layout);
         let files = surroundings.companions.iter().map(|(path, bytes)| {
             let path = join_paths("", path);
             let file = GivenFile::new(layout.shown(&path).into(), bytes.clone(), parse_template);
@@ -133,6 +142,7 @@ impl<'a> Library<'a> {
             base,
             compared,
             saved,
+            units,
         }
     }
 }
@@ -146,9 +156,9 @@ impl Shared<'_> {
             Base::Unplaced(patches) => Some(revision::of_patches(patches)),
             _ => None,
         };
-        plan.terragrunt = terragrunt::unit_of(plan, &surroundings.units, |it| layout.shown(it));
         (plan.sources, plan.unfit_sources, plan.source_notices) = Default::default();
-        let attempts = choice::attempts(&self.folders, surroundings, plan, self.saved);
+        let attempts =
+            choice::attempts(&self.folders, surroundings, plan, (self.saved, &self.units));
         let batch_of = |root: &str| surroundings.batches.get(root).copied().unwrap_or_default();
         let recency = |root: &str| batches.iter().position(|&batch| batch == batch_of(root));
         let chosen = choice::choose(attempts, &self.folders, &self.tfvars, plan, recency);

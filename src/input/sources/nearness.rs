@@ -3,7 +3,6 @@
 use itertools::Itertools;
 
 use super::names::split;
-use crate::input::base::paths::is_within;
 use crate::plan::Plan;
 use crate::plan::config::join_paths;
 
@@ -42,31 +41,17 @@ impl Nearness {
         }
     }
 
-    /// Whether it names the folder itself, and not only one around it.
-    pub fn is_sign(self) -> bool {
-        self.is_its_unit || self.has_its_file || self.last_steps > 0
+    /// Whether it names the folder itself. Units of one name are in many environments.
+    pub fn is_sign(self, plan: &Plan) -> bool {
+        match &plan.unit {
+            // An absolute path starts elsewhere on the machine that planned.
+            Some(unit) => self.is_its_unit || unit.starts_with('/') && self.last_steps > 1,
+            None => self.has_its_file || self.last_steps > 0,
+        }
     }
 }
 
 /// The unit for which Terragrunt has copied a module to this path.
 pub fn cache_owner(path: &str) -> Option<&str> {
     path.split_once(CACHE).map(|(owner, _)| owner.trim_end_matches('/'))
-}
-
-/// Whether `root` belongs to another Terragrunt unit than the plan's. `units` are all their folders.
-pub fn is_of_another_unit(plan: &Plan, root: &str, units: &[&str]) -> bool {
-    let owner = cache_owner(root).or(units.contains(&root).then_some(root));
-    let own = plan.terragrunt.as_ref().map(|unit| unit.folder.as_str());
-    match (owner, own) {
-        (Some(owner), Some(own)) => owner != own,
-        (Some(owner), None) => {
-            let is_placed = plan.unit.is_some()
-                || plan.file.contains('/') && !is_within(owner, split(&plan.file).0);
-            cache_owner(root).is_some()
-                && !owner.is_empty()
-                && is_placed
-                && !Nearness::of(plan, owner).is_sign()
-        }
-        (None, _) => false,
-    }
 }

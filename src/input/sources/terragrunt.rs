@@ -1,9 +1,10 @@
 //! Finds a plan's `terragrunt.hcl`, and reads which of its inputs come from other units.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use itertools::Itertools;
 
+use super::layout::Layout;
 use super::names::split;
 use super::native_syntax;
 use super::nearness::{Nearness, cache_owner};
@@ -19,23 +20,57 @@ pub fn is_unit_file(path: &str) -> bool {
     split(path).1 == FILE && cache_owner(path).is_none()
 }
 
-/// The one among `files`, which are by folder, that the plan's unit or path points to.
-pub fn unit_of(
-    plan: &Plan,
-    files: &BTreeMap<String, String>,
-    shown: impl Fn(&str) -> String,
-) -> Option<TerragruntUnit> {
-    let near = files.iter().map(|file| (Nearness::of(plan, file.0), file));
-    let nearest = near.filter(|(it, _)| it.is_sign()).max_set_by_key(|(it, _)| *it);
-    let (_, (folder, text)) = nearest.into_iter().exactly_one().ok()?;
-    let path = shown(&join_paths(folder, FILE));
-    let Ok((arguments, blocks)) = native_syntax::file(&Excerpts::new(&path, text)) else {
-        return Some(TerragruntUnit {
-            folder: folder.clone(),
-            borrowed: Vec::new(),
-            is_complete: false,
-        });
-    };
+/// The folders of the given units: those with the file, and those with a cache.
+pub struct Units<'a> {
+    files: &'a BTreeMap<String, String>,
+    folders: BTreeSet<&'a str>,
+    /// Those that are some plan's.
+    taken: BTreeSet<&'a str>,
+}
+
+impl<'a> Units<'a> {
+    pub fn new(files: &'a BTreeMap<String, String>, layout: &'a Layout) -> Self {
+        let cached = layout.roots().filter_map(cache_owner);
+        let folders = files.keys().map(String::as_str).chain(cached).collect();
+        Self { files, folders, taken: BTreeSet::new() }
+    }
+
+    /// Gives each plan the unit that its name or path points to, unless another plan is nearer.
+    pub fn assign(&mut self, plans: &mut [&mut Plan], layout: &Layout) {
+        let nearest = plans.iter().map(|plan| self.nearest(plan)).collect_vec();
+        let best = nearest.iter().flatten().copied().into_grouping_map().max();
+        for (plan, nearest) in plans.iter_mut().zip(nearest) {
+            let folder = nearest.filter(|(folder, it)| best[folder] == *it).map(|(it, _)| it);
+            self.taken.extend(folder);
+            plan.terragrunt = folder.map(|folder| {
+                let path = layout.shown(&join_paths(folder, FILE));
+                let read = self.files.get(folder).and_then(|text| read(folder, &path, text));
+                let (borrowed, is_complete) = read.unwrap_or_default();
+                TerragruntUnit { folder: folder.into(), borrowed, is_complete }
+            });
+        }
+    }
+
+    /// Whether `root` is the folder or the cache of another unit than the plan's.
+    pub fn is_anothers(&self, root: &str, plan: &Plan) -> bool {
+        let owner = cache_owner(root).unwrap_or(root);
+        self.folders.contains(owner)
+            && match &plan.terragrunt {
+                Some(own) => own.folder != owner,
+                None => self.taken.contains(owner) || plan.unit.is_some() && !owner.is_empty(),
+            }
+    }
+
+    fn nearest(&self, plan: &Plan) -> Option<(&'a str, Nearness)> {
+        let near = self.folders.iter().map(|&folder| (folder, Nearness::of(plan, folder)));
+        let nearest = near.filter(|(_, it)| it.is_sign(plan)).max_set_by_key(|(_, it)| *it);
+        nearest.into_iter().exactly_one().ok()
+    }
+}
+
+/// What a unit borrows, and whether that is all.
+fn read(folder: &str, path: &str, text: &str) -> Option<(Vec<Borrowed>, bool)> {
+    let (arguments, blocks) = native_syntax::file(&Excerpts::new(path, text)).ok()?;
     let declared = blocks.iter().filter(|block| block.kind == "dependency").collect_vec();
     let dependencies = declared.iter().filter_map(|block| {
         let path = relative_path(&block.arguments.get("config_path")?.expr)?;
@@ -55,7 +90,7 @@ pub fn unit_of(
                     unit: unit.clone(),
                     output: rest.first().map(|&name| name.into()),
                     variable: variable.clone(),
-                    place: Source { file: path.as_str().into(), line, text: String::new() },
+                    place: Source { file: path.into(), line, text: String::new() },
                 });
             }
         });
@@ -64,7 +99,7 @@ pub fn unit_of(
     let is_complete = dependencies.len() == declared.len()
         && dependencies.values().all(|unit| borrowed.iter().any(|it| it.unit == *unit))
         && (!declared.is_empty() || blocks.iter().all(|block| block.kind != "include"));
-    Some(TerragruntUnit { folder: folder.clone(), borrowed, is_complete })
+    Some((borrowed, is_complete))
 }
 
 /// `"../vpc"`, or `"${get_terragrunt_dir()}/../vpc"`.

@@ -1,6 +1,7 @@
 //! Assembles a review from plans. Everything taken from a plan passes through the redactor here.
 
 mod acceptances;
+mod across;
 mod circumstances;
 mod edit_words;
 mod edits;
@@ -18,17 +19,19 @@ mod verdict;
 
 use std::cell::RefCell;
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::{Comparison, Place, PlanReview, Review, comparison};
 use crate::cause::Causes;
-use crate::finding;
+use crate::finding::{self, Link, Neighbours};
 use crate::graph::Graph;
 use crate::input::Inputs;
 use crate::plan::config::Source;
 use crate::plan::{Index, InstanceId, Key, Plan};
 use crate::prose::Draft;
 use crate::secret::{Redacted, Redactor, Shown};
+use crate::stack::Stacks;
 
 const MAX_EXCERPT_LINES: usize = 12;
 const MAX_EXCERPT_WIDTH: usize = 200;
@@ -50,14 +53,12 @@ impl Review {
     pub(crate) fn of(inputs: &Inputs, options: Options) -> Self {
         let redactor = Redactor::new(&inputs.plans, options.show_values);
         let stacks = inputs.stacks();
-        let review_of = |(position, plan)| {
-            plan_review(plan, stacks.earlier(position).map(|it| &inputs.plans[it]), &redactor)
-        };
-        let plans: Vec<_> = inputs.plans.iter().enumerate().map(review_of).collect();
+        let current =
+            (0..inputs.plans.len()).filter(|&at| stacks.later(at).is_none()).collect_vec();
+        let plans = plan_reviews(&inputs.plans, &stacks, &current, &redactor);
         let compare = |&pair| Comparison::of(pair, &inputs.plans, &plans);
         let mut notices: Vec<_> = inputs.notices.iter().map(|it| redactor.sentence(it)).collect();
         notices.extend(comparison::not_compared(&stacks, &inputs.plans, &plans));
-        let current = (0..plans.len()).filter(|&position| stacks.later(position).is_none());
         Self {
             opening_plan: verdict::weightiest(&plans, current),
             comparisons: stacks.pairs.iter().map(compare).collect(),
@@ -89,7 +90,28 @@ impl Review {
     }
 }
 
-fn plan_review(plan: &Plan, earlier: Option<&Plan>, redactor: &Redactor) -> PlanReview {
+/// A plan that waits for another is reviewed again, once that one's causes are known.
+fn plan_reviews(
+    plans: &[Plan],
+    stacks: &Stacks,
+    current: &[usize],
+    redactor: &Redactor,
+) -> Vec<PlanReview> {
+    let review_of = |position: usize, links: &[Link], known: &[PlanReview]| {
+        let earlier = stacks.earlier(position).map(|earlier| &plans[earlier]);
+        let why = &|plan: usize, id| across::why(&known[plan], id);
+        plan_review(&plans[position], Neighbours { plans, earlier, links, why }, redactor)
+    };
+    let mut reviews = (0..plans.len()).map(|position| review_of(position, &[], &[])).collect_vec();
+    let links = finding::links(plans, current);
+    for (position, links) in links.iter().enumerate().filter(|(_, links)| !links.is_empty()) {
+        reviews[position] = review_of(position, links, &reviews);
+    }
+    across::add_notices(&mut reviews, plans, current, &links);
+    reviews
+}
+
+fn plan_review(plan: &Plan, neighbours: Neighbours, redactor: &Redactor) -> PlanReview {
     let graph = Graph::new(plan);
     let causes = Causes::new(&graph);
     let mut case = Case {
@@ -120,7 +142,7 @@ fn plan_review(plan: &Plan, earlier: Option<&Plan>, redactor: &Redactor) -> Plan
     case.add_reasons(&mut review);
     case.add_origins(&mut review);
     case.add_roots(&mut review);
-    review.add_findings(finding::of(&graph, &causes, earlier, redactor));
+    review.add_findings(finding::of(&graph, &causes, neighbours, redactor));
     verdict::conclude(&mut review, plan);
     case.add_acceptances(&mut review);
     review

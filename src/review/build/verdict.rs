@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use itertools::Itertools;
 
+use crate::finding::STALE_INPUT;
 use crate::plan::{Detail, Plan, Tally};
 use crate::prose::counted;
 use crate::review::{Action, Instance, InstanceId, OriginKind, OriginRef, PlanReview, Summary};
@@ -46,7 +47,9 @@ fn what_would_settle(plan: &Plan) -> &'static str {
 pub fn weightiest(plans: &[PlanReview], among: impl IntoIterator<Item = usize>) -> usize {
     let weight = |plan: &PlanReview| {
         let Summary { create, update, replace, delete, .. } = plan.summary;
-        let severity = plan.findings.iter().map(|finding| finding.severity).max();
+        // What waits for another plan is told there too.
+        let own = plan.findings.iter().filter(|finding| finding.kind != STALE_INPUT);
+        let severity = own.map(|finding| finding.severity).max();
         let changes = (replace + delete, plan.problems.len(), create + update);
         (plan.errored, plan.partial, severity, changes)
     };
@@ -86,6 +89,9 @@ fn verdict(review: &PlanReview, plan: &Plan) -> Shown {
         (None, Some(told)) => shown!("{}, nothing destroyed", told),
         (None, None) if !review.outputs.is_empty() => "Only outputs change".into(),
         (None, None) if !plan.is_whole() => "Incomplete plan: what it covers stays as it is".into(),
+        (None, None) if review.findings.iter().any(|it| it.kind == STALE_INPUT) => {
+            "No changes until another plan is applied".into()
+        }
         (None, None) => "No changes".into(),
     }
 }

@@ -1,0 +1,128 @@
+//! The ways in which one plan may take in an output of another.
+
+use crate::plan::config::Source;
+use crate::plan::{InstanceId, Mode, Node, Plan, Value};
+
+/// The data sources that read another stack's outputs, each with the attribute that holds them.
+const STATE_READERS: [(&str, &str); 3] = [
+    ("terraform_remote_state", "outputs"),
+    ("tfe_outputs", "values"),
+    ("tfe_outputs", "nonsensitive_values"),
+];
+/// A shorter text, or one without a digit, is as likely a shared name as an id.
+const SHORTEST_ID: usize = 8;
+
+pub enum Entrance<'p> {
+    /// `is_sure`: it holds just the other plan's old outputs, and one is the id of an object there.
+    State { id: InstanceId, attribute: &'static str, is_sure: bool },
+    /// `place` is where `terragrunt.hcl` sets it. Without one, only its value points there.
+    Variable { name: &'p str, place: Option<&'p Source> },
+    /// Plan text without sources shows only that a resource has the value.
+    Held,
+}
+
+/// An output whose value will be another once some plan is applied.
+#[derive(Clone)]
+pub struct Changing<'p> {
+    pub plan: &'p Plan,
+    pub name: &'p str,
+    /// The new value is unknown if only a later plan changes it.
+    pub values: Node<'p>,
+    /// The ids in the old value that give way to unknown ones.
+    pub old_ids: Vec<&'p str>,
+}
+
+impl<'p> Changing<'p> {
+    pub fn new(plan: &'p Plan, name: &'p str, values: Node<'p>) -> Self {
+        let mut old_ids = Vec::new();
+        values.before.for_each_leaf(&mut Vec::new(), &mut |path, leaf| {
+            old_ids.extend(as_id(leaf).filter(|_| values.after.at(path).is_unknown()));
+        });
+        Self { plan, name, values, old_ids }
+    }
+
+    pub fn is_held_in(&self, value: &Value) -> bool {
+        let holds = |text: &str| self.old_ids.iter().any(|id| text.contains(id));
+        !self.old_ids.is_empty() && value.any(&|part| part.as_str().is_some_and(holds))
+    }
+}
+
+/// The places at which a plan takes values from outside.
+pub struct Doors<'p> {
+    plan: &'p Plan,
+    states: Vec<(InstanceId, &'static str)>,
+}
+
+impl<'p> Doors<'p> {
+    pub fn of(plan: &'p Plan) -> Self {
+        let data =
+            plan.instances.iter().enumerate().filter(|(_, it)| it.address.mode == Mode::Data);
+        let states = data.flat_map(|(id, one)| {
+            let own = STATE_READERS.iter().filter(|(kind, _)| *kind == one.address.resource_type());
+            own.map(move |&(_, attribute)| (id, attribute))
+        });
+        Self { plan, states: states.collect() }
+    }
+
+    /// What is declared, or else what the values suggest.
+    pub fn entrances(&self, output: &Changing<'p>) -> Vec<Entrance<'p>> {
+        let mut found: Vec<_> = self.states(output).chain(self.dependencies(output)).collect();
+        if found.is_empty() {
+            let holding = self.plan.variables.iter().filter(|(_, value)| output.is_held_in(value));
+            found.extend(holding.map(|(name, _)| Entrance::Variable { name, place: None }));
+        }
+        let mut instances = self.plan.instances.iter();
+        if found.is_empty()
+            && self.plan.configuration.is_none()
+            && self.plan.variables.is_empty()
+            && instances.any(|one| output.is_held_in(one.after()))
+        {
+            found.push(Entrance::Held);
+        }
+        found
+    }
+
+    fn states(&self, output: &Changing<'p>) -> impl Iterator<Item = Entrance<'p>> {
+        self.states.iter().filter_map(move |&(id, attribute)| {
+            let Some(held) = self.plan.instances[id].before().attribute(attribute).as_object()
+            else {
+                // Text does not show what a data source holds, so only the sources' names can tell.
+                let is_named = self.plan.sources.is_some() && !self.plan.is_detailed();
+                return is_named.then_some(Entrance::State { id, attribute, is_sure: false });
+            };
+            let old =
+                output.plan.outputs.iter().map(|it| (it.name.as_str(), it.change.before.get()));
+            let old: Vec<_> = old.filter(|(_, it)| !it.is_null() && !it.has_withheld()).collect();
+            let agrees =
+                |(name, old): &(&str, &Value)| held.get(name).is_some_and(|it| it.same_as(old));
+            // Text lists only the outputs that change, and hides parts of them.
+            let is_complete =
+                !output.plan.is_detailed() || attribute != "outputs" || held.len() == old.len();
+            let is_same = held.get(output.name).is_some() && old.iter().all(agrees) && is_complete;
+            let is_own_id = |part: &Value| {
+                as_id(part)
+                    .is_some_and(|id| output.plan.instances.iter().any(|it| it.id() == Some(id)))
+            };
+            let is_sure = || old.iter().any(|(_, old)| old.any(&is_own_id));
+            is_same.then(|| Entrance::State { id, attribute, is_sure: is_sure() })
+        })
+    }
+
+    fn dependencies(&self, output: &Changing<'p>) -> impl Iterator<Item = Entrance<'p>> {
+        let (giver, name) = (output.plan.terragrunt.as_ref().map(|unit| &unit.folder), output.name);
+        let borrowed = self.plan.terragrunt.iter().flat_map(|unit| &unit.borrowed);
+        let borrowed = borrowed.filter(move |it| {
+            Some(&it.unit) == giver && it.output.as_ref().is_none_or(|own| own == name)
+        });
+        borrowed.map(move |it| Entrance::Variable {
+            name: it.variable.as_deref().unwrap_or(name),
+            place: Some(&it.place),
+        })
+    }
+}
+
+fn as_id(value: &Value) -> Option<&str> {
+    let is_id =
+        |text: &&str| text.len() >= SHORTEST_ID && text.contains(|it: char| it.is_ascii_digit());
+    value.as_str().filter(is_id)
+}

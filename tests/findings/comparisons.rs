@@ -1,0 +1,228 @@
+//! Two plans of one stack: what is gone, in which order they stand, and whose sources are whose.
+
+use serde_json::{Value, json};
+use whyplan::review::{Certainty, Review, Status};
+use whyplan::workspace::{InputFile, Workspace};
+
+use crate::sketch::*;
+use crate::support::{file, instance, review};
+use crate::tofu::Stack;
+
+const MAIN: &str = r#"
+resource "terraform_data" "keep" {}
+resource "terraform_data" "db" { triggers_replace = "a" }
+resource "terraform_data" "app" { triggers_replace = terraform_data.db.id }
+"#;
+
+fn statuses(review: &Review) -> Vec<Status> {
+    review.comparisons[0].replacements.iter().map(|entry| entry.status).collect()
+}
+
+fn said(review: &Review) -> String {
+    let notes = review.comparisons.iter().flat_map(|it| &it.notes);
+    review.notices.iter().chain(notes).map(ToString::to_string).collect()
+}
+
+#[test]
+fn a_replacement_is_gone_only_if_a_whole_plan_keeps_the_object() {
+    let stack = Stack::applied(&[("", MAIN)]);
+    let edited = MAIN.replace(r#""a""#, r#""b""#);
+    stack.write("", &edited);
+    let before = stack.plan();
+    let compared =
+        |after: String| review(vec![file("before", before.clone()), file("after", after)]);
+    let after = |text: &str| {
+        stack.write("", text);
+        compared(stack.plan())
+    };
+    assert_eq!(statuses(&after(MAIN)), [Status::Gone; 2]);
+    let moved = "moved {\n from = terraform_data.db\n to = terraform_data.store\n}";
+    let renamed = MAIN.replace("db", "store") + moved;
+    assert_eq!(statuses(&after(&renamed)), [Status::Gone; 2]);
+
+    let destroyed = after(r#"resource "terraform_data" "keep" {}"#);
+    assert_eq!(destroyed.comparisons[0].verdict, "2 replacements now destroyed");
+    let guard = "\"b\"\n lifecycle { prevent_destroy = true }\n";
+    let guarded =
+        edited.replace(r#"{ triggers_replace = "b""#, &format!("{{\n triggers_replace = {guard}"));
+    let failed = after(&guarded);
+    assert_eq!(statuses(&failed), [Status::Unknown, Status::Unchanged]);
+    assert!(said(&failed).contains("`after` failed"));
+
+    stack.write("", &edited);
+    let targeted =
+        "terraform plan -target=terraform_data.keep -out=saved >&2; tofu show -json saved";
+    assert_eq!(statuses(&compared(stack.follow(targeted, ""))), [Status::Unknown; 2]);
+    stack.apply();
+    assert_eq!(statuses(&compared(stack.plan())), [Status::Missing; 2]);
+}
+
+#[test]
+fn deletions_are_compared_too() {
+    let values = |id| json!({"id": id, "size": 1});
+    let deleted = ["a", "b", "c"].map(|id| delete(&format!("app.{id}"), values(id)));
+    let later = [
+        keep("app.a", values("a")),
+        delete("app.b", values("b")),
+        replace("app.c", "size", values("c"), json!({"size": 2})),
+    ];
+    let review = review_of(&[document(&deleted, &[]), document(&later, &[])]);
+    let verdict = &review.comparisons[0].verdict;
+    assert_eq!(*verdict, "1 replacement new; 1 deletion now replaced, 1 gone, 1 unchanged");
+}
+
+const REPLACES: &str = r#"
+Terraform will perform the following actions:
+
+  # app.a must be replaced
+-/+ resource "app" "a" {
+      ~ base = "22" -> "24" # forces replacement
+      ~ id   = "one" -> (known after apply)
+    }
+
+Plan: 1 to add, 0 to change, 1 to destroy.
+"#;
+const NO_CHANGES: &str = "No changes. Your infrastructure matches the configuration.\n";
+
+fn texts(fixed: &str, replacing: &str) -> Vec<InputFile> {
+    vec![file(fixed, NO_CHANGES), file(replacing, REPLACES)]
+}
+
+#[test]
+fn names_give_the_order_of_texts_and_the_review_calls_it_a_guess() {
+    for (fixed, replacing) in [
+        ("after.txt", "before.txt"),
+        ("plan-fixed.txt", "plan.txt"),
+        ("plan10.txt", "plan9.txt"),
+        ("plan (1).txt", "plan.txt"),
+        ("new/plan.txt", "old/plan.txt"),
+    ] {
+        let review = review(texts(fixed, replacing));
+        assert_eq!((statuses(&review), review.opening_plan), (vec![Status::Gone], 0), "{fixed}");
+        assert!(said(&review).contains("The order is a guess"), "{fixed}");
+    }
+}
+
+#[test]
+fn a_timestamp_outweighs_the_names() {
+    let at = |time: &str, change: Value| {
+        let mut plan = document(&[change], &[]);
+        plan["timestamp"] = time.into();
+        plan.to_string()
+    };
+    let kept = at("2026-01-01T10:00:00Z", keep("app.a", json!({"id": "one"})));
+    let replaced = replace("app.a", "n", json!({"id": "one", "n": 1}), json!({"n": 2}));
+    let review =
+        review(vec![file("before", at("2026-01-02T10:00:00Z", replaced)), file("after", kept)]);
+    assert_eq!(
+        (statuses(&review), review.comparisons[0].order_is_guess),
+        (vec![Status::New], false)
+    );
+}
+
+#[test]
+fn the_user_can_swap_the_pair() {
+    let mut workspace = Workspace::default();
+    workspace.open(texts("after.txt", "before.txt")).unwrap();
+    workspace.choose_pair([0, 1]);
+    let review = workspace.review(Default::default()).unwrap();
+    assert_eq!(
+        (statuses(&review), review.comparisons[0].order_is_guess),
+        (vec![Status::New], false)
+    );
+}
+
+#[test]
+fn texts_that_may_be_of_two_stacks_give_no_all_clear() {
+    let apart = review(texts("dns/plan.txt", "app/plan.txt"));
+    assert!(apart.comparisons.is_empty() && said(&apart).contains("are not compared"));
+
+    let beside = review(vec![file("app.txt", REPLACES), file("dns.txt", NO_CHANGES)]);
+    assert!(beside.comparisons[0].verdict.ends_with("if both are of one stack"));
+    assert_eq!(beside.opening_plan, 0);
+}
+
+#[test]
+fn a_cut_text_shows_nothing_to_be_gone() {
+    let cut =
+        "app.a: Refreshing state... [id=one]\n\nTerraform will perform the following actions:\n";
+    let review = review(vec![file("before", REPLACES), file("after", cut)]);
+    assert_eq!(statuses(&review), [Status::Unknown]);
+}
+
+#[test]
+fn two_environments_are_not_compared_even_if_one_replaces_everything() {
+    let [staging, prod] = ["staging", "prod"].map(|name| {
+        let main = format!(
+            "resource \"terraform_data\" \"a\" {{\n input = \"{name}\"\n triggers_replace = 1\n}}"
+        );
+        Stack::applied(&[("", &main)])
+    });
+    staging.edit("", "= 1", "= 2");
+    let review = review(vec![file("staging", staging.plan()), file("prod", prod.plan())]);
+    assert!(review.comparisons.is_empty() && said(&review).contains("have other ids"));
+}
+
+const TRIGGERED: &str = r#"
+resource "terraform_data" "cfg" { input = 1 }
+resource "terraform_data" "cert" { input = 1 }
+resource "terraform_data" "app" {
+  lifecycle { replace_triggered_by = [terraform_data.cfg] }
+}
+"#;
+
+/// Plan JSON shows no `lifecycle`, so each version of these sources fits both plans.
+fn two_versions() -> [(InputFile, InputFile); 2] {
+    let stack = Stack::applied(&[("", TRIGGERED)]);
+    stack.edit("", "input = 1", "input = 2");
+    let version = |name: &str| {
+        // Both are made within a second.
+        let mut plan: Value = serde_json::from_str(&stack.plan()).unwrap();
+        plan["timestamp"] =
+            format!("2026-01-0{}T00:00:00Z", 1 + u8::from(name == "after.json")).into();
+        (file(name, plan.to_string()), file("src/main.tf", stack.read("")))
+    };
+    let before = version("before.json");
+    stack.edit("", "[terraform_data.cfg]", "[terraform_data.cert]");
+    [before, version("after.json")]
+}
+
+/// For each plan, the trigger that is given as certain.
+fn triggers(review: &Review) -> Vec<Option<&str>> {
+    let certain = review.plans.iter().map(|plan| {
+        let causes = instance(plan, "terraform_data.app").causes.iter();
+        let stated = causes.rev().find(|it| it.certainty == Certainty::Stated)?;
+        plan.instances[stated.instance].address.strip_prefix("terraform_data.")
+    });
+    certain.collect()
+}
+
+#[test]
+fn one_version_of_the_sources_explains_one_plan_of_a_stack() {
+    let [(before, old), (after, new)] = two_versions();
+    let together = review(vec![before.clone(), after.clone(), new.clone()]);
+    assert_eq!(triggers(&together), [None, Some("cert")]);
+    assert!(together.plans[0].notices[0].to_string().contains("taken for those of `after.json`"));
+
+    let mut workspace = Workspace::default();
+    workspace.open(vec![before, old]).unwrap();
+    workspace.add(vec![after]).unwrap();
+    assert_eq!(triggers(&workspace.review(Default::default()).unwrap()), [Some("cfg"), None]);
+    workspace.focus_on(1);
+    workspace.open(vec![new]).unwrap();
+    let review = workspace.review(Default::default()).unwrap();
+    assert_eq!(triggers(&review), [Some("cfg"), Some("cert")]);
+}
+
+#[test]
+fn sources_that_differ_in_one_block_prove_nothing_of_another() {
+    let [(before, _), (_, new)] = two_versions();
+    let stale = String::from_utf8(new.bytes).unwrap().replacen(
+        "input = 2",
+        "input = path.root == var.x",
+        1,
+    );
+    let review = review(vec![before, file("src/main.tf", stale)]);
+    assert_eq!(triggers(&review), [None]);
+    assert!(review.plans[0].notices[0].to_string().contains("The sources are not used"));
+}

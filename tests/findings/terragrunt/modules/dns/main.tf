@@ -1,0 +1,4 @@
+variable "target" {}
+resource "terraform_data" "record" {
+  input = var.target
+}
