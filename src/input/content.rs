@@ -3,7 +3,9 @@
 use std::borrow::Cow;
 use std::hash::BuildHasher;
 
+use itertools::Itertools;
 use rustc_hash::{FxBuildHasher, FxHashSet};
+use strip_ansi_escapes::strip_str;
 
 use super::archive::{self, Allowance};
 use super::base::diff::{self, FileDiff};
@@ -12,7 +14,10 @@ use super::refusal::Refusal;
 use super::sources::{SourceFile, is_source_path};
 pub use super::transcript::mentions_a_plan;
 use super::{Given, InputFile, folder, saved, stored, transcript};
-use crate::plan::Plan;
+use crate::plan::{Address, Plan};
+
+/// How PNG, JPEG, GIF and TIFF files start.
+const PICTURES: [&[u8]; 4] = [b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"II*\0"];
 
 pub enum Content {
     /// The plans in each format that the file has. A CI log may hold one run as text and as JSON.
@@ -41,6 +46,8 @@ pub fn recognise(file: InputFile, allowance: &mut Allowance) -> Result<Content, 
         saved::read(&file, allowance).map(|saved| Content::Saved(saved.into()))
     } else if archive::is_zip(&file.bytes) {
         zipped_folder(&file, allowance).map(Content::Files)
+    } else if PICTURES.iter().any(|start| file.bytes.starts_with(start)) {
+        Err(Refusal::Picture)
     } else {
         let text = decode(&file.bytes);
         if let Some(packed) = stored::in_report(&text) {
@@ -77,6 +84,9 @@ fn recognise_text(path: &str, text: &str) -> Result<Content, Refusal> {
     let as_source = |path| Ok(Content::Sources(vec![source(path, text)]));
     if let Some(commits) = as_diff(path, text) {
         return commits.map(Content::Diff);
+    }
+    if is_printed_state(text) && !is_source_path(path) && !mentions_a_plan(text) {
+        return Err(Refusal::State);
     }
     // `-out plan.tf` and `> plan.tf.json` are common enough for the content to decide.
     if is_source_path(path) && (starts_as_hcl(text) || !mentions_a_plan(text)) {
@@ -116,6 +126,21 @@ fn source_name(path: &str, text: &str, extension: &str) -> String {
 pub fn is_made_up_name(path: &str) -> bool {
     let end = path.rsplit_once(' ').and_then(|(_, end)| end.split_once(".tf"));
     end.is_some_and(|(mark, _)| mark.len() == 4 && u16::from_str_radix(mark, 16).is_ok())
+}
+
+/// `show` prints a state as blocks, each beneath a comment with its address.
+fn is_printed_state(text: &str) -> bool {
+    // Enough for a prompt, and the first two lines.
+    const START_LETTERS: usize = 1000;
+    let start: String = text.chars().take(START_LETTERS).collect();
+    let start = start.lines().map(|line| strip_str(line).trim().to_owned());
+    start.tuple_windows().any(|(comment, block)| {
+        let address = comment.strip_prefix("# ").and_then(Address::parse_prefix);
+        address.is_some_and(|(address, rest)| {
+            (rest == ":" || rest.starts_with(": ("))
+                && block.ends_with(&format!("\"{}\" {{", address.name()))
+        })
+    })
 }
 
 /// Whether the first thing after any comments is a block of Terraform's language.

@@ -47,6 +47,7 @@ pub enum Refusal {
     JsonConfiguration,
     OtherJson,
     OtherArchive,
+    Picture,
     Binary,
     Unrecognised,
 }
@@ -59,8 +60,8 @@ impl Refusal {
     pub fn stands_for_a_plan(self, path: &str) -> bool {
         use Refusal::*;
         match self {
-            State | Report | Stored | JsonConfiguration | OtherJson | OtherArchive | Binary
-            | Unrecognised => false,
+            State | Report | Stored | JsonConfiguration | OtherJson | OtherArchive | Picture
+            | Binary | Unrecognised => false,
             Empty | LfsPointer | WebPage => folder::is_plan_name(path),
             _ => true,
         }
@@ -105,11 +106,12 @@ impl Refusal {
             Refusal::CombinedDiff => "is the diff of a merge, which has several bases.".into(),
             Refusal::LfsPointer => "is a Git LFS pointer, not the file itself.".into(),
             Refusal::WebPage => "is a web page, perhaps a sign-in page, not a plan.".into(),
-            Refusal::State => "is a state file, which says what exists, not what changes.".into(),
+            Refusal::State => "is a state, which says what exists, not what changes.".into(),
             Refusal::Report => "is whyplan's own output, not a plan.".into(),
             Refusal::Stored => "is a finished review, which takes no plans or sources.".into(),
             Refusal::JsonConfiguration | Refusal::OtherJson => "is JSON, but not a plan.".into(),
             Refusal::OtherArchive => "is a zip file with no plan or configuration in it.".into(),
+            Refusal::Picture => "is a picture, and whyplan cannot read a plan from one.".into(),
             Refusal::Binary => "is binary, or UTF-16 without a byte-order mark.".into(),
             Refusal::Unrecognised => "is not a Terraform or OpenTofu plan.".into(),
         })
@@ -156,6 +158,7 @@ impl Refusal {
                 "Sign in and download the raw file, or run `terraform show -json tfplan > \
                  plan.json`."
             }
+            Refusal::Picture => "Copy the plan's text instead, or give the saved plan file.",
             Refusal::Stored => "Open it by itself.",
             _ => MAKE_JSON,
         }

@@ -15,7 +15,7 @@ pub fn replaces(batch: &Batch, open: &[Plan]) -> bool {
 }
 
 pub fn is_fragment(plan: &Plan) -> bool {
-    plan.excerpt
+    plan.excerpt || plan.errored && plan.instances.is_empty()
 }
 
 /// Whether the batch is the folder of an open plan, and any plans in it only happen to lie there.

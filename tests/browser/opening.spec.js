@@ -155,7 +155,7 @@ test("a second plan of the stack is compared with the first", async ({ page }) =
   await open(page, planOf(rows(["delete", "create"])));
   await page.getByRole("button", { name: "Open", exact: true }).click();
   await choose(page, "Add files", { ...planOf(rows(["update"])), name: "fixed.json" });
-  await expect(detail(page)).toContainText("Gone replacements (1)");
+  await expect(detail(page)).toContainText("1 replacement gone");
   await expect(detail(page)).toContainText("thing.a");
 });
 
