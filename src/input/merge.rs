@@ -5,7 +5,7 @@ use std::mem::{discriminant, take};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::saved;
-use crate::plan::{Action, Detail, Instance, Plan, Value};
+use crate::plan::{Action, Detail, Form, Instance, Plan, Value};
 
 pub struct Found {
     /// Plans of one origin are different runs, however alike they look.
@@ -64,6 +64,12 @@ fn add_saved(plan: &mut Plan, mut saved: Plan) {
 }
 
 fn add_outcome(plan: &mut Plan, lesser: Plan) {
+    plan.other_forms.push(Form {
+        serial: lesser.serial(),
+        file: lesser.file,
+        detail: lesser.detail,
+    });
+    plan.other_forms.extend(lesser.other_forms);
     if plan.diagnostics.len() < lesser.diagnostics.len() {
         plan.diagnostics = lesser.diagnostics;
     }

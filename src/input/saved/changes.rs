@@ -1,7 +1,10 @@
 //! Turns the changes of a saved plan into instances, drift and outputs.
 
+use std::cell::LazyCell;
+
 use itertools::Itertools;
 use prost::bytes::Bytes;
+use rustc_hash::FxHashSet;
 
 use super::maker::Maker;
 use super::marks::{self, Marker, Origin, Owner};
@@ -39,7 +42,7 @@ impl Changes<'_> {
         each.try_collect().map(in_order)
     }
 
-    /// An object that only moves counts in a plan that has nothing else.
+    /// An object that only moves is drift where no resource is planned.
     pub fn drift(&self, entries: Vec<Bytes>, mode: RunMode) -> Result<Vec<Drift>, Refusal> {
         let mut all: Vec<_> = entries.into_iter().map(|it| self.instance(it)).try_collect()?;
         all.retain(|it| *it.action() != Action::NoOp || !mode.plans_resources());
@@ -104,9 +107,16 @@ impl Changes<'_> {
             Some(_) => self.marker.marked(owner, origin, paths, decoder(value, of.clone())),
             None => LazyValue::from(Value::Null),
         };
-        let successor = after.is_some().then_some(&new_paths[..]);
-        let before = side(before, Origin::Before { successor }, old_paths);
-        let after = (!is_unchanged).then(|| side(after, Origin::After, new_paths));
+        if action.is_replace() {
+            let before = side(before, Origin::Gone, old_paths.clone());
+            let origin = Origin::Successor { old: &before, old_paths: &old_paths };
+            return Ok(Change { action, after: Some(side(after, origin, new_paths)), before });
+        }
+        let both = before.as_ref().and(after.as_ref());
+        let unset = both.map(|after| newly_marked_nulls(after, [&old_paths, &new_paths]));
+        let before =
+            side(before, unset.as_deref().map_or(Origin::Gone, Origin::Changed), old_paths);
+        let after = (!is_unchanged).then(|| side(after, Origin::Fresh, new_paths));
         Ok(Change { action, before, after })
     }
 
@@ -184,6 +194,13 @@ fn sides(action: &Action, values: &[wire::Packed]) -> Result<[Option<RawValue>; 
         (Action::Unfamiliar(_), _) => [None, None],
         _ => return Err(DAMAGED),
     })
+}
+
+/// A mark on either side hides both, but null takes none.
+fn newly_marked_nulls(after: &RawValue, [old, new]: [&[Path]; 2]) -> Vec<Path> {
+    let old: FxHashSet<_> = old.iter().collect();
+    let value = LazyCell::new(|| after.decode(&Type::Any));
+    new.iter().filter(|path| !old.contains(path) && value.at(path).is_null()).cloned().collect()
 }
 
 fn decoder(value: Option<RawValue>, of: Type) -> impl FnOnce() -> Value {

@@ -20,7 +20,6 @@ pub use unread::Unread;
 use super::InputFile;
 use super::archive::{self, Allowance};
 use super::content::decode;
-use super::json::add_state;
 use super::refusal::Refusal;
 use super::sources::SourceFile;
 use crate::order::Ordered;
@@ -111,7 +110,7 @@ fn plan(opened: Opened, state: &[u8], root: &variables::Texts) -> Result<Plan, R
         || !stored.deferred.is_empty()
         || maker.says_if_complete() && !stored.complete;
     instances.extend(changes.deferred(stored.deferred)?);
-    add_state(&mut instances, state.objects(&marker));
+    state.add_to(&mut instances, &marker, request.mode, !incomplete && !stored.errored);
     let drift = changes.drift(stored.drift, request.mode)?;
     let (checked, failed_checks) = checks::read(stored.checks, maker)?;
     Ok(Plan {

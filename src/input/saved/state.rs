@@ -1,6 +1,6 @@
 //! Reads the `tfstate` member: the state after the refresh, as a state file has it.
 
-use compact_str::CompactString;
+use compact_str::{CompactString, ToCompactString, format_compact};
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 use serde_json::value::RawValue;
@@ -9,9 +9,11 @@ use super::marks::{Marker, Origin, Owner};
 use super::msgpack::type_like;
 use super::order;
 use super::wire::DAMAGED;
-use crate::input::json::{RawJson, StateObject, key};
+use crate::input::json::{RawJson, StateObject, add_state, key};
 use crate::input::refusal::Refusal;
-use crate::plan::{Address, Key, LazyValue, Path, Side, Type, Value, parse_state_value};
+use crate::plan::{
+    Address, Instance, Key, Mode, Path, RunMode, Side, Type, Value, parse_state_value,
+};
 
 const FORMAT: u32 = 4;
 
@@ -92,29 +94,55 @@ impl<'a> State<'a> {
         type_like(&value.unwrap_or_default())
     }
 
-    pub fn objects(
+    /// `is_whole` says that the run reached every block, so that it read every data source.
+    pub fn add_to(
         &self,
+        instances: &mut Vec<Instance>,
         marker: &Marker,
-    ) -> impl Iterator<Item = StateObject<'a, impl FnOnce() -> LazyValue>> {
-        self.objects.iter().map(move |(address, provider, object)| StateObject {
-            address: address.as_str().into(),
+        mode: RunMode,
+        is_whole: bool,
+    ) {
+        let planned = instances.iter().map(|instance| &instance.address);
+        let escaped = planned.filter(|address| address.key_text().contains(['\\', '{']));
+        let spellings: FxHashMap<_, CompactString> =
+            escaped.map(|address| (spelled_plainly(address), address.as_str().into())).collect();
+        let objects = self.objects.iter().map(|(address, provider, object)| StateObject {
+            address: (!spellings.is_empty())
+                .then(|| spellings.get(&spelled_plainly(address)).cloned())
+                .flatten()
+                .unwrap_or_else(|| address.as_str().into()),
             deposed: object.deposed.clone(),
             tainted: object.status.as_deref() == Some("tainted"),
             dependencies: object.dependencies,
             value: move || {
                 let owner = Owner { address, provider: &self.providers[*provider] };
+                let is_fresh =
+                    is_whole && (mode == RunMode::RefreshOnly || address.mode == Mode::Data);
+                let origin = if is_fresh { Origin::Fresh } else { Origin::Unplanned };
                 let text = Box::<str>::from(object.attributes.map_or("null", RawJson::text));
                 let decode =
                     move || parse_state_value(&text).unwrap_or(Value::Withheld(Side::Both));
-                marker.marked(owner, Origin::State, sensitive_paths(object), decode)
+                marker.marked(owner, origin, sensitive_paths(object), decode)
             },
-        })
+        });
+        add_state(instances, objects);
     }
 }
 
-/// As HCL quotes it, which also escapes what would start a template.
+/// As HCL quotes it, which also escapes odd spaces and what would start a template.
 fn key_text(key: &Key) -> String {
-    key.to_string().replace("${", "$${").replace("%{", "%%{")
+    let text = key.to_string().replace("${", "$${").replace("%{", "%%{");
+    let escaped = |it: char| match it.is_whitespace() && it != ' ' {
+        true => format_compact!("\\u{:04x}", it as u32),
+        false => it.to_compact_string(),
+    };
+    text.chars().map(escaped).collect()
+}
+
+/// Which characters of a key are escaped in an address depends on the tool's version.
+fn spelled_plainly(address: &Address) -> String {
+    let key = address.key.as_ref().map(Key::to_string).unwrap_or_default();
+    [address.resource(), &key.replace("$${", "${").replace("%%{", "%{")].concat()
 }
 
 /// A step that is not understood ends its path, which then marks more.

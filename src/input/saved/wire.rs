@@ -15,8 +15,8 @@ pub const DAMAGED: Refusal = Refusal::DamagedArchive;
 
 pub fn decode<M: Message + Default>(bytes: Bytes) -> Result<M, Refusal> {
     let mut rest = &bytes[..];
-    let fields = std::iter::from_fn(|| skip_field(&mut rest));
-    if bytes.len() > 2 * MAX_FIELDS && fields.skip(MAX_FIELDS).next().is_some() {
+    let mut fields = std::iter::from_fn(|| skip_field(&mut rest));
+    if bytes.len() > 2 * MAX_FIELDS && fields.nth(MAX_FIELDS).is_some() {
         return Err(Refusal::TooLarge);
     }
     M::decode(bytes).map_err(|_| DAMAGED)

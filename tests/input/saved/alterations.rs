@@ -151,7 +151,7 @@ const STRANGERS: [(&str, &str); 5] = [
 
 #[test]
 fn without_marks_the_secrets_of_an_unlisted_provider_are_hidden_too() {
-    for name in [OLD, "opentofu-1.11"] {
+    for name in [OLD, NEWEST, "opentofu-1.11"] {
         let json = plan_of(file("plan", fixture(name, "json")));
         let mut secrets: Vec<String> = SECRETS.map(String::from).into();
         for (_, member) in
@@ -166,7 +166,7 @@ fn without_marks_the_secrets_of_an_unlisted_provider_are_hidden_too() {
         let shown = format!("{review:?}");
         secrets.iter().for_each(|secret| assert!(!shown.contains(secret), "{name}: {secret}"));
         assert!(shown.contains("out/note") && shown.contains("step true"), "{name}");
-        assert!(notices(&review.plans[0]).contains("are hidden where they might be one"), "{name}");
+        assert!(notices(&review.plans[0]).contains("where they might be one"), "{name}");
     }
 }
 
@@ -192,6 +192,22 @@ fn an_old_value_that_no_refresh_has_marked_is_hidden() {
         let review = review(vec![file("plan", with_fields(NEWEST, &field(3, &entry)))]);
         assert!(!format!("{review:?}").contains("marmot"));
     }
+}
+
+#[test]
+fn the_new_side_of_a_replacement_is_hidden_like_the_old() {
+    let old = b"\x83\xa3odd\xc0\xa4list\x91\x81\xa1a\xc0\xa4more\x90";
+    let new = b"\x84\xa3odd\xa8marmot a\xa4list\x92\x81\xa1a\xc0\x81\xa1a\xa8marmot b\
+        \xa4more\x91\x81\xa1b\xa8marmot!c\xa4open\xa7weasel!";
+    let name = |name: &[u8]| field(1, &field(1, name));
+    let in_block = [name(b"list"), field(1, &field(2, &field(1, &[0]))), name(b"a")].concat();
+    let parts = [&old[..], new].map(|it| field(2, &field(1, it)));
+    let marks = [name(b"odd"), in_block].map(|path| field(3, &path));
+    let entry =
+        [change(6, 0, &[]), field(9, &[vec![1 << 3, 6], parts.concat(), marks.concat()].concat())];
+    let review = review(vec![file("plan", with_fields(NEWEST, &field(3, &entry.concat())))]);
+    let shown = format!("{review:?}");
+    assert!(!shown.contains("marmot") && shown.contains("weasel!"));
 }
 
 #[test]

@@ -17,6 +17,7 @@ fn the_json_stays_and_gains_the_request_in_any_order() {
         files.iter().for_each(|it| batches.join(input::read(vec![it.clone()]).unwrap()).unwrap());
         for plans in [plans_in(files.into()), batches.plans] {
             assert_eq!(names(&plans), ["plan.json"]);
+            assert_eq!(plans[0].other_forms[0].file, "plan.tfplan");
             assert_eq!(plans[0].saved_as.as_deref(), Some("plan.tfplan"));
             assert!(plans[0].configuration.is_some() && plans[0].request.targets == ["a.b"]);
         }

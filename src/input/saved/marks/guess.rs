@@ -8,38 +8,49 @@ use crate::plan::{Path, Value};
 const LABELS: &str = "id ids uuid name names";
 /// Beside one of these, an id may be what lets one in.
 const PASSES: &str = "secret token key session";
+/// Attributes for whatever a resource stores or makes, whose names do not tell a secret.
+const PAYLOADS: &str =
+    "base64 content contents data hex payload plaintext result text value values";
 
 #[derive(Clone, Copy)]
 pub enum Guess<'a> {
     /// Strings that look generated. For a listed provider, whose version may not be the table's.
     Generated,
-    /// What the new value marks.
-    Like(&'a [Path]),
-    /// Attributes with a name that a listed provider marks, such as `content` or `result`.
+    At(&'a [Path]),
+    /// The object's own [`PAYLOADS`].
     Payloads,
-    /// Those at any depth, and every string but words, labels and pointers.
+    /// Those, and as `Doubtful` in each block of a kind that this old value has none of.
+    Beyond(&'a Value),
+    /// What has a name that a listed provider marks, and every string but words, labels and pointers.
     Doubtful,
 }
 
 impl Guess<'_> {
     /// True if it marks anything new.
     pub fn mark(self, object: &mut Value) -> bool {
-        match self {
-            Guess::Like(paths) => count(paths.iter().map(|path| mark_at(object, path))) > 0,
+        match (self, &mut *object) {
+            (Guess::At(paths), _) => any_of_all(paths.iter().map(|path| mark_at(object, path))),
+            (Guess::Payloads, Value::Object(members)) => {
+                let payloads = members.iter_mut().filter(|(name, _)| is_among(PAYLOADS, name));
+                any_of_all(payloads.map(|(_, payload)| !is_blank(payload) && mark(payload)))
+            }
+            (Guess::Beyond(old), _) => {
+                Guess::Payloads.mark(object) | mark_new_blocks("", object, old)
+            }
             _ => self.mark_under("", object),
         }
     }
 
     fn mark_under(self, name: &str, value: &mut Value) -> bool {
-        let is_blank = value.is_empty() || matches!(value, Value::Bool(_) | Value::Unknown);
         match value {
-            _ if is_blank => false,
-            _ if !matches!(self, Guess::Generated) && schemas::is_payload(name) => mark(value),
-            _ if matches!(self, Guess::Payloads) && !name.is_empty() => false,
+            _ if is_blank(value) => false,
+            _ if matches!(self, Guess::Doubtful) && schemas::is_marked_somewhere(name) => {
+                mark(value)
+            }
             Value::String(text) => self.suspects(name, text) && mark(value),
-            Value::List(items) => count(items.iter_mut().map(|it| self.mark_under(name, it))) > 0,
+            Value::List(items) => any_of_all(items.iter_mut().map(|it| self.mark_under(name, it))),
             Value::Object(members) => {
-                count(members.iter_mut().map(|(name, it)| self.mark_under(name, it))) > 0
+                any_of_all(members.iter_mut().map(|(name, it)| self.mark_under(name, it)))
             }
             _ => false,
         }
@@ -58,7 +69,27 @@ impl Guess<'_> {
     }
 }
 
+fn mark_new_blocks(name: &str, new: &mut Value, old: &Value) -> bool {
+    match new {
+        Value::Object(_) if old.as_object().is_none() => Guess::Doubtful.mark_under(name, new),
+        Value::Object(members) => any_of_all(
+            members.iter_mut().map(|(name, it)| mark_new_blocks(name, it, old.attribute(name))),
+        ),
+        Value::List(items) => {
+            let old = old.as_list().unwrap_or_default();
+            let alike = |position: usize| old.get(position).or(old.first()).unwrap_or(&Value::Null);
+            let each = items.iter_mut().enumerate();
+            any_of_all(each.map(|(position, it)| mark_new_blocks(name, it, alike(position))))
+        }
+        _ => false,
+    }
+}
+
+fn is_blank(value: &Value) -> bool {
+    value.is_empty() || matches!(value, Value::Bool(_) | Value::Unknown)
+}
+
 /// Unlike `any`, it goes on to the end.
-fn count(marked: impl Iterator<Item = bool>) -> usize {
-    marked.filter(|is_marked| *is_marked).count()
+fn any_of_all(marked: impl Iterator<Item = bool>) -> bool {
+    marked.filter(|is_marked| *is_marked).count() > 0
 }

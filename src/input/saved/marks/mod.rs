@@ -8,6 +8,8 @@ use std::cell::{Cell, RefCell};
 use std::collections::BTreeSet;
 use std::mem::take;
 
+use itertools::Itertools;
+
 use super::maker::Maker;
 use crate::plan::{Address, Key, LazyValue, Mode, Path, Value};
 use crate::prose::Draft;
@@ -25,13 +27,16 @@ pub struct Owner<'a> {
 /// Where in the file a value stands.
 #[derive(Clone, Copy)]
 pub enum Origin<'a> {
-    After,
-    /// `successor` has the marked paths of the new value, if there is one.
-    Before {
-        successor: Option<&'a [Path]>,
-    },
-    /// Only the state has it.
-    State,
+    /// This run planned, read or refreshed it.
+    Fresh,
+    /// The old side of a change, with the paths that only the new side marks and leaves null.
+    Changed(&'a [Path]),
+    /// The old side of a deletion or a replacement.
+    Gone,
+    /// The new side of a replacement, which loses the schema's marks when it is planned afresh.
+    Successor { old: &'a LazyValue, old_paths: &'a [Path] },
+    /// The plan did not consider it.
+    Unplanned,
 }
 
 pub struct Marker {
@@ -59,11 +64,17 @@ impl Marker {
             return lazy_value(paths, decode);
         }
         self.is_too_old.set(!self.maker.stores_schema_marks(false));
-        let (listed, guess) =
-            (schemas::marked_in(owner.address), self.guess(owner, origin, &paths));
-        let may_be_sensitive = !paths.is_empty() || !listed.is_empty();
+        let (listed, guess) = (schemas::marked_in(owner.address), self.guess(owner, origin));
+        let inherited = match origin {
+            Origin::Successor { old_paths, .. } => {
+                old_paths.iter().map(in_first_block).unique().collect()
+            }
+            _ => Vec::new(),
+        };
+        let may_be_sensitive = !(paths.is_empty() && listed.is_empty() && inherited.is_empty());
         let value = move || {
             let mut value = decode();
+            inherited.iter().for_each(|path| mark_in_each_block(&mut value, path));
             paths.iter().for_each(|path| _ = mark_at(&mut value, path));
             listed.split_whitespace().for_each(|names| mark_named(&mut value, names));
             value
@@ -76,22 +87,18 @@ impl Marker {
         value.into()
     }
 
-    fn guess<'a>(&self, owner: Owner, origin: Origin<'a>, paths: &[Path]) -> Option<Guess<'a>> {
-        let is_data_source = owner.address.mode == Mode::Data;
-        let is_unmarked = !self.maker.stores_schema_marks(is_data_source);
-        match (origin, schemas::is_listed(owner.provider)) {
-            (_, true) => is_unmarked.then_some(Guess::Generated),
+    /// An old value has the marks of whichever version last refreshed it, and the file says neither
+    /// which that was nor whether this run did.
+    fn guess<'a>(&self, owner: Owner, origin: Origin<'a>) -> Option<Guess<'a>> {
+        let is_unmarked = !self.maker.stores_schema_marks(owner.address.mode == Mode::Data);
+        match origin {
+            _ if schemas::is_listed(owner.provider) => is_unmarked.then_some(Guess::Generated),
             _ if is_unmarked => Some(Guess::Doubtful),
-            (Origin::After, _) => None,
-            // An old value has the marks of whichever version last refreshed it, which the file
-            // does not name. Nothing refreshes what `-target` leaves out, nor what is gone.
-            _ if !paths.is_empty() => None,
-            (Origin::State, _) if is_data_source => None,
-            (Origin::State, _) => Some(Guess::Doubtful),
-            (Origin::Before { successor: Some(paths), .. }, _) => {
-                (!paths.is_empty()).then_some(Guess::Like(paths))
-            }
-            (Origin::Before { successor: None, .. }, _) => Some(Guess::Payloads),
+            Origin::Fresh | Origin::Changed([]) => None,
+            Origin::Changed(paths) => Some(Guess::At(paths)),
+            Origin::Gone => Some(Guess::Payloads),
+            Origin::Successor { old, .. } => Some(Guess::Beyond(old.get())),
+            Origin::Unplanned => Some(Guess::Doubtful),
         }
     }
 
@@ -113,7 +120,7 @@ impl Marker {
             notice = notice.words(" Values of ").list(types.chain(others), "and");
             notice = notice.words(" are hidden where they might be one.");
         } else {
-            notice = notice.words(" whyplan has put back those that it knows.");
+            notice = notice.words(" Those that whyplan knows are put back.");
         }
         Some(notice.then(Draft::marked(" Give its `show -json` too, for the exact marks.")))
     }
@@ -139,6 +146,28 @@ fn mark_at(value: &mut Value, path: &[Key]) -> bool {
             items.get_mut(*index).is_some_and(|item| mark_at(item, rest))
         }
         _ => mark(value),
+    }
+}
+
+/// So that the paths into many blocks are followed once.
+fn in_first_block(path: &Path) -> Path {
+    let step = |(position, key): (usize, &Key)| match key {
+        Key::Index(_) if position + 1 < path.len() => Key::Index(0),
+        other => other.clone(),
+    };
+    path.iter().enumerate().map(step).collect()
+}
+
+/// As [`mark_at`], where a step to one block of a list stands for all of them.
+fn mark_in_each_block(value: &mut Value, path: &[Key]) {
+    match (&mut *value, path) {
+        (Value::List(items), [Key::Index(_), rest @ ..]) if !rest.is_empty() => {
+            items.iter_mut().for_each(|item| mark_in_each_block(item, rest));
+        }
+        (Value::Object(members), [Key::Name(name), rest @ ..]) if members.get(name).is_some() => {
+            mark_in_each_block(members.entry(name), rest);
+        }
+        _ => _ = mark_at(value, path),
     }
 }
 

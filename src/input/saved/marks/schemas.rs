@@ -17,7 +17,7 @@ struct Table {
     /// By whether it is a data source, and its type.
     paths: FxHashMap<(bool, &'static str), &'static str>,
     /// The last name of each path.
-    payloads: FxHashSet<&'static str>,
+    names: FxHashSet<&'static str>,
 }
 
 static TABLE: LazyLock<Table> = LazyLock::new(|| {
@@ -31,7 +31,7 @@ static TABLE: LazyLock<Table> = LazyLock::new(|| {
         let kind = subject.strip_prefix("data.").map_or((false, subject), |kind| (true, kind));
         table.paths.insert(kind, paths);
         let names = paths.split(' ').filter_map(|path| path.rsplit('.').next());
-        table.payloads.extend(names.filter(|name| !LABELS.contains(name)));
+        table.names.extend(names.filter(|name| !LABELS.contains(name)));
     }
     table
 });
@@ -42,8 +42,8 @@ pub fn marked_in(address: &Address) -> &'static str {
     paths.get(&(address.mode == Mode::Data, address.resource_type())).copied().unwrap_or_default()
 }
 
-pub fn is_payload(name: &str) -> bool {
-    TABLE.payloads.contains(name)
+pub fn is_marked_somewhere(name: &str) -> bool {
+    TABLE.names.contains(name)
 }
 
 /// In any registry, since a mirror has its own host.

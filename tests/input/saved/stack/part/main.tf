@@ -13,6 +13,11 @@ resource "random_id" "each" {
   keepers     = count.index == 0 ? { after = var.after } : null
 }
 
+resource "random_id" "oddly_keyed" {
+  for_each    = toset(["no\u00a0break $${y}"])
+  byte_length = 2
+}
+
 data "local_file" "keyed" {
   for_each = toset(["x $${y} %%{z}\té"])
   filename = "plain.txt"
