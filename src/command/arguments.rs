@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::builder::{NonEmptyStringValueParser, PossibleValuesParser};
-use clap::{ColorChoice, Parser, ValueEnum};
+use clap::{ArgAction, ColorChoice, Parser, ValueEnum};
 
 use super::{Failure, gate};
 use crate::review::Request;
@@ -43,6 +43,10 @@ pub struct Arguments {
     /// (from its merge base with HEAD) or with a folder. A diff among the inputs does the same
     #[arg(long, value_name = "REV|FOLDER", value_parser = NonEmptyStringValueParser::new())]
     pub base: Option<String>,
+
+    /// Compare these two of the plans, in this order, and no others. Each is a plan's name or file
+    #[arg(long, num_args = 2, value_names = ["EARLIER", "LATER"], action = ArgAction::Set)]
+    pub compare: Vec<String>,
 
     /// What to write [default: text, or what the extension of -o implies]
     #[arg(short, long, value_enum)]
@@ -86,7 +90,7 @@ pub struct Arguments {
     pub color: ColorChoice,
 
     /// Write the empty viewer as one HTML file, to use offline or to host for links
-    #[arg(long, conflicts_with_all = ["inputs", "base", "format", "explain", "fail_on", "accept"])]
+    #[arg(long, conflicts_with_all = ["inputs", "base", "compare", "format", "explain", "fail_on", "accept"])]
     pub offline_page: bool,
 }
 

@@ -1,9 +1,13 @@
 //! Finds the instances that `--explain` names.
 
+use std::path::Path;
+
 use itertools::Itertools;
 
 use super::Failure;
+use super::files::portable;
 use crate::review::{Instance, InstanceId, PlanReview, Review};
+use crate::workspace::Workspace;
 
 const MOST_SHOWN: usize = 10;
 
@@ -49,4 +53,22 @@ fn fit(instance: &Instance, wanted: &str) -> Option<Fit> {
         _ => before.ends_with('.').then_some(Fit::End),
     });
     fits.min().or_else(|| address.contains(wanted).then_some(Fit::Part))
+}
+
+/// The positions of the two plans that `--compare` names.
+pub fn pair(workspace: &Workspace, names: [&str; 2]) -> Result<[usize; 2], Failure> {
+    let [earlier, later] = names.map(|name| {
+        workspace.plan_named(&portable(Path::new(name))).ok_or_else(|| {
+            Failure::Usage(format!(
+                "--compare names `{name}`, which is not one of the plans given.\nUse a name from \
+                 the overview. A report or a link holds no plan."
+            ))
+        })
+    });
+    match [earlier?, later?] {
+        [earlier, later] if earlier == later => {
+            Err(Failure::Usage("--compare names one plan twice.".into()))
+        }
+        pair => Ok(pair),
+    }
 }

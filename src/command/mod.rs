@@ -78,6 +78,9 @@ fn workspace(arguments: &Arguments, destinations: &[Destination]) -> Result<Work
     let given = saved_plan::with_shown(given)?;
     let mut workspace = Workspace::on(places::disk(&given));
     workspace.open(given)?;
+    if let [earlier, later] = &arguments.compare[..] {
+        workspace.choose_pair(lookup::pair(&workspace, [earlier, later])?);
+    }
     if let Some(base) = &arguments.base {
         base::add(&mut workspace, base, &folders)?;
     }

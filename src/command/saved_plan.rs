@@ -69,10 +69,10 @@ fn check_archive(file: &InputFile) -> Result<(), Failure> {
     if !input::saved::may_be_within(&file.bytes) {
         return Ok(());
     }
-    let Ok(mut read) = input::read(vec![file.clone()]) else { return Ok(()) };
+    let Ok(read) = input::read(vec![file.clone()]) else { return Ok(()) };
     let others = read.plans.iter().filter(|plan| plan.saved_as.is_none()).count();
     match read.unread.len() > others {
-        true => Err(read.unread.swap_remove(0).into()),
+        true => Err(read.unread[0].1.about(&read.unread[0].0).into()),
         false => Ok(()),
     }
 }

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::base::{AtHand, Disk, Reference};
 use super::merge::{self, Found};
+use super::saved::Unread;
 use super::shelf::Shelf;
 use super::sources::{Claim, Library, Misfit};
 use super::{Batch, InputError, names, ownership, refusal};
@@ -15,18 +16,20 @@ use crate::plan::{Plan, Serial};
 use crate::prose::Draft;
 use crate::stack::Stacks;
 
+const MAX_JOINS_TOLD: usize = 3;
+
 #[derive(Default)]
 pub struct Inputs {
     pub plans: Vec<Plan>,
-    pub notices: Vec<Draft>,
+    notices: Vec<Draft>,
     /// The plan that sources and a base are for, when they come without one.
     pub focus: usize,
     pub disk: Rc<Disk>,
     holds: FxHashMap<Serial, Hold>,
     /// What was given while there was no plan.
     waiting: Rc<Shelf>,
-    /// Why each saved plan gave only its sources.
-    unread: Vec<InputError>,
+    /// The saved plans that gave only their sources, by path.
+    unread: Vec<(String, Unread)>,
     /// The earlier and the later plan that the user wants compared.
     chosen_pair: Option<[Serial; 2]>,
     batches: usize,
@@ -160,11 +163,24 @@ impl Inputs {
         self.shelf().at_hand(&self.disk)
     }
 
+    /// About the input as a whole: what is left out, and what is taken for one plan.
+    pub fn notices(&self) -> impl Iterator<Item = Draft> {
+        let is_unseen = |(_, unread): &&(String, Unread)| {
+            self.plans.iter().all(|plan| unread.is_run_of(plan) != Some(true))
+        };
+        let unread = self.unread.iter().filter(is_unseen).map(|(path, unread)| {
+            let InputError { problem, remedy } = unread.about(path);
+            problem.words(" Its changes are not read. ").then(remedy)
+        });
+        let joined = self.plans.iter().filter_map(merge::notice).take(MAX_JOINS_TOLD);
+        self.notices.iter().cloned().chain(unread).chain(joined)
+    }
+
     pub fn plan_missing(&self) -> InputError {
         let Shelf { sources, reference, .. } = &**self.shelf();
         let is_diff = reference.as_ref().is_some_and(|(it, _)| matches!(**it, Reference::Diff(_)));
         match self.unread.last() {
-            Some(unread) => unread.clone(),
+            Some((path, unread)) => unread.about(path),
             None if is_diff && sources.is_empty() => refusal::only_a_diff(),
             None => refusal::plan_missing(sources.len()),
         }
@@ -238,6 +254,6 @@ impl Inputs {
         names::make_distinct(&mut self.plans);
         let holds = self.plans.iter().map(|plan| &self.holds[&plan.serial()]).collect_vec();
         let stacks = self.stacks();
-        self.claims = ownership::attach(&mut self.plans, &holds, &stacks);
+        self.claims = ownership::attach(&mut self.plans, &holds, &stacks, &self.unread);
     }
 }

@@ -5,7 +5,9 @@ use std::mem::{discriminant, take};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::saved;
+use super::sources::split_path;
 use crate::plan::{Action, Detail, Form, Instance, Plan, Value};
+use crate::prose::Draft;
 
 pub struct Found {
     /// Plans of one origin are different runs, however alike they look.
@@ -36,10 +38,26 @@ pub fn join_runs(mut found: Vec<Found>) -> Vec<Found> {
     found.into_iter().zip(is_joined).filter(|(_, joined)| !joined).map(|(one, _)| one).collect()
 }
 
+/// Whether [`join_runs`] would join two plans of different files.
+pub fn are_one_run(a: &Plan, b: &Plan) -> bool {
+    let has_as_lesser_form = |fuller: &Plan, other: &Plan| {
+        other.detail > fuller.detail && Run::new(fuller).is_also(other)
+    };
+    has_as_lesser_form(a, b) || has_as_lesser_form(b, a) || !saved::pairs(&[a, b]).is_empty()
+}
+
+/// Text has no timestamp, so a second run that changes the same would be joined too.
+pub fn notice(plan: &Plan) -> Option<Draft> {
+    let mut forms = plan.other_forms.iter();
+    let form = forms.find(|form| form.detail != Detail::Full && form.file != plan.file)?;
+    let names = Draft::default().code(split_path(&form.file).1).words(" and ").code(&plan.name);
+    Some(names.words(" are taken for one plan, since no change or value differs between them."))
+}
+
 /// At most one from each origin: the last, since a plan is often printed again to be applied.
 fn other_forms(found: &[Found], is_joined: &[bool], fuller: usize) -> Vec<usize> {
     let Found { origin, plan } = &found[fuller];
-    let is_lesser = |other: &Plan| other.detail as u8 > plan.detail as u8;
+    let is_lesser = |other: &Plan| other.detail > plan.detail;
     let mut candidates = (0..found.len())
         .rev()
         .filter(|&at| !is_joined[at] && found[at].origin != *origin && is_lesser(&found[at].plan))

@@ -26,6 +26,7 @@ mod transcript;
 pub use archive::is_saved_plan;
 pub use folder::{is_plan_name, is_worth_entering, is_worth_keeping, is_worth_reading};
 pub use holdings::Inputs;
+pub use merge::are_one_run;
 pub use reading::read_beside;
 pub use refusal::{MAX_BYTES, stored_among_others};
 pub use shelf::Shelf;
@@ -60,7 +61,7 @@ impl From<Vec<InputFile>> for Given {
 }
 
 /// What is wrong with the input, and what to do about it.
-#[derive(Clone, Debug, thiserror::Error)]
+#[derive(Debug, thiserror::Error)]
 #[error("{problem} {remedy}")]
 pub struct InputError {
     pub problem: Draft,
@@ -73,8 +74,8 @@ pub struct Batch {
     pub plans: Vec<Plan>,
     pub shelf: Shelf,
     pub notices: Vec<Draft>,
-    /// Why each saved plan gave only its sources.
-    pub unread: Vec<InputError>,
+    /// The saved plans that gave only their sources, by path.
+    pub unread: Vec<(String, saved::Unread)>,
     /// Reports and share links. There are none beside a plan or a source.
     pub stored: Vec<Packed>,
 }

@@ -7,13 +7,19 @@ use std::rc::Rc;
 use itertools::Itertools;
 
 use super::holdings::Hold;
+use super::saved::Unread;
 use super::sources::{Claim, Library};
 use crate::plan::Plan;
 use crate::prose::Draft;
 use crate::stack::Stacks;
 
 /// `holds` are those of `plans`.
-pub(super) fn attach(plans: &mut [Plan], holds: &[&Hold], stacks: &Stacks) -> Vec<Option<Claim>> {
+pub(super) fn attach(
+    plans: &mut [Plan],
+    holds: &[&Hold],
+    stacks: &Stacks,
+    unread: &[(String, Unread)],
+) -> Vec<Option<Claim>> {
     let saved = plans.iter().filter_map(|plan| plan.saved_as.clone()).collect_vec();
     let mut claims = vec![None; plans.len()];
     let by_shelf =
@@ -22,9 +28,12 @@ pub(super) fn attach(plans: &mut [Plan], holds: &[&Hold], stacks: &Stacks) -> Ve
         let (positions, mut plans): (Vec<_>, Vec<_>) = sharing.into_iter().unzip();
         let shelf = &holds[positions[0]].shelf;
         let library = Library::new(&shelf.sources, &shelf.surroundings);
-        let shared = library.share(&mut plans, &shelf.base, &saved);
+        let shared = library.share(&mut plans, &shelf.base);
         for (at, plan) in positions.into_iter().zip(plans) {
-            claims[at] = shared.attach(plan, &holds[at].batches);
+            let of_other_runs = unread.iter().filter(|(_, it)| it.is_run_of(plan) == Some(false));
+            let saved = saved.iter().chain(of_other_runs.map(|(path, _)| path)).map(String::as_str);
+            let saved = saved.collect_vec();
+            claims[at] = shared.attach(plan, &holds[at].batches, &saved);
         }
     }
     for last in (0..plans.len()).filter(|&at| stacks.later(at).is_none()) {

@@ -8,6 +8,7 @@ use super::companions::{self, Mention, Mentions, Room};
 use super::content::{self, Content};
 use super::merge::{self, Found};
 use super::refusal::{self, Refusal, stored_among_others};
+use super::saved::Unread;
 use super::sources::{SourceFile, Surroundings, is_unit_file, split_path};
 use super::{Batch, Given, InputError, InputFile, Inputs, Packed, Shelf, folder, names};
 use crate::plan::Plan;
@@ -42,7 +43,7 @@ struct Reading {
     room: Room,
     stored: Vec<Packed>,
     diff: Diff,
-    unread: Vec<InputError>,
+    unread: Vec<(String, Unread)>,
     unused: Vec<(String, Refusal)>,
 }
 
@@ -99,7 +100,7 @@ impl Reading {
                         let plan = Plan { saved_as: Some(path.clone()), ..plan };
                         self.add_plans(vec![vec![plan]], &path)?;
                     }
-                    Err(unread) => self.unread.push(unread.about(&path)),
+                    Err(unread) => self.unread.push((path, unread)),
                 }
             }
             Err(refusal) if self.is_fatal(refusal, &path) => return Err(refusal.about(&path)),

@@ -40,7 +40,8 @@ use crate::prose::Draft;
 /// A position in [`Plan::instances`]. A review keeps the same positions.
 pub type InstanceId = usize;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+/// Fullest first.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Detail {
     /// Every instance with all its values.
     #[default]
@@ -154,6 +155,11 @@ impl Plan {
         self.other_forms.iter().map(|form| form.serial).chain([self.serial()])
     }
 
+    /// The sources that may tell what is secret, even if they tell nothing else.
+    pub fn any_sources(&self) -> Option<&Rc<config::Module>> {
+        self.sources.as_ref().or(self.unfit_sources.as_ref())
+    }
+
     /// Whether it has every value, and not only those that change.
     pub fn is_detailed(&self) -> bool {
         self.detail == Detail::Full
@@ -162,6 +168,7 @@ impl Plan {
     /// Whether it says what happens to every resource of its stack.
     pub fn is_whole(&self) -> bool {
         !(self.excerpt || self.errored || self.incomplete)
+            && self.request.mode.plans_resources()
             && self.instances.iter().all(|one| !one.unplanned)
     }
 

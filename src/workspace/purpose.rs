@@ -1,7 +1,7 @@
 //! What new files are meant for, while a plan is open: to take its place, or to join it.
 
-use crate::input::Batch;
 use crate::input::sources::Library;
+use crate::input::{Batch, are_one_run};
 use crate::plan::Plan;
 use crate::prose::{Draft, counted};
 
@@ -75,10 +75,4 @@ fn has_same_changes(a: &Plan, b: &Plan) -> bool {
             (&a.address, a.action()) == (&b.address, b.action())
                 && (a.before(), a.after()) == (b.before(), b.after())
         })
-}
-
-fn are_one_run(a: &Plan, b: &Plan) -> bool {
-    a.timestamp.is_some()
-        && a.timestamp == b.timestamp
-        && a.saved_as.is_some() != b.saved_as.is_some()
 }

@@ -136,3 +136,14 @@ fn explain_takes_the_closest_fit() {
     assert_eq!(headlines("grafana"), [grafana]);
     assert_eq!(headlines("juju_integration.grafana_sources").len(), 3);
 }
+
+#[test]
+fn compare_chooses_the_order_of_two_plans() {
+    let [before, after] = ["before", "after"].map(|it| format!("tests/command/fixtures/{it}.json"));
+    let compared = |earlier: &str, later: &str| {
+        whyplan(&[&before, &after, "--compare", earlier, later, "-f", "json"])
+    };
+    let swapped = &compared(&after, "before.json").json()["comparisons"][0];
+    assert_eq!((&swapped["earlier"], &swapped["order_is_guess"]), (&1.into(), &false.into()));
+    compared("other.json", &after).assert_fails(2, "not one of the plans");
+}

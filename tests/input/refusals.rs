@@ -15,8 +15,13 @@ fn check(content: impl Into<Vec<u8>>, expected: &[&str]) {
 #[test]
 fn wrong_things_are_named_with_their_remedy() {
     check(" \n", &["`plan.json` is empty", "show -json"]);
-    check(r#"{"version":4,"serial":1,"lineage":"x","resources":[]}"#, &["state file", "-out="]);
-    check(r#"{"format_version":"1.0","values":{}}"#, &["state file"]);
+    check(r#"{"version":4,"serial":1,"lineage":"x","resources":[]}"#, &["is a state", "-out="]);
+    check(r#"{"format_version":"1.0","values":{}}"#, &["is a state"]);
+    let printed =
+        "$ tofu show\n# a.b[0]: (tainted)\nresource \"a\" \"b\" {\n    id = \"hunter2\"\n}\n";
+    check(printed, &["is a state"]);
+    check(printed.split_once('\n').unwrap().1, &["is a state"]);
+    check(b"\x89PNG\r\n\x1a\n\0\0", &["is a picture"]);
     check("<!DOCTYPE html>\n<html><form>", &["sign-in page"]);
     check("version https://git-lfs.github.com/spec/v1\noid sha256:00\n", &["`git lfs pull`"]);
     check(r#"{"meta":{},"encrypted_data":"hunter2"}"#, &["encrypted", "`tofu show -json"]);

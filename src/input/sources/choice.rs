@@ -66,13 +66,13 @@ impl Attempt<'_> {
     }
 }
 
-/// The folders that declare the most of a plan's root module. `saved` are the paths of all saved
-/// plans that were read.
+/// The folders that declare the most of a plan's root module. `saved` are the paths of the saved
+/// plans that are no other plan's sources.
 pub fn attempts<'a>(
     folders: &'a Folders<'a>,
     surroundings: &Surroundings,
     plan: &Plan,
-    (saved, units): (&[String], &Units),
+    (saved, units): (&[&str], &Units),
 ) -> Vec<Attempt<'a>> {
     if folders.layout.modules.is_empty() {
         return Vec::new();
@@ -149,7 +149,7 @@ pub fn choose<'a>(
 }
 
 /// For a plan that no folder fits, unless all belong to other saved plans.
-pub fn unused(layout: &Layout, saved: &[String]) -> Option<Draft> {
+pub fn unused(layout: &Layout, saved: &[&str]) -> Option<Draft> {
     let is_free = |root: &str| saved.iter().all(|path| saved_root(path) != root);
     let unused = "The source files are not used: none of their folders is this plan's root module.";
     layout.roots().any(is_free).then(|| Draft::new(unused))

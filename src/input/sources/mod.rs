@@ -93,8 +93,6 @@ pub struct Shared<'a> {
     files: Files,
     base: &'a Base,
     compared: Option<Compared<'a>>,
-    /// The saved plans whose changes were read. Their sources are theirs alone.
-    saved: &'a [String],
     units: Units<'a>,
 }
 
@@ -112,12 +110,7 @@ impl<'a> Library<'a> {
         attempts.iter().map(Attempt::misfit).min().unwrap_or(Misfit::Unrelated)
     }
 
-    pub fn share(
-        &'a self,
-        plans: &mut [&mut Plan],
-        base: &'a Base,
-        saved: &'a [String],
-    ) -> Shared<'a> {
+    pub fn share(&'a self, plans: &mut [&mut Plan], base: &'a Base) -> Shared<'a> {
         let Self { sources, surroundings, layout } = self;
         let mut units = Units::new(&surroundings.units, layout);
         units.assign(plans, layout);
@@ -141,7 +134,6 @@ impl<'a> Library<'a> {
             files: Files::new(files.collect()),
             base,
             compared,
-            saved,
             units,
         }
     }
@@ -149,21 +141,21 @@ impl<'a> Library<'a> {
 
 impl Shared<'_> {
     /// Gives a plan the sources that belong to it, with notices for whatever does not fit. Of equal
-    /// folders it prefers those that came in the last of `batches`.
-    pub fn attach(&self, plan: &mut Plan, batches: &[usize]) -> Option<Claim> {
+    /// folders it prefers those that came in the last of `batches`. The sources of the `saved` plans
+    /// are theirs alone.
+    pub fn attach(&self, plan: &mut Plan, batches: &[usize], saved: &[&str]) -> Option<Claim> {
         let Library { surroundings, layout, .. } = self.library;
         plan.revision = match self.base {
             Base::Unplaced(patches) => Some(revision::of_patches(patches)),
             _ => None,
         };
         (plan.sources, plan.unfit_sources, plan.source_notices) = Default::default();
-        let attempts =
-            choice::attempts(&self.folders, surroundings, plan, (self.saved, &self.units));
+        let attempts = choice::attempts(&self.folders, surroundings, plan, (saved, &self.units));
         let batch_of = |root: &str| surroundings.batches.get(root).copied().unwrap_or_default();
         let recency = |root: &str| batches.iter().position(|&batch| batch == batch_of(root));
         let chosen = choice::choose(attempts, &self.folders, &self.tfvars, plan, recency);
         let Some((chosen, notices)) = chosen else {
-            plan.source_notices.extend(choice::unused(layout, self.saved));
+            plan.source_notices.extend(choice::unused(layout, saved));
             return None;
         };
         plan.source_notices = notices;

@@ -28,6 +28,11 @@ pub fn summary(review: &Review, limits: Limits, width: Option<usize>) -> String 
             QUIET,
         );
     }
+    if review.comparisons.iter().any(|comparison| comparison.order_is_guess) {
+        printer.flow.blank_line();
+        printer
+            .paragraph("Add --compare EARLIER LATER to choose the plans and their order.", QUIET);
+    }
     printer.flow.finish()
 }
 

@@ -57,7 +57,7 @@ impl Review {
             (0..inputs.plans.len()).filter(|&at| stacks.later(at).is_none()).collect_vec();
         let plans = plan_reviews(&inputs.plans, &stacks, &current, &redactor);
         let compare = |&pair| Comparison::of(pair, &inputs.plans, &plans);
-        let mut notices: Vec<_> = inputs.notices.iter().map(|it| redactor.sentence(it)).collect();
+        let mut notices: Vec<_> = inputs.notices().map(|it| redactor.sentence(&it)).collect();
         notices.extend(comparison::not_compared(&stacks, &inputs.plans, &plans));
         Self {
             opening_plan: verdict::weightiest(&plans, current),

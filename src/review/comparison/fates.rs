@@ -146,7 +146,7 @@ impl<'p> Fates<'p> {
 
 /// Whether a finding that `other` has could be hidden in `plan`.
 pub fn shows_less(plan: &Plan, other: &Plan) -> bool {
-    plan.detail as u8 > other.detail as u8 || plan.sources.is_none() && other.sources.is_some()
+    plan.detail > other.detail || plan.sources.is_none() && other.sources.is_some()
 }
 
 fn has_other_id(old: &Instance, new: &Instance) -> bool {

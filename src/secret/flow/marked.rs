@@ -16,7 +16,7 @@ pub fn demands<'p>(scopes: &Scopes<'p>, plan: &'p Plan, flow: &mut Flow<'p>) -> 
     let has_secrets = |module: &Module| module.variables.values().any(|one| one.sensitive);
     let is_any_declared = scopes.modules.iter().copied().any(has_secrets);
     for Instance { address, change, .. } in &plan.instances {
-        let is_marked = plan.sources.is_some() && change.may_be_sensitive();
+        let is_marked = plan.any_sources().is_some() && change.may_be_sensitive();
         let may_have_former = is_any_declared && change.after.is_some();
         let Some((module, Resource { arguments: body, .. })) =
             (is_marked || may_have_former).then(|| scopes.root.declaration(address)).flatten()

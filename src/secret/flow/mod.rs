@@ -44,11 +44,12 @@ impl<'p> Flow<'p> {
         let mut flow = Self::default();
         let variants = plan.revision.as_ref().and_then(|revision| revision.variants.as_ref());
         let base = variants.map(|variants| variants.get(Selection::None));
-        let own = plan.configuration.iter().chain(&plan.sources).map(|root| (root, &plan.files));
+        let own =
+            plan.configuration.iter().chain(plan.any_sources()).map(|root| (root, &plan.files));
         for (root, files) in base.map(|base| (&base.root, &base.files)).into_iter().chain(own) {
             let scopes = scopes::Scopes::of(root, files);
             let mut demands = declared::demands(&scopes, plan, &mut flow);
-            if plan.sources.is_none() || !root.folder.is_empty() {
+            if plan.any_sources().is_none() || !root.folder.is_empty() {
                 demands.extend(marked::demands(&scopes, plan, &mut flow));
             }
             if base.is_some() {
