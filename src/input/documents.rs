@@ -3,14 +3,11 @@
 use std::borrow::Cow;
 use std::iter::once;
 
-use itertools::Itertools;
-
 use serde_json::error::Category;
 
 use super::json::Document;
-use super::log::{self, Margin};
 use super::refusal::{Position, Refusal, check_plan_count};
-use super::stream;
+use super::{log, stream};
 use crate::plan::Plan;
 
 const FIRST_KEY: &str = "\"format_version\"";
@@ -18,20 +15,12 @@ const FIRST_KEY: &str = "\"format_version\"";
 /// What comes first once a tool has sorted the keys.
 const SORTED_FIRST_KEYS: [&str; 3] = ["\"applyable\"", "\"checks\"", "\"configuration\""];
 
-/// The plans, named by their Terragrunt unit if any, and the text around them.
-pub fn read(text: &str) -> Result<(Vec<Plan>, Cow<'_, str>), Refusal> {
-    let refusal = match scan(text) {
-        Err(refusal @ Refusal::BrokenJson(_)) => refusal,
-        other => return other,
-    };
-    // Pretty-printed JSON in a log has the log's prefix on each line.
-    let prefix = next_in_log(text, 0).map_or("", |start| log::line_before(text, start));
-    let margin = Margin::new(prefix);
-    let plain = text.lines().map(|line| margin.strip(line).unwrap_or(line)).join("\n");
-    scan(&plain).map(|(plans, rest)| (plans, rest.into_owned().into())).map_err(|_| refusal)
+pub fn is_at_start(text: &str) -> bool {
+    adjacent(text, 0).is_some()
 }
 
-fn scan(text: &str) -> Result<(Vec<Plan>, Cow<'_, str>), Refusal> {
+/// The plans, and the text around them.
+pub fn read(text: &str) -> Result<(Vec<Plan>, Cow<'_, str>), Refusal> {
     let (mut plans, mut around, mut other) = (Vec::new(), String::new(), None);
     let mut end = 0;
     while let Some(start) = adjacent(text, end).or_else(|| next_in_log(text, end)) {
@@ -41,8 +30,7 @@ fn scan(text: &str) -> Result<(Vec<Plan>, Cow<'_, str>), Refusal> {
         match documents.next() {
             Some(Ok(document)) if document.is_plan() => {
                 check_major(document.format_version.as_deref().unwrap_or_default())?;
-                let unit = log::unit_before(text, start);
-                plans.push(Plan { name: unit, ..document.into_plan() });
+                plans.push(document.into_plan());
                 check_plan_count(plans.len())?;
             }
             Some(Ok(document)) => other = other.or(Some(what_else(&document))),
@@ -85,17 +73,15 @@ fn next_in_log(text: &str, from: usize) -> Option<usize> {
         let start = from + line + memchr::memchr2(b'{', b'\n', window)?;
         let inside = text[start..].strip_prefix('{')?.trim_start();
         let prefix = &text[from + line..start];
-        let inside = Margin::new(prefix).strip(inside).map_or(inside, str::trim_start);
         let is_sorted = SORTED_FIRST_KEYS.iter().any(|key| inside.starts_with(key));
         let is_plan = inside.starts_with(FIRST_KEY) || is_sorted && prefix.is_empty();
         (is_plan && !quotes_what_follows(prefix)).then_some(start)
     })
 }
 
-/// setup-terraform's wrapper repeats its output, and JSON and heredocs hold documents of their own.
+/// JSON and heredocs hold documents of their own.
 fn quotes_what_follows(prefix: &str) -> bool {
-    const MARKS: [&str; 5] = ["::debug::", "::set-output", "##[debug]", "\":", "          "];
-    MARKS.iter().any(|mark| prefix.contains(mark))
+    log::is_echo(prefix) || ["\":", "          "].iter().any(|mark| prefix.contains(mark))
 }
 
 fn start_of(json: &str) -> &str {

@@ -1,5 +1,6 @@
 //! What a transcript says about one run, whether as text or as a stream, and the plan it makes.
 
+use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 pub use crate::plan::Tally;
@@ -8,20 +9,70 @@ use crate::plan::{
 };
 use crate::prose::{Draft, counted};
 
-impl Tally {
-    fn of(instances: &[Instance]) -> Self {
-        let count = |test: fn(&Action) -> bool| {
-            instances.iter().filter(|instance| test(instance.action())).count()
-        };
+/// The address of a change whose header is missing. It has no type, unlike any real one.
+pub const UNNAMED: &str = "(unnamed resource)";
+
+/// All that a plan's summary counts. Not every tool and version counts the last three.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct Summary {
+    pub tally: Tally,
+    pub import: Option<usize>,
+    pub forget: Option<usize>,
+    pub invoke: Option<usize>,
+}
+
+impl Summary {
+    /// Counts what `like` counts.
+    fn of(plan: &Plan, like: &Summary) -> Self {
+        let count =
+            |test: fn(&Instance) -> bool| plan.instances.iter().filter(|it| test(it)).count();
+        let kept = count(|it| *it.action() == Action::Replace(Order::KeepOld));
+        let add = count(|it| *it.action() == Action::Create || it.action().is_replace());
+        // OpenTofu counts a replacement that keeps the old object as one to add and one to forget.
+        let omits_kept = like.forget.is_none() && like.tally.add == add - kept;
         Self {
-            add: count(|action| *action == Action::Create || action.is_replace()),
-            change: count(|action| *action == Action::Update),
-            destroy: count(Action::destroys),
+            tally: Tally {
+                add: if omits_kept { add - kept } else { add },
+                change: count(|it| *it.action() == Action::Update),
+                destroy: count(|it| it.action().destroys()),
+            },
+            import: like.import.map(|_| count(|it| it.importing.is_some())),
+            forget: like.forget.map(|_| kept + count(|it| *it.action() == Action::Forget)),
+            invoke: like.invoke.map(|_| plan.invocations.len()),
         }
     }
 
-    fn text(self) -> String {
-        format!("{} to add, {} to change and {} to destroy", self.add, self.change, self.destroy)
+    pub fn plus(self, other: Self) -> Self {
+        let sum = |a: Option<usize>, b: Option<usize>| {
+            a.into_iter().chain(b).reduce(usize::saturating_add)
+        };
+        let (a, b) = (self.tally, other.tally);
+        Self {
+            tally: Tally {
+                add: a.add.saturating_add(b.add),
+                change: a.change.saturating_add(b.change),
+                destroy: a.destroy.saturating_add(b.destroy),
+            },
+            import: sum(self.import, other.import),
+            forget: sum(self.forget, other.forget),
+            invoke: sum(self.invoke, other.invoke),
+        }
+    }
+
+    /// Leaves out the rarer counts where `other` has the same.
+    fn text(self, other: Self) -> String {
+        let Tally { add, change, destroy } = self.tally;
+        let rare = [
+            (self.import, other.import, "import"),
+            (self.forget, other.forget, "forget"),
+            (self.invoke, other.invoke, "invoke"),
+        ];
+        let rare = rare.into_iter().filter(|(own, other, _)| own != other);
+        let mut counts = vec![(add, "add"), (change, "change"), (destroy, "destroy")];
+        counts.extend(rare.filter_map(|(count, _, verb)| Some((count?, verb))));
+        let mut parts = counts.iter().map(|(count, verb)| format!("{count} to {verb}"));
+        let last = parts.next_back().unwrap_or_default();
+        format!("{} and {last}", parts.join(", "))
     }
 }
 
@@ -35,7 +86,11 @@ pub struct Refreshed {
 pub struct Run {
     pub plan: Plan,
     pub refreshed: Vec<Refreshed>,
-    pub stated: Option<Tally>,
+    pub stated: Option<Summary>,
+    /// It is only a summary or a few attributes, which may be quoted from a plan nearby.
+    pub is_remnant: bool,
+    /// Its summary comes with nothing before it, so there may be changes that no summary counts.
+    pub starts_at_summary: bool,
     /// How many changes are cut short, or have lines that make no sense.
     pub damaged: usize,
     pub is_applying: bool,
@@ -44,14 +99,15 @@ pub struct Run {
 impl Run {
     pub fn into_plan(mut self, detail: Detail) -> Plan {
         self.plan.detail = detail;
-        self.plan.stated = self.stated;
+        self.plan.stated = self.stated.map(|stated| stated.tally);
         self.plan.errored |= self.stated.is_none()
             && self.plan.diagnostics.iter().any(|one| one.is_error && !one.during_apply);
         self.plan.incomplete |= self.plan.diagnostics.iter().any(is_targeting_warning);
         self.plan.diagnostics.dedup();
         let gaps = self.gaps();
         self.plan.excerpt = !gaps.is_empty() || self.stated.is_none();
-        self.plan.notices.extend(gaps);
+        self.plan.notices.splice(..0, gaps);
+        self.plan.invocations = self.plan.invocations.drain(..).unique().collect();
         self.plan.notices.push(Draft::marked(match detail {
             Detail::ActionsOnly => {
                 "This is the stream from `plan -json`, which has actions and reasons, but no \
@@ -68,25 +124,40 @@ impl Run {
         self.plan
     }
 
+    /// Whether the changes so far are all that the summary counts.
+    pub fn adds_up(&self) -> bool {
+        self.stated.is_some_and(|stated| stated == Summary::of(&self.plan, &stated))
+    }
+
     fn gaps(&self) -> Vec<Draft> {
-        let instances = &self.plan.instances;
-        let present = Tally::of(instances);
-        let keeps_old = |one: &Instance| *one.action() == Action::Replace(Order::KeepOld);
         let mut gaps = Vec::new();
         match self.stated {
-            // The two tools count a replacement that keeps the old object differently.
-            Some(stated) if stated != present && !instances.iter().any(keeps_old) => {
+            Some(stated) if self.starts_at_summary => gaps.push(format!(
+                "This is only part of the plan: its summary counts {}, but none of its changes \
+                 are here. Copy all that was printed above that line too.",
+                stated.text(Summary::default())
+            )),
+            Some(stated) if !self.adds_up() => {
+                let present = Summary::of(&self.plan, &stated);
                 gaps.push(format!(
                     "This is only part of the plan: its summary counts {}, but the changes here \
                      come to {}.",
-                    stated.text(),
-                    present.text()
+                    stated.text(present),
+                    present.text(stated)
                 ));
             }
-            None if !self.plan.errored => {
+            // Planning that fails before the first change prints no summary.
+            None if !self.plan.errored || !self.plan.instances.is_empty() => {
                 gaps.push("This may be only part of the plan: its summary is missing.".into());
             }
             _ => {}
+        }
+        if self.plan.instances.iter().any(|instance| instance.address.as_str() == UNNAMED) {
+            gaps.push(
+                "The text starts inside a block, so it does not name the resource, and the \
+                 attributes may belong to a nested block. Copy from the header above them."
+                    .into(),
+            );
         }
         if self.damaged > 0 {
             let changes = counted(self.damaged, "change");

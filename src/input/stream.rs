@@ -1,15 +1,17 @@
 //! Reads the messages that `plan -json` and `apply -json` stream.
 
-use memchr::memmem;
-use rustc_hash::FxHashMap;
+use std::mem::take;
 
+use memchr::memmem;
+
+use super::json;
 use super::refusal::{Refusal, check_plan_count};
-use super::run::{Refreshed, Run, Tally, unseen_change};
-use super::{json, log};
+use super::run::{Refreshed, Run, Summary, Tally, unseen_change};
 use crate::plan::{
-    Action, ActionReason, Address, ApplyEvent, Change, Detail, Diagnostic, Drift, Instance, Order,
-    Output, Plan, Tool, Value,
+    Action, ActionReason, Address, ApplyEvent, Change, Diagnostic, Drift, Instance, Order, Output,
+    Tool, Value,
 };
+use crate::prose::Draft;
 
 const FIRST_KEY: &str = "\"@level\"";
 
@@ -18,41 +20,133 @@ pub fn starts_message(inside: &str) -> bool {
     inside.starts_with(FIRST_KEY)
 }
 
-pub fn read(text: &str) -> Result<Vec<Plan>, Refusal> {
-    let mut runs = Vec::<Run>::new();
-    let mut current = FxHashMap::default();
-    for (unit, message) in messages(text) {
-        if word(&message, "type") == "version" {
-            current.remove(&unit);
-        }
-        let position = *current.entry(unit).or_insert_with_key(|unit| {
-            let plan = Plan { name: unit.clone(), ..Plan::default() };
-            runs.push(Run { plan, ..Run::default() });
-            runs.len() - 1
-        });
-        record(&mut runs[position], &message);
-        check_plan_count(runs.len())?;
+/// The runs of one unit.
+pub fn read(unit: &str, text: &str) -> Result<Vec<Run>, Refusal> {
+    let mut reader = Reader::default();
+    for message in messages(text) {
+        reader.follow(message);
+        check_plan_count(reader.runs.len() + reader.unsummarised)?;
     }
-    let says_something = |run: &Run| {
-        run.stated.is_some() || !run.plan.instances.is_empty() || !run.plan.diagnostics.is_empty()
-    };
-    runs.retain(says_something);
-    Ok(runs.into_iter().map(|run| run.into_plan(Detail::ActionsOnly)).collect())
+    reader.end_run();
+    reader.runs.iter_mut().for_each(|run| run.plan.name = unit.into());
+    Ok(reader.runs)
 }
 
-/// Each message with its unit. One that is cut off is skipped, and the summary then tells.
-fn messages(text: &str) -> impl Iterator<Item = (String, Value)> {
+/// Terragrunt passes on the messages of parallel units without their names. A run's changes all
+/// come before its summary, so where they add up to it, no other run's are among them.
+#[derive(Default)]
+struct Reader {
+    runs: Vec<Run>,
+    current: Run,
+    /// How many runs have begun, and have not yet given their summary.
+    unsummarised: usize,
+    is_shared: bool,
+    /// How many summaries `current` has.
+    summaries: usize,
+    /// Its last summary was one that its changes add up to.
+    is_complete: bool,
+    /// It has only what a plan's stream starts with, unlike that of `init -json` or `test -json`.
+    is_beginning: bool,
+}
+
+impl Reader {
+    fn follow(&mut self, message: Option<Value>) {
+        let Some(message) = message else {
+            self.current.damaged += 1;
+            return;
+        };
+        let kind = word(&message, "type");
+        let summary = summary(&message);
+        let is_of_a_plan =
+            summary.is_some() || kind.starts_with("planned_") || kind == "resource_drift";
+        if self.is_complete && is_of_a_plan && self.unsummarised > 0 {
+            self.hand_over();
+        }
+        if kind == "version" {
+            self.begin_run();
+        }
+        if let Some(summary) = summary {
+            let run = &mut self.current;
+            run.stated = Some(run.stated.map_or(summary, |earlier| earlier.plus(summary)));
+            self.summaries += 1;
+            self.unsummarised = self.unsummarised.saturating_sub(1);
+            self.is_complete = run.adds_up();
+        }
+        self.is_beginning &= !["init", "test", "list"].iter().any(|it| kind.starts_with(it));
+        record(&mut self.current, &message);
+    }
+
+    fn begin_run(&mut self) {
+        let run = &self.current;
+        let has_failed = run.plan.diagnostics.iter().any(|one| one.is_error);
+        let is_over = has_failed || run.is_applying || !self.is_beginning;
+        if self.unsummarised == 0 || self.unsummarised == 1 && self.summaries == 0 && is_over {
+            self.end_run();
+        }
+        self.unsummarised += 1;
+        self.is_shared |= self.unsummarised > 1;
+        self.is_beginning = true;
+    }
+
+    /// Ends a run that is complete while others go on. It has not failed, so errors are theirs.
+    fn hand_over(&mut self) {
+        let plan = &mut self.current.plan;
+        let (errors, warnings) =
+            take(&mut plan.diagnostics).into_iter().partition(|it| it.is_error);
+        plan.diagnostics = warnings;
+        let (tool, tool_version) = (plan.tool, plan.tool_version.clone());
+        self.keep_current();
+        let next = &mut self.current.plan;
+        (next.diagnostics, next.tool, next.tool_version) = (errors, tool, tool_version);
+    }
+
+    fn end_run(&mut self) {
+        if self.unsummarised > 0 && self.summaries > 0 {
+            self.hand_over();
+        }
+        let Run { plan, stated, damaged, .. } = &self.current;
+        let says_something = stated.is_some()
+            || !plan.instances.is_empty()
+            || !plan.diagnostics.is_empty()
+            || self.is_beginning && plan.apply_log.is_empty()
+            || *damaged > 0;
+        if says_something {
+            self.keep_current();
+        }
+        *self = Self { runs: take(&mut self.runs), ..Self::default() };
+    }
+
+    fn keep_current(&mut self) {
+        let mut run = take(&mut self.current);
+        if self.is_shared {
+            // Nothing tells whose they are.
+            run.refreshed.clear();
+            run.plan.notices.push(Draft::new(match self.summaries {
+                0 | 1 => {
+                    "Several runs wrote to this stream without their names, so a warning, drift \
+                          or a move may be another run's."
+                        .into()
+                }
+                count => format!(
+                    "{count} runs wrote to this stream at once, without their names, so their \
+                     changes are shown as one plan."
+                ),
+            }));
+        }
+        self.runs.push(run);
+        (self.summaries, self.is_complete) = (0, false);
+    }
+}
+
+/// `None` for a message that is cut off or broken.
+fn messages(text: &str) -> impl Iterator<Item = Option<Value>> {
     let starts = memmem::find_iter(text.as_bytes(), FIRST_KEY)
         .filter_map(|key| Some(text[..key].trim_end().strip_suffix('{')?.len()));
     let mut starts = starts.peekable();
     let spans = std::iter::from_fn(move || {
         Some(starts.next()?..starts.peek().copied().unwrap_or(text.len()))
     });
-    spans.filter_map(|span| {
-        let unit = log::unit_before(text, span.start);
-        let mut values = serde_json::Deserializer::from_str(&text[span]).into_iter();
-        Some((unit, values.next()?.ok()?))
-    })
+    spans.map(|span| serde_json::Deserializer::from_str(&text[span]).into_iter().next()?.ok())
 }
 
 fn word<'a>(object: &'a Value, name: &str) -> &'a str {
@@ -82,16 +176,11 @@ fn record(run: &mut Run, message: &Value) {
             address,
             id: (word(hook, "id_key") == "id").then(|| hook.attribute("id_value").clone()),
         })),
-        "change_summary" => {
-            let changes = message.attribute("changes");
-            let count = |name| word(changes, name).parse().unwrap_or_default();
-            if word(changes, "operation") == "plan" {
-                let (add, change, destroy) = (count("add"), count("change"), count("remove"));
-                run.stated = Some(Tally { add, change, destroy });
-            } else {
-                plan.apply_log.push(ApplyEvent::Complete);
-            }
+        "planned_action_invocation" => {
+            let action = message.attribute("invocation").attribute("action_addr");
+            plan.invocations.extend(action.attribute("addr").as_str().map(String::from));
         }
+        "change_summary" if summary(message).is_none() => plan.apply_log.push(ApplyEvent::Complete),
         "outputs" => plan.outputs.extend(outputs(message.attribute("outputs"))),
         "diagnostic" => {
             plan.diagnostics.push(diagnostic(message.attribute("diagnostic"), run.is_applying));
@@ -103,10 +192,33 @@ fn record(run: &mut Run, message: &Value) {
     }
 }
 
+fn summary(message: &Value) -> Option<Summary> {
+    let changes = message.attribute("changes");
+    let count = |name| word(changes, name).parse().ok();
+    let [add, change, destroy] = ["add", "change", "remove"].map(|name| count(name).unwrap_or(0));
+    (word(message, "type") == "change_summary" && word(changes, "operation") == "plan").then(|| {
+        Summary {
+            tally: Tally { add, change, destroy },
+            import: count("import"),
+            forget: count("forget"),
+            invoke: count("action_invocation"),
+        }
+    })
+}
+
 fn instance(change: &Value) -> Option<Instance> {
+    use ActionReason::{CannotUpdate, Requested, Tainted, Triggered};
+    let reason = reason(word(change, "reason"));
+    let planned = match (word(change, "action"), &reason) {
+        // OpenTofu has no word for a replacement that keeps the old object.
+        ("noop", Some(CannotUpdate | Requested | Tainted | Triggered)) => {
+            unseen_change(Action::Replace(Order::KeepOld))
+        }
+        (action, _) => without_values(action),
+    };
     let importing = change.attribute("importing");
     Some(Instance {
-        reason: reason(word(change, "reason")),
+        reason,
         tainted: word(change, "reason") == "tainted",
         moved_from: change
             .attribute("previous_resource")
@@ -114,7 +226,7 @@ fn instance(change: &Value) -> Option<Instance> {
             .as_str()
             .map(Into::into),
         importing: (!importing.is_null()).then(|| word(importing, "id").into()),
-        ..Instance::new(address(change)?, without_values(word(change, "action")))
+        ..Instance::new(address(change)?, planned)
     })
 }
 

@@ -1,19 +1,65 @@
 //! Finds the plans in a text, which may hold JSON, a stream and plan text at once.
 
-use super::refusal::Refusal;
-use super::{documents, stream, text};
-use crate::plan::Plan;
+use super::refusal::{Refusal, check_plan_count};
+use super::run::Run;
+use super::{documents, log, stream, text};
+use crate::plan::{Detail, Plan};
 
 /// The plans in each format. All are empty if the text has none.
 pub fn read(text: &str) -> Result<Vec<Vec<Plan>>, Refusal> {
-    let (json, rest) = documents::read(text)?;
-    let mut forms = vec![json, stream::read(&rest)?];
-    match text::read(&rest) {
-        Ok(plans) => forms.push(plans),
-        Err(Refusal::SummaryOnly) if forms.iter().any(|plans| !plans.is_empty()) => {}
-        Err(refusal) => return Err(refusal),
+    // Large plans come this way, and are spared the search for a decoration.
+    let is_json = documents::is_at_start(text) && !log::starts_with_record(text);
+    let (json, rest) = if is_json { documents::read(text)? } else { (Vec::new(), text.into()) };
+    let mut found = Found { json, ..Found::default() };
+    log::each_unit(&rest, |unit| found.add(unit))?;
+    found.finish()
+}
+
+#[derive(Default)]
+struct Found {
+    json: Vec<Plan>,
+    streams: Vec<Run>,
+    texts: text::Reader,
+    /// What a unit has in place of a plan.
+    other: Option<Refusal>,
+}
+
+impl Found {
+    fn add(&mut self, unit: &log::Unit) -> Result<(), Refusal> {
+        let (json, rest) = match documents::read(&unit.text) {
+            Err(refusal) if !refusal.stands_for_a_plan("") => {
+                self.other = self.other.or(Some(refusal));
+                (Vec::new(), unit.text.as_ref().into())
+            }
+            read => read.map_err(|refusal| placed(refusal, unit))?,
+        };
+        self.json.extend(json.into_iter().map(|plan| Plan { name: unit.name.clone(), ..plan }));
+        self.streams.extend(stream::read(&unit.name, &rest)?);
+        self.texts.read(&unit.name, &rest)?;
+        check_plan_count(self.json.len().max(self.streams.len()))
     }
-    Ok(forms)
+
+    fn finish(self) -> Result<Vec<Vec<Plan>>, Refusal> {
+        let into_plans =
+            |runs: Vec<Run>, detail| runs.into_iter().map(|run| run.into_plan(detail)).collect();
+        let has_other_forms = !self.json.is_empty() || !self.streams.is_empty();
+        let texts = self.texts.finish(has_other_forms)?;
+        let streams = into_plans(self.streams, Detail::ActionsOnly);
+        let forms = vec![self.json, streams, into_plans(texts, Detail::ChangesOnly)];
+        match self.other {
+            Some(refusal) if forms.iter().all(Vec::is_empty) => Err(refusal),
+            _ => Ok(forms),
+        }
+    }
+}
+
+fn placed(refusal: Refusal, unit: &log::Unit) -> Refusal {
+    match refusal {
+        Refusal::CutOff(position) => Refusal::CutOff(unit.in_log(position)),
+        Refusal::BrokenJson(position) => Refusal::BrokenJson(unit.in_log(position)),
+        Refusal::MisshapenJson(position) => Refusal::MisshapenJson(unit.in_log(position)),
+        other => other,
+    }
 }
 
 /// A quick test for words that only a plan has. The readers have the last word.

@@ -14,6 +14,7 @@ mod decorations;
 mod diffs;
 mod files;
 mod json_forms;
+mod partial_plans;
 mod properties;
 mod refusals;
 mod saved_plans;

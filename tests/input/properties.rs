@@ -19,21 +19,14 @@ const STYLES: [LineChange; 5] = [
     |_, line| atlantis(line),
 ];
 
-/// What logs, chats and comments put before each line.
-const PREFIXES: [LineChange; 13] = [
+/// `decorations` has many more.
+const PREFIXES: [LineChange; 6] = [
     |_, line| line.into(),
-    |_, line| format!("| {line}"),
     |_, line| format!("> > {line}"),
     |_, line| format!("{:20}{line}", ""),
     |_, line| format!("\t{line}"),
     |n, line| format!("{:6}\t{line}", n + 1),
-    |n, line| format!("2026-03-01T10:00:{:02}.1234567Z {line}", n % 60),
-    |n, line| format!("2026-03-01T10:00:{:02}.123456Z 01O {line}", n % 60),
-    |n, line| format!("plan\tRun tofu plan\t2026-03-01T10:00:{:02}.1Z {line}", n % 60),
-    |n, line| format!("[2026-03-01 10:00:{:02}] {line}", n % 60),
     |n, line| format!("10:00:{:02}.001 STDOUT tofu: {line}", n % 60),
-    |n, line| format!("TestStack 2026-03-01T10:00:{:02}Z logger.go:66: {line}", n % 60),
-    |_, line| format!("runner-1  | {line}"),
 ];
 
 const ENDINGS: [fn(String) -> String; 5] = [

@@ -47,3 +47,54 @@ fn an_apply_error_keeps_its_resource_and_place() {
     assert!(error.is_error && error.during_apply && !applied.errored);
     assert_eq!(applied.apply_log, [ApplyEvent::Creating("a.b".into())]);
 }
+
+const VERSION: &str = r#"{"@level":"info","type":"version","tofu":"1.12.0"}"#;
+
+fn change(name: &str, action: &str) -> String {
+    let change = format!(
+        r#"{{"resource":{{"addr":"a.{name}"}},"action":"{action}","reason":"cannot_update"}}"#
+    );
+    format!(r#"{{"@level":"info","type":"planned_change","change":{change}}}"#)
+}
+
+fn summary(counts: &str) -> String {
+    format!(
+        r#"{{"@level":"info","type":"change_summary","changes":{{{counts},"operation":"plan"}}}}"#
+    )
+}
+
+#[test]
+fn parallel_runs_without_names_are_parted_where_their_summaries_tell() {
+    let (b, c, one) =
+        (change("b", "replace"), change("c", "replace"), summary(r#""add":1,"remove":1"#));
+    let outline = |messages: &[&str]| {
+        let read = plans([&[VERSION, VERSION], messages].concat().join("\n"));
+        read.iter().map(|it| (changes(it).count(), it.excerpt)).collect::<Vec<_>>()
+    };
+    assert_eq!(outline(&[&b, &one, &c, &one]), [(1, false), (1, false)]);
+    assert_eq!(outline(&[&b, &c, &one, &one]), [(2, false)]);
+    assert_eq!(outline(&[&b, &one]), [(1, false), (0, true)]);
+    assert!(outline(&[&b, &c, &one]).iter().all(|(_, excerpt)| *excerpt));
+}
+
+#[test]
+fn a_replacement_that_keeps_the_old_object_is_not_a_no_op() {
+    let read = plan([VERSION, &change("b", "noop"), &summary(r#""add":1,"forget":1"#)].join("\n"));
+    assert_eq!(
+        (read.instances[0].action(), read.excerpt),
+        (&Action::Replace(Order::KeepOld), false)
+    );
+}
+
+#[test]
+fn actions_to_invoke_are_named() {
+    let invocation = r#"{"@level":"info","type":"planned_action_invocation","invocation":{"action_addr":{"addr":"action.x.y"}}}"#;
+    let read = plan([VERSION, invocation, &summary(r#""action_invocation":1"#)].join("\n"));
+    assert_eq!((read.invocations, read.excerpt), (vec!["action.x.y".to_owned()], false));
+}
+
+#[test]
+fn the_stream_of_init_is_no_plan() {
+    let init = r#"{"@level":"info","type":"init_output"}"#;
+    assert!(!plan([VERSION, init, STREAM].join("\n")).excerpt);
+}

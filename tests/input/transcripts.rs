@@ -154,16 +154,3 @@ fn a_header_without_its_hash_needs_its_block() {
         (vec!["a.b", "a.kept"], 0, false)
     );
 }
-
-#[test]
-fn a_unit_whose_outputs_change_casts_doubt_on_the_others() {
-    let warned = |output: &str| {
-        let network = format!("{PLAN}\nChanges to Outputs:\n  {output}\n");
-        let of = |unit, text| each_line(text, |_, line| format!("[{unit}] {line}"));
-        let units = plans(of("network", &network) + &of("database", PLAN));
-        let says = |unit: &Plan| unit.notices.iter().any(|it| it.to_string().contains("`network`"));
-        units.iter().map(says).collect::<Vec<_>>()
-    };
-    assert_eq!(warned("~ vpc = \"a\" -> (known after apply)"), [false, true]);
-    assert_eq!(warned("+ vpc = \"a\""), [false, false]);
-}

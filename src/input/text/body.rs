@@ -14,6 +14,9 @@ use crate::plan::{Key, Value};
 /// Each `jsonencode` within another doubles the backslashes, so it counts as this many levels.
 const JSON_LEVELS: usize = 20;
 
+/// GitHub Actions hides each line of a secret wherever it occurs, and for JSON those are brackets.
+pub const MASK: &str = "***";
+
 /// A value, and what its last line has after it.
 type Parsed<'a> = Result<(Sides, &'a str), Refusal>;
 
@@ -49,17 +52,51 @@ impl<'a, 'scanner> Body<'a, 'scanner> {
         Ok(sides.signed(line.sign))
     }
 
+    /// Reads the block that the line which was just taken opens.
+    pub fn block(&mut self, opening: Line<'a>) -> Result<Sides, Refusal> {
+        let text = opening.content.find('{').map_or("{", |brace| &opening.content[brace..]);
+        self.value(Line { sign: Sign::Change, ..opening }, text)
+    }
+
+    /// Reads attributes to the end of the lines, out of however many blocks they start in.
+    pub fn fragment(&mut self) -> Result<Sides, Refusal> {
+        let mut members = Members::default();
+        while self.cursor.peek_filled().is_some() {
+            self.add_members(&mut members)?;
+        }
+        Ok(members.finish())
+    }
+
+    /// The bracket that a mask stands for, if the next line is inside it.
+    fn masked_bracket(&mut self, line: Line, text: &str) -> Option<char> {
+        let remark = text.strip_prefix(MASK)?.trim_start();
+        let is_last = remark.is_empty() || remark.starts_with('#');
+        let first = is_last.then(|| self.cursor.peek_filled())??;
+        let has_members = split_attribute(first.content).is_some()
+            || split_block(first.content).is_some()
+            || first.content.starts_with('#') && !first.content.contains(" element");
+        // Only later lines tell a map that starts with hidden elements from such a list.
+        let second =
+            self.cursor.ahead().nth(1).map(Line::new).filter(|_| first.content.starts_with('#'));
+        let has_keys = second
+            .is_some_and(|it| it.column < first.column || split_attribute(it.content).is_some());
+        (first.column > line.column).then_some(if has_members || has_keys { '{' } else { '[' })
+    }
+
     fn operand(&mut self, line: Line<'a>, text: &'a str) -> Parsed<'a> {
-        let opens = |opening| {
+        let masked = self.masked_bracket(line, text);
+        let opens = |opening: &str| {
+            let opening =
+                if masked.is_some_and(|it| opening.starts_with(it)) { MASK } else { opening };
             let rest = text.strip_prefix(opening)?.trim_start();
             (rest.is_empty() || rest.starts_with('#')).then_some(rest)
         };
         let (remark, (mut sides, rest)) = if let Some(remark) = opens("{") {
             (remark, self.nested(1, |body| body.members(line.sign))?)
         } else if let Some(remark) = opens("[") {
-            (remark, self.nested(1, |body| body.elements(']'))?)
+            (remark, self.nested(1, |body| body.elements(line, ']'))?)
         } else if let Some(remark) = opens("jsonencode(") {
-            (remark, self.nested(JSON_LEVELS, |body| body.json(remark))?)
+            (remark, self.nested(JSON_LEVELS, |body| body.json(line, remark))?)
         } else if let Some(remark) = opens("<<-EOT").or_else(|| opens("<<~EOT")) {
             (remark, self.heredoc(line))
         } else {
@@ -94,10 +131,17 @@ impl<'a, 'scanner> Body<'a, 'scanner> {
 
     fn members(&mut self, sign: Sign) -> Parsed<'a> {
         let mut members = Members::default();
+        let (is_sensitive, rest) = self.add_members(&mut members)?;
+        Ok((if is_sensitive { Sides::sensitive(sign) } else { members.finish() }, rest))
+    }
+
+    /// Whether the block is sensitive, and what follows its closing brace.
+    fn add_members(&mut self, members: &mut Members) -> Result<(bool, &'a str), Refusal> {
         let (mut is_sensitive, mut next_is_unchanged, mut rest) = (false, false, "");
         while let Some(mut line) = self.peek() {
             self.cursor.advance();
-            if let Some(after) = line.content.strip_prefix('}') {
+            if let Some(after) = line.content.strip_prefix('}').or(line.content.strip_prefix(MASK))
+            {
                 rest = after;
                 break;
             }
@@ -113,15 +157,16 @@ impl<'a, 'scanner> Body<'a, 'scanner> {
             if let Some((name, text)) = split_attribute(line.content) {
                 members.push(name, self.value(line, text)?);
             } else if let Some((name, label, text)) = split_block(line.content) {
+                let text = if text == MASK { "{" } else { text };
                 members.push_block(name, label, self.value(line, text)?);
             } else {
                 self.is_damaged = true;
             }
         }
-        Ok((if is_sensitive { Sides::sensitive(sign) } else { members.finish() }, rest))
+        Ok((is_sensitive, rest))
     }
 
-    fn elements(&mut self, closing: char) -> Parsed<'a> {
+    fn elements(&mut self, opening: Line, closing: char) -> Parsed<'a> {
         let mut elements = Elements::default();
         while let Some(line) = self.peek() {
             // The list's end was left out, and this is its parent's.
@@ -130,7 +175,8 @@ impl<'a, 'scanner> Body<'a, 'scanner> {
                 break;
             }
             self.cursor.advance();
-            if let Some(rest) = line.content.strip_prefix(closing) {
+            let masked = line.content.strip_prefix(MASK).filter(|_| line.column <= opening.column);
+            if let Some(rest) = line.content.strip_prefix(closing).or(masked) {
                 return Ok((elements.finish(), rest));
             } else if line.content.starts_with('#') {
                 elements.push_hidden(self.hidden(line.content, "element"));
@@ -141,8 +187,8 @@ impl<'a, 'scanner> Body<'a, 'scanner> {
         Ok((elements.finish(), ""))
     }
 
-    fn json(&mut self, remark: &str) -> Parsed<'a> {
-        let (documents, rest) = self.elements(')')?;
+    fn json(&mut self, opening: Line, remark: &str) -> Parsed<'a> {
+        let (documents, rest) = self.elements(opening, ')')?;
         let document = documents.map(|list| match list {
             Value::List(mut items) => items.pop().unwrap_or_default(),
             other => other,
@@ -179,13 +225,13 @@ impl<'a, 'scanner> Body<'a, 'scanner> {
     }
 }
 
-fn ends_block(text: &str) -> bool {
+pub fn ends_block(text: &str) -> bool {
     // Nearly every line is an attribute, which is quicker to rule out than to classify.
     (!text.contains(" = ") || text.trim_start().starts_with('#'))
         && !matches!(landmark(text), None | Some(Landmark::OldChange | Landmark::Project(_)))
 }
 
-fn forces(remark: &str) -> bool {
+pub fn forces(remark: &str) -> bool {
     remark.contains("forces replacement") || remark.contains("force replacement")
 }
 
@@ -206,13 +252,14 @@ pub fn split_attribute(content: &str) -> Option<(CompactString, &str)> {
 }
 
 /// `name {`, `name "label" {` or `name (known after apply)`.
-fn split_block(content: &str) -> Option<(&str, Option<CompactString>, &str)> {
+pub fn split_block(content: &str) -> Option<(&str, Option<CompactString>, &str)> {
     let (name, rest) = content.split_once(' ')?;
     let (label, rest) = match Key::parse_quoted(rest) {
         Some((label, rest)) => (Some(label), rest.trim_start()),
         None => (None, rest),
     };
-    (rest.starts_with('{') || rest.starts_with("(known after")).then_some((name, label, rest))
+    let opens = ["{", MASK, "(known after"].iter().any(|start| rest.starts_with(start));
+    opens.then_some((name, label, rest))
 }
 
 /// A value that fits on its line, and the text after it.
@@ -235,6 +282,9 @@ fn literal(sign: Sign, text: &str) -> Option<(Sides, &str)> {
             _ => Sides::withheld(sign),
         };
         return Some((sides, rest));
+    }
+    if let Some(rest) = text.strip_prefix(MASK) {
+        return Some((Sides::withheld(sign), rest.trim_start_matches('*')));
     }
     let (token, rest) = text.split_at(text.find([' ', ',']).unwrap_or(text.len()));
     Some((Sides::same(word(token)?), rest))

@@ -1,6 +1,6 @@
 //! Reads an error or a warning, in its box or, as with `-no-color`, without one.
 
-use super::landmark::{landmark, margin_width};
+use super::landmark::landmark;
 use super::line::Cursor;
 use crate::plan::{Address, Diagnostic};
 
@@ -93,7 +93,6 @@ fn is_something_else(line: &str) -> bool {
     is_prompt
         || OPENINGS.iter().any(|opening| text.starts_with(opening))
         || landmark(line).is_some()
-        || margin_width(line).is_some()
 }
 
 /// Takes the instance and the place from `with ADDRESS,` and `on FILE line 3, in ...:`.

@@ -1,5 +1,6 @@
 //! The comment above a block, which says what happens to which instance, and why.
 
+use super::body::MASK;
 use super::line::Sign;
 use crate::plan::{Action, ActionReason, Address, Instance, Key, Order};
 
@@ -42,6 +43,13 @@ impl<'a> Header<'a> {
             Some(Action::Replace(_)) if signed.is_replace() => signed,
             stated => stated.unwrap_or(signed),
         }
+    }
+
+    /// Whether a block with this sign does what the header says.
+    pub fn agrees_with(&self, sign: Sign) -> bool {
+        let signed =
+            Header { address: self.address.clone(), deposed: None, phrase: "" }.action(sign);
+        self.is_familiar() && self.action(sign) == signed
     }
 
     fn stated_action(&self) -> Option<Action> {
@@ -156,7 +164,17 @@ pub fn block_address(content: &str) -> Option<Address> {
         "ephemeral" => "ephemeral.",
         _ => return None,
     };
+    Address::parse(&format!("{mode}{}", block_labels(labels)?))
+}
+
+/// `action.local_command.notify` for `action "local_command" "notify" {`.
+pub fn action_address(content: &str) -> Option<String> {
+    Some(format!("action.{}", block_labels(content.strip_prefix("action ")?)?))
+}
+
+fn block_labels(labels: &str) -> Option<String> {
     let (kind, rest) = Key::parse_quoted(labels)?;
     let (name, rest) = Key::parse_quoted(rest.trim_start())?;
-    Address::parse(&format!("{mode}{kind}.{name}")).filter(|_| rest.trim_start().starts_with('{'))
+    let rest = rest.trim_start();
+    (rest.starts_with('{') || rest.starts_with(MASK)).then(|| format!("{kind}.{name}"))
 }

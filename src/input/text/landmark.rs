@@ -2,15 +2,16 @@
 
 use super::header::{self, Header};
 use super::line::{Line, Sign};
-use crate::input::log::MAX_PREFIX;
-use crate::input::run::{Refreshed, Tally};
+use crate::input::run::{Refreshed, Summary, Tally};
 use crate::plan::{Address, ApplyEvent, Tool};
 
 pub enum Landmark<'a> {
     /// Planning has begun, and perhaps refreshed this.
     Refresh(Option<Refreshed>),
     /// Happens both while planning and while applying.
-    DataRead(Refreshed),
+    DataRead(Option<Refreshed>),
+    /// What was refreshed was not for a plan.
+    Imported,
     DriftSection,
     ChangesSection {
         failed: bool,
@@ -19,7 +20,11 @@ pub enum Landmark<'a> {
     Header(Header<'a>),
     /// A block whose header was left out of the paste.
     Block,
-    Summary(Tally),
+    /// The header of an action to invoke, with its address.
+    Invocation(&'a str),
+    /// The line above the actions that the last change triggers.
+    TriggeredActions,
+    Summary(Summary),
     /// Nothing is to be done to any resource.
     NoChanges,
     /// The same, said after the drift or the outputs that are all that the plan has.
@@ -48,36 +53,21 @@ pub fn landmark(text: &str) -> Option<Landmark<'_>> {
     // Without its `#`, a header is only known by the block that follows it.
     let header = text.starts_with('#').then(|| Header::parse(text)).flatten();
     (header.filter(Header::is_familiar).map(Landmark::Header))
+        .or_else(|| invocation(text))
         .or_else(|| statement(text))
         .or_else(|| summary(text).map(Landmark::Summary))
         .or_else(|| progress(text))
         .or_else(|| project(text).map(Landmark::Project))
 }
 
-/// Where a landmark starts in a line that has something unknown before it.
-pub fn margin_width(line: &str) -> Option<usize> {
-    const HINTS: [&str; 7] =
-        ["# ", "Terraform ", "OpenTofu ", "... [id=", "No changes. ", "Error: ", "Planning "];
-    if !HINTS.iter().any(|hint| line.contains(hint)) {
-        return None;
+fn invocation(text: &str) -> Option<Landmark<'_>> {
+    let text = text.strip_prefix("# ").unwrap_or(text);
+    if text.starts_with("Actions to be invoked ") {
+        return Some(Landmark::TriggeredActions);
     }
-    let breaks = line.match_indices([' ', '\t', '>', '|']).map(|(at, _)| at + 1);
-    // What follows a quotation mark is someone's value.
-    let limit = line.find('"').unwrap_or(MAX_PREFIX).min(MAX_PREFIX);
-    breaks.take_while(|&start| start <= limit).find(|&start| {
-        let rest = &line[start..];
-        match landmark(rest) {
-            _ if rest.starts_with(' ') => false,
-            // `Error:` is in all kinds of sentences, but not after a box's edge or a bare `>`.
-            Some(Landmark::Diagnostic) => {
-                rest.starts_with('│')
-                    || !line[..start].contains(|c: char| c.is_ascii_alphanumeric())
-            }
-
-            Some(Landmark::Summary(_) | Landmark::Project(_) | Landmark::OldChange) | None => false,
-            Some(_) => true,
-        }
-    })
+    let address = text.strip_suffix(" will be invoked")?;
+    let is_action = address.starts_with("action.") || address.starts_with("module.");
+    is_action.then_some(Landmark::Invocation(address))
 }
 
 fn statement(text: &str) -> Option<Landmark<'static>> {
@@ -118,6 +108,8 @@ fn statement(text: &str) -> Option<Landmark<'static>> {
         Landmark::Diagnostic
     } else if starts(&["Apply complete!", "Destroy complete!"]) {
         Landmark::Apply(Some(ApplyEvent::Complete))
+    } else if text == "Import successful!" {
+        Landmark::Imported
     } else if text == "Enter a value: yes" {
         Landmark::Apply(None)
     } else {
@@ -125,16 +117,21 @@ fn statement(text: &str) -> Option<Landmark<'static>> {
     })
 }
 
-fn summary(text: &str) -> Option<Tally> {
+fn summary(text: &str) -> Option<Summary> {
     let parts = text.strip_prefix("Plan: ")?;
     let count = |verb| {
         let (before, _) = parts.split_once(verb)?;
         before.rsplit(' ').next()?.parse().ok()
     };
-    Some(Tally {
-        add: count(" to add")?,
-        change: count(" to change")?,
-        destroy: count(" to destroy")?,
+    Some(Summary {
+        tally: Tally {
+            add: count(" to add")?,
+            change: count(" to change")?,
+            destroy: count(" to destroy")?,
+        },
+        import: count(" to import"),
+        forget: count(" to forget"),
+        invoke: count(" to invoke"),
     })
 }
 
@@ -153,7 +150,9 @@ fn progress(text: &str) -> Option<Landmark<'static>> {
     Some(if says("Refreshing state...") {
         Landmark::Refresh(deposed.is_none().then(refreshed))
     } else if says("Read complete") {
-        Landmark::DataRead(refreshed())
+        Landmark::DataRead(Some(refreshed()))
+    } else if says("Reading...") {
+        Landmark::DataRead(None)
     } else if says("Creating...") {
         applied(ApplyEvent::Creating)
     } else if says("Creation complete") {

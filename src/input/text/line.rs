@@ -1,7 +1,5 @@
 //! One line of a diff, and the cursor that the parsers of plan text share.
 
-use crate::input::log::Margin;
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Sign {
     None,
@@ -44,25 +42,26 @@ impl<'a> Line<'a> {
     }
 }
 
+#[derive(Clone)]
 pub struct Cursor<'a> {
     lines: &'a [&'a str],
-    pub margin: Margin<'a>,
 }
 
 impl<'a> Cursor<'a> {
     pub fn new(lines: &'a [&'a str]) -> Self {
-        Self { lines, margin: Margin::default() }
+        Self { lines }
     }
 
-    /// The current line with its margin.
-    pub fn whole(&self) -> Option<&'a str> {
-        self.lines.first().copied()
-    }
-
-    /// The lines from the current one on, without their margin.
+    /// The lines from the current one on.
     pub fn ahead(&self) -> impl Iterator<Item = &'a str> + use<'a> {
-        let margin = self.margin;
-        self.lines.iter().map(move |line| margin.strip(line).unwrap_or(line))
+        self.lines.iter().copied()
+    }
+
+    /// Moves past this many lines, and gives a cursor over them alone.
+    pub fn split_off(&mut self, count: usize) -> Self {
+        let (taken, rest) = self.lines.split_at(count.min(self.lines.len()));
+        self.lines = rest;
+        Self::new(taken)
     }
 
     pub fn peek(&self) -> Option<&'a str> {

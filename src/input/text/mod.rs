@@ -2,6 +2,7 @@
 
 mod body;
 mod diagnostic;
+mod fragment;
 mod header;
 mod landmark;
 mod line;
@@ -10,59 +11,63 @@ mod scanner;
 mod sides;
 mod strings;
 
-use itertools::Itertools;
-
 use super::log;
-use super::refusal::{MAX_LINES, Refusal, check_plan_count};
-use crate::plan::{Action, Detail, Plan};
-use crate::prose::Draft;
+use super::refusal::{Refusal, check_plan_count};
+use super::run::{Run, Summary};
 use scanner::Scanner;
 
-const MAX_UNITS_NAMED: usize = 3;
+/// How many hidden elements get a place of their own, however many the text claims.
+const MAX_HIDDEN_PLACES: usize = 1_000_000;
 
-/// Every run in the text, named by its unit or project if it has one.
-pub fn read(text: &str) -> Result<Vec<Plan>, Refusal> {
-    let plain = log::plain(text);
-    if memchr::memchr_iter(b'\n', plain.as_bytes()).count() > MAX_LINES {
-        return Err(Refusal::TooManyLines);
-    }
-    let (mut plans, mut nearest_miss) = (Vec::new(), None);
-    let mut spare_places = 1_000_000;
-    for unit in log::units(&plain) {
-        let scanned = Scanner::new(&unit, &mut spare_places).scan()?;
-        nearest_miss = nearest_miss.or(scanned.miss);
-        plans.extend(scanned.runs.into_iter().map(|run| run.into_plan(Detail::ChangesOnly)));
-        check_plan_count(plans.len())?;
-    }
-    // Terragrunt ends by repeating its units' errors, and so do some CI systems.
-    let only_complains =
-        |plan: &Plan| plan.name.is_empty() && plan.instances.is_empty() && plan.excerpt;
-    if plans.iter().any(|plan| !plan.name.is_empty()) {
-        plans.retain(|plan| !only_complains(plan));
-    }
-    warn_of_stale_inputs(&mut plans);
-    match nearest_miss {
-        Some(refusal) if plans.is_empty() => Err(refusal),
-        _ => Ok(plans),
+/// Gathers the runs of a text's units.
+pub struct Reader {
+    runs: Vec<Run>,
+    /// Why what looked like a plan is none.
+    miss: Option<Refusal>,
+    spare_places: usize,
+}
+
+impl Default for Reader {
+    fn default() -> Self {
+        Self { runs: Vec::new(), miss: None, spare_places: MAX_HIDDEN_PLACES }
     }
 }
 
-/// Units read one another's outputs from the state, so none sees what the others only plan.
-fn warn_of_stale_inputs(plans: &mut [Plan]) {
-    let changes_outputs = |plan: &&Plan| {
-        !plan.name.is_empty() && plan.outputs.iter().any(|one| one.change.action == Action::Update)
-    };
-    let givers = plans.iter().filter(changes_outputs).map(|plan| plan.name.clone());
-    let givers = givers.unique().collect_vec();
-    for plan in plans.iter_mut().filter(|plan| !plan.name.is_empty()) {
-        let mut others = givers.iter().filter(|name| **name != plan.name);
-        let named = others.by_ref().take(MAX_UNITS_NAMED).map(|name| Draft::default().code(name));
-        let mut named = named.collect_vec();
-        named.extend(others.next().map(|_| Draft::new("others")));
-        if !named.is_empty() {
-            plan.notices.push(Draft::new("Outputs of ").list(named, "and").words(
-                " change. If this plan reads them, it may have seen only their old values, and change more once they are applied.",
-            ));
+impl Reader {
+    pub fn read(&mut self, unit: &str, text: &str) -> Result<(), Refusal> {
+        let lines: Vec<_> = text.lines().map(log::shown).collect();
+        let scanned = Scanner::new(unit, &lines, &mut self.spare_places).scan()?;
+        self.miss = self.miss.or(scanned.miss);
+        self.runs.extend(scanned.runs);
+        check_plan_count(self.runs.len())
+    }
+
+    /// Every run, named by its unit or project if it has one.
+    pub fn finish(mut self, has_other_forms: bool) -> Result<Vec<Run>, Refusal> {
+        self.runs.retain(|run| !(has_other_forms && run.is_remnant));
+        drop_repetitions(&mut self.runs);
+        match self.miss {
+            Some(Refusal::SummaryOnly) if has_other_forms => Ok(self.runs),
+            Some(refusal) if self.runs.iter().all(|run| run.is_remnant) => Err(refusal),
+            _ => Ok(self.runs),
         }
     }
+}
+
+/// Terragrunt ends by repeating its units' errors, bots repeat a summary or give the sum of all,
+/// and people quote a line of the plan that they ask about.
+fn drop_repetitions(runs: &mut Vec<Run>) {
+    let plans = || runs.iter().filter(|run| !run.is_remnant);
+    let has_plans = plans().next().is_some();
+    let has_units = runs.iter().any(|run| !run.plan.name.is_empty());
+    let mut summaries: Vec<_> = plans().filter_map(|run| run.stated).collect();
+    summaries.extend(summaries.iter().copied().reduce(Summary::plus));
+    runs.retain(|Run { plan, stated, is_remnant, .. }| match stated {
+        Some(stated) => !is_remnant || summaries.iter().all(|it| it.tally != stated.tally),
+        None if *is_remnant => !has_plans,
+        None => {
+            let only_complains = plan.instances.is_empty() && !plan.diagnostics.is_empty();
+            !(has_units && plan.name.is_empty() && only_complains)
+        }
+    });
 }

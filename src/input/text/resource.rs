@@ -3,12 +3,20 @@
 use itertools::Itertools;
 
 use super::body::Body;
+use super::fragment;
 use super::header::{Header, block_address};
 use super::landmark::landmark;
 use super::line::{Cursor, Line, Sign};
+use super::sides::Sides;
 use crate::input::refusal::Refusal;
 use crate::input::run::{change_between, unseen_change};
-use crate::plan::{Action, Instance};
+use crate::plan::{Action, Address, Instance};
+
+/// How many lines of something else may stand between a header and its block.
+const MAX_STRAY_LINES: usize = 4;
+
+/// Enough for a header's remarks, with a blank line after each.
+const MAX_LINES_TO_BLOCK: usize = 8;
 
 /// Reads what follows a header. The flag is true if any of it is missing or makes no sense.
 pub fn read(
@@ -17,24 +25,15 @@ pub fn read(
     spare_places: &mut usize,
 ) -> Result<(Instance, bool), Refusal> {
     let remarks = remarks(cursor);
-    let opening = cursor.peek_filled().filter(|line| is_block_of(header, line));
+    let opening = take_opening(header, cursor);
     let action = header.action(opening.map_or(Sign::None, |line| line.sign));
     let (mut instance, is_damaged) = match opening {
         Some(line) => {
-            cursor.advance();
             let mut body = Body::new(cursor, spare_places);
-            let brace = line.content.find('{').unwrap_or_default();
-            let sides = body.value(Line { sign: Sign::Change, ..line }, &line.content[brace..])?;
-            let before = sides.before.unwrap_or_default();
-            let after = match action {
-                Action::NoOp => before.clone(),
-                _ => sides.after.unwrap_or_default(),
-            };
-            let forcing = sides.forcing.into_iter().filter(|path| !path.is_empty());
-            let replace_paths = forcing.filter(|_| action.is_replace()).dedup().collect();
-            let instance =
-                Instance::new(header.address.clone(), change_between(action, before, after));
-            (Instance { replace_paths, ..instance }, body.is_damaged)
+            let sides = body.block(line)?;
+            // More of a block follows, so a gap has taken a line that opens something.
+            let is_damaged = body.is_damaged || cursor.peek_filled().is_some_and(fragment::goes_on);
+            (instance(header.address.clone(), action, sides), is_damaged)
         }
         None => (Instance::new(header.address.clone(), unseen_change(action)), true),
     };
@@ -42,11 +41,49 @@ pub fn read(
     Ok((Instance { is_damaged, ..instance }, is_damaged))
 }
 
+pub fn instance(address: Address, action: Action, sides: Sides) -> Instance {
+    let before = sides.before.unwrap_or_default();
+    let after = match action {
+        Action::NoOp => before.clone(),
+        _ => sides.after.unwrap_or_default(),
+    };
+    let forcing = sides.forcing.into_iter().filter(|path| !path.is_empty());
+    let replace_paths = forcing.filter(|_| action.is_replace()).dedup().collect();
+    Instance { replace_paths, ..Instance::new(address, change_between(action, before, after)) }
+}
+
+/// Moves past the first line of the header's block, if that is there.
+fn take_opening<'a>(header: &Header, cursor: &mut Cursor<'a>) -> Option<Line<'a>> {
+    let next = cursor.peek_filled()?;
+    let mut near = cursor.ahead().take(MAX_STRAY_LINES + 1).enumerate();
+    let (strays, text) = near.find(|(_, text)| {
+        let line = Line::new(text);
+        landmark(text).is_some()
+            || block_address(line.content).is_some()
+            || fragment::is_in_block(line)
+    })?;
+    let line = Line::new(text);
+    (is_block_of(header, &line) || strays == 0 && is_renamed_block(header, &next)).then(|| {
+        cursor.split_off(strays + 1);
+        line
+    })
+}
+
+/// People hide a name in the header, and forget the line below it.
+fn is_renamed_block(header: &Header, line: &Line) -> bool {
+    let is_alike = |block: Address| block.resource_type() == header.address.resource_type();
+    block_address(line.content).is_some_and(is_alike) && header.agrees_with(line.sign)
+}
+
 /// A paste with a gap may join one resource's header to another's block.
 fn is_block_of(header: &Header, line: &Line) -> bool {
     block_address(line.content).is_some_and(|block| {
         block.block() == header.address.block() || header.phrase.starts_with("has moved to ")
     })
+}
+
+fn is_remark(content: &str) -> bool {
+    content.strip_prefix("# ").unwrap_or(content).starts_with('(')
 }
 
 fn remarks<'a>(cursor: &mut Cursor<'a>) -> Vec<&'a str> {
@@ -72,7 +109,7 @@ fn remarks<'a>(cursor: &mut Cursor<'a>) -> Vec<&'a str> {
 
 /// Whether a block comes next, which makes even a phrase that we do not know a header.
 pub fn is_header_of_block(header: &Header, cursor: &Cursor) -> bool {
-    let mut following = cursor.ahead().skip(1).take(4).map(Line::new);
-    let next = following.find(|line| !line.content.starts_with("# ("));
+    let mut following = cursor.ahead().skip(1).take(MAX_LINES_TO_BLOCK).map(Line::new);
+    let next = following.find(|line| !line.content.is_empty() && !is_remark(line.content));
     next.is_some_and(|line| is_block_of(header, &line))
 }

@@ -5,14 +5,13 @@ use std::mem::take;
 use rustc_hash::FxHashSet;
 
 use super::body::{Body, split_attribute};
-use super::header::{Header, block_address};
-use super::landmark::{Landmark, landmark, margin_width};
+use super::header::{Header, action_address, block_address};
+use super::landmark::{Landmark, landmark};
 use super::line::{Cursor, Line, Sign};
-use super::{diagnostic, resource};
-use crate::input::log::{Margin, Unit};
+use super::{diagnostic, fragment, resource};
 use crate::input::refusal::{Refusal, check_plan_count};
-use crate::input::run::{Refreshed, Run, Tally, change_between};
-use crate::plan::{Action, Drift, Output};
+use crate::input::run::{Refreshed, Run, Summary, UNNAMED, change_between};
+use crate::plan::{Action, ApplyEvent, Drift, Instance, Output};
 
 /// How far a run has come. Whatever belongs to an earlier stage starts the next run.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -38,8 +37,26 @@ struct Current {
     stage: Stage,
     /// Something was seen that only a plan has.
     is_plan: bool,
+    /// Something was refreshed or read, as before a plan.
+    has_begun: bool,
+    /// The lines that a plan has before its changes were seen.
+    has_opening: bool,
     has_old_changes: bool,
     seen: FxHashSet<(String, Option<String>)>,
+}
+
+impl Current {
+    fn note(&mut self, refreshed: Option<Refreshed>) {
+        self.has_begun = true;
+        self.run.refreshed.extend(refreshed);
+    }
+
+    /// Beside named changes, the end of a block is of use only if it shows a replacement.
+    fn drop_idle_fragment(&mut self) {
+        let is_idle =
+            |it: &mut Instance| it.address.as_str() == UNNAMED && !it.action().is_replace();
+        self.run.damaged += usize::from(self.run.plan.instances.pop_if(is_idle).is_some());
+    }
 }
 
 pub struct Scanner<'a> {
@@ -49,16 +66,16 @@ pub struct Scanner<'a> {
     project: Option<&'a str>,
     current: Current,
     /// Data sources read after a plan, which are the next run's unless an apply goes on.
-    late_reads: Vec<Refreshed>,
+    late_reads: Vec<Option<Refreshed>>,
     scanned: Scanned,
 }
 
 impl<'a> Scanner<'a> {
-    pub fn new(unit: &'a Unit<'a>, spare_places: &'a mut usize) -> Self {
+    pub fn new(unit: &'a str, lines: &'a [&'a str], spare_places: &'a mut usize) -> Self {
         Self {
-            cursor: Cursor::new(&unit.lines),
+            cursor: Cursor::new(lines),
             spare_places,
-            unit: unit.name,
+            unit,
             project: None,
             current: Current::default(),
             late_reads: Vec::new(),
@@ -67,33 +84,31 @@ impl<'a> Scanner<'a> {
     }
 
     pub fn scan(mut self) -> Result<Scanned, Refusal> {
-        while self.cursor.whole().is_some() {
-            match self.landmark() {
+        while let Some(text) = self.cursor.peek() {
+            match self.landmark(text) {
                 Some(landmark) => self.follow(landmark)?,
+                None if fragment::is_in_block(Line::new(text)) => self.read_fragment()?,
                 None => self.cursor.advance(),
             }
             check_plan_count(self.scanned.runs.len())?;
         }
+        let Run { is_applying, plan, .. } = &self.current.run;
+        let has_ended = plan.apply_log.last() == Some(&ApplyEvent::Complete)
+            || plan.diagnostics.iter().any(|one| one.is_error);
+        if *is_applying && !has_ended {
+            self.late_reads.clear();
+        }
+        self.end_run();
+        // Late reads are all that there is of one more run.
         self.end_run();
         Ok(self.scanned)
     }
 
-    /// What the current line is, with the margin that it takes to make it so.
-    fn landmark(&mut self) -> Option<Landmark<'a>> {
-        let (whole, text) = (self.cursor.whole()?, self.cursor.peek()?);
-        let unfamiliar_header = || {
+    fn landmark(&self, text: &'a str) -> Option<Landmark<'a>> {
+        landmark(text).or_else(|| {
             let header = Header::parse(text.trim_start())?;
             resource::is_header_of_block(&header, &self.cursor).then_some(Landmark::Header(header))
-        };
-        if let Some(found) = landmark(text).or_else(unfamiliar_header) {
-            if matches!(found, Landmark::Header(_)) && whole.len() == text.len() {
-                self.cursor.margin = Margin::default();
-            }
-            return Some(found);
-        }
-        let (margin, text) = whole.split_at(margin_width(whole)?);
-        self.cursor.margin = Margin::new(margin);
-        landmark(text)
+        })
     }
 
     fn follow(&mut self, landmark: Landmark<'a>) -> Result<(), Refusal> {
@@ -108,29 +123,38 @@ impl<'a> Scanner<'a> {
         match landmark {
             Landmark::Refresh(refreshed) => {
                 self.reach(Stage::Refreshing);
-                self.current.run.refreshed.extend(refreshed);
+                self.current.note(refreshed);
             }
             Landmark::DataRead(read) if self.current.stage > Stage::Drift => {
                 self.late_reads.push(read)
             }
-            Landmark::DataRead(read) => self.current.run.refreshed.push(read),
-            Landmark::DriftSection => self.reach(Stage::Drift),
+            Landmark::DataRead(read) => self.current.note(read),
+            Landmark::Imported => self.current.has_begun = false,
+            Landmark::DriftSection => self.reach_plan(Stage::Drift),
             Landmark::ChangesSection { failed, tool } => {
                 if !self.current.run.plan.instances.is_empty() {
                     self.end_run();
                 }
                 self.reach_plan(Stage::Changes);
+                self.current.has_opening = true;
                 let plan = &mut self.current.run.plan;
                 plan.errored |= failed;
                 plan.tool = tool.or(plan.tool);
             }
             Landmark::Header(header) => self.read_resource(&header)?,
-            Landmark::Summary(tally) => self.summarise(tally),
+            Landmark::Invocation(address) => {
+                self.current.is_plan = true;
+                self.current.run.plan.invocations.push(address.into());
+                self.read_action()?;
+            }
+            Landmark::TriggeredActions => self.read_triggered_actions()?,
+            Landmark::Summary(summary) => self.read_summary(summary),
             Landmark::NoChanges => {
                 self.reach_plan(Stage::Changes);
-                self.summarise(Tally::default());
+                self.summarise(Summary::default());
             }
-            Landmark::NothingElse => self.summarise(Tally::default()),
+            Landmark::NothingElse if self.current.is_plan => self.summarise(Summary::default()),
+            Landmark::NothingElse => self.scanned.miss = Some(Refusal::SummaryOnly),
             Landmark::Outputs => self.read_outputs()?,
             Landmark::Deferrals => {
                 self.reach_plan(Stage::Changes);
@@ -169,23 +193,95 @@ impl<'a> Scanner<'a> {
     }
 
     fn end_run(&mut self) {
-        let Current { mut run, is_plan, has_old_changes, .. } = take(&mut self.current);
-        self.current.run.refreshed = take(&mut self.late_reads);
-        if has_old_changes && is_plan && run.plan.instances.is_empty() {
+        let Current { mut run, is_plan, has_begun, has_old_changes, .. } = take(&mut self.current);
+        take(&mut self.late_reads).into_iter().for_each(|read| self.current.note(read));
+        let is_told = is_plan || run.stated.is_some();
+        if has_old_changes && is_told && run.plan.instances.is_empty() {
             self.scanned.miss = Some(Refusal::OldText);
-        } else if is_plan {
+        } else if is_told || !run.plan.instances.is_empty() || has_begun && !run.is_applying {
             run.plan.name = self.project.unwrap_or(self.unit).into();
+            run.is_remnant = !is_plan && !has_begun;
+            self.take_summary_above(&mut run);
             self.scanned.runs.push(run);
-        } else if run.stated.is_some() {
-            self.scanned.miss =
-                Some(if has_old_changes { Refusal::OldText } else { Refusal::SummaryOnly });
         }
     }
 
-    /// Comment bots repeat the summary above and below the plan, so it never starts a run.
-    fn summarise(&mut self, tally: Tally) {
-        self.current.run.stated.get_or_insert(tally);
+    /// A bot puts the summary above a plan, and may cut the plan short.
+    fn take_summary_above(&mut self, run: &mut Run) {
+        let is_for_it = |above: &mut Run| {
+            above.is_remnant && above.starts_at_summary && above.plan.name == run.plan.name
+        };
+        if run.stated.is_none()
+            && !run.plan.instances.is_empty()
+            && let Some(above) = self.scanned.runs.pop_if(is_for_it)
+        {
+            run.stated = above.stated;
+            // It may also be an earlier run's, so it cannot show that this one is whole.
+            if run.adds_up() {
+                run.stated = None;
+            }
+        }
+    }
+
+    /// Comment bots repeat the summary below the plan, so only another one starts a run.
+    fn read_summary(&mut self, summary: Summary) {
+        if self.current.run.stated.is_some_and(|stated| stated.tally != summary.tally) {
+            self.end_run();
+        }
+        let Current { run, has_opening, .. } = &mut self.current;
+        run.starts_at_summary |=
+            run.stated.is_none() && run.plan.instances.is_empty() && !*has_opening;
+        self.summarise(summary);
+    }
+
+    fn summarise(&mut self, summary: Summary) {
+        self.current.run.stated.get_or_insert(summary);
         self.current.stage = self.current.stage.max(Stage::Summarised);
+    }
+
+    /// The address in the block of an action, if one comes next.
+    fn read_action(&mut self) -> Result<Option<String>, Refusal> {
+        let Some(line) = self.cursor.peek_filled() else { return Ok(None) };
+        let Some(address) = action_address(line.content) else { return Ok(None) };
+        self.cursor.advance();
+        let mut body = Body::new(&mut self.cursor, self.spare_places);
+        body.block(line)?;
+        self.current.run.damaged += usize::from(body.is_damaged);
+        Ok(Some(address))
+    }
+
+    /// A resource triggers only actions of its own module.
+    fn read_triggered_actions(&mut self) -> Result<(), Refusal> {
+        while let Some(action) = self.read_action()? {
+            let plan = &mut self.current.run.plan;
+            let module = plan.instances.last().map_or("", |last| last.address.module());
+            plan.invocations.push(if module.is_empty() {
+                action
+            } else {
+                format!("{module}.{action}")
+            });
+        }
+        Ok(())
+    }
+
+    fn read_fragment(&mut self) -> Result<(), Refusal> {
+        let Some(instance) = fragment::read(&mut self.cursor, self.spare_places)? else {
+            return Ok(());
+        };
+        let Current { run, stage, .. } = &mut self.current;
+        match (*stage, run.plan.instances.last_mut()) {
+            (Stage::Summarised | Stage::Over, _) => {}
+            (Stage::Drift, _) => run.damaged += 1,
+            (_, Some(last)) => {
+                run.damaged += usize::from(!last.is_damaged);
+                last.is_damaged = true;
+            }
+            (_, None) => {
+                *stage = Stage::Changes;
+                run.plan.instances.push(instance);
+            }
+        }
+        Ok(())
     }
 
     fn read_resource(&mut self, header: &Header) -> Result<(), Refusal> {
@@ -202,6 +298,7 @@ impl<'a> Scanner<'a> {
                 self.end_run();
             }
             self.reach_plan(Stage::Changes);
+            self.current.drop_idle_fragment();
             if self.current.seen.insert(key) {
                 self.current.run.plan.incomplete |= instance.deferred.is_some();
                 self.current.run.plan.instances.push(instance);
@@ -233,7 +330,9 @@ impl<'a> Scanner<'a> {
                 break;
             };
             self.cursor.advance();
-            let sides = Body::new(&mut self.cursor, self.spare_places).value(line, text)?;
+            let mut body = Body::new(&mut self.cursor, self.spare_places);
+            let sides = body.value(line, text)?;
+            self.current.run.damaged += usize::from(body.is_damaged);
             let action = match line.sign {
                 Sign::Add => Action::Create,
                 Sign::Remove => Action::Delete,
@@ -254,14 +353,14 @@ impl<'a> Scanner<'a> {
         let Some(printed) = diagnostic::read(&mut self.cursor, current.run.is_applying) else {
             return;
         };
-        let has_begun =
-            current.is_plan || !current.run.refreshed.is_empty() || current.run.is_applying;
+        let has_begun = current.is_plan || current.has_begun || current.run.is_applying;
         if !printed.is_unmistakable && !has_begun {
             return;
         }
         if printed.diagnostic.is_error {
             current.is_plan = true;
             current.stage = Stage::Over;
+            self.late_reads.clear();
         }
         current.run.plan.diagnostics.push(printed.diagnostic);
     }

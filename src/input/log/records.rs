@@ -1,0 +1,78 @@
+//! Unwraps a log in JSON, such as Terragrunt's or Docker's, whose messages hold a tool's output.
+
+use rustc_hash::FxHashMap;
+
+use super::label::UNIT_KEYS;
+use super::{MAX_PREFIX, anchor, plain};
+use crate::plan::Value;
+
+const MESSAGE_KEYS: [&str; 5] = ["msg", "log", "message", "MESSAGE", "textPayload"];
+const CHANNEL_KEYS: [&str; 2] = ["level", "stream"];
+
+/// What starts the tool's own JSON, which may be large and is no record.
+const OWN_STARTS: [&str; 3] = ["{\"@level\"", "{\"format_version\"", "{\"applyable\""];
+
+/// A line of a heredoc is indented at least this far.
+const HEREDOC_INDENT: &str = "        ";
+
+#[derive(Default)]
+struct Record {
+    unit: String,
+    channel: String,
+    message: String,
+}
+
+pub fn is_record(line: &str) -> bool {
+    parse(line).is_some()
+}
+
+/// Each unit's name and output. `None` unless some message holds a line of a plan.
+pub fn unwrap(text: &str) -> Option<Vec<(String, String)>> {
+    let has_anchor = |record: &Record| plain(&record.message).lines().any(is_anchor);
+    let mut lines = text.contains("{\"").then(|| text.lines())?;
+    let example = lines.find_map(|line| parse(line).filter(has_anchor))?;
+    // Some logs have a record for each line, and others one for each write, which ends anywhere.
+    let is_broken = |it: Record| it.channel == example.channel && it.message.contains('\n');
+    let has_breaks = text.lines().filter_map(parse).any(is_broken);
+    let mut units = Vec::<(String, String)>::new();
+    let mut states = FxHashMap::default();
+    for line in text.lines() {
+        let Record { unit, channel, message } = parse(line)
+            .unwrap_or_else(|| Record { message: format!("{line}\n"), ..Record::default() });
+        let (position, last_channel) = states.entry(unit).or_insert_with_key(|unit| {
+            units.push((unit.clone(), String::new()));
+            (units.len() - 1, String::new())
+        });
+        let output = &mut units[*position].1;
+        if *last_channel != channel && !output.ends_with('\n') {
+            output.push('\n');
+        }
+        *last_channel = channel;
+        output.push_str(&message);
+        if !has_breaks && !message.ends_with('\n') {
+            output.push('\n');
+        }
+    }
+    Some(units)
+}
+
+fn is_anchor(line: &str) -> bool {
+    anchor::find(line).is_some_and(|anchor| !anchor.is_doubtful)
+}
+
+fn parse(line: &str) -> Option<Record> {
+    let head = &line[..line.floor_char_boundary(MAX_PREFIX)];
+    let (prefix, json) = line.split_at(head.find("{\"")?);
+    let is_value = prefix.contains(HEREDOC_INDENT) || prefix.contains(" = ");
+    if is_value || OWN_STARTS.iter().any(|start| json.starts_with(start)) {
+        return None;
+    }
+    MESSAGE_KEYS.iter().find(|key| json.contains(&format!("\"{key}\":")))?;
+    let object: Value = serde_json::Deserializer::from_str(json).into_iter().next()?.ok()?;
+    let first = |keys: &[&str]| keys.iter().find_map(|key| object.attribute(key).as_str());
+    Some(Record {
+        unit: first(&UNIT_KEYS).unwrap_or_default().into(),
+        channel: first(&CHANNEL_KEYS).unwrap_or_default().into(),
+        message: first(&MESSAGE_KEYS)?.into(),
+    })
+}

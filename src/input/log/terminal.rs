@@ -1,0 +1,82 @@
+//! Takes out what is meant for a terminal, and leaves what it would show.
+
+use std::borrow::Cow;
+
+const NO_BREAK_INDENTS: [&str; 4] = ["\u{a0}\u{a0}", "\u{a0} ", " \u{a0}", "\n\u{a0}"];
+
+/// The escape character, and what clipboards and pagers show in its place.
+const ESCAPES: [&str; 5] = ["\x1b", "\u{fffd}", "␛", "←", "^["];
+const BELLS: [&str; 4] = ["\x07", "\u{fffd}", "␇", "^G"];
+
+/// Buildkite's escape sequence. It ends with a bell, so a standard parser reads on past its end.
+const STAMP: &str = "_bk;t=";
+
+/// A terminal shows only what follows a carriage return.
+pub fn shown(line: &str) -> &str {
+    let line = line.trim_end();
+    line.rfind('\r').map_or(line, |at| &line[at + 1..])
+}
+
+/// The text without colour, and with ordinary spaces and line breaks.
+pub fn plain(text: &str) -> Cow<'_, str> {
+    let mut text = Cow::from(text);
+    if text.contains('\r') && !text.trim_end().contains('\n') {
+        text = text.replace('\r', "\n").into();
+    }
+    // A web page indents with them. One alone, between words, is part of a value.
+    if text.contains('\u{a0}') && NO_BREAK_INDENTS.iter().any(|pair| text.contains(pair)) {
+        text = text.replace('\u{a0}', " ").into();
+    }
+    if text.contains(STAMP) {
+        text = without_stamps(&text).into();
+    }
+    if text.contains('\x1b') {
+        // Piece by piece, because the library drops tabs and carriage returns.
+        let pieces = text.split_inclusive(['\n', '\r', '\t']);
+        text = pieces.map(without_escapes).collect::<String>().into();
+    } else if text.contains("[0m") && text.lines().any(|line| line.trim_end().ends_with("[0m")) {
+        text = without_colour_remains(&text).into();
+    }
+    text
+}
+
+fn without_escapes(piece: &str) -> Cow<'_, str> {
+    if !piece.contains('\x1b') {
+        return piece.into();
+    }
+    let content = piece.trim_end_matches(['\n', '\r', '\t']);
+    (strip_ansi_escapes::strip_str(content) + &piece[content.len()..]).into()
+}
+
+/// A clipboard or a web page drops the escape character of a colour code, or shows another.
+fn without_colour_remains(text: &str) -> String {
+    let mut pieces = text.split('[');
+    let mut plain = String::from(pieces.next().unwrap_or_default());
+    for piece in pieces {
+        let after_code = piece.trim_start_matches(|c: char| c.is_ascii_digit() || c == ';');
+        match after_code.strip_prefix('m').filter(|_| after_code.len() < piece.len()) {
+            Some(rest) => {
+                drop_escape(&mut plain);
+                plain.push_str(rest);
+            }
+            None => plain.extend(["[", piece]),
+        }
+    }
+    plain
+}
+
+fn without_stamps(text: &str) -> String {
+    let mut pieces = text.split(STAMP);
+    let mut plain = String::from(pieces.next().unwrap_or_default());
+    for piece in pieces {
+        drop_escape(&mut plain);
+        let rest = piece.trim_start_matches(|c: char| c.is_ascii_digit());
+        plain.push_str(BELLS.iter().find_map(|bell| rest.strip_prefix(bell)).unwrap_or(rest));
+    }
+    plain
+}
+
+fn drop_escape(text: &mut String) {
+    let kept = ESCAPES.iter().find_map(|escape| text.strip_suffix(escape));
+    text.truncate(kept.map_or(text.len(), str::len));
+}
