@@ -15,8 +15,14 @@ const FIRST_KEY: &str = "\"format_version\"";
 /// What comes first once a tool has sorted the keys.
 const SORTED_FIRST_KEYS: [&str; 3] = ["\"applyable\"", "\"checks\"", "\"configuration\""];
 
+/// How much may come before JSON that is still the start of a text: a command, a fence.
+const MAX_PREAMBLE: usize = 2000;
+
+/// Whether the text starts with JSON that has nothing before its lines.
 pub fn is_at_start(text: &str) -> bool {
+    let head = &text[..text.floor_char_boundary(MAX_PREAMBLE)];
     adjacent(text, 0).is_some()
+        || next_in_log(head, 0).is_some_and(|start| head[..start].ends_with('\n'))
 }
 
 /// The plans, and the text around them.

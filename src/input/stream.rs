@@ -13,6 +13,9 @@ use crate::plan::{
 };
 use crate::prose::Draft;
 
+/// Once this many runs are mixed up, the rest are not counted again to part them.
+const MAX_ENTANGLED: usize = 64;
+
 const FIRST_KEY: &str = "\"@level\"";
 
 /// Whether this, the text after an opening brace, is a message.
@@ -70,7 +73,7 @@ impl Reader {
             run.stated = Some(run.stated.map_or(summary, |earlier| earlier.plus(summary)));
             self.summaries += 1;
             self.unsummarised = self.unsummarised.saturating_sub(1);
-            self.is_complete = run.adds_up();
+            self.is_complete = self.summaries <= MAX_ENTANGLED && run.adds_up();
         }
         self.is_beginning &= !["init", "test", "list"].iter().any(|it| kind.starts_with(it));
         record(&mut self.current, &message);

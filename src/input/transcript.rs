@@ -7,11 +7,24 @@ use crate::plan::{Detail, Plan};
 
 /// The plans in each format. All are empty if the text has none.
 pub fn read(text: &str) -> Result<Vec<Vec<Plan>>, Refusal> {
+    if !documents::is_at_start(text) || log::starts_with_record(text) {
+        return read_log(Vec::new(), text);
+    }
     // Large plans come this way, and are spared the search for a decoration.
-    let is_json = documents::is_at_start(text) && !log::starts_with_record(text);
-    let (json, rest) = if is_json { documents::read(text)? } else { (Vec::new(), text.into()) };
+    match documents::read(text) {
+        Ok((json, rest)) => read_log(json, &rest),
+        // A log may still have put something after or between its lines.
+        Err(refusal @ Refusal::BrokenJson(_)) => {
+            read_log(Vec::new(), text).ok().filter(|forms| !forms[0].is_empty()).ok_or(refusal)
+        }
+        Err(refusal) => Err(refusal),
+    }
+}
+
+/// The plans in JSON come first.
+fn read_log(json: Vec<Plan>, text: &str) -> Result<Vec<Vec<Plan>>, Refusal> {
     let mut found = Found { json, ..Found::default() };
-    log::each_unit(&rest, |unit| found.add(unit))?;
+    log::each_unit(text, |unit| found.add(unit))?;
     found.finish()
 }
 

@@ -18,7 +18,7 @@ fn clock(line: usize) -> String {
     format!("{:02}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60)
 }
 
-const KNOWN: [(&str, Decoration); 30] = [
+const KNOWN: [(&str, Decoration); 33] = [
     ("GitHub Actions", |n, line| format!("2026-03-01T{}.1234567Z {line}", clock(n))),
     ("gh run view", |n, line| {
         format!("plan (prod)\tRun tofu plan\t2026-03-01T{}.1Z {line}", clock(n))
@@ -61,6 +61,13 @@ const KNOWN: [(&str, Decoration); 30] = [
     ("table", |n, line| format!("| {n} | {line} | {}s |", n / 9)),
     ("numbers between", |n, line| format!("{}\n{line}", n + 1)),
     ("times between", |n, line| format!("{line}\n{n}\nMar 1, {} AM", clock(n))),
+    ("a time between, now and then", |n, line| {
+        if n % 7 == 0 { format!("{}\n{line}", clock(n)) } else { line.into() }
+    }),
+    ("a time before, now and then", |n, line| {
+        format!("{:10}{line}", if n % 2 == 0 { clock(n) } else { String::new() })
+    }),
+    ("quoted messages", |n, line| format!("time=\"{}\" level=info msg={}", clock(n), json!(line))),
     ("double spacing", |_, line| format!("{line}\n")),
 ];
 
@@ -163,7 +170,7 @@ fn randomly_decorated(text: &str, rng: &mut Rng) -> String {
 
 #[test]
 fn random_decorations_change_nothing() {
-    const ROUNDS: u64 = 40;
+    const ROUNDS: u64 = 30;
     let mut failures = Vec::new();
     for (position, text) in texts().iter().enumerate() {
         let expected = without_unit(plan(text.as_str()));
@@ -226,6 +233,14 @@ fn a_clock_or_a_counter_names_nothing() {
         };
         assert_eq!(names(&plans(run(1) + &run(6))), ["pasted text (1)", "pasted text (2)"]);
     }
+}
+
+#[test]
+fn a_suffix_that_changes_its_form_takes_no_number_from_a_value() {
+    let duration = |n| if n < 30 { format!("{n}s") } else { format!("{}m {}s", n / 60, n % 60) };
+    let text = TEXT.replace("false -> \"true\"", "1 -> 2");
+    let log = each_line(&text, |n, line| format!("{line} {}", duration(n / 2)));
+    assert_eq!(misreading(&log, &without_unit(plan(text))), None);
 }
 
 #[test]

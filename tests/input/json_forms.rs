@@ -34,6 +34,14 @@ fn json_as_saved_reads_like_the_original() {
 }
 
 #[test]
+fn a_no_break_space_in_a_value_survives_a_log() {
+    let json =
+        r#"{"format_version":"1.2","resource_changes":[],"variables":{"a":{"value":"b_c"}}}"#;
+    let read = plan(format!("12:00:00 {}", json.replace("b_c", "b\u{a0}c")));
+    assert_eq!(read.variables["a"].as_str(), Some("b\u{a0}c"));
+}
+
+#[test]
 fn the_name_does_not_decide() {
     for name in ["plan", "plan.txt", "plan.tf.json", "main.tf", "README.md"] {
         assert_eq!(plans_in(vec![file(name, JSON)])[0].detail, Detail::Full, "{name}");

@@ -33,6 +33,17 @@ fn cuts<'a>(text: &'a str, summary: &str) -> impl Iterator<Item = &'a str> {
     text[..text.rfind(summary).unwrap()].match_indices('\n').map(|(end, _)| &text[..end])
 }
 
+/// Reading each long text once for each of its lines is slow, so this leaves out whole changes
+/// far above the cut.
+fn without_early_changes(cut: &str) -> String {
+    const KEPT_BYTES: usize = 3000;
+    let far = &cut[..cut.floor_char_boundary(cut.len().saturating_sub(KEPT_BYTES))];
+    match (far.find("\n\n  # "), far.rfind("\n\n  # ")) {
+        (Some(first), Some(last)) => [&cut[..first], &cut[last..]].concat(),
+        _ => cut.into(),
+    }
+}
+
 fn addresses(plan: &Plan) -> Vec<&str> {
     changes(plan).map(|instance| instance.address.as_str()).collect()
 }
@@ -43,7 +54,8 @@ fn no_cut_before_the_summary_is_whole() {
     for (text, summary) in texts.chain([(STREAM.into(), "change_summary")]) {
         assert!(!plan(text.as_str()).excerpt);
         for cut in cuts(&text, summary) {
-            let read = input::read(vec![file("cut", cut)]).map(|inputs| inputs.plans);
+            let read = input::read(vec![file("cut", without_early_changes(cut))])
+                .map(|inputs| inputs.plans);
             let is_admitted = read.is_err() || read.is_ok_and(|it| it.len() == 1 && it[0].excerpt);
             assert!(is_admitted, "after {:?}", cut.lines().last());
         }

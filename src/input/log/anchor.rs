@@ -122,7 +122,7 @@ fn at(line: &str, kind: Kind, start: usize, indent: usize) -> Option<Anchor> {
     let prefix = before.trim_end();
     let is_value = !prefix.is_empty()
         && (before.contains(" = ")
-            || prefix.trim_start().starts_with(['"', '{'])
+            || ["\"", "{\""].iter().any(|start| prefix.trim_start().starts_with(start))
             || prefix.matches('"').count() % 2 == 1
             || is_echo(prefix));
     let is_set_apart = !before.ends_with(|c: char| c.is_alphanumeric() || "'`(".contains(c));

@@ -12,10 +12,14 @@ const MAX_SAMPLE: usize = 100;
 /// How many lines may stand between two of the plan's.
 const MAX_BETWEEN: usize = 4;
 
+const MAX_SHAPES: usize = 8;
+
 const MAX_WIDTH: usize = 100;
 
 pub fn remove(lines: &mut Vec<Line>) {
-    let shapes = shapes(lines);
+    let mut shapes = regular_shapes(lines);
+    shapes.extend(occasional_times(lines));
+    shapes.truncate(MAX_SHAPES);
     if !shapes.is_empty() {
         lines.retain(|line| !may_fill(line) || !shapes.iter().any(|it| it.covers(line.text)));
     }
@@ -39,24 +43,33 @@ fn sample(lines: &[Line], kinds: &[Kind]) -> Vec<usize> {
 
 /// What stands before most anchors, also where a plan never has a line: just above a block, or
 /// between the members of JSON.
-fn shapes<'a>(lines: &[Line<'a>]) -> Vec<Shape<'a>> {
+fn regular_shapes<'a>(lines: &[Line<'a>]) -> Vec<Shape<'a>> {
     let anchors = sample(lines, &[Kind::Header, Kind::Block, Kind::Summary, Kind::Member]);
     let examples = anchors.iter().flat_map(|&anchor| {
         let above = lines[..anchor].iter().rev().take(MAX_BETWEEN).take_while(|it| may_fill(it));
-        let filled = above.filter(|line| !line.text.is_empty());
-        filled.filter_map(move |line| Some((shape::outline(line.text)?, (anchor, line.text))))
+        above.filter(|line| !line.text.is_empty()).map(move |line| (anchor, line.text))
     });
     let is_tight = |at: usize| matches!(lines[at].anchor, Some(Kind::Block | Kind::Member));
-    let is_regular = |group: &Vec<(usize, &str)>| {
-        let count = group.iter().map(|(anchor, _)| anchor).dedup().count();
-        count > 1 && count * 2 > anchors.len() && group.iter().any(|it| is_tight(it.0))
+    let is_regular = |below: &[usize]| {
+        let count = below.iter().dedup().count();
+        count > 1 && count * 2 > anchors.len() && below.iter().any(|&anchor| is_tight(anchor))
     };
-    let shape = |group: Vec<(usize, &'a str)>| {
-        let mut shape = Shape::new(group[0].1);
-        group.iter().for_each(|(_, text)| shape.add(text));
-        shape
+    let groups = shape::group(examples).into_iter();
+    groups.filter(|(_, below)| is_regular(below)).map(|(shape, _)| shape).collect()
+}
+
+/// Some viewers give the time only when it changes. In an indented block, no line of the plan's
+/// starts with a digit.
+fn occasional_times<'a>(lines: &[Line<'a>]) -> Vec<Shape<'a>> {
+    let is_time = |line: &Line| {
+        line.text.trim_start_matches('[').starts_with(|c: char| c.is_ascii_digit())
+            && line.text.contains(':')
+            && may_fill(line)
+            && !shape::has_words(line.text)
     };
-    examples.into_group_map().into_values().filter(is_regular).map(shape).collect()
+    let pairs = lines.windows(2).filter(|it| is_time(&it[0]) && it[1].text.starts_with("  "));
+    let groups = shape::group(pairs.map(|pair| ((), pair[0].text)).take(MAX_SAMPLE)).into_iter();
+    groups.filter(|(_, examples)| examples.len() > 1).map(|(shape, _)| shape).collect()
 }
 
 fn is_double_spaced(lines: &[Line]) -> bool {

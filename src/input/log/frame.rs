@@ -6,6 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::anchor::{self, Anchor, BLOCK_COLUMN, Kind};
 use super::label::{self, Naming};
 use super::shape::{self, Fit, Form, Shape};
+use super::suffix::Suffix;
 use super::{Line, MAX_PREFIX};
 use crate::input::refusal::Position;
 
@@ -13,8 +14,6 @@ const MAX_FRAMES: usize = 1000;
 
 /// How many frames may take turns in one part of a log.
 const MAX_INTERLEAVED: usize = 4;
-
-const MAX_SUFFIX: usize = 100;
 
 /// Text this far in is inside a block or a heredoc, where it may imitate anything.
 const INNER_COLUMN: usize = 8;
@@ -25,7 +24,7 @@ const BARE: usize = 0;
 /// One decoration, and what its anchors show of it.
 struct Frame<'a> {
     prefix: Shape<'a>,
-    suffix: Option<Shape<'a>>,
+    suffix: Suffix<'a>,
     naming: Naming<'a>,
     kinds: Vec<Kind>,
     is_certain: bool,
@@ -62,7 +61,7 @@ impl<'a> Frames<'a> {
 
     /// Whether there is nothing to take off.
     pub fn are_bare(&self) -> bool {
-        self.frames[BARE].suffix.is_none() && self.anchors.iter().all(|it| it.frame == BARE)
+        self.frames[BARE].suffix.is_empty() && self.anchors.iter().all(|it| it.frame == BARE)
     }
 
     fn gather(lines: &[&'a str], find: fn(&str) -> Option<Anchor>) -> Self {
@@ -81,7 +80,7 @@ impl<'a> Frames<'a> {
                 continue;
             };
             match placed.anchor.kind {
-                Kind::Opening | Kind::Header | Kind::Block | Kind::Outputs => {
+                Kind::Opening | Kind::Header | Kind::Block | Kind::Outputs | Kind::Member => {
                     surrounding = Some(placed);
                 }
                 // With a prefix, another unit may still be in a block.
@@ -126,7 +125,7 @@ impl<'a> Frames<'a> {
         }
         let mut names = FxHashSet::default();
         for (frame, examples) in self.frames.iter_mut().zip(&examples) {
-            frame.suffix = common_suffix(examples);
+            frame.suffix = Suffix::learn(examples);
             let prefixes = examples.iter().map(|(it, line)| (it.kind, &line[..it.prefix]));
             frame.naming = label::varying(&frame.prefix, &prefixes.collect_vec(), &mut names);
         }
@@ -157,7 +156,7 @@ impl<'a> Frames<'a> {
             let (position, fit) = fitted.unwrap_or((BARE, Fit { end: 0, is_foreign: false }));
             let frame = &self.frames[position];
             let start = frame.own_start(line, fit.end);
-            let text = frame.without_suffix(&line[start..]);
+            let text = frame.suffix.take_off(&line[start..]);
             // What may be a plan's line is never dropped: if it is not, it damages a block.
             if fit.is_foreign && !text.starts_with("  ") && !anchor::may_be_of_plan(text) {
                 continue;
@@ -196,7 +195,7 @@ impl<'a> Frame<'a> {
     fn new(prefix: &'a str) -> Self {
         Self {
             prefix: Shape::new(prefix),
-            suffix: None,
+            suffix: Suffix::default(),
             naming: Naming::default(),
             kinds: Vec::new(),
             is_certain: false,
@@ -223,7 +222,8 @@ impl<'a> Frame<'a> {
 
     /// Markdown and comment bots mark headers alone.
     fn is_on_every_line(&self) -> bool {
-        self.kinds != [Kind::Header]
+        let has_field = self.prefix.pieces.iter().any(|it| !matches!(it.form, Form::Mark(_)));
+        self.kinds != [Kind::Header] || has_field && !self.ends_like_a_line()
     }
 
     /// Whether its last mark could also be the first of a line's own text.
@@ -255,37 +255,15 @@ impl<'a> Frame<'a> {
 
     /// Heredocs need the columns, so the prefix has either a fixed width or a fixed gap after it.
     fn own_start(&self, line: &str, prefix_end: usize) -> usize {
-        if prefix_end == 0 {
-            return 0;
-        }
         let is_padded = self.edges.0 == self.edges.1 && self.gaps.0 < self.gaps.1;
         let gap = if is_padded {
             self.edges.0.saturating_sub(line[..prefix_end].chars().count())
+        } else if self.kinds.is_empty() {
+            0
         } else {
             self.gaps.0
         };
         let spaces = line[prefix_end..].bytes().take(gap);
         prefix_end + spaces.take_while(u8::is_ascii_whitespace).count()
     }
-
-    fn without_suffix<'t>(&self, text: &'t str) -> &'t str {
-        let Some(suffix) = &self.suffix else { return text };
-        let tail = text.ceil_char_boundary(text.len().saturating_sub(MAX_SUFFIX));
-        let mut starts = text[tail..].char_indices().filter(|(_, c)| !c.is_whitespace());
-        let start = starts.find(|(at, _)| suffix.covers(&text[tail + at..]));
-        start.map_or(text, |(at, _)| text[..tail + at].trim_end())
-    }
-}
-
-/// What follows the own text of most anchors, if they are of more than one kind or are JSON.
-fn common_suffix<'a>(examples: &[(Anchor, &'a str)]) -> Option<Shape<'a>> {
-    let suffixes = examples.iter().filter_map(|(it, line)| Some((it.kind, line[it.end?..].trim())));
-    let suffixes = suffixes.collect_vec();
-    let outlined = suffixes.iter().filter(|(_, text)| (1..=MAX_SUFFIX).contains(&text.len()));
-    let groups = outlined.filter_map(|it| Some((shape::outline(it.1)?, *it))).into_group_map();
-    let most = groups.into_values().find(|group| group.len() * 2 > suffixes.len())?;
-    let (kind, first) = most[0];
-    let mut shape = Shape::new(first);
-    most.iter().for_each(|(_, text)| shape.add(text));
-    most[1..].iter().any(|it| it.0 != kind || kind == Kind::Member).then_some(shape)
 }

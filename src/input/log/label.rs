@@ -68,7 +68,7 @@ pub fn varying<'a>(
             let values = anchors.iter().map(|(_, prefix)| label.of(prefix)).collect_vec();
             let keys = sorting.groups.iter().copied().zip(values.iter().copied());
             let finer = Sorting::new(anchors, keys);
-            if finer.improves_on(&sorting, &values) {
+            if finer.improves_on(&sorting, &values, is_marked_as_name(shape, position)) {
                 naming.labels.push(label);
                 names.extend(values);
                 sorting = finer;
@@ -165,7 +165,7 @@ impl Sorting {
     }
 
     /// Different words are names unless they do harm, and bare numbers only if they help.
-    fn improves_on(&self, coarser: &Self, values: &[&str]) -> bool {
+    fn improves_on(&self, coarser: &Self, values: &[&str], is_marked: bool) -> bool {
         if self.count == coarser.count || self.tears > coarser.tears {
             return false;
         }
@@ -175,7 +175,8 @@ impl Sorting {
         } else if values.iter().all(|value| shape::has_same_words(value, values[0])) {
             faults(self) <= faults(coarser)
         } else {
-            coarser.breaks > 0 || self.breaks == 0
+            self.tears + self.breaks <= coarser.tears + coarser.breaks
+                || is_marked && coarser.breaks > 0
         }
     }
 }

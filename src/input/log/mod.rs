@@ -1,7 +1,7 @@
 //! Takes off what terminals, CI systems and Terragrunt put around a tool's output.
 //!
 //! No system's format is known here. Some lines can only be a plan's own (`anchor`). What stands
-//! around their text has a `shape`, which is learnt (`frame`) and taken off the other lines too,
+//! around their text has a `shape`, which is learnt (`frame`, `suffix`) and taken off the other lines too,
 //! as is what stands between them (`filler`). A part of it may name a unit (`label`).
 
 mod anchor;
@@ -10,6 +10,7 @@ mod frame;
 mod label;
 mod records;
 mod shape;
+mod suffix;
 mod terminal;
 
 use std::borrow::Cow;

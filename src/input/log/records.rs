@@ -1,12 +1,13 @@
-//! Unwraps a log in JSON, such as Terragrunt's or Docker's, whose messages hold a tool's output.
+//! Unwraps a log of records, in JSON or as `key="value"`, whose quoted messages hold a tool's output.
 
 use rustc_hash::FxHashMap;
 
 use super::label::UNIT_KEYS;
 use super::{MAX_PREFIX, anchor, plain};
-use crate::plan::Value;
+use crate::plan::{Key, Value};
 
 const MESSAGE_KEYS: [&str; 5] = ["msg", "log", "message", "MESSAGE", "textPayload"];
+const QUOTED_MESSAGE: &str = " msg=\"";
 const CHANNEL_KEYS: [&str; 2] = ["level", "stream"];
 
 /// What starts the tool's own JSON, which may be large and is no record.
@@ -23,13 +24,14 @@ struct Record {
 }
 
 pub fn is_record(line: &str) -> bool {
-    parse(line).is_some()
+    parse_json(line).is_some()
 }
 
 /// Each unit's name and output. `None` unless some message holds a line of a plan.
 pub fn unwrap(text: &str) -> Option<Vec<(String, String)>> {
     let has_anchor = |record: &Record| plain(&record.message).lines().any(is_anchor);
-    let mut lines = text.contains("{\"").then(|| text.lines())?;
+    let mut lines =
+        (text.contains("{\"") || text.contains(QUOTED_MESSAGE)).then(|| text.lines())?;
     let example = lines.find_map(|line| parse(line).filter(has_anchor))?;
     // Some logs have a record for each line, and others one for each write, which ends anywhere.
     let is_broken = |it: Record| it.channel == example.channel && it.message.contains('\n');
@@ -61,10 +63,30 @@ fn is_anchor(line: &str) -> bool {
 }
 
 fn parse(line: &str) -> Option<Record> {
+    parse_json(line).or_else(|| parse_pairs(line))
+}
+
+/// What stands before and from `start`, unless that is in a plan's value or heredoc.
+fn split_at<'a>(line: &'a str, start: &str) -> Option<(&'a str, &'a str)> {
     let head = &line[..line.floor_char_boundary(MAX_PREFIX)];
-    let (prefix, json) = line.split_at(head.find("{\"")?);
-    let is_value = prefix.contains(HEREDOC_INDENT) || prefix.contains(" = ");
-    if is_value || OWN_STARTS.iter().any(|start| json.starts_with(start)) {
+    let (prefix, rest) = line.split_at(head.find(start)?);
+    (!prefix.contains(HEREDOC_INDENT) && !prefix.contains(" = ")).then_some((prefix, rest))
+}
+
+fn parse_pairs(line: &str) -> Option<Record> {
+    let (before, rest) = split_at(line, QUOTED_MESSAGE)?;
+    let (message, after) = Key::parse_quoted(&rest[QUOTED_MESSAGE.len() - 1..])?;
+    let pairs = before.split(' ').chain(after.split(' ')).filter_map(|pair| pair.split_once('='));
+    let first = |keys: &[&str]| {
+        let found = pairs.clone().find(|(key, _)| keys.contains(key));
+        found.map_or("", |(_, value)| value.trim_matches(['"', '[', ']'])).into()
+    };
+    Some(Record { unit: first(&UNIT_KEYS), channel: first(&CHANNEL_KEYS), message: message.into() })
+}
+
+fn parse_json(line: &str) -> Option<Record> {
+    let (_, json) = split_at(line, "{\"")?;
+    if OWN_STARTS.iter().any(|start| json.starts_with(start)) {
         return None;
     }
     MESSAGE_KEYS.iter().find(|key| json.contains(&format!("\"{key}\":")))?;

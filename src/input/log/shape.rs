@@ -2,6 +2,8 @@
 
 use std::iter::from_fn;
 
+use rustc_hash::FxHashMap;
+
 /// Anything longer is a sentence.
 const MAX_PIECES: usize = 48;
 
@@ -40,7 +42,7 @@ pub struct Piece<'a> {
     /// It has other words in some example, and not only other numbers.
     pub words_vary: bool,
     is_number: bool,
-    is_digits: bool,
+    pub is_digits: bool,
     max_gap: usize,
     max_width: usize,
 }
@@ -60,6 +62,21 @@ pub struct Fit {
 pub fn outline(example: &str) -> Option<Vec<Form>> {
     let forms: Vec<_> = tokens(example).map(|token| token.form).take(MAX_PIECES + 1).collect();
     (forms.len() <= MAX_PIECES).then_some(forms)
+}
+
+/// The shapes of some examples in order of appearance, each with the tags of its own examples.
+pub fn group<'a, T>(examples: impl Iterator<Item = (T, &'a str)>) -> Vec<(Shape<'a>, Vec<T>)> {
+    let (mut groups, mut positions) = (Vec::new(), FxHashMap::default());
+    for (tag, example) in examples {
+        let Some(outline) = outline(example) else { continue };
+        let position = *positions.entry(outline).or_insert_with(|| {
+            groups.push((Shape::new(example), Vec::new()));
+            groups.len() - 1
+        });
+        groups[position].0.add(example);
+        groups[position].1.push(tag);
+    }
+    groups
 }
 
 impl<'a> Shape<'a> {

@@ -2,8 +2,6 @@
 
 use std::borrow::Cow;
 
-const NO_BREAK_INDENTS: [&str; 4] = ["\u{a0}\u{a0}", "\u{a0} ", " \u{a0}", "\n\u{a0}"];
-
 /// The escape character, and what clipboards and pagers show in its place.
 const ESCAPES: [&str; 5] = ["\x1b", "\u{fffd}", "␛", "←", "^["];
 const BELLS: [&str; 4] = ["\x07", "\u{fffd}", "␇", "^G"];
@@ -23,9 +21,8 @@ pub fn plain(text: &str) -> Cow<'_, str> {
     if text.contains('\r') && !text.trim_end().contains('\n') {
         text = text.replace('\r', "\n").into();
     }
-    // A web page indents with them. One alone, between words, is part of a value.
-    if text.contains('\u{a0}') && NO_BREAK_INDENTS.iter().any(|pair| text.contains(pair)) {
-        text = text.replace('\u{a0}', " ").into();
+    if text.contains('\u{a0}') {
+        text = text.split_inclusive('\n').map(with_ordinary_spaces).collect::<String>().into();
     }
     if text.contains(STAMP) {
         text = without_stamps(&text).into();
@@ -38,6 +35,19 @@ pub fn plain(text: &str) -> Cow<'_, str> {
         text = without_colour_remains(&text).into();
     }
     text
+}
+
+/// In JSON, a no-break space is part of a value.
+fn with_ordinary_spaces(line: &str) -> Cow<'_, str> {
+    let content = line.trim_start();
+    let is_json = content.contains("{\"") && content.contains("\":") && !content.contains(" = ")
+        || content.starts_with('"') && content.contains("\": ");
+    let (spaced, kept) = line.split_at(line.len() - if is_json { content.len() } else { 0 });
+    if spaced.contains('\u{a0}') {
+        (spaced.replace('\u{a0}', " ") + kept).into()
+    } else {
+        line.into()
+    }
 }
 
 fn without_escapes(piece: &str) -> Cow<'_, str> {
