@@ -76,7 +76,7 @@ fn pretty_json() -> String {
 }
 
 fn without_unit(plan: Plan) -> String {
-    content(Plan { unit: None, ..plan })
+    content(Plan { unit: None, number: 0, ..plan })
 }
 
 /// Why the log does not read as the one plan that is expected.
@@ -247,6 +247,20 @@ fn a_suffix_that_changes_its_form_takes_no_number_from_a_value() {
 fn another_containers_lines_are_not_the_plans() {
     let log = each_line(TEXT, |n, line| format!("tofu-1  | {line}\ncache-1 | saved {n} keys"));
     assert_eq!(misreading(&log, &without_unit(plan(TEXT))), None);
+}
+
+#[test]
+fn terragrunts_own_lines_may_interrupt_a_block() {
+    let expected = without_unit(plan(TEXT));
+    for prefix in ["", "09:00:00.001 STDOUT [db] tofu: "] {
+        for other in ["INFO   [app] tofu: - Finding latest version", "WARN   [db] Retrying"] {
+            let log = each_line(TEXT, |n, line| match line.starts_with("   ") && n % 5 == 0 {
+                true => format!("{prefix}{line}\n{}.001 {other}", clock(n)),
+                false => format!("{prefix}{line}"),
+            });
+            assert_eq!(misreading(&log, &expected), None);
+        }
+    }
 }
 
 #[test]

@@ -31,6 +31,7 @@ fn wrong_things_are_named_with_their_remedy() {
     check(r#"{"format_version": 1, "plans": []}"#, &["whyplan's own output"]);
     check(r#"{"name":"hunter2"}"#, &["JSON, but not a plan"]);
     check("You can apply this plan to save these new output values", &["none of its changes"]);
+    check("Last week:\nPlan: 1 to add, 0 to change, 0 to destroy.", &["none of its changes"]);
     check(b"\x7fELF\0\0\0", &["binary"]);
     check("password hunter2", &["not a Terraform or OpenTofu plan", "show -json"]);
     check(&gzip(JSON)[..200], &["cut off or damaged"]);

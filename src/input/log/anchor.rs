@@ -108,12 +108,18 @@ pub fn column(text: &str) -> usize {
 /// Whether the line may be part of a block or of JSON, or may be a header.
 pub fn may_be_of_plan(line: &str) -> bool {
     let text = line.trim_start();
-    column(text) > 0
+    let last_word = text.rsplit(' ').next().unwrap_or_default();
+    let is_element = last_word.strip_suffix(',').is_some_and(|value| {
+        ["true", "false", "null"].contains(&value) || !value.ends_with(char::is_alphabetic)
+    });
+    let phrases = [" = ", " -> ", "# (", "(because ", " will be ", " must be ", " has moved to "];
+    // A bot moves the sign of a heredoc's line to the left edge.
+    column(text) > BLOCK_COLUMN
+        || is_element
         || text.starts_with(['{', '}', ']', ')', '"'])
-        || text.ends_with([',', '{', '[', '('])
-        || ["# (", "(because ", "EOT", "***"].iter().any(|start| text.starts_with(start))
-        || text.contains(" = ")
-        || HEADER_VERBS.iter().any(|verb| text.contains(verb))
+        || text.ends_with(['{', '[', '(', '}'])
+        || ["EOT", "***"].iter().any(|start| text.starts_with(start))
+        || phrases.iter().any(|phrase| text.contains(phrase))
 }
 
 /// `None` if what comes before `start` makes it someone's value.

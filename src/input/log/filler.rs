@@ -17,12 +17,11 @@ const MAX_SHAPES: usize = 8;
 const MAX_WIDTH: usize = 100;
 
 pub fn remove(lines: &mut Vec<Line>) {
-    let mut shapes = regular_shapes(lines);
-    shapes.extend(occasional_times(lines));
-    shapes.truncate(MAX_SHAPES);
+    let shapes = shapes(lines);
     if !shapes.is_empty() {
         lines.retain(|line| !may_fill(line) || !shapes.iter().any(|it| it.covers(line.text)));
     }
+    remove_interruptions(lines);
     if is_double_spaced(lines) {
         let mut blanks = 0;
         lines.retain(|line| {
@@ -43,7 +42,7 @@ fn sample(lines: &[Line], kinds: &[Kind]) -> Vec<usize> {
 
 /// What stands before most anchors, also where a plan never has a line: just above a block, or
 /// between the members of JSON.
-fn regular_shapes<'a>(lines: &[Line<'a>]) -> Vec<Shape<'a>> {
+fn shapes<'a>(lines: &[Line<'a>]) -> Vec<Shape<'a>> {
     let anchors = sample(lines, &[Kind::Header, Kind::Block, Kind::Summary, Kind::Member]);
     let examples = anchors.iter().flat_map(|&anchor| {
         let above = lines[..anchor].iter().rev().take(MAX_BETWEEN).take_while(|it| may_fill(it));
@@ -55,21 +54,29 @@ fn regular_shapes<'a>(lines: &[Line<'a>]) -> Vec<Shape<'a>> {
         count > 1 && count * 2 > anchors.len() && below.iter().any(|&anchor| is_tight(anchor))
     };
     let groups = shape::group(examples).into_iter();
-    groups.filter(|(_, below)| is_regular(below)).map(|(shape, _)| shape).collect()
+    groups.filter(|(_, below)| is_regular(below)).map(|(shape, _)| shape).take(MAX_SHAPES).collect()
 }
 
-/// Some viewers give the time only when it changes. In an indented block, no line of the plan's
-/// starts with a digit.
-fn occasional_times<'a>(lines: &[Line<'a>]) -> Vec<Shape<'a>> {
-    let is_time = |line: &Line| {
-        line.text.trim_start_matches('[').starts_with(|c: char| c.is_ascii_digit())
-            && line.text.contains(':')
-            && may_fill(line)
-            && !shape::has_words(line.text)
-    };
-    let pairs = lines.windows(2).filter(|it| is_time(&it[0]) && it[1].text.starts_with("  "));
-    let groups = shape::group(pairs.map(|pair| ((), pair[0].text)).take(MAX_SAMPLE)).into_iter();
-    groups.filter(|(_, examples)| examples.len() > 1).map(|(shape, _)| shape).collect()
+/// Among indented lines, one that starts at the edge with a time is another program's, or a viewer's.
+fn remove_interruptions(lines: &mut Vec<Line>) {
+    let mut is_inside = false;
+    lines.retain(|line| {
+        let text = line.text;
+        if is_inside && line.anchor.is_none() && starts_with_time(text) {
+            // A heredoc's line behind a prefix that was not learnt still has its indentation.
+            return anchor::may_be_of_plan(text) || text.contains("    ");
+        }
+        if !text.is_empty() {
+            is_inside = text.starts_with("  ") || text == "{" || line.anchor == Some(Kind::Block);
+        }
+        true
+    });
+}
+
+fn starts_with_time(text: &str) -> bool {
+    let is_time = |it: &[u8]| matches!(it, [b'0'..=b'9', b':', b'0'..=b'5', b'0'..=b'9']);
+    text.starts_with(|c: char| c.is_ascii_digit() || c == '[')
+        && text.as_bytes().windows(4).take(MAX_WIDTH).any(is_time)
 }
 
 fn is_double_spaced(lines: &[Line]) -> bool {

@@ -89,7 +89,7 @@ fn parse_json(line: &str) -> Option<Record> {
     if OWN_STARTS.iter().any(|start| json.starts_with(start)) {
         return None;
     }
-    MESSAGE_KEYS.iter().find(|key| json.contains(&format!("\"{key}\":")))?;
+    MESSAGE_KEYS.iter().find(|key| json.contains(&format!("\"{key}\"")))?;
     let object: Value = serde_json::Deserializer::from_str(json).into_iter().next()?.ok()?;
     let first = |keys: &[&str]| keys.iter().find_map(|key| object.attribute(key).as_str());
     Some(Record {

@@ -15,7 +15,9 @@ const MIN_HASH: usize = 6;
 
 /// Words that vary from line to line of one program's output.
 const PASSING_WORDS: &str = "stdout stderr out err trace debug info notice warn warning error \
-    am pm mon tue wed thu fri sat sun jan feb mar apr may jun jul aug sep oct nov dec";
+    am pm mon tue wed thu fri sat sun jan feb mar apr may jun jul aug sep oct nov dec \
+    monday tuesday wednesday thursday friday saturday sunday january february march april june \
+    july august september october november december";
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Form {

@@ -67,6 +67,8 @@ pub struct Scanner<'a> {
     current: Current,
     /// Data sources read after a plan, which are the next run's unless an apply goes on.
     late_reads: Vec<Option<Refreshed>>,
+    /// Some line so far has words that are not a plan's.
+    has_prose: bool,
     scanned: Scanned,
 }
 
@@ -79,6 +81,7 @@ impl<'a> Scanner<'a> {
             project: None,
             current: Current::default(),
             late_reads: Vec::new(),
+            has_prose: false,
             scanned: Scanned::default(),
         }
     }
@@ -88,7 +91,10 @@ impl<'a> Scanner<'a> {
             match self.landmark(text) {
                 Some(landmark) => self.follow(landmark)?,
                 None if fragment::is_in_block(Line::new(text)) => self.read_fragment()?,
-                None => self.cursor.advance(),
+                None => {
+                    self.has_prose |= text.starts_with(|c: char| c.is_alphabetic() || c == '#');
+                    self.cursor.advance();
+                }
             }
             check_plan_count(self.scanned.runs.len())?;
         }
@@ -231,6 +237,10 @@ impl<'a> Scanner<'a> {
         let Current { run, has_opening, .. } = &mut self.current;
         run.starts_at_summary |=
             run.stated.is_none() && run.plan.instances.is_empty() && !*has_opening;
+        if run.starts_at_summary && self.has_prose {
+            // A note may quote a summary. This counts only if the text has no more of any plan.
+            self.scanned.miss.get_or_insert(Refusal::SummaryOnly);
+        }
         self.summarise(summary);
     }
 
