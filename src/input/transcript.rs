@@ -2,7 +2,7 @@
 
 use super::refusal::{Refusal, check_plan_count};
 use super::run::Run;
-use super::{documents, log, stream, text};
+use super::{documents, log, stored, stream, text};
 use crate::plan::{Detail, Plan};
 
 /// The plans in each format. All are empty if the text has none.
@@ -25,7 +25,7 @@ pub fn read(text: &str) -> Result<Vec<Vec<Plan>>, Refusal> {
 fn read_log(json: Vec<Plan>, text: &str) -> Result<Vec<Vec<Plan>>, Refusal> {
     let mut found = Found { json, ..Found::default() };
     log::each_unit(text, |unit| found.add(unit))?;
-    found.finish()
+    found.finish(text)
 }
 
 #[derive(Default)]
@@ -52,10 +52,12 @@ impl Found {
         check_plan_count(self.json.len().max(self.streams.len()))
     }
 
-    fn finish(self) -> Result<Vec<Vec<Plan>>, Refusal> {
+    fn finish(self, text: &str) -> Result<Vec<Vec<Plan>>, Refusal> {
         let into_plans =
             |runs: Vec<Run>, detail| runs.into_iter().map(|run| run.into_plan(detail)).collect();
-        let has_other_forms = !self.json.is_empty() || !self.streams.is_empty();
+        // Our own comment on a pull request quotes changes, and links to the whole review.
+        let has_other_forms =
+            !self.json.is_empty() || !self.streams.is_empty() || stored::in_link(text).is_some();
         let texts = self.texts.finish(has_other_forms)?;
         let streams = into_plans(self.streams, Detail::ActionsOnly);
         let forms = vec![self.json, streams, into_plans(texts, Detail::ChangesOnly)];
