@@ -20,7 +20,7 @@ const MAX_PREAMBLE: usize = 2000;
 
 /// Whether the text starts with JSON that has nothing before its lines.
 pub fn is_at_start(text: &str) -> bool {
-    let head = &text[..text.floor_char_boundary(MAX_PREAMBLE)];
+    let head = log::head(text, MAX_PREAMBLE);
     adjacent(text, 0).is_some()
         || next_in_log(head, 0).is_some_and(|start| head[..start].ends_with('\n'))
 }

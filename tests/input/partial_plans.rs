@@ -37,7 +37,7 @@ fn cuts<'a>(text: &'a str, summary: &str) -> impl Iterator<Item = &'a str> {
 /// far above the cut.
 fn without_early_changes(cut: &str) -> String {
     const KEPT_BYTES: usize = 3000;
-    let far = &cut[..cut.floor_char_boundary(cut.len().saturating_sub(KEPT_BYTES))];
+    let far = cut.get(..cut.len().saturating_sub(KEPT_BYTES)).unwrap_or_default();
     match (far.find("\n\n  # "), far.rfind("\n\n  # ")) {
         (Some(first), Some(last)) => [&cut[..first], &cut[last..]].concat(),
         _ => cut.into(),

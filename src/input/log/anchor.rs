@@ -1,6 +1,6 @@
 //! Lines that can only be a plan's own, and where their own text starts and ends.
 
-use super::{MAX_PREFIX, is_echo};
+use super::{MAX_PREFIX, head, is_echo};
 use crate::plan::Address;
 
 /// How much of a line is searched: a prefix, a long address and a phrase.
@@ -82,7 +82,7 @@ pub fn find(line: &str) -> Option<Anchor> {
     if line.is_empty() {
         return None;
     }
-    let head = &line[..line.floor_char_boundary(MAX_SEARCHED)];
+    let head = head(line, MAX_SEARCHED);
     (header(head).or_else(|| block(head)).or_else(|| message(head, line)))
         .or_else(|| progress(head))
         .or_else(|| document(head))
@@ -135,7 +135,7 @@ fn at(line: &str, kind: Kind, start: usize, indent: usize) -> Option<Anchor> {
     (prefix.len() <= MAX_PREFIX && !is_value).then(|| Anchor {
         kind,
         prefix: prefix.len(),
-        edge: line.floor_char_boundary(start.saturating_sub(indent).max(prefix.len())),
+        edge: head(line, start.saturating_sub(indent).max(prefix.len())).len(),
         end: None,
         is_doubtful: !is_set_apart,
     })

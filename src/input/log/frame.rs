@@ -7,7 +7,7 @@ use super::anchor::{self, Anchor, BLOCK_COLUMN, Kind};
 use super::label::{self, Naming};
 use super::shape::{self, Fit, Form, Shape};
 use super::suffix::Suffix;
-use super::{Line, MAX_PREFIX};
+use super::{Line, MAX_PREFIX, head};
 use crate::input::refusal::Position;
 
 const MAX_FRAMES: usize = 1000;
@@ -216,8 +216,9 @@ impl<'a> Frame<'a> {
     }
 
     fn fit(&self, line: &str) -> Option<Fit> {
-        let head = &line[..line.floor_char_boundary(MAX_PREFIX)];
-        self.prefix.fit(head).filter(|fit| !fit.is_foreign || self.kinds.len() > 1)
+        self.prefix
+            .fit(head(line, MAX_PREFIX))
+            .filter(|fit| !fit.is_foreign || self.kinds.len() > 1)
     }
 
     /// Markdown and comment bots mark headers alone.

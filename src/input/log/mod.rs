@@ -81,6 +81,11 @@ pub fn is_echo(prefix: &str) -> bool {
     ["::debug::", "::set-output", "##[debug]"].iter().any(|mark| prefix.contains(mark))
 }
 
+/// The whole characters in the first `bytes` of the text.
+pub fn head(text: &str, bytes: usize) -> &str {
+    (0..=bytes.min(text.len())).rev().find_map(|end| text.get(..end)).unwrap_or_default()
+}
+
 fn units(text: &str) -> Result<Vec<Unit<'_>>, Refusal> {
     if memchr::memchr_iter(b'\n', text.as_bytes()).count() > MAX_LINES {
         return Err(Refusal::TooManyLines);

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::label::UNIT_KEYS;
-use super::{MAX_PREFIX, anchor, plain};
+use super::{MAX_PREFIX, anchor, head, plain};
 use crate::plan::{Key, Value};
 
 const MESSAGE_KEYS: [&str; 5] = ["msg", "log", "message", "MESSAGE", "textPayload"];
@@ -68,8 +68,7 @@ fn parse(line: &str) -> Option<Record> {
 
 /// What stands before and from `start`, unless that is in a plan's value or heredoc.
 fn split_at<'a>(line: &'a str, start: &str) -> Option<(&'a str, &'a str)> {
-    let head = &line[..line.floor_char_boundary(MAX_PREFIX)];
-    let (prefix, rest) = line.split_at(head.find(start)?);
+    let (prefix, rest) = line.split_at(head(line, MAX_PREFIX).find(start)?);
     (!prefix.contains(HEREDOC_INDENT) && !prefix.contains(" = ")).then_some((prefix, rest))
 }
 

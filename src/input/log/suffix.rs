@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::anchor::{Anchor, Kind};
+use super::head;
 use super::shape::{self, Shape};
 
 const MAX_WIDTH: usize = 100;
@@ -56,7 +57,7 @@ impl<'a> Suffix<'a> {
         if self.is_empty() {
             return text;
         }
-        let tail = text.ceil_char_boundary(text.len().saturating_sub(MAX_WIDTH));
+        let tail = head(text, text.len().saturating_sub(MAX_WIDTH)).len();
         let starts = text[tail..].char_indices().filter(|(_, c)| !c.is_whitespace());
         let mut splits = starts.map(|(at, _)| text.split_at(tail + at));
         let found = splits.find(|(own, end)| {

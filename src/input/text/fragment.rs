@@ -54,9 +54,9 @@ pub fn goes_on(line: Line) -> bool {
 
 fn is_only_in_plans(line: Line) -> bool {
     let is_change = line.sign == Sign::Change && line.content.contains(" -> ");
-    line.sign != Sign::None && ends_with_force(line.content)
-        || line.sign != Sign::None && line.content.ends_with("= (known after apply)")
-        || is_change && split_attribute(line.content).is_some()
+    let is_marked =
+        ends_with_force(line.content) || line.content.ends_with("= (known after apply)");
+    line.sign != Sign::None && is_marked || is_change && split_attribute(line.content).is_some()
 }
 
 fn ends_with_force(text: &str) -> bool {
