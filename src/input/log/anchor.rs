@@ -100,9 +100,9 @@ pub fn find_attribute(line: &str) -> Option<Anchor> {
 
 /// Where the text starts, after any sign. Comment bots move signs left, but leave this as it was.
 pub fn column(text: &str) -> usize {
-    let start = text.trim_start();
+    let start = text.trim_ascii_start();
     let unsigned = start.split_once(' ').filter(|(sign, _)| SIGNS.contains(sign));
-    text.len() - unsigned.map_or(start, |(_, rest)| rest.trim_start()).len()
+    text.len() - unsigned.map_or(start, |(_, rest)| rest.trim_ascii_start()).len()
 }
 
 /// Whether the line may be part of a block or of JSON, or may be a header.

@@ -137,9 +137,16 @@ impl<'a> Frames<'a> {
     /// Gives `emit` each line and its unit's name, or no name if it belongs with the line before.
     pub fn take_off(&self, lines: &[&'a str], mut emit: impl FnMut(Option<&str>, Line<'a>)) {
         let mut anchors = self.anchors.iter().peekable();
+        let are_bare = self.are_bare();
         let (mut recent, mut is_in_block, mut name) = (Vec::new(), false, String::new());
         for (number, line) in lines.iter().enumerate() {
             let placed = anchors.next_if(|placed| placed.line == number);
+            let anchor = placed.map(|placed| placed.anchor.kind);
+            if are_bare {
+                let offset = Position { line: number, column: 0 };
+                emit((number == 0).then_some(""), Line { text: line, anchor, offset });
+                continue;
+            }
             let fitted = match placed {
                 Some(placed) => {
                     recent.retain(|frame| *frame != placed.frame);
@@ -167,7 +174,6 @@ impl<'a> Frames<'a> {
                 && anchor::may_be_of_plan(text);
             frame.naming.write(&line[..fit.end], &mut name);
             let offset = Position { line: number, column: start };
-            let anchor = placed.map(|placed| placed.anchor.kind);
             emit((!goes_on).then_some(&name), Line { text, anchor, offset });
         }
     }

@@ -12,7 +12,8 @@ const STAMP: &str = "_bk;t=";
 /// A terminal shows only what follows a carriage return.
 pub fn shown(line: &str) -> &str {
     let line = line.trim_end();
-    line.rfind('\r').map_or(line, |at| &line[at + 1..])
+    // Few lines have one, and the search from the start is the quicker.
+    if line.as_bytes().contains(&b'\r') { line.rsplit('\r').next().unwrap_or(line) } else { line }
 }
 
 /// The text without colour, and with ordinary spaces and line breaks.
