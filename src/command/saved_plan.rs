@@ -39,11 +39,12 @@ pub fn with_shown(mut given: Given) -> Result<Given, Failure> {
     // Reading twice costs little in a case as rare as this.
     let mut others = input::read(given.files.clone()).map(|it| it.plans).unwrap_or_default();
     others.retain(|plan| plan.saved_as.is_none());
+    let is_lone_pair = unread.len() == 1 && others.len() == 1;
     for (path, why) in unread {
         let stated = others.iter().position(|plan| why.is_run_of(plan) == Some(true));
         let named = || {
             let position = others.iter().position(|plan| {
-                why.is_run_of(plan).is_none() && stem(&plan.file) == stem(&path)
+                why.is_run_of(plan).is_none() && (is_lone_pair || stem(&plan.file) == stem(&path))
             })?;
             let other = &others[position].file;
             warn(format!("{} `{other}` is taken to be the same plan.", why.about(&path).problem));

@@ -27,9 +27,9 @@ pub fn welcome(app: App) -> AnyView {
             <h2>"To make the JSON"</h2>
             {snippet(app, "the commands", COMMANDS)}
             <p class="hint">
-                "The same works with " <code>"tofu"</code> ". Drop " <code>"tfplan"</code>
-                " or your folder of " <code>".tf"</code>
-                " files with it to get every trigger, with its file and line."
+                "The same works with " <code>"tofu"</code> ". Or drop " <code>"tfplan"</code>
+                " itself: it holds the " <code>".tf"</code>
+                " files too, which give every trigger with its file and line."
             </p>
             <h2>"Or try an example"</h2>
             {examples(app)}
@@ -43,7 +43,7 @@ fn invitation(app: App) -> AnyView {
     let (headline, advice) = match app.base.get() {
         None => (
             "Drop or paste a plan anywhere",
-            "Plan JSON, or the text from a terminal, a CI log or a pull request.",
+            "The saved plan file, its JSON, or the text from a terminal, a CI log or a pull request.",
         ),
         Some(Held::Diff) => (
             "The diff is here. Now drop or paste the plan",

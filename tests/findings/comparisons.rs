@@ -226,3 +226,41 @@ fn sources_that_differ_in_one_block_prove_nothing_of_another() {
     assert_eq!(triggers(&review), [None]);
     assert!(review.plans[0].notices[0].to_string().contains("The sources are not used"));
 }
+
+#[test]
+fn sources_that_prove_nothing_still_tell_what_is_secret() {
+    let main = r#"
+locals { password = "daisy" }
+resource "terraform_data" "a" { triggers_replace = local.password }
+"#;
+    let stack = Stack::applied(&[("", main)]);
+    stack.edit("", "daisy", "tulip");
+    let shown = |sources: Option<String>| {
+        let sources = sources.map(|text| file("main.tf", text));
+        let review = review([file("plan.json", stack.plan())].into_iter().chain(sources).collect());
+        (format!("{review:?}").contains("tulip"), review.plans[0].instances[0].place.is_some())
+    };
+    let stale = stack
+        .read("")
+        .replace("= local.password", "= local.password\n input = 1\n")
+        .replace("\"a\" {", "\"a\" {\n");
+    assert_eq!([shown(None), shown(Some(stale))], [(true, false), (false, false)]);
+}
+
+#[test]
+fn no_way_of_writing_makes_the_right_sources_differ() {
+    let expressions = [
+        r#""e\u0301""#,
+        "resource.terraform_data.a.id",
+        "[[for terraform_data in [] : terraform_data.x], terraform_data.a]",
+        "[[for local in [{ x = 1 }] : local.x], local.x]",
+        "[for resource in [{ x = { y = 1 } }] : resource.x.y]",
+        r#""%{ for x in [1] }${x}%{ endfor } $${a}""#,
+    ];
+    let blocks = expressions.iter().enumerate().map(|(number, expression)| {
+        format!("resource \"terraform_data\" \"r{number}\" {{ input = {expression} }}\n")
+    });
+    let start = "locals { x = 1 }\nresource \"terraform_data\" \"a\" {}\n".to_owned();
+    let [_, plan] = Stack::applied(&[("", &blocks.fold(start, |all, it| all + &it))]).reviews();
+    assert_eq!(plan.notices, []);
+}

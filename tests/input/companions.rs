@@ -70,7 +70,7 @@ fn loose_and_zipped_files_are_kept_as_they_are_and_state_is_not() {
         let inputs = opened(files);
         let files = &inputs.plans[0].files;
         assert_eq!(inputs.shelf().sources.len(), 1);
-        assert!(inputs.notices.iter().all(|notice| notice.to_string().contains("old.json")));
+        assert!(inputs.notices().all(|notice| notice.to_string().contains("old.json")));
         for (path, bytes) in &members()[1..4] {
             let given = files.get(&format!("./x/../../{path}")).unwrap();
             assert_eq!((&*given.path, &*given.bytes), (&path[4..], *bytes));

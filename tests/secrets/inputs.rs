@@ -22,7 +22,7 @@ impl Case {
             own.iter().chain(others).map(|(path, text)| file(path, *text)).collect();
         let mut inputs = Inputs::default();
         inputs.absorb(input::read(files).unwrap()).unwrap();
-        assert!(inputs.notices.is_empty() && inputs.plans[0].source_notices.is_empty());
+        assert!(inputs.notices().next().is_none() && inputs.plans[0].source_notices.is_empty());
         Self(inputs.plans)
     }
 

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use unicode_normalization::UnicodeNormalization;
+
 use crate::plan::config::{Argument, Body, Meta};
 use crate::plan::expr::{Block, Expr, Kind};
 
@@ -16,49 +18,62 @@ pub fn block_differs(source: (&Body, &Meta), outline: (&Body, &Meta)) -> bool {
     };
     let names = source.0.keys().chain(outline.0.keys());
     names.into_iter().any(|name| differs(source.0.get(name), outline.0.get(name)))
-        || repeater(source.1) != repeater(outline.1)
+        || repeaters_differ(source.1, outline.1)
 }
 
-/// What a block's `count` or `for_each` names. The outline omits one that names nothing.
-fn repeater(meta: &Meta) -> BTreeSet<Vec<&str>> {
-    meta.count
-        .iter()
-        .chain(&meta.for_each)
-        .flat_map(|argument| objects_named(&argument.expr))
-        .collect()
+/// The outline omits a `count` or `for_each` that names nothing.
+fn repeaters_differ(source: &Meta, outline: &Meta) -> bool {
+    let [source, outline] = [source, outline].map(|it| it.count.as_ref().or(it.for_each.as_ref()));
+    let [source, outline] = objects_named([source, outline].map(|it| it.map(|it| &it.expr)));
+    source != outline
 }
 
+/// Only where that is sure, since one difference sets all the sources aside.
 pub fn expression_differs(source: &Expr, outline: &Expr) -> bool {
-    match (&source.kind, &outline.kind) {
-        // Numbers, and the line ends of heredocs, have several spellings.
-        (Kind::Constant(source), Kind::Constant(outline)) => {
-            source.as_str().zip(outline.as_str()).is_some_and(|(a, b)| a != b && !a.contains('\n'))
-        }
-        (_, Kind::Blocks(_)) | (Kind::Blocks(_), _) => {
-            !objects_named(outline).is_subset(&objects_named(source))
-        }
-        _ => objects_named(source) != objects_named(outline),
+    if let (Kind::Constant(source), Kind::Constant(outline)) = (&source.kind, &outline.kind) {
+        // Numbers, the line ends of heredocs and the escapes of JSON syntax have several spellings.
+        let is_plain = |text: &&str| !text.contains(['\n', '{']);
+        let texts = source.as_str().filter(is_plain).zip(outline.as_str().filter(is_plain));
+        return texts.is_some_and(|(source, outline)| !source.nfc().eq(outline.nfc()));
     }
+    let has_blocks = [source, outline].iter().any(|it| matches!(it.kind, Kind::Blocks(_)));
+    let [source, outline] = objects_named([Some(source), Some(outline)]);
+    if has_blocks { !outline.is_subset(&source) } else { source != outline }
 }
 
-/// The variables, locals, modules and resources that an expression names.
-fn objects_named(expr: &Expr) -> BTreeSet<Vec<&str>> {
-    let (mut named, mut bound) =
-        (BTreeSet::new(), vec!["path", "terraform", "tofu", "self", "each", "count"]);
-    expr.walk(&mut |part| match &part.kind {
-        Kind::For(each) => {
-            bound.extend(each.key_name.as_deref().into_iter().chain([each.value_name.as_str()]))
-        }
-        Kind::Blocks(blocks) => bound.extend(blocks.iter().filter_map(|block| match block {
-            Block::Dynamic { iterator, .. } => Some(iterator.as_str()),
-            Block::Static(_) => None,
-        })),
-        _ => {
-            let mut names = part.reference();
-            names.truncate(if names.first() == Some(&"data") { 3 } else { 2 });
-            named.extend((names.len() > 1).then_some(names));
-        }
+/// The variables, locals, modules and resources that each expression names. A name that a `for`
+/// binds in either may mean anything.
+fn objects_named(exprs: [Option<&Expr>; 2]) -> [BTreeSet<Vec<&str>>; 2] {
+    let mut bound = vec!["path", "terraform", "tofu", "self", "each", "count"];
+    let named = exprs.map(|expr| {
+        let mut named = BTreeSet::new();
+        expr.into_iter().for_each(|expr| {
+            expr.walk(&mut |part| match &part.kind {
+                Kind::For(each) => bound
+                    .extend(each.key_name.as_deref().into_iter().chain([each.value_name.as_str()])),
+                Kind::Blocks(blocks) => {
+                    bound.extend(blocks.iter().filter_map(|block| match block {
+                        Block::Dynamic { iterator, .. } => Some(iterator.as_str()),
+                        Block::Static(_) => None,
+                    }))
+                }
+                _ => named.extend(object_named(part)),
+            })
+        });
+        named
     });
-    named.retain(|names| !bound.contains(&names[0]));
-    named
+    named.map(|named| {
+        let free = named.into_iter().filter(|names| !bound.contains(&names[0]));
+        free.map(|names| names.strip_prefix(&["resource"]).unwrap_or(&names).into()).collect()
+    })
+}
+
+fn object_named(expr: &Expr) -> Option<Vec<&str>> {
+    let mut names = expr.reference();
+    names.truncate(if matches!(names[..], ["data" | "ephemeral" | "resource", ..]) {
+        3
+    } else {
+        2
+    });
+    (names.len() > 1).then_some(names)
 }

@@ -2,10 +2,11 @@
 
 use whyplan::input::{self, Inputs};
 use whyplan::plan::Detail;
+use whyplan::workspace::Workspace;
 
 use super::alterations::{altered, field, with_fields};
 use super::{NEWEST, fixture, plan_of};
-use crate::support::{case_path, file};
+use crate::support::{case_path, file, review};
 use crate::{names, plans_in};
 
 #[test]
@@ -59,4 +60,27 @@ fn stacks_that_are_planned_in_one_second_stay_apart() {
     let plans = plans_in(vec![json("dev/plan.json"), json("prod/plan.json"), saved("prod/tfplan")]);
     let saved: Vec<_> = plans.iter().map(|plan| plan.saved_as.as_deref()).collect();
     assert_eq!(saved, [None, Some("prod/tfplan")]);
+}
+
+#[test]
+fn a_saved_plan_that_cannot_be_read_waits_for_its_json() {
+    let unread = file("next.tfplan", with_fields(NEWEST, &field(14, b"1.99.0")));
+    let mut workspace = Workspace::default();
+    workspace.open(vec![file("open.json", fixture(NEWEST, "json"))]).unwrap();
+    workspace.open(vec![unread]).unwrap();
+    let notices = workspace.review(Default::default()).unwrap().notices;
+    assert!(notices[0].to_string().contains("Its changes are not read"));
+    assert_eq!(workspace.holdings(0), [""; 0]);
+
+    let next = json_with("\"1.15.5\"", "\"1.99.0\"").replace("\"timestamp\"", "\"time\"");
+    workspace.open(vec![file("next.json", next)]).unwrap();
+    assert_eq!((workspace.holdings(0), workspace.holdings(1)), (vec!["sources"], vec![]));
+}
+
+#[test]
+fn text_that_is_taken_for_the_same_run_is_named() {
+    let read = |name| file(name, std::fs::read(case_path("tofu-triggers", name)).unwrap());
+    let notices = |names: [&'static str; 2]| review(names.map(read).into()).notices;
+    assert!(notices(["plan.json", "plan.txt"])[0].to_string().contains("are taken for one plan"));
+    assert_eq!(notices(["plan.json", "plan.tfplan"]), []);
 }
