@@ -81,6 +81,9 @@ impl Reading {
         }
         let path = file.path.clone();
         let content = match content::recognise(file, &mut self.allowance) {
+            Ok(Content::Plans(forms)) if self.may_be_a_note(&path) && is_only_a_summary(&forms) => {
+                Err(Refusal::SummaryOnly)
+            }
             Ok(Content::Files(_)) if depth == MAX_ARCHIVE_DEPTH => Err(Refusal::Binary),
             other => other,
         };
@@ -113,9 +116,16 @@ impl Reading {
     /// A folder holds notes that quote a summary, and old plans. Those must not keep its sources
     /// from a plan that is open.
     fn is_fatal(&self, refusal: Refusal, path: &str) -> bool {
-        let is_found = self.surroundings.folders.iter().any(|folder| is_within(path, folder));
-        let is_note = refusal == Refusal::SummaryOnly && !split_path(path).1.contains("plan");
-        refusal.stands_for_a_plan(path) && !(is_found && (self.is_plan_open || is_note))
+        let is_note = refusal == Refusal::SummaryOnly && self.may_be_a_note(path);
+        refusal.stands_for_a_plan(path) && !is_note && !(self.is_plan_open && self.is_found(path))
+    }
+
+    fn is_found(&self, path: &str) -> bool {
+        self.surroundings.folders.iter().any(|folder| is_within(path, folder))
+    }
+
+    fn may_be_a_note(&self, path: &str) -> bool {
+        self.is_found(path) && !split_path(path).1.contains("plan")
     }
 
     fn add_plans(&mut self, forms: Vec<Vec<Plan>>, path: &str) -> Result<(), InputError> {
@@ -162,6 +172,15 @@ impl Reading {
             },
         })
     }
+}
+
+fn is_only_a_summary(forms: &[Vec<Plan>]) -> bool {
+    forms.iter().flatten().all(|plan| {
+        plan.excerpt
+            && plan.stated.is_some()
+            && plan.instances.is_empty()
+            && plan.outputs.is_empty()
+    })
 }
 
 /// A template of JSON is no damaged plan, and one of HCL is no source. But a damaged plan must not

@@ -124,10 +124,11 @@ impl Reader {
         if self.is_shared {
             // Nothing tells whose they are.
             run.refreshed.clear();
+            run.plan.is_parallel = true;
             run.plan.notices.push(Draft::new(match self.summaries {
                 0 | 1 => {
                     "Several runs wrote to this stream without their names, so a warning, drift \
-                          or a move may be another run's."
+                     or a move may be another run's."
                         .into()
                 }
                 count => format!(

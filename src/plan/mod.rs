@@ -90,6 +90,8 @@ pub struct Plan {
     pub other_forms: Vec<Form>,
     /// The Terragrunt unit or Atlantis project, as the log names it.
     pub unit: Option<String>,
+    /// It ran beside the other plans of its log, so it is of another unit, although none is named.
+    pub is_parallel: bool,
     /// The path of its saved plan, if that was given.
     pub saved_as: Option<String>,
     pub terragrunt: Option<TerragruntUnit>,

@@ -52,7 +52,8 @@ impl<'p> Objects<'p> {
         let plan = self.plan;
         let are_other_units =
             plan.unit.as_ref().zip(other.unit.as_ref()).is_some_and(|(a, b)| a != b);
-        if are_other_units && plan.is_logged_with(other) {
+        if (are_other_units || plan.is_parallel && other.is_parallel) && plan.is_logged_with(other)
+        {
             return Kinship::Apart(Apart::OtherUnits);
         }
         let own = |one: &Instance| {

@@ -20,7 +20,7 @@ fn recorded(parts: &[&str]) -> Vec<InputFile> {
 }
 
 fn unit<'a>(review: &'a Review, name: &str) -> &'a PlanReview {
-    review.plans.iter().find(|plan| plan.name.starts_with(name)).unwrap()
+    review.plans.iter().find(|plan| plan.name.contains(name)).unwrap()
 }
 
 fn notices(plan: &PlanReview) -> String {
@@ -42,11 +42,11 @@ fn a_terragrunt_dependency_is_followed_through_two_units() {
         assert_says(app, KIND, &said);
         assert_eq!(app.verdict, "No changes until another plan is applied");
         assert_says(
-            unit(&review, "dev/dns"),
+            unit(&review, "dns"),
             KIND,
             &["passes that change on", "terraform_data.record"],
         );
-        assert!(notices(unit(&review, "dev/network")).contains("are read by `dev/"));
+        assert!(notices(unit(&review, "dev/network")).contains("are read by `dev/app"));
         assert!(review.plans[review.opening_plan].name.starts_with("dev/network"));
         for prod in ["prod/app", "prod/network"].map(|name| unit(&review, name)) {
             assert_quiet(prod, KIND);

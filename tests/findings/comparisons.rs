@@ -151,6 +151,14 @@ fn a_cut_text_shows_nothing_to_be_gone() {
 }
 
 #[test]
+fn a_refresh_shows_nothing_to_be_gone() {
+    let refresh = NO_CHANGES.replace("matches", "still matches");
+    let review = review(vec![file("before", REPLACES), file("after", refresh)]);
+    assert_eq!(statuses(&review), [Status::Unknown]);
+    assert!(review.plans[1].verdict.starts_with("Refresh only"));
+}
+
+#[test]
 fn two_environments_are_not_compared_even_if_one_replaces_everything() {
     let [staging, prod] = ["staging", "prod"].map(|name| {
         let main = format!(

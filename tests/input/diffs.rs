@@ -295,6 +295,8 @@ fn a_diff_waits_for_its_plan_and_sources_and_goes_with_that_plan() {
     workspace.add(folder("src", NEW)).unwrap();
     assert_eq!(changed(&workspace), expected());
     paste(&mut workspace, TEXT).unwrap();
+    assert!(workspace.has_base());
+    paste(&mut workspace, TEXT.replace("counted[1]", "counted[7]")).unwrap();
     assert!(!workspace.has_base());
 }
 

@@ -155,3 +155,16 @@ fn runs_that_differ_in_an_action_or_a_value_stay_apart() {
     }
     assert_eq!(plans_in(vec![file("a", TEXT), file("b", TEXT)]).len(), 2);
 }
+
+#[test]
+fn a_note_in_a_folder_is_no_plan_but_a_summary_under_a_plans_name_is() {
+    let summary = "Plan: 1 to add, 0 to change, 1 to destroy.\n";
+    let plans_beside = |name: &str, text: &str| {
+        let files = vec![file("src/plan.json", JSON), file(name, text)];
+        let given = input::Given { files, folders: vec!["src".into()], ..Default::default() };
+        input::read(given).map(|it| it.plans.iter().flat_map(|it| it.serials()).count()).ok()
+    };
+    assert_eq!(plans_beside("src/notes.txt", summary), Some(1));
+    assert_eq!(plans_beside("src/notes.txt", &format!("Last week:\n{summary}")), Some(1));
+    assert_eq!(plans_beside("src/prod-plan.txt", summary), Some(2));
+}

@@ -170,7 +170,13 @@ impl<'p> Ranker<'_, 'p> {
             };
             same.into_iter().rev().max_by_key(weight)
         };
-        by_piece.into_values().filter_map(nearest).ordered_by_key(|it| it.source).collect()
+        by_piece
+            .into_iter()
+            .ordered_by_key(|(piece, _)| *piece)
+            .map(|(_, same)| same)
+            .filter_map(nearest)
+            .ordered_by_key(|it| it.source)
+            .collect()
     }
 
     /// Where nothing says that it depends on the other, one variable more likely feeds both.

@@ -3,7 +3,7 @@
 use super::header::{self, Header};
 use super::line::{Line, Sign};
 use crate::input::run::{Refreshed, Summary, Tally};
-use crate::plan::{Address, ApplyEvent, Tool};
+use crate::plan::{Address, ApplyEvent, RunMode, Tool};
 
 pub enum Landmark<'a> {
     /// Planning has begun, and perhaps refreshed this.
@@ -26,9 +26,9 @@ pub enum Landmark<'a> {
     TriggeredActions,
     Summary(Summary),
     /// Nothing is to be done to any resource.
-    NoChanges,
+    NoChanges(RunMode),
     /// The same, said after the drift or the outputs that are all that the plan has.
-    NothingElse,
+    NothingElse(RunMode),
     Outputs,
     Deferrals,
     PlanningFailed,
@@ -89,15 +89,16 @@ fn statement(text: &str) -> Option<Landmark<'static>> {
         Landmark::DriftSection
     } else if starts(&["Refreshing Terraform state in-memory"]) {
         Landmark::Refresh(None)
-    } else if starts(&[
-        "No changes. Your infra",
-        "No changes. Infra",
-        "No changes. No objects",
-        "No current changes. ",
-    ]) {
-        Landmark::NoChanges
-    } else if starts(&["This is a refresh-only plan", "You can apply this plan to save"]) {
-        Landmark::NothingElse
+    } else if starts(&["No changes. Your infrastructure still"]) {
+        Landmark::NoChanges(RunMode::RefreshOnly)
+    } else if starts(&["No changes. No objects"]) {
+        Landmark::NoChanges(RunMode::Destroy)
+    } else if starts(&["No changes. Your infra", "No changes. Infra", "No current changes. "]) {
+        Landmark::NoChanges(RunMode::Normal)
+    } else if starts(&["This is a refresh-only plan"]) {
+        Landmark::NothingElse(RunMode::RefreshOnly)
+    } else if starts(&["You can apply this plan to save"]) {
+        Landmark::NothingElse(RunMode::Normal)
     } else if text == "Changes to Outputs:" {
         Landmark::Outputs
     } else if starts(&["Note: This is a partial plan"]) {

@@ -11,7 +11,7 @@ use super::line::{Cursor, Line, Sign};
 use super::{diagnostic, fragment, resource};
 use crate::input::refusal::{Refusal, check_plan_count};
 use crate::input::run::{Refreshed, Run, Summary, UNNAMED, change_between};
-use crate::plan::{Action, ApplyEvent, Drift, Instance, Output};
+use crate::plan::{Action, ApplyEvent, Drift, Instance, Output, RunMode};
 
 /// How far a run has come. Whatever belongs to an earlier stage starts the next run.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -155,12 +155,12 @@ impl<'a> Scanner<'a> {
             }
             Landmark::TriggeredActions => self.read_triggered_actions()?,
             Landmark::Summary(summary) => self.read_summary(summary),
-            Landmark::NoChanges => {
+            Landmark::NoChanges(mode) => {
                 self.reach_plan(Stage::Changes);
-                self.summarise(Summary::default());
+                self.summarise_nothing(mode);
             }
-            Landmark::NothingElse if self.current.is_plan => self.summarise(Summary::default()),
-            Landmark::NothingElse => self.scanned.miss = Some(Refusal::SummaryOnly),
+            Landmark::NothingElse(mode) if self.current.is_plan => self.summarise_nothing(mode),
+            Landmark::NothingElse(_) => self.scanned.miss = Some(Refusal::SummaryOnly),
             Landmark::Outputs => self.read_outputs()?,
             Landmark::Deferrals => {
                 self.reach_plan(Stage::Changes);
@@ -242,6 +242,14 @@ impl<'a> Scanner<'a> {
             self.scanned.miss.get_or_insert(Refusal::SummaryOnly);
         }
         self.summarise(summary);
+    }
+
+    /// Outputs that change come with the normal words, also after those of another mode.
+    fn summarise_nothing(&mut self, mode: RunMode) {
+        if self.current.run.stated.is_none() {
+            self.current.run.plan.request.mode = mode;
+        }
+        self.summarise(Summary::default());
     }
 
     fn summarise(&mut self, summary: Summary) {

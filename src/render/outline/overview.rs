@@ -51,10 +51,10 @@ pub fn headline(review: &Review) -> String {
         ([plan], _) => plan.verdict.to_string(),
         (plans @ [_, _], Some((_, comparison))) => {
             let (earlier, later) = (&plans[comparison.earlier], &plans[comparison.later]);
-            let doubt = if earlier.partial { ", a partial plan" } else { "" };
+            let doubt = if earlier.partial || later.partial { "A plan is partial. " } else { "" };
             let (name, since) = (&later.name, &earlier.name);
             format!(
-                "Since {since}{doubt}: {}. Now, in {name}: {}",
+                "{doubt}Since {since}: {}. Now, in {name}: {}",
                 comparison.verdict, later.verdict
             )
         }

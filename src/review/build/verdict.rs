@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use itertools::Itertools;
 
 use crate::finding::STALE_INPUT;
-use crate::plan::{Detail, Plan, Tally};
+use crate::plan::{Detail, Plan, RunMode, Tally};
 use crate::prose::counted;
 use crate::review::{Action, Instance, InstanceId, OriginKind, OriginRef, PlanReview, Summary};
 use crate::secret::{Sentence, Shown, shown};
@@ -88,6 +88,9 @@ fn verdict(review: &PlanReview, plan: &Plan) -> Shown {
         (Some(told), _) => told,
         (None, Some(told)) => shown!("{}, nothing destroyed", told),
         (None, None) if !review.outputs.is_empty() => "Only outputs change".into(),
+        (None, None) if plan.request.mode == RunMode::RefreshOnly => {
+            "Refresh only: the configuration is not planned".into()
+        }
         (None, None) if !plan.is_whole() => "Incomplete plan: what it covers stays as it is".into(),
         (None, None) if review.findings.iter().any(|it| it.kind == STALE_INPUT) => {
             "No changes until another plan is applied".into()

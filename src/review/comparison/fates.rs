@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{Compared, Status};
 use crate::finding::label_of;
 use crate::order::Ordered;
-use crate::plan::{Action, ApplyEvent, Detail, Instance, InstanceId, Plan};
+use crate::plan::{Action, ApplyEvent, Detail, Instance, InstanceId, Plan, RunMode};
 use crate::review::{Finding, PlanReview};
 use crate::secret::Shown;
 
@@ -41,7 +41,7 @@ impl<'p> Fates<'p> {
             _ => None,
         });
         let destroyed = destroyed.collect();
-        Self { old, new, is_whole: new.is_whole(), destroyed, by_address, by_id: OnceCell::new() }
+        Self { old, new, is_whole: shows_all(new), destroyed, by_address, by_id: OnceCell::new() }
     }
 
     pub fn replacements(&self, reviews: [&PlanReview; 2]) -> Vec<Compared> {
@@ -142,6 +142,11 @@ impl<'p> Fates<'p> {
             found
         })
     }
+}
+
+/// Whether it says what the configuration does to every object.
+pub fn shows_all(plan: &Plan) -> bool {
+    plan.is_whole() && plan.request.mode == RunMode::Normal
 }
 
 /// Whether a finding that `other` has could be hidden in `plan`.
