@@ -6,6 +6,7 @@ use super::Failure;
 use crate::review::{
     DANGER, FINDING_KINDS, PlanReview, Review, Severity, UNRELATED, instance_kinds,
 };
+use crate::workspace::Workspace;
 
 const ERRORED: &str = "errored";
 const HINT: &str = "\nTo let pass what is meant, add --accept KIND:ADDRESS, or a comment `# whyplan:accept KIND reason` on its block.";
@@ -15,15 +16,20 @@ pub fn kinds() -> impl Iterator<Item = &'static str> {
 }
 
 /// A gate must not pass for want of what it needs.
-pub fn check_usable(review: &Review, kinds: &[String], has_base: bool) -> Result<(), Failure> {
+pub fn check_usable(
+    review: &Review,
+    kinds: &[String],
+    workspace: &Workspace,
+) -> Result<(), Failure> {
     let is_blind = |plan: &&PlanReview| plan.edits.as_ref().is_none_or(|edits| edits.is_guess);
-    let is_asked = kinds.iter().any(|kind| kind == UNRELATED);
+    if !kinds.iter().any(|kind| kind == UNRELATED) {
+        return Ok(());
+    }
     // The edits are those of a stack's latest plan.
-    let is_latest = |position| review.comparisons.iter().all(|it| it.earlier != position);
-    let mut latest =
-        (0..review.plans.len()).filter(|&at| is_latest(at)).map(|at| &review.plans[at]);
-    let Some(plan) = latest.find(is_blind).filter(|_| is_asked) else { return Ok(()) };
-    Err(match (&plan.edits, has_base) {
+    let superseded = workspace.superseded();
+    let latest = review.plans.iter().enumerate().filter(|(at, _)| !superseded.contains(at));
+    let Some(plan) = latest.map(|(_, plan)| plan).find(is_blind) else { return Ok(()) };
+    Err(match (&plan.edits, workspace.has_base()) {
         (None, false) => Failure::Usage(
             "--fail-on unrelated has to know what was edited.\nGive the sources, and --base or a \
              diff: `whyplan plan.json . --base origin/main`."

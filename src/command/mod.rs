@@ -58,7 +58,7 @@ fn run(arguments: &Arguments) -> Result<(), Failure> {
     let mut review = workspace.review(Options { show_values: !arguments.no_values })?;
     review.accept(&arguments.accept);
     let review = ManuallyDrop::new(review);
-    gate::check_usable(&review, &arguments.fail_on, workspace.has_base())?;
+    gate::check_usable(&review, &arguments.fail_on, &workspace)?;
     for destination in &destinations {
         output::deliver(&review, destination, arguments, &workspace)?;
     }

@@ -39,7 +39,8 @@ pub fn with_shown(mut given: Given) -> Result<Given, Failure> {
     // Reading twice costs little in a case as rare as this.
     let mut others = input::read(given.files.clone()).map(|it| it.plans).unwrap_or_default();
     others.retain(|plan| plan.saved_as.is_none());
-    let is_lone_pair = unread.len() == 1 && others.len() == 1;
+    // The file of a plan that is not opaque has at least its version to agree with.
+    let is_lone_pair = unread.len() == 1 && others.len() == 1 && !unread[0].1.is_opaque();
     for (path, why) in unread {
         let stated = others.iter().position(|plan| why.is_run_of(plan) == Some(true));
         let named = || {

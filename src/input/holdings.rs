@@ -124,9 +124,12 @@ impl Inputs {
     }
 
     pub fn stacks(&self) -> Stacks {
-        let positions =
-            |[earlier, later]: [Serial; 2]| Some([self.position(earlier)?, self.position(later)?]);
-        Stacks::of(&self.plans, self.chosen_pair.and_then(positions))
+        Stacks::of(&self.plans, self.chosen_positions())
+    }
+
+    fn chosen_positions(&self) -> Option<[usize; 2]> {
+        let [earlier, later] = self.chosen_pair?;
+        Some([self.position(earlier)?, self.position(later)?])
     }
 
     /// Where a plan is now, even if a fuller form of it has come since.
@@ -253,7 +256,7 @@ impl Inputs {
         }
         names::make_distinct(&mut self.plans);
         let holds = self.plans.iter().map(|plan| &self.holds[&plan.serial()]).collect_vec();
-        let stacks = self.stacks();
+        let stacks = Stacks::members(&self.plans, self.chosen_positions());
         self.claims = ownership::attach(&mut self.plans, &holds, &stacks, &self.unread);
     }
 }

@@ -11,13 +11,12 @@ use super::saved::Unread;
 use super::sources::{Claim, Library};
 use crate::plan::Plan;
 use crate::prose::Draft;
-use crate::stack::Stacks;
 
-/// `holds` are those of `plans`.
+/// `holds` are those of `plans`. Each of `stacks` has the positions of its plans, the latest first.
 pub(super) fn attach(
     plans: &mut [Plan],
     holds: &[&Hold],
-    stacks: &Stacks,
+    stacks: &[Vec<usize>],
     unread: &[(String, Unread)],
 ) -> Vec<Option<Claim>> {
     let saved = plans.iter().filter_map(|plan| plan.saved_as.clone()).collect_vec();
@@ -36,11 +35,9 @@ pub(super) fn attach(
             claims[at] = shared.attach(plan, &holds[at].batches, &saved);
         }
     }
-    for last in (0..plans.len()).filter(|&at| stacks.later(at).is_none()) {
-        let latest_first =
-            std::iter::successors(Some(last), |&at| stacks.earlier(at)).collect_vec();
-        share_sources(plans, &latest_first, &claims, holds);
-        share_bases(plans, &latest_first, holds);
+    for stack in stacks {
+        share_sources(plans, stack, &claims, holds);
+        share_bases(plans, stack, holds);
     }
     claims
 }

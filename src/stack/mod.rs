@@ -3,6 +3,8 @@
 mod kinship;
 mod sequence;
 
+use std::iter::successors;
+
 pub use kinship::Apart;
 use kinship::{Kinship, Objects};
 pub use sequence::Basis;
@@ -61,6 +63,23 @@ impl Stacks {
             stacks.pairs.extend(sequence::steps(plans, members).into_iter().map(pair));
         }
         stacks
+    }
+
+    /// Each stack's plans, the latest first. A pair that the user has chosen is in that order.
+    pub fn members(plans: &[Plan], chosen: Option<[usize; 2]>) -> Vec<Vec<usize>> {
+        let stacks = Self::of(plans, None);
+        let lasts = (0..plans.len()).filter(|&at| stacks.later(at).is_none());
+        let each = lasts.map(|last| {
+            let mut members: Vec<_> = successors(Some(last), |&at| stacks.earlier(at)).collect();
+            let places = chosen.map(|pair| pair.map(|at| members.iter().position(|&it| it == at)));
+            if let Some([Some(earlier), Some(later)]) = places
+                && earlier < later
+            {
+                members.swap(earlier, later);
+            }
+            members
+        });
+        each.collect()
     }
 
     /// The plan that this one takes the place of.

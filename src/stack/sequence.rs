@@ -51,7 +51,7 @@ pub fn steps(plans: &[Plan], mut members: Vec<usize>) -> Vec<(usize, usize, Basi
 pub fn is_suggested(a: &Plan, b: &Plan, count: usize) -> bool {
     let [first, second] = [a, b].map(Name::of);
     let folder = |plan: &Plan| plan.file.rfind('/').map(|end| plan.file[..end].to_owned());
-    let is_alone = count == 2 && folder(a) == folder(b);
+    let is_alone = count == 2 && folder(a) == folder(b) && !a.excerpt && !b.excerpt;
     let is_renamed = first.lateness() != second.lateness() && first.others() == second.others();
     a.unit == b.unit && (a.file == b.file || is_alone || is_renamed)
 }

@@ -96,6 +96,12 @@ impl Workspace {
         self.inputs.choose_pair(positions);
     }
 
+    /// The plans that a later one of their stack has taken the place of.
+    pub fn superseded(&self) -> Vec<usize> {
+        let stacks = self.inputs.stacks();
+        (0..self.inputs.plans.len()).filter(|&at| stacks.later(at).is_some()).collect()
+    }
+
     /// The one plan with this name, or from the file at this path.
     pub fn plan_named(&self, name: &str) -> Option<usize> {
         let plans = || self.inputs.plans.iter();

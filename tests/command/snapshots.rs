@@ -38,7 +38,7 @@ fn comparison() {
     assert_snapshot!(text(&plans));
     for format in ["markdown", "html"] {
         let output = whyplan(&[plans[0], plans[1], "-f", format]).success();
-        assert!(output.contains("Gone: 1 replacement"), "{format}");
+        assert!(output.contains("1 replacement gone"), "{format}");
     }
     let json = whyplan(&[plans[0], plans[1], "-f", "json"]).json();
     let compared = json["comparisons"][0]["replacements"].as_array().unwrap();

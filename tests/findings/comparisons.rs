@@ -212,6 +212,11 @@ fn one_version_of_the_sources_explains_one_plan_of_a_stack() {
     assert_eq!(triggers(&together), [None, Some("cert")]);
     assert!(together.plans[0].notices[0].to_string().contains("taken for those of `after.json`"));
 
+    let mut swapped = Workspace::default();
+    swapped.open(vec![before.clone(), after.clone(), old.clone()]).unwrap();
+    swapped.choose_pair([1, 0]);
+    assert_eq!(triggers(&swapped.review(Default::default()).unwrap()), [Some("cfg"), None]);
+
     let mut workspace = Workspace::default();
     workspace.open(vec![before, old]).unwrap();
     workspace.add(vec![after]).unwrap();
@@ -238,7 +243,7 @@ fn sources_that_differ_in_one_block_prove_nothing_of_another() {
 #[test]
 fn sources_that_prove_nothing_still_tell_what_is_secret() {
     let main = r#"
-locals { password = "daisy" }
+locals { password = "daisy-in-the-field" }
 resource "terraform_data" "a" { triggers_replace = local.password }
 "#;
     let stack = Stack::applied(&[("", main)]);
