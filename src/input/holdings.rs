@@ -109,11 +109,24 @@ impl Inputs {
         Ok(())
     }
 
+    /// Its sources go with it, unless another plan is explained with them too.
     pub fn remove(&mut self, position: usize) {
-        let serial = self.plans.remove(position).serial();
+        let (removed, claim) = (self.plans.remove(position), self.claims.remove(position));
         self.focus = self.focus.saturating_sub(usize::from(self.focus >= position));
-        self.holds.remove(&serial);
-        self.chosen_pair.take_if(|pair| pair.contains(&serial));
+        self.holds.remove(&removed.serial());
+        self.chosen_pair.take_if(|pair| pair.contains(&removed.serial()));
+        for (plan, own) in self.plans.iter().zip(&self.claims) {
+            let Some(hold) = self.holds.get_mut(&plan.serial()) else { continue };
+            let is_rival =
+                own.as_ref().zip(claim.as_ref()).is_some_and(|(a, b)| a.folder() == b.folder());
+            if is_rival && plan.sources.is_none() {
+                hold.shelf = Rc::default();
+            } else if let Some(saved) =
+                removed.saved_as.as_ref().filter(|&it| plan.saved_as.as_ref() != Some(it))
+            {
+                hold.shelf = hold.shelf.without_saved(|path| path == saved).into();
+            }
+        }
         self.attach();
     }
 
@@ -197,18 +210,13 @@ impl Inputs {
         self.plans = merge::join_runs(found.collect()).into_iter().map(|one| one.plan).collect();
         let mut addressed = Vec::new();
         for plan in self.plans.iter().filter(|plan| plan.serials().any(|(it, _)| it == batch)) {
-            let holds = plan
-                .serials()
-                .sorted()
-                .filter_map(|serial| self.holds.remove_entry(&serial))
-                .collect_vec();
-            let name = holds
-                .iter()
-                .find(|(serial, _)| *serial == plan.serial())
-                .map(|(_, it)| it.name.clone());
-            let Some(((oldest, _), hold)) = holds.into_iter().next() else { continue };
-            self.holds.insert(plan.serial(), Hold { name: name.unwrap_or_default(), ..hold });
-            addressed.extend((oldest < batch).then(|| plan.serial()));
+            // It goes by the name of its fullest form, and keeps what its first form was given.
+            let (name, first) = (self.holds[&plan.serial()].name.clone(), plan.serials().min());
+            let holds = plan.serials().sorted().filter_map(|it| self.holds.remove(&it));
+            if let Some(hold) = holds.reduce(|first, _| first) {
+                self.holds.insert(plan.serial(), Hold { name, ..hold });
+            }
+            addressed.extend(first.filter(|&(first, _)| first < batch).map(|_| plan.serial()));
         }
         addressed
     }

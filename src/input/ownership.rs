@@ -45,7 +45,7 @@ pub(super) fn attach(
 /// A folder goes to the plan that it fits best, then to the one it came with, then to the latest.
 fn share_sources(plans: &mut [Plan], stack: &[usize], claims: &[Option<Claim>], holds: &[&Hold]) {
     let claimed = stack.iter().filter_map(|&at| Some((at, claims[at].as_ref()?)));
-    for rivals in claimed.into_group_map_by(|(_, claim)| (&claim.root, claim.batch)).into_values() {
+    for rivals in claimed.into_group_map_by(|(_, claim)| claim.folder()).into_values() {
         let rank = |&&(at, claim): &&(usize, &Claim)| {
             (claim.misfit, Reverse(holds[at].batches.contains(&claim.batch)))
         };

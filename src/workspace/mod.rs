@@ -185,6 +185,13 @@ impl Workspace {
         // A saved plan that cannot be read may fit the open plan, and still be the next one's.
         let is_unread = !batch.unread.is_empty();
         let shelf = batch.plans.is_empty().then(|| batch.shelf.clone().without_base());
+        if batch.plans.is_empty() {
+            // Nor may it take the place of an open saved plan of the same name.
+            let is_open = |path: &str| {
+                self.inputs.plans.iter().any(|it| it.saved_as.as_deref() == Some(path))
+            };
+            batch.shelf = batch.shelf.without_saved(is_open);
+        }
         self.inputs.join(batch)?;
         self.is_disposable = false;
         if let Some(shelf) =

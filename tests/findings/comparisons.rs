@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 use whyplan::review::{Certainty, Review, Status};
 use whyplan::workspace::{InputFile, Workspace};
 
+use crate::history::REPLACE;
 use crate::sketch::*;
 use crate::support::{file, instance, review};
 use crate::tofu::Stack;
@@ -71,21 +72,10 @@ fn deletions_are_compared_too() {
     assert_eq!(*verdict, "1 replacement new; 1 deletion now replaced, 1 gone, 1 unchanged");
 }
 
-const REPLACES: &str = r#"
-Terraform will perform the following actions:
-
-  # app.a must be replaced
--/+ resource "app" "a" {
-      ~ base = "22" -> "24" # forces replacement
-      ~ id   = "one" -> (known after apply)
-    }
-
-Plan: 1 to add, 0 to change, 1 to destroy.
-"#;
 const NO_CHANGES: &str = "No changes. Your infrastructure matches the configuration.\n";
 
 fn texts(fixed: &str, replacing: &str) -> Vec<InputFile> {
-    vec![file(fixed, NO_CHANGES), file(replacing, REPLACES)]
+    vec![file(fixed, NO_CHANGES), file(replacing, REPLACE)]
 }
 
 #[test]
@@ -137,7 +127,7 @@ fn texts_that_may_be_of_two_stacks_give_no_all_clear() {
     let apart = review(texts("dns/plan.txt", "app/plan.txt"));
     assert!(apart.comparisons.is_empty() && said(&apart).contains("are not compared"));
 
-    let beside = review(vec![file("app.txt", REPLACES), file("dns.txt", NO_CHANGES)]);
+    let beside = review(vec![file("app.txt", REPLACE), file("dns.txt", NO_CHANGES)]);
     assert!(beside.comparisons[0].verdict.ends_with("if both are of one stack"));
     assert_eq!(beside.opening_plan, 0);
 }
@@ -146,14 +136,14 @@ fn texts_that_may_be_of_two_stacks_give_no_all_clear() {
 fn a_cut_text_shows_nothing_to_be_gone() {
     let cut =
         "app.a: Refreshing state... [id=one]\n\nTerraform will perform the following actions:\n";
-    let review = review(vec![file("before", REPLACES), file("after", cut)]);
+    let review = review(vec![file("before", REPLACE), file("after", cut)]);
     assert_eq!(statuses(&review), [Status::Unknown]);
 }
 
 #[test]
 fn a_refresh_shows_nothing_to_be_gone() {
     let refresh = NO_CHANGES.replace("matches", "still matches");
-    let review = review(vec![file("before", REPLACES), file("after", refresh)]);
+    let review = review(vec![file("before", REPLACE), file("after", refresh)]);
     assert_eq!(statuses(&review), [Status::Unknown]);
     assert!(review.plans[1].verdict.starts_with("Refresh only"));
 }
@@ -225,6 +215,16 @@ fn one_version_of_the_sources_explains_one_plan_of_a_stack() {
     workspace.open(vec![new]).unwrap();
     let review = workspace.review(Default::default()).unwrap();
     assert_eq!(triggers(&review), [Some("cfg"), Some("cert")]);
+}
+
+#[test]
+fn a_plan_that_is_removed_does_not_leave_its_sources_to_the_next() {
+    let [(before, old), (after, _)] = two_versions();
+    let mut workspace = Workspace::default();
+    workspace.open(vec![before, old]).unwrap();
+    workspace.add(vec![after]).unwrap();
+    workspace.remove(0);
+    assert_eq!(triggers(&workspace.review(Default::default()).unwrap()), [None]);
 }
 
 #[test]

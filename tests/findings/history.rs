@@ -34,7 +34,7 @@ Terraform will perform the following actions:
 
 Plan: 0 to add, 1 to change, 0 to destroy.
 "#;
-const REPLACE: &str = r#"
+pub const REPLACE: &str = r#"
 Terraform will perform the following actions:
 
   # app.a must be replaced

@@ -72,10 +72,17 @@ impl Surroundings {
 /// The folder that a plan takes for its root module.
 #[derive(Clone)]
 pub struct Claim {
-    pub root: String,
+    root: String,
     /// The batch that brought it.
     pub batch: usize,
     pub misfit: Misfit,
+}
+
+impl Claim {
+    /// The same for two plans that take one version of one folder.
+    pub fn folder(&self) -> (&str, usize) {
+        (&self.root, self.batch)
+    }
 }
 
 /// Sources to match plans to.

@@ -84,3 +84,15 @@ fn text_that_is_taken_for_the_same_run_is_named() {
     assert!(notices(["plan.json", "plan.txt"])[0].to_string().contains("are taken for one plan"));
     assert_eq!(notices(["plan.json", "plan.tfplan"]), []);
 }
+
+#[test]
+fn the_sources_of_a_saved_plan_go_with_it() {
+    let later = json_with("\"timestamp\":\"2", "\"timestamp\":\"3");
+    let mut workspace = Workspace::default();
+    workspace
+        .open(vec![file("a.tfplan", fixture(NEWEST, "tfplan")), file("b.json", later)])
+        .unwrap();
+    assert_eq!((workspace.holdings(0), workspace.holdings(1)), (vec!["saved sources"], vec![]));
+    workspace.remove(0);
+    assert_eq!(workspace.holdings(0), [""; 0]);
+}
