@@ -11,6 +11,8 @@ use crate::prose::{Draft, counted};
 
 /// The address of a change whose header is missing. It has no type, unlike any real one.
 pub const UNNAMED: &str = "(unnamed resource)";
+/// The title of the warning about `-target`.
+pub const TARGETING: &str = "Resource targeting is in effect";
 
 /// All that a plan's summary counts. Not every tool and version counts the last three.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -187,7 +189,7 @@ impl Run {
 }
 
 fn is_targeting_warning(diagnostic: &Diagnostic) -> bool {
-    diagnostic.summary.starts_with("Resource targeting is in effect")
+    diagnostic.summary.starts_with(TARGETING)
 }
 
 /// Terraform's own errors name their instance in the running text only.

@@ -121,6 +121,8 @@ impl Reader {
 
     fn keep_current(&mut self) {
         let mut run = take(&mut self.current);
+        // Unlike text, a stream gives a summary of what was planned before an error.
+        run.plan.errored = run.plan.diagnostics.iter().any(|it| it.is_error && !it.during_apply);
         if self.is_shared {
             // Nothing tells whose they are.
             run.refreshed.clear();

@@ -206,3 +206,10 @@ fn headers_may_have_become_headings() {
         assert_eq!((addresses(&read), read.excerpt), (vec!["a.b"], false));
     }
 }
+
+#[test]
+fn a_compact_warning_shows_a_targeted_plan() {
+    let text = "No changes. Your infrastructure matches the configuration.\n\nWarnings:\n\n- ";
+    let is_whole = |warning| plan(format!("{text}{warning}\n")).is_whole();
+    assert!(is_whole("Deprecated attribute") && !is_whole("Resource targeting is in effect"));
+}

@@ -98,3 +98,9 @@ fn the_stream_of_init_is_no_plan() {
     let init = r#"{"@level":"info","type":"init_output"}"#;
     assert!(!plan([VERSION, init, STREAM].join("\n")).excerpt);
 }
+
+#[test]
+fn an_error_after_the_summary_fails_the_plan() {
+    let error = r#"{"@level":"error","type":"diagnostic","diagnostic":{"severity":"error"}}"#;
+    assert_eq!([plan(STREAM).errored, plan(format!("{STREAM}{error}")).errored], [false, true]);
+}

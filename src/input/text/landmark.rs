@@ -2,7 +2,7 @@
 
 use super::header::{self, Header};
 use super::line::{Line, Sign};
-use crate::input::run::{Refreshed, Summary, Tally};
+use crate::input::run::{Refreshed, Summary, TARGETING, Tally};
 use crate::plan::{Address, ApplyEvent, RunMode, Tool};
 
 pub enum Landmark<'a> {
@@ -33,6 +33,8 @@ pub enum Landmark<'a> {
     Deferrals,
     PlanningFailed,
     Diagnostic,
+    /// The warning about `-target`, as `-compact-warnings` lists it.
+    Targeted,
     Apply(Option<ApplyEvent>),
     /// Atlantis's name for the plan that follows.
     Project(&'a str),
@@ -45,6 +47,9 @@ pub fn landmark(text: &str) -> Option<Landmark<'_>> {
     if header::block_address(line.content).is_some() {
         // Without a sign, this is configuration or state.
         return (line.sign != Sign::None).then_some(Landmark::Block);
+    }
+    if line.sign == Sign::Remove && line.content.starts_with(TARGETING) {
+        return Some(Landmark::Targeted);
     }
     if line.sign != Sign::None {
         return is_old_change(line).then_some(Landmark::OldChange);

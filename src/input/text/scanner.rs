@@ -166,6 +166,7 @@ impl<'a> Scanner<'a> {
                 self.reach_plan(Stage::Changes);
                 self.current.run.plan.incomplete = true;
             }
+            Landmark::Targeted => self.current.run.plan.incomplete = true,
             Landmark::PlanningFailed => {
                 self.reach_plan(Stage::Changes);
                 self.current.run.plan.errored = true;
