@@ -421,3 +421,15 @@ resource ~"a" {
     let line = |origin: usize| plan.origins[origin].place.as_ref().unwrap().line;
     assert_eq!(plan.origins_behind(shift).into_iter().map(line).collect::<Vec<_>>(), [4]);
 }
+
+#[test]
+fn the_tfvars_of_another_environment_cause_nothing() {
+    let main = "variable \"size\" {}\nresource ~\"a\" { triggers_replace = var.size }";
+    let files = [
+        ("main.tf", main),
+        ("terraform.tfvars", "size = «0 1|2»\n"),
+        ("twin/main.tf", "variable \"size\" {}"),
+        ("twin/terraform.tfvars", "size = 2\n"),
+    ];
+    assert_eq!(answers(&PullRequest::of(&files).planned().review()), ["~a: terraform.tfvars:1"]);
+}

@@ -90,7 +90,7 @@ fn a_saved_plan_takes_the_tfvars_of_the_folder_that_it_was_made_in() {
         assigning(opened(files).plans[0].config().unwrap()).join(" ")
     };
     assert_eq!(from("tfplan", ""), "prod/terraform.tfvars dev/terraform.tfvars?");
-    assert_eq!(from("dev/tfplan", &main), "dev/terraform.tfvars prod/terraform.tfvars?");
+    assert_eq!(from("dev/tfplan", &main), "dev/terraform.tfvars");
     assert_eq!(from("tfplan", &main), "dev/terraform.tfvars? prod/terraform.tfvars?");
 }
 
@@ -285,4 +285,17 @@ fn a_moved_instance_is_listed_once_under_whichever_address_it_was_refreshed_at()
             ["a.b"]
         );
     }
+}
+
+#[test]
+fn the_tfvars_of_another_root_module_assign_nothing() {
+    let main = block("") + "variable \"v\" {}";
+    let root = root(&[
+        ("app/main.tf", &main),
+        ("app/vars/prod.tfvars", "v = 1"),
+        ("dns/main.tf", "variable \"v\" {}"),
+        ("dns/terraform.tfvars", "v = 1"),
+        ("dns/vars/prod.tfvars", "v = 1"),
+    ]);
+    assert_eq!(assigning(&root), ["app/vars/prod.tfvars?"]);
 }

@@ -1,8 +1,9 @@
 //! Gives a root module's variables what tfvars files assign to them.
 
 use std::cell::OnceCell;
+use std::iter::successors;
 
-use super::layout::{Layout, relative};
+use super::layout::{Layout, Texts, is_within, relative};
 use super::syntax::{Excerpts, SyntaxError};
 use super::{SourceFile, json_syntax, names, native_syntax};
 use crate::order::Ordered;
@@ -15,6 +16,7 @@ pub struct Tfvars<'f>(Vec<File<'f>>);
 
 struct File<'f> {
     folder: String,
+    owner: Option<String>,
     name: &'f str,
     shown: String,
     text: &'f str,
@@ -28,7 +30,8 @@ impl<'f> Tfvars<'f> {
             let (folder, name) = names::split(&file.path);
             let (folder, shown) =
                 (join_paths("", folder), layout.shown(&join_paths("", &file.path)));
-            File { folder, name, shown, text: &file.text, parsed: OnceCell::new() }
+            let owner = owner(&folder, |it| layout.modules.get(it));
+            File { folder, owner, name, shown, text: &file.text, parsed: OnceCell::new() }
         });
         Self(files.collect())
     }
@@ -45,7 +48,14 @@ impl<'f> Tfvars<'f> {
         let (automatic, optional): (Vec<_>, Vec<_>) =
             self.0.iter().partition(|file| turn(file).is_some());
         let automatic = automatic.into_iter().ordered_by_key(|file| turn(file));
-        let optional = optional.into_iter().ordered_by_key(distance).take(MAX_OPTIONAL_FILES);
+        let is_possible = |file: &&File| {
+            home.zip(file.owner.as_deref()).is_none_or(|(home, owner)| is_within(home, owner))
+        };
+        let optional = optional
+            .into_iter()
+            .filter(is_possible)
+            .ordered_by_key(distance)
+            .take(MAX_OPTIONAL_FILES);
         let mut unparsed = Vec::new();
         for file in automatic.chain(optional) {
             let is_automatic = turn(file).is_some();
@@ -62,6 +72,14 @@ impl File<'_> {
     fn parsed(&self) -> &Result<Body, SyntaxError> {
         self.parsed.get_or_init(|| parse(&self.shown, self.text))
     }
+}
+
+/// The nearest module around a file's folder that has variables. The file is for that one, or for
+/// one within it, since environments beside each other often have the same values.
+pub fn owner<'t>(folder: &str, texts: impl Fn(&str) -> Option<&'t Texts<'t>>) -> Option<String> {
+    let mut around = successors(Some(folder), |it| (!it.is_empty()).then(|| names::split(it).0));
+    let has_variables = |texts: &Texts| texts.values().any(|text| text.contains("variable"));
+    around.find(|it| texts(it).is_some_and(has_variables)).map(String::from)
 }
 
 pub fn parse(shown: &str, text: &str) -> Result<Body, SyntaxError> {

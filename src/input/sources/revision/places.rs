@@ -7,9 +7,10 @@ use std::rc::Rc;
 use crate::input::base::{ChangedFile, Version};
 use crate::input::content::decode;
 use crate::input::sources::folders::{blocks_of, has_tofu_files};
-use crate::input::sources::layout::{Layout, Texts, is_saved, relative};
+use crate::input::sources::layout::{Layout, Texts, is_saved, is_within, relative};
 use crate::input::sources::names::{self, Role};
 use crate::input::sources::syntax::Block;
+use crate::input::sources::tfvars;
 use crate::plan::Tool;
 use crate::plan::config::{is_local_origin, join_paths};
 
@@ -70,6 +71,12 @@ impl<'a> Places<'a> {
         let path = join_paths("", &version.path);
         let (folder, name) = names::split(&path);
         join_paths(&self.layout.shown(folder), name)
+    }
+
+    /// Whether the tfvars file at this shown path is for another root module.
+    pub fn is_anothers(&self, path: &str) -> bool {
+        let owner = tfvars::owner(names::split(path).0, |it| self.new.get(it).copied());
+        self.layout.home(self.root).is_some() && owner.is_some_and(|it| !is_within(&self.home, &it))
     }
 
     pub fn roots(&self) -> [Folder; 2] {

@@ -43,7 +43,8 @@ impl Values {
             read(places, sources, changed)?.into_iter().partition(|file| turn(file).is_some());
         let automatic = automatic.into_iter().map(|file| File { is_sure: true, ..file });
         let mut files = automatic.ordered_by_key(turn).collect_vec();
-        files.extend(used(optional, plan, root, &places.home));
+        let optional = optional.into_iter().filter(|it| !places.is_anothers(&it.paths[0]));
+        files.extend(used(optional.collect(), plan, root, &places.home));
         for file in &mut files {
             file.first = edits.len();
             let (_, mut found) = file.merged(Choices::SURVEY);
