@@ -25,7 +25,7 @@ pub use address::{Address, Mode, ModuleStep, module_steps, without_keys};
 pub use change::{Action, ActionReason, Change, LazyValue, Order};
 pub use difference::{Difference, differences, exact_differences};
 pub use document::{parse_state_value, parse_value};
-pub use index::{Index, ModuleId, Resource as IndexedResource, ResourceId};
+pub use index::{Index, ModuleId, ModuleInstance, Resource as IndexedResource, ResourceId};
 pub use pairing::{IDENTIFYING, Matching, contains_all, identity, pair_elements};
 pub use path::{Key, Path, path_text, push_quoted, quoted};
 pub use request::{Request, RunMode};
@@ -260,6 +260,13 @@ impl Instance {
     /// The id of the object that exists.
     pub fn id(&self) -> Option<&str> {
         self.before().attribute("id").as_str()
+    }
+
+    /// Its id, unless that is a SHA digest of its content, which its twins have too.
+    pub fn own_id(&self) -> Option<&str> {
+        let is_digest =
+            |id: &str| matches!(id.len(), 40 | 64) && id.bytes().all(|it| it.is_ascii_hexdigit());
+        self.id().filter(|id| !is_digest(id))
     }
 
     /// Where the state has it, before any move.

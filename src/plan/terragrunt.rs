@@ -19,5 +19,7 @@ pub struct Borrowed {
     pub output: Option<String>,
     /// `None` if each output sets the variable of its name.
     pub variable: Option<String>,
+    /// The variables that a later argument of `merge` sets instead.
+    pub overridden: Vec<String>,
     pub place: Source,
 }

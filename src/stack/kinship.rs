@@ -7,6 +7,8 @@ use crate::plan::{Instance, Mode, Node, Plan};
 
 /// How many ids are compared.
 const MAX_IDS: usize = 200;
+/// Between plans with other inputs, a differing id outweighs so many that agree: names are ids too.
+const WEIGHT_OF_OTHER_ID: usize = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kinship {
@@ -75,16 +77,19 @@ impl<'p> Objects<'p> {
             (true, true) => !overlaps(plan) && !overlaps(other),
             _ => is_lacked_by(plan, other) || is_lacked_by(other, plan),
         };
-        let has_existing = shared.iter().flatten().any(|one| !one.before().is_null());
+        let exists = |one: &&Instance| !one.before().is_null() && one.id() == one.own_id();
+        let has_existing = shared.iter().any(|both| both.iter().all(exists));
+        let is_other_input = have_other_inputs(plan, other);
+        let weight = if is_other_input { WEIGHT_OF_OTHER_ID } else { 1 };
         match () {
             _ if are_other_units && same == 0 => Kinship::Apart(Apart::OtherUnits),
             _ if are_other_addresses => Kinship::Apart(Apart::OtherAddresses),
-            _ if others > same => Kinship::Apart(Apart::OtherObjects),
+            _ if others * weight > same => Kinship::Apart(Apart::OtherObjects),
             _ if same > 0 => Kinship::Same,
-            _ if !witnesses.is_empty() && have_other_inputs(plan, other) => {
-                Kinship::Apart(Apart::OtherObjects)
+            _ if !witnesses.is_empty() && is_other_input => Kinship::Apart(Apart::OtherObjects),
+            _ if has_existing && !is_other_input && (overlaps(plan) || overlaps(other)) => {
+                Kinship::Same
             }
-            _ if has_existing && (overlaps(plan) || overlaps(other)) => Kinship::Same,
             _ => Kinship::Unclear,
         }
     }
@@ -104,7 +109,14 @@ fn have_other_inputs(a: &Plan, b: &Plan) -> bool {
 }
 
 fn witness(a: (&Plan, &Instance), b: (&Plan, &Instance)) -> Option<Witness> {
-    Some(if a.1.id()? == b.1.id()? {
+    let is_same = a.1.id()? == b.1.id()?;
+    if a.1.own_id().is_none() {
+        // Twins differ at most in their other values, such as a path.
+        let are_whole = a.0.is_detailed() && b.0.is_detailed();
+        let are_twins = is_same && are_whole && !a.1.before().same_as(b.1.before());
+        return are_twins.then_some(Witness::Other);
+    }
+    Some(if is_same {
         Witness::Same
     } else if may_lead_to(a, b.1) || may_lead_to(b, a.1) {
         Witness::Successor

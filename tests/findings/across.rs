@@ -140,3 +140,57 @@ fn the_readers_of_a_remote_state_are_those_that_change_after_the_apply() {
     let changed = after.instances.iter().filter(|it| it.is_changed()).map(|it| it.address.as_str());
     assert_eq!(flagged(plan, KIND), changed.collect::<Vec<_>>());
 }
+
+/// A network whose `vpc` is replaced, and a stack with these blocks and settings that reads it.
+fn beside_network(settings: &str, blocks: &str) -> (Stack, Stack) {
+    let network = Stack::applied(&[("", NETWORK)]);
+    let state = network.state_path();
+    let main = format!(
+        "data \"terraform_remote_state\" \"net\" {{\n backend = \"local\"\n {settings}\n \
+         config = {{ path = \"{state}\" }}\n}}\n{}",
+        blocks.replace("NET", "data.terraform_remote_state.net.outputs")
+    );
+    let app = Stack::applied(&[("", &main), ("part", r#"resource "terraform_data" "x" {}"#)]);
+    network.edit("", r#"= "a""#, r#"= "b""#);
+    (network, app)
+}
+
+fn reader(settings: &str, blocks: &str) -> PlanReview {
+    let (network, app) = beside_network(settings, blocks);
+    let plans = vec![file("net/plan.json", network.plan()), file("app/plan.json", app.plan())];
+    review(plans).plans.remove(1)
+}
+
+#[test]
+fn json_alone_names_only_the_outputs_that_are_read() {
+    let server = r#"resource "terraform_data" "a" { input = NET.ids.vpc }"#;
+    let plan = reader("defaults = { spare = 1 }", server);
+    assert_says(&plan, KIND, &["will probably change", "`terraform_data.a` reads the old `ids`"]);
+    assert!(!words(&plan, KIND).contains("token"));
+    assert_quiet(&reader("", &server.replace("vpc", "zone")), KIND);
+}
+
+#[test]
+fn a_module_may_read_it_in_its_count() {
+    let call = "module \"part\" {\n source = \"./part\"\n count = NET.ids.vpc == \"\" ? 0 : 1\n}";
+    assert_eq!(flagged(&reader("", call), KIND), ["module.part[0].terraform_data.x"]);
+    assert_says(&reader("", &call.replace("==", "!=")), KIND, &["may read the old `ids`"]);
+}
+
+#[test]
+fn a_mocked_or_overridden_dependency_is_not_followed() {
+    for (old, new) in [
+        ("config_path", "skip_outputs = true\n  config_path"),
+        (
+            "inputs = {",
+            "inputs = merge({ vpc_id = dependency.net.outputs.vpc_id }, { vpc_id = 1 })\nunused = {",
+        ),
+    ] {
+        let mut files = recorded(&["run.log", "live", "modules"]);
+        let unit_file =
+            files.iter_mut().find(|it| it.path == "live/dev/app/terragrunt.hcl").unwrap();
+        *unit_file =
+            file(&unit_file.path, String::from_utf8_lossy(&unit_file.bytes).replace(old, new));
+        assert_quiet(unit(&review(files), "dev/app"), KIND);
+    }
+}

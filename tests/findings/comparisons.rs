@@ -277,3 +277,27 @@ fn no_way_of_writing_makes_the_right_sources_differ() {
     let [_, plan] = Stack::applied(&[("", &blocks.fold(start, |all, it| all + &it))]).reviews();
     assert_eq!(plan.notices, []);
 }
+
+#[test]
+fn a_digest_of_the_content_does_not_make_two_environments_one() {
+    let of = |path| {
+        let values = json!({"id": "86f7e437faa5a7fce15d1ddcb9eaeaea377667b8", "filename": path});
+        document(&[keep("local_file.a", values)], &[])
+    };
+    assert!(said(&review_of(&[of("dev/a"), of("prod/a")])).contains("are not compared"));
+}
+
+#[test]
+fn a_plan_that_only_creates_may_be_of_a_new_environment() {
+    let old = document(&[delete("app.a", json!({"id": "one"}))], &[]);
+    let review = review_of(&[old, document(&[create("app.a", json!({}))], &[])]);
+    assert!(review.comparisons[0].verdict.ends_with("if both are of one stack"));
+}
+
+#[test]
+fn an_object_that_the_refresh_lines_lack_is_not_known_to_be_kept() {
+    let refreshed = "app.kept: Refreshing state... [id=kept]\n";
+    let [before, after] = [REPLACE, NO_CHANGES].map(|text| format!("{refreshed}{text}"));
+    let review = review(vec![file("before", before), file("after", after)]);
+    assert_eq!(statuses(&review), [Status::Unknown]);
+}

@@ -1,7 +1,7 @@
 //! The ways in which one plan may take in an output of another.
 
-use crate::plan::config::Source;
-use crate::plan::{InstanceId, Mode, Node, Plan, Value};
+use crate::plan::config::{Source, join_paths};
+use crate::plan::{Instance, InstanceId, Mode, Node, Plan, Value};
 
 /// The data sources that read another stack's outputs, each with the attribute that holds them.
 const STATE_READERS: [(&str, &str); 3] = [
@@ -29,22 +29,35 @@ pub struct Changing<'p> {
     /// The new value is unknown if only a later plan changes it.
     pub values: Node<'p>,
     /// The ids in the old value that give way to unknown ones.
-    pub old_ids: Vec<&'p str>,
+    old_ids: Vec<&'p str>,
+    /// Every part of the old value that changes.
+    old_parts: Vec<&'p Value>,
 }
 
 impl<'p> Changing<'p> {
     pub fn new(plan: &'p Plan, name: &'p str, values: Node<'p>) -> Self {
-        let mut old_ids = Vec::new();
+        let (mut old_ids, mut old_parts) = (Vec::new(), Vec::new());
         values.before.for_each_leaf(&mut Vec::new(), &mut |path, leaf| {
             old_ids.extend(as_id(leaf).filter(|_| values.after.at(path).is_unknown()));
+            old_parts.extend(Some(leaf).filter(|it| !it.same_as(values.after.at(path))));
         });
-        Self { plan, name, values, old_ids }
+        Self { plan, name, values, old_ids, old_parts }
+    }
+
+    /// Whether a value that may read the output shows that it reads a part that changes.
+    pub fn shows_in(&self, value: &Value) -> bool {
+        let is_old = |part: &Value| self.old_parts.iter().any(|old| old.same_as(part));
+        self.is_held_in(value) || value.any(&|part| !part.is_null() && is_old(part))
     }
 
     pub fn is_held_in(&self, value: &Value) -> bool {
         let holds = |text: &str| self.old_ids.iter().any(|id| text.contains(id));
         !self.old_ids.is_empty() && value.any(&|part| part.as_str().is_some_and(holds))
     }
+}
+
+pub fn is_entrance(instance: &Instance) -> bool {
+    STATE_READERS.iter().any(|(kind, _)| *kind == instance.address.resource_type())
 }
 
 /// The places at which a plan takes values from outside.
@@ -68,7 +81,10 @@ impl<'p> Doors<'p> {
     pub fn entrances(&self, output: &Changing<'p>) -> Vec<Entrance<'p>> {
         let mut found: Vec<_> = self.states(output).chain(self.dependencies(output)).collect();
         if found.is_empty() {
-            let holding = self.plan.variables.iter().filter(|(_, value)| output.is_held_in(value));
+            let holding = self.plan.variables.iter().filter(|&(name, value)| {
+                let is_namesake = name == output.name && value.same_as(output.values.before);
+                output.is_held_in(value) || is_namesake && self.may_include(output.plan)
+            });
             found.extend(holding.map(|(name, _)| Entrance::Variable { name, place: None }));
         }
         let mut instances = self.plan.instances.iter();
@@ -82,6 +98,13 @@ impl<'p> Doors<'p> {
         found
     }
 
+    /// Whether a file that is not followed may make it depend on the unit beside it.
+    fn may_include(&self, giver: &Plan) -> bool {
+        self.plan.terragrunt.as_ref().zip(giver.terragrunt.as_ref()).is_some_and(|(own, other)| {
+            !own.is_complete && join_paths(&own.folder, "..") == join_paths(&other.folder, "..")
+        })
+    }
+
     fn states(&self, output: &Changing<'p>) -> impl Iterator<Item = Entrance<'p>> {
         self.states.iter().filter_map(move |&(id, attribute)| {
             let Some(held) = self.plan.instances[id].before().attribute(attribute).as_object()
@@ -93,17 +116,23 @@ impl<'p> Doors<'p> {
             let old =
                 output.plan.outputs.iter().map(|it| (it.name.as_str(), it.change.before.get()));
             let old: Vec<_> = old.filter(|(_, it)| !it.is_null() && !it.has_withheld()).collect();
-            let agrees =
-                |(name, old): &(&str, &Value)| held.get(name).is_some_and(|it| it.same_as(old));
-            // Text lists only the outputs that change, and hides parts of them.
-            let is_complete =
-                !output.plan.is_detailed() || attribute != "outputs" || held.len() == old.len();
-            let is_same = held.get(output.name).is_some() && old.iter().all(agrees) && is_complete;
+            let is_detailed = output.plan.is_detailed();
+            let shared: Vec<_> =
+                old.iter().filter_map(|&(name, old)| Some((old, held.get(name)?))).collect();
+            let is_same = (output.values.before.is_null() || held.get(output.name).is_some())
+                && !shared.is_empty()
+                && shared
+                    .iter()
+                    .all(|(old, it)| old.same_as(it) || !is_detailed && is_part(old, it));
+            // With more or fewer, it may read a stack that passes some on. Text lists only a few.
+            let is_complete = !is_detailed
+                || attribute != "outputs"
+                || held.len() == shared.len() && old.len() == shared.len();
             let is_own_id = |part: &Value| {
-                as_id(part)
-                    .is_some_and(|id| output.plan.instances.iter().any(|it| it.id() == Some(id)))
+                let is_own = |id| output.plan.instances.iter().any(|it| it.own_id() == Some(id));
+                as_id(part).is_some_and(is_own)
             };
-            let is_sure = || old.iter().any(|(_, old)| old.any(&is_own_id));
+            let is_sure = || is_complete && shared.iter().any(|(old, _)| old.any(&is_own_id));
             is_same.then(|| Entrance::State { id, attribute, is_sure: is_sure() })
         })
     }
@@ -114,10 +143,22 @@ impl<'p> Doors<'p> {
         let borrowed = borrowed.filter(move |it| {
             Some(&it.unit) == giver && it.output.as_ref().is_none_or(|own| own == name)
         });
-        borrowed.map(move |it| Entrance::Variable {
-            name: it.variable.as_deref().unwrap_or(name),
-            place: Some(&it.place),
+        borrowed.filter_map(move |it| {
+            let name = it.variable.as_deref().unwrap_or(name);
+            let is_set = it.overridden.iter().all(|other| other != name);
+            is_set.then_some(Entrance::Variable { name, place: Some(&it.place) })
         })
+    }
+}
+
+/// Whether `shown` is `whole` without what plan text hides as unchanged.
+fn is_part(shown: &Value, whole: &Value) -> bool {
+    match (shown.as_object(), shown.as_list().zip(whole.as_list())) {
+        (Some(members), _) => members.iter().all(|(name, it)| is_part(it, whole.attribute(name))),
+        (_, Some((shown, whole))) => {
+            shown.iter().all(|it| whole.iter().any(|own| is_part(it, own)))
+        }
+        _ => shown.is_null() || shown.same_as(whole),
     }
 }
 

@@ -27,6 +27,8 @@ pub struct Link<'p> {
     pub output: &'p str,
     pub entrance: Entrance<'p>,
     pub readers: Vec<Reader<'p>>,
+    /// An instance or an output is seen to read it.
+    pub is_read: bool,
     pub is_certain: bool,
 }
 
@@ -72,10 +74,22 @@ pub fn links<'p>(plans: &'p [Plan], current: &[usize]) -> Vec<Vec<Link<'p>>> {
                     let output = passed_on(&plans[*taker], name);
                     pending.push_back(Step { start, plan: *taker, output, is_certain });
                 }
-                // With its sources, a value that nothing reads changes nothing.
-                if !readers.is_empty() || !passed.is_empty() || plans[*taker].sources.is_none() {
+                let is_read = !readers.is_empty() || !passed.is_empty();
+                if is_read || tracer.may_be_read(&entrance, &output) {
+                    // Only the sources show an `ignore_changes`.
+                    let is_taken =
+                        plans[*taker].sources.is_some() && readers.iter().any(|it| it.is_sure);
+                    let is_certain = is_certain && (is_taken || !passed.is_empty());
                     let output = output.name;
-                    links[*taker].push(Link { start, plan, output, entrance, readers, is_certain });
+                    links[*taker].push(Link {
+                        start,
+                        plan,
+                        output,
+                        entrance,
+                        readers,
+                        is_read,
+                        is_certain,
+                    });
                 }
             }
         }

@@ -9,6 +9,7 @@ use itertools::Itertools;
 use super::scene::Scene;
 use super::wording::{agree, code, first_few, grouped, instance, some_of, subject};
 use super::{Finding, Severity};
+use crate::order::Ordered;
 use crate::secret::{Sentence, brief_change, shown};
 use entrances::Entrance;
 pub use links::{Link, links, may_read_unseen};
@@ -17,24 +18,40 @@ pub const KIND: &str = "stale_input";
 
 pub fn check(scene: &Scene) -> Vec<Finding> {
     let by_start = grouped(scene.neighbours.links.iter().map(|link| (link.start.plan, link)));
-    by_start.into_iter().map(|(_, links)| finding(scene, &links)).collect()
+    let findings = by_start.into_iter().map(|(_, links)| {
+        let best = links.into_iter().max_set_by_key(|link| link.is_read);
+        finding(scene, &best.into_iter().ordered_by_key(|link| !link.is_certain).collect_vec())
+    });
+    findings.collect()
 }
 
 /// `links` all start in one plan.
 fn finding(scene: &Scene, links: &[&Link]) -> Finding {
     let name = |position: usize| code(scene.text(&scene.neighbours.plans[position].name));
     let first = name(links[0].start.plan);
-    let ids = links.iter().flat_map(|link| &link.readers).map(|&(id, _)| id).unique().collect_vec();
-    let outputs = links.iter().map(|link| link.output).unique().collect_vec();
+    let reads = links.iter().flat_map(|link| &link.readers).ordered_by_key(|it| !it.is_sure);
+    let reads = reads.unique_by(|it| (it.id, it.argument)).collect_vec();
+    let ids = reads.iter().map(|it| it.id).unique().collect_vec();
+    // The title names only what is sure, if anything is.
+    let named =
+        reads.iter().max_set_by_key(|it| it.is_sure).iter().map(|it| it.id).unique().collect_vec();
+    let is_sure = |link: &Link| link.readers.iter().any(|it| it.is_sure);
+    let surest = links.iter().max_set_by_key(|link| is_sure(link));
+    let outputs = surest.iter().map(|link| link.output).unique().collect_vec();
+    let verb = match () {
+        _ if !is_sure(surest[0]) && !surest[0].is_certain => " may read the old ",
+        _ if named.len() > 1 => " read the old ",
+        _ => " reads the old ",
+    };
     let doubt = if links.iter().any(|link| link.is_certain) { "" } else { "probably " };
-    let readers = if ids.is_empty() { Sentence::new("it") } else { subject(scene, &ids) };
+    let readers = if ids.is_empty() { Sentence::new("it") } else { subject(scene, &named) };
     let title = Sentence::new("This plan will ")
         .words(doubt)
         .words("change once ")
         .then(first.clone())
         .words(" is applied: ")
         .then(readers)
-        .words(if ids.len() > 1 { " read the old " } else { " reads the old " })
+        .words(verb)
         .then(some_of(&outputs, |output| code(scene.text(output))));
 
     let starts = links.iter().map(|link| &link.start).unique_by(|it| &it.output.name).collect_vec();
@@ -52,14 +69,17 @@ fn finding(scene: &Scene, links: &[&Link]) -> Finding {
         why.into_iter().fold(told.words("."), |told, why| told.words(" ").then(why))
     });
     let ways = first_few(links, |link| way(scene, link, name(link.plan)));
-    let reads = links.iter().flat_map(|link| &link.readers).unique().collect_vec();
-    let reads = first_few(&reads, |&&(id, argument)| match argument {
-        Some(argument) => instance(id).words(" takes it in ").code(scene.text(argument)).words("."),
-        None => {
-            instance(id).then(Sentence::marked(" depends on it through `count` or `for_each`."))
+    let reads = first_few(&reads, |reader| {
+        let start = instance(reader.id);
+        let verb = if reader.is_sure { " takes it in " } else { " may take it in " };
+        match reader.argument {
+            Some(argument) => start.words(verb).code(scene.text(argument)).words("."),
+            None => start.then(Sentence::marked(" depends on it through `count` or `for_each`.")),
         }
     });
     let outlook = match ids.is_empty() {
+        true if links[0].is_read => "An output of this plan passes it on.",
+        true if scene.plan.sources.is_some() => "It may change how many instances there are.",
         true => "The sources would tell which resources read it.",
         false => agree(
             &ids,

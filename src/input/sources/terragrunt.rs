@@ -8,10 +8,10 @@ use super::layout::Layout;
 use super::names::split;
 use super::native_syntax;
 use super::nearness::{Nearness, cache_owner};
-use super::syntax::Excerpts;
+use super::syntax::{Block, Excerpts};
 use crate::plan::config::{Source, join_paths};
 use crate::plan::expr::{Expr, Kind};
-use crate::plan::{Borrowed, Plan, TerragruntUnit};
+use crate::plan::{Borrowed, Plan, TerragruntUnit, Value};
 
 const FILE: &str = "terragrunt.hcl";
 
@@ -71,16 +71,20 @@ impl<'a> Units<'a> {
 /// What a unit borrows, and whether that is all.
 fn read(folder: &str, path: &str, text: &str) -> Option<(Vec<Borrowed>, bool)> {
     let (arguments, blocks) = native_syntax::file(&Excerpts::new(path, text)).ok()?;
-    let declared = blocks.iter().filter(|block| block.kind == "dependency").collect_vec();
+    let is_set = |block: &Block, name: &str, value: bool| {
+        block.arguments.get(name).and_then(|it| it.expr.constant()) == Some(Value::Bool(value))
+    };
+    let is_mocked = |it: &Block| is_set(it, "skip_outputs", true) || is_set(it, "enabled", false);
+    let (mocked, declared): (Vec<_>, Vec<_>) =
+        blocks.iter().filter(|block| block.kind == "dependency").partition(|it| is_mocked(it));
     let dependencies = declared.iter().filter_map(|block| {
         let path = relative_path(&block.arguments.get("config_path")?.expr)?;
         Some((block.labels.first()?.as_str(), join_paths(folder, &path)))
     });
     let dependencies: BTreeMap<_, _> = dependencies.collect();
     let mut borrowed = Vec::new();
-    for (variable, value) in
-        arguments.get("inputs").into_iter().flat_map(|it| assignments(&it.expr))
-    {
+    let inputs = arguments.get("inputs").map(|it| assignments(&it.expr)).unwrap_or_default();
+    for (position, (variable, value)) in inputs.iter().enumerate() {
         value.walk(&mut |part| {
             if let ["dependency", name, "outputs", ref rest @ ..] = part.reference()[..]
                 && let Some(unit) = dependencies.get(name)
@@ -90,6 +94,7 @@ fn read(folder: &str, path: &str, text: &str) -> Option<(Vec<Borrowed>, bool)> {
                     unit: unit.clone(),
                     output: rest.first().map(|&name| name.into()),
                     variable: variable.clone(),
+                    overridden: inputs[position + 1..].iter().flat_map(|it| it.0.clone()).collect(),
                     place: Source { file: path.into(), line, text: String::new() },
                 });
             }
@@ -98,7 +103,8 @@ fn read(folder: &str, path: &str, text: &str) -> Option<(Vec<Borrowed>, bool)> {
     // An included file may declare dependencies, as may one whose path takes running.
     let is_complete = dependencies.len() == declared.len()
         && dependencies.values().all(|unit| borrowed.iter().any(|it| it.unit == *unit))
-        && (!declared.is_empty() || blocks.iter().all(|block| block.kind != "include"));
+        && (declared.len() + mocked.len() > 0
+            || blocks.iter().all(|block| block.kind != "include"));
     Some((borrowed, is_complete))
 }
 

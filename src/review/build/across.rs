@@ -47,9 +47,11 @@ pub fn add_notices(
         };
         let unseen = names(reviews, givers.iter().map(|&&at| at).filter(is_unseen)).map(|givers| {
             Sentence::new("Outputs of ").then(givers).then(Sentence::marked(
-                " change. If this plan reads them, it has seen only their old values. The units' \
-                 folders, with their `terragrunt.hcl`, or their plan JSON would tell.",
-            ))
+                " change. If this plan reads them, it has seen only their old values. ",
+            )).then(Sentence::marked(match plans[position].terragrunt {
+                Some(_) => "Its `terragrunt.hcl` does not show all that it reads; the units' plan JSON may.",
+                None => "The units' folders, with their `terragrunt.hcl`, or their plan JSON would tell.",
+            }))
         });
         reviews[position].notices.extend(told.into_iter().chain(unseen));
     }

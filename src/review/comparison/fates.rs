@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{Compared, Status};
 use crate::finding::label_of;
 use crate::order::Ordered;
-use crate::plan::{Action, ApplyEvent, Detail, Instance, InstanceId, Plan, RunMode};
+use crate::plan::{Action, ApplyEvent, Detail, Instance, InstanceId, Mode, Plan, RunMode};
 use crate::review::{Finding, PlanReview};
 use crate::secret::Shown;
 
@@ -19,6 +19,8 @@ pub struct Fates<'p> {
     old: &'p Plan,
     new: &'p Plan,
     is_whole: bool,
+    /// The later plan lists all that the earlier keeps, so its refresh lines are all there.
+    lists_kept: bool,
     /// By the apply of the earlier plan, as its log says.
     destroyed: FxHashSet<&'p str>,
     /// The later plan's instances, by their address in the state and their deposed key.
@@ -35,13 +37,19 @@ impl<'p> Fates<'p> {
         let existing = instances.filter(|(_, one)| *one.action() != Action::Create);
         let stored = existing.map(|(id, one)| (one.stored_address(), one, id));
         let keyed = planned.chain(stored).map(|(at, one, id)| ((at, one.deposed.as_deref()), id));
-        let by_address = keyed.collect();
+        let by_address: FxHashMap<_, _> = keyed.collect();
+        let kept = old.instances.iter().filter(|it| {
+            it.address.mode == Mode::Managed && matches!(it.action(), Action::NoOp | Action::Update)
+        });
+        let listed = kept.map(|one| by_address.contains_key(&(one.stored_address(), None)));
+        let lists_kept = listed.dedup().eq([true]);
         let destroyed = old.apply_log.iter().filter_map(|event| match event {
             ApplyEvent::Destroyed(address) => Some(address.as_str()),
             _ => None,
         });
         let destroyed = destroyed.collect();
-        Self { old, new, is_whole: shows_all(new), destroyed, by_address, by_id: OnceCell::new() }
+        let (is_whole, by_id) = (shows_all(new), OnceCell::new());
+        Self { old, new, is_whole, lists_kept, destroyed, by_address, by_id }
     }
 
     pub fn replacements(&self, reviews: [&PlanReview; 2]) -> Vec<Compared> {
@@ -113,6 +121,8 @@ impl<'p> Fates<'p> {
             Some(Action::Replace(_)) => Status::Replaced,
             _ if is_missing && !old.before().is_null() => Status::Missing,
             Some(Action::Unfamiliar(_)) => Status::Unknown,
+            // It was destroyed, or moved in the state to where its id is not shown.
+            None if self.lists_kept => Status::Unknown,
             _ if self.is_whole => Status::Gone,
             _ => Status::Unknown,
         }

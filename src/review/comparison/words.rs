@@ -2,7 +2,7 @@
 
 use super::fates::shows_less;
 use super::{Compared, Comparison, Status};
-use crate::plan::Plan;
+use crate::plan::{Action, Detail, Plan};
 use crate::prose::counted;
 use crate::review::PlanReview;
 use crate::secret::{Sentence, Shown, shown};
@@ -46,7 +46,13 @@ pub fn add(comparison: &mut Comparison, pair: Pair, plans: [&Plan; 2], reviews: 
     let unseen = shortfall(plans[0]).map(|why| {
         earlier.words(why).words(", so what is new may only have been missing from it.")
     });
-    comparison.notes = [unsure, unseen, assumed, order].into_iter().flatten().collect();
+    let may_be_refresh = plans[1].detail == Detail::ActionsOnly
+        && plans[1].is_whole()
+        && plans[1].instances.iter().all(|one| *one.action() == Action::NoOp);
+    let refresh = may_be_refresh.then(|| {
+        Sentence::marked("The stream of a `-refresh-only` run would have no changes either.")
+    });
+    comparison.notes = [unsure, refresh, unseen, assumed, order].into_iter().flatten().collect();
 }
 
 /// "10 replacements new, 6 unchanged".
