@@ -2,16 +2,22 @@
 
 use std::fmt;
 
-use compact_str::CompactString;
+use compact_str::{CompactString, ToCompactString};
 
 /// What sentences are made of. Any kind can hold what we wrote ourselves.
 pub trait Text: From<&'static str> + AsRef<str> {
     fn append(&mut self, more: &Self);
+
+    fn number(number: usize) -> Self;
 }
 
 impl Text for CompactString {
     fn append(&mut self, more: &Self) {
         self.push_str(more);
+    }
+
+    fn number(number: usize) -> Self {
+        number.to_compact_string()
     }
 }
 
@@ -85,6 +91,13 @@ impl<T: Text> Prose<T> {
             .then(item);
         }
         self
+    }
+
+    /// The first `limit` of them: "a, b and 2 more".
+    pub fn list_some(self, items: impl ExactSizeIterator<Item = Self>, limit: usize) -> Self {
+        let rest = items.len().saturating_sub(limit);
+        let more = (rest > 0).then(|| Self::new(T::number(rest)).words(" more"));
+        self.list(items.take(limit).chain(more), "and")
     }
 
     pub fn is_empty(&self) -> bool {

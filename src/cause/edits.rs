@@ -2,8 +2,7 @@
 
 use crate::order::Arrange;
 use crate::plan::{
-    Action, ActionReason, Detail, Index, Instance, InstanceId, Key, Path, Value, differences,
-    parse_value,
+    Action, ActionReason, Index, Instance, InstanceId, Key, Path, Value, differences, parse_value,
 };
 
 /// The one resource type that is part of Terraform itself, and the usual carrier of a trigger.
@@ -56,8 +55,7 @@ pub fn unmarked_forcing_path(index: &Index, id: InstanceId) -> Option<Path> {
     }
     let has_other_reason =
         matches!(instance.reason, Some(ActionReason::Triggered | ActionReason::Requested));
-    let would_be_marked =
-        index.plan.detail == Detail::Full && has_other_reason && !instance.tainted;
+    let would_be_marked = index.plan.is_detailed() && has_other_reason && !instance.tainted;
     let path = vec![Key::from("triggers_replace")];
     let changes = !instance.before().at(&path).same_as(instance.after().at(&path));
     (changes && !would_be_marked && is_ignored(index, id, &path) != Some(true)).then_some(path)

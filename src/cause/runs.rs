@@ -11,7 +11,7 @@ use super::fit::Leeway;
 use crate::eval::trace::{Holds, Trace};
 use crate::eval::{Evaluator, Input, OldInputs, Reads, Revised, Time, World};
 use crate::plan::revision::Selection;
-use crate::plan::{Detail, Index, InstanceId};
+use crate::plan::{Index, InstanceId};
 
 /// Stands for an old value that the plan lacks. No real value holds it.
 pub const GAP: char = '\u{f8ff}';
@@ -141,7 +141,7 @@ impl<'p> Runs<'p> {
     pub fn leeway(&self, id: InstanceId) -> Leeway {
         Leeway {
             has_provider: !is_built_in(self.index.instance(id)),
-            is_abridged: self.index.plan.detail != Detail::Full,
+            is_abridged: !self.index.plan.is_detailed(),
         }
     }
 }

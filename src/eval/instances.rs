@@ -80,7 +80,7 @@ impl<'p> Place<'_, 'p> {
             existing.map(|(key, &id)| (key.clone(), self.instance(id))).collect();
         let is_data = block.starts_with("data.");
         // Text lists no data source that is read while planning.
-        let is_listed = index.plan.detail == Detail::Full || index.lists_unchanged && !is_data;
+        let is_listed = index.plan.is_detailed() || index.lists_unchanged && !is_data;
         if is_listed && !self.is_any_instance() {
             // A plan does not say which instances a data source had.
             let repeater =
@@ -253,7 +253,7 @@ impl<'p> Attributes<'p> {
             owner: Owner::Instance(id),
             holds: Holds::RESOURCE,
             old_inputs: run.world.old_inputs.clone(),
-            is_abridged: index.plan.detail != Detail::Full,
+            is_abridged: !index.plan.is_detailed(),
         };
         let leaf =
             |holds| Trace::leaf(Leaf::Attribute(id, vec![name.into()], Extent::Whole), holds);
@@ -316,7 +316,7 @@ impl<'p> Members<'p> for Attributes<'p> {
         let index = self.run.upgrade()?.index;
         let instance = index.instance(self.id);
         let side = instance.after().as_object().or(instance.before().as_object());
-        let names = side.filter(|_| index.plan.detail == Detail::Full)?.iter();
+        let names = side.filter(|_| index.plan.is_detailed())?.iter();
         names.map(|(name, _)| Some((name.into(), self.get(name)?))).collect()
     }
 

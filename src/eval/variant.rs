@@ -9,7 +9,7 @@ use super::trace::{Extent, Holds, Leaf, Trace};
 use super::world::{Rehearsal, Revised};
 use super::{Evaluator, part_of_argument};
 use crate::plan::config::{Meta, Module, Resource, Variable};
-use crate::plan::{Address, Detail, IndexedResource, Key, Path, module_steps};
+use crate::plan::{Address, IndexedResource, Key, Path, module_steps};
 
 impl<'p> Run<'p> {
     pub fn root(&self) -> Option<&'p Module> {
@@ -103,8 +103,8 @@ impl<'p> Place<'_, 'p> {
             }
         };
         let resource = self.scope.indexed.and_then(|module| index.resource_in(module, name));
-        let is_listed = index.plan.detail == Detail::Full
-            || index.lists_unchanged && !name.starts_with("data.");
+        let is_listed =
+            index.plan.is_detailed() || index.lists_unchanged && !name.starts_with("data.");
         let listed = || {
             let all = resource.into_iter().flat_map(|resource| index.current_instances(resource));
             let existing = all.filter(|&id| rehearsal.exists(id));

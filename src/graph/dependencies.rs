@@ -218,7 +218,7 @@ fn add_from_state(index: &Index, direct: &mut [Vec<ResourceId>]) {
 fn add_held_ids(index: &Index, direct: &mut [Vec<ResourceId>]) {
     let mut owners = FxHashMap::default();
     for (id, instance) in index.plan.instances.iter().enumerate() {
-        let text = instance.before().attribute("id").as_str();
+        let text = instance.id();
         // A plain word is as likely a shared name as an id.
         if let Some(text) =
             text.filter(|text| text.len() >= 8 && text.contains(|c: char| c.is_ascii_digit()))

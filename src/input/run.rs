@@ -102,7 +102,8 @@ impl Run {
     pub fn into_plan(mut self, detail: Detail) -> Plan {
         self.plan.detail = detail;
         self.plan.stated = self.stated.map(|stated| stated.tally);
-        self.plan.errored |= self.stated.is_none()
+        // Unlike text, a stream gives a summary of what was planned before an error.
+        self.plan.errored |= (self.stated.is_none() || detail == Detail::ActionsOnly)
             && self.plan.diagnostics.iter().any(|one| one.is_error && !one.during_apply);
         self.plan.incomplete |= self.plan.diagnostics.iter().any(is_targeting_warning);
         self.plan.diagnostics.dedup();

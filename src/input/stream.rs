@@ -121,8 +121,6 @@ impl Reader {
 
     fn keep_current(&mut self) {
         let mut run = take(&mut self.current);
-        // Unlike text, a stream gives a summary of what was planned before an error.
-        run.plan.errored = run.plan.diagnostics.iter().any(|it| it.is_error && !it.during_apply);
         if self.is_shared {
             // Nothing tells whose they are.
             run.refreshed.clear();
@@ -161,7 +159,7 @@ fn word<'a>(object: &'a Value, name: &str) -> &'a str {
 
 fn address(object: &Value) -> Option<Address> {
     let text = object.attribute("resource").attribute("addr").as_str()?;
-    Some(Address::parse(text).unwrap_or_else(|| Address::unfamiliar(text)))
+    Some(Address::parse_or_keep(text))
 }
 
 fn record(run: &mut Run, message: &Value) {

@@ -59,6 +59,10 @@ impl Address {
         Some((address, rest))
     }
 
+    pub fn parse_or_keep(text: &str) -> Self {
+        Self::parse(text).unwrap_or_else(|| Self::unfamiliar(text))
+    }
+
     /// Keeps text that is no address we know, as a name in the root module.
     pub fn unfamiliar(text: &str) -> Self {
         Self {

@@ -174,6 +174,11 @@ impl Plan {
             && self.instances.iter().all(|one| !one.unplanned)
     }
 
+    /// Whether it says what the configuration does to every object, unlike a plan to destroy them.
+    pub fn shows_all(&self) -> bool {
+        self.is_whole() && self.request.mode == RunMode::Normal
+    }
+
     /// Whether an instance that is not listed does not exist. Text lists the unchanged ones only
     /// in its refresh lines.
     pub fn lists_unchanged(&self) -> bool {
@@ -183,7 +188,7 @@ impl Plan {
                 && one.moved_from.is_none()
                 && one.importing.is_none()
         };
-        self.detail == Detail::Full || !self.excerpt && self.instances.iter().any(is_refreshed)
+        self.is_detailed() || !self.excerpt && self.instances.iter().any(is_refreshed)
     }
 
     /// Whether both come from one file, which has them in the order in which they were made.

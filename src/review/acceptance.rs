@@ -216,10 +216,8 @@ impl Acceptance {
 
     /// "`replace` is accepted for a, b and 2 more: the reason".
     pub fn sentence(&self, limit: usize) -> Sentence {
-        let (named, rest) = self.instances.split_at(self.instances.len().min(limit));
-        let names = named.iter().map(|&id| Sentence::default().instance(id));
-        let more = (!rest.is_empty()).then(|| Sentence::new(shown!("{} more", rest.len())));
+        let names = self.instances.iter().map(|&id| Sentence::default().instance(id));
         let start = Sentence::default().code(&self.kind).words(" is accepted for ");
-        start.list(names.chain(more), "and").words(self.because())
+        start.list_some(names, limit).words(self.because())
     }
 }

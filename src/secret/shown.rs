@@ -150,6 +150,10 @@ impl From<ShownStr<'_>> for Shown {
 }
 
 impl prose::Text for Shown {
+    fn number(number: usize) -> Self {
+        number.into()
+    }
+
     fn append(&mut self, more: &Self) {
         self.0.push_str(more);
     }

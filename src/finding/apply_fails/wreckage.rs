@@ -8,7 +8,7 @@ use crate::finding::order::Step;
 use crate::finding::scene::Scene;
 use crate::finding::wording::{agree, grouped, instances};
 use crate::order::Ordered;
-use crate::plan::{Action, Detail, InstanceId};
+use crate::plan::{Action, InstanceId};
 use crate::provider::{HOLDS_DATA, SERVES};
 use crate::secret::Sentence;
 
@@ -46,7 +46,7 @@ pub fn of(
     let told = told.reduce(|all, next| all.words("; ").then(next));
     let told =
         told.or_else(|| (!scene.plan.excerpt).then(|| Sentence::new("nothing has been destroyed")));
-    let knows_order = scene.plan.config().is_some() || scene.plan.detail == Detail::Full;
+    let knows_order = scene.plan.config().is_some() || scene.plan.is_detailed();
     let start = Sentence::new(if failures[0].is_certain {
         "When the apply stops, "
     } else {

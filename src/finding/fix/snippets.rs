@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use crate::finding::Snippet;
 use crate::finding::scene::Scene;
-use crate::plan::{Address, Detail, InstanceId, Key, Value, module_steps, path_text, quoted};
+use crate::plan::{Address, InstanceId, Key, Value, module_steps, path_text, quoted};
 use crate::provider::is_trigger_argument;
 use crate::secret::open_part;
 
@@ -60,7 +60,7 @@ impl Scene<'_> {
         let values = self.redacted(id);
         let scalar = |value: &Value| match value {
             // Plan text does not show whether a text of several lines ends in a line break.
-            Value::String(text) if text.contains('\n') && self.plan.detail != Detail::Full => None,
+            Value::String(text) if text.contains('\n') && !self.plan.is_detailed() => None,
             Value::String(text) => Some(hcl_string(text)),
             Value::Sensitive(_) => None,
             other => other.scalar_text().map(Into::into),

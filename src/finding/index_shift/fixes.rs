@@ -7,7 +7,7 @@ use crate::finding::Fix;
 use crate::finding::fix::{Aftermath, Cure, Ends, Home, hcl_string, inert};
 use crate::finding::order::Toward;
 use crate::finding::scene::Scene;
-use crate::plan::{Action, Detail, InstanceId};
+use crate::plan::{Action, InstanceId};
 use crate::secret::Sentence;
 
 pub fn of(
@@ -70,7 +70,7 @@ fn aftermath(scene: &Scene, counted: &[&(Family, Members)], slide: &Slide) -> Se
         [removed, staying].map(|all| all.into_iter().map(|it| it.1).collect_vec());
     let aftermath = Aftermath::of(scene, &staying, Cure::Whole).destroying(scene, &removed);
     // Text hides the values that follow the index.
-    let sentence = aftermath.doubted(scene.plan.detail != Detail::Full).sentence(scene);
+    let sentence = aftermath.doubted(!scene.plan.is_detailed()).sentence(scene);
     let own: rustc_hash::FxHashSet<_> = staying.iter().chain(&removed).collect();
     let is_replaced_reader =
         |id: &InstanceId| !own.contains(id) && scene.instance(*id).action().is_replace();

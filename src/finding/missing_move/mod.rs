@@ -12,7 +12,7 @@ use super::scene::Scene;
 use super::wording::{first_few, grouped, instance};
 use super::{Finding, Fix, Severity, edits};
 use crate::order::Arrange;
-use crate::plan::{Action, Detail, InstanceId};
+use crate::plan::{Action, InstanceId};
 use crate::provider::{HOLDS_DATA, UNIQUE_NAMES};
 use crate::secret::{Sentence, shown};
 use blocks::Block;
@@ -103,8 +103,7 @@ fn fix(scene: &Scene, blocks: &[Block], moves: &[Move]) -> Fix {
     };
     let ids = moves.iter().flat_map(|found| [found.from, found.to]).collect_vec();
     let aftermath = Aftermath::of(scene, &ids, Cure::Whole).doubted(
-        !blocks[0].is_sure()
-            || scene.plan.detail != Detail::Full && scene.replaced().next().is_some(),
+        !blocks[0].is_sure() || !scene.plan.is_detailed() && scene.replaced().next().is_some(),
     );
     let (made, own) =
         (moves.iter().map(|found| found.to).collect_vec(), FxHashSet::from_iter(&ids));

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use crate::plan::config::join_paths;
 
-fn steps(path: &str) -> impl Iterator<Item = &str> {
+pub fn steps(path: &str) -> impl Iterator<Item = &str> {
     path.split('/').filter(|step| !matches!(*step, "" | "."))
 }
 

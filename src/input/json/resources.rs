@@ -36,8 +36,7 @@ pub fn deferred(mut instance: Instance, reason: String) -> Instance {
 }
 
 pub fn instance(mut entry: wire::ResourceChange) -> Instance {
-    let address =
-        Address::parse(&entry.address).unwrap_or_else(|| Address::unfamiliar(&entry.address));
+    let address = Address::parse_or_keep(&entry.address);
     let importing = &entry.change.importing;
     let paths = entry.change.replace_paths.as_list().unwrap_or_default();
     entry.unfamiliar.append(&mut entry.change.unfamiliar);

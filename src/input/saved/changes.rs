@@ -69,8 +69,7 @@ impl Changes<'_> {
         if entry.address.is_empty() || entry.provider.is_empty() {
             return Err(DAMAGED);
         }
-        let address =
-            Address::parse(&entry.address).unwrap_or_else(|| Address::unfamiliar(&entry.address));
+        let address = Address::parse_or_keep(&entry.address);
         let moved_from =
             Some(entry.previous_address).filter(|it| !it.is_empty() && *it != entry.address);
         let mut stored: wire::Change = wire::decode(entry.change)?;

@@ -9,12 +9,12 @@ use itertools::Itertools;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use crate::order::Ordered;
-use crate::plan::{Action, Detail, Instance, Mode, Plan, Value};
+use crate::plan::{Action, Instance, Mode, Plan, Value};
 
 /// The positions of a plan JSON and of its saved plan. Where several fit, as stacks that are alike
 /// and planned in one second do, the files that lie closest belong together.
 pub fn pairs(plans: &[&Plan]) -> Vec<(usize, usize)> {
-    let full = (0..plans.len()).filter(|&at| plans[at].detail == Detail::Full);
+    let full = (0..plans.len()).filter(|&at| plans[at].is_detailed());
     let (saved, json): (Vec<_>, Vec<_>) =
         full.partition(|&at| plans[at].saved_as.as_ref() == Some(&plans[at].file));
     let digests = vec![OnceCell::new(); plans.len()];

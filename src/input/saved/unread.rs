@@ -4,6 +4,7 @@ use super::maker::{self, Maker, Version};
 use super::wire::Header;
 use crate::input::archive::{self, Allowance};
 use crate::input::refusal::Refusal;
+use crate::input::sources::split_path;
 use crate::input::{InputError, InputFile, content};
 use crate::plan::{Plan, Tool};
 use crate::prose::Draft;
@@ -73,7 +74,7 @@ impl Unread {
         if let Some(refusal) = self.refusal {
             return refusal.about(path);
         }
-        let name = path.rsplit('/').next().unwrap_or(path);
+        let name = split_path(path).1;
         let is_plain = name.chars().all(|c| c.is_ascii_alphanumeric() || "._-".contains(c));
         // The command is there to be copied, so a name that a shell would interpret stays out of it.
         let name = if is_plain { name } else { "FILE" };

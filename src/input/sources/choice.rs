@@ -200,12 +200,7 @@ fn notices(gaps: &Gaps) -> Vec<Draft> {
 }
 
 fn some_of(start: Draft, names: &BTreeSet<String>) -> Draft {
-    let rest =
-        (names.len() > MAX_NAMED).then(|| Draft::new(format!("{} more", names.len() - MAX_NAMED)));
-    start.list(
-        names.iter().take(MAX_NAMED).map(|name| Draft::default().code(name)).chain(rest),
-        "and",
-    )
+    start.list_some(names.iter().map(|name| Draft::default().code(name)), MAX_NAMED)
 }
 
 fn evidence(plan: &Plan) -> Evidence {

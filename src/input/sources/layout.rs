@@ -6,6 +6,7 @@ use itertools::Itertools;
 
 use super::SourceFile;
 use super::names::{self, Role};
+use crate::input::base::paths::{is_within, relative, steps};
 use crate::input::json::parse_value;
 use crate::order::Ordered;
 use crate::plan::config::{is_local_origin, join_paths};
@@ -133,20 +134,6 @@ pub fn is_saved(path: &str) -> bool {
 /// The root module within the saved plan at this path.
 pub fn saved_root(path: &str) -> String {
     join_paths(path, SAVED_ROOT)
-}
-
-fn steps(path: &str) -> impl Iterator<Item = &str> {
-    path.split('/').filter(|step| !matches!(*step, "" | "."))
-}
-
-pub fn is_within(path: &str, folder: &str) -> bool {
-    !relative(folder, path).starts_with("..")
-}
-
-/// The way from the folder `from` to `path`.
-pub fn relative(from: &str, path: &str) -> String {
-    let shared = steps(from).zip(steps(path)).take_while(|(a, b)| a == b).count();
-    steps(from).skip(shared).map(|_| "..").chain(steps(path).skip(shared)).join("/")
 }
 
 /// `terraform init` wraps the list in an object, and a saved plan does not.

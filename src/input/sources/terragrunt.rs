@@ -11,7 +11,7 @@ use super::nearness::{Nearness, cache_owner};
 use super::syntax::{Block, Excerpts};
 use crate::plan::config::{Source, join_paths};
 use crate::plan::expr::{Expr, Kind};
-use crate::plan::{Borrowed, Plan, TerragruntUnit, Value};
+use crate::plan::{Borrowed, Plan, TerragruntUnit};
 
 const FILE: &str = "terragrunt.hcl";
 
@@ -71,10 +71,8 @@ impl<'a> Units<'a> {
 /// What a unit borrows, and whether that is all.
 fn read(folder: &str, path: &str, text: &str) -> Option<(Vec<Borrowed>, bool)> {
     let (arguments, blocks) = native_syntax::file(&Excerpts::new(path, text)).ok()?;
-    let is_set = |block: &Block, name: &str, value: bool| {
-        block.arguments.get(name).and_then(|it| it.expr.constant()) == Some(Value::Bool(value))
-    };
-    let is_mocked = |it: &Block| is_set(it, "skip_outputs", true) || is_set(it, "enabled", false);
+    let is_mocked =
+        |it: &Block| it.flag("skip_outputs") == Some(true) || it.flag("enabled") == Some(false);
     let (mocked, declared): (Vec<_>, Vec<_>) =
         blocks.iter().filter(|block| block.kind == "dependency").partition(|it| is_mocked(it));
     let dependencies = declared.iter().filter_map(|block| {

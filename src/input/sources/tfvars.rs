@@ -3,9 +3,10 @@
 use std::cell::OnceCell;
 use std::iter::successors;
 
-use super::layout::{Layout, Texts, is_within, relative};
+use super::layout::{Layout, Texts};
 use super::syntax::{Excerpts, SyntaxError};
 use super::{SourceFile, json_syntax, names, native_syntax};
+use crate::input::base::paths::{is_within, relative};
 use crate::order::Ordered;
 use crate::plan::config::{Assignment, Body, Module, join_paths};
 

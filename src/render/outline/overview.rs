@@ -66,11 +66,9 @@ pub fn headline(review: &Review) -> String {
                 (count(|plan| plan.errored), "failed"),
                 (count(|plan| plan.partial && !plan.errored), "partial"),
             ];
-            let mut told = counts.iter().filter(|(count, _)| *count > 0).peekable();
-            let told = match told.peek() {
-                Some(_) => told.map(|(count, words)| format!("{count} {words}")).join(", "),
-                None => "0 with replacements".into(),
-            };
+            let told = counts.iter().filter(|(count, _)| *count > 0);
+            let told = told.map(|(count, words)| format!("{count} {words}")).join(", ");
+            let told = if told.is_empty() { "0 with replacements" } else { &told };
             format!("{}, {told}", counted(plans.len(), "plan"))
         }
     }

@@ -7,7 +7,6 @@ use rustc_hash::FxHashMap;
 
 use super::Case;
 use crate::order::Ordered;
-use crate::plan::RunMode;
 use crate::plan::revision::{self, EditId, Revision, Spot};
 use crate::plan::{Action, InstanceId};
 use crate::review::{Edit, EditedFile, Edits, Effect, Lines, Note, PlanReview, SourceLine};
@@ -158,7 +157,7 @@ impl<'p> Case<'_, 'p> {
         };
         review.edits = Some(Edits {
             is_guess: revision.variants.is_none(),
-            is_partial: !self.plan.is_whole() || self.plan.request.mode != RunMode::Normal,
+            is_partial: !self.plan.shows_all(),
             list: list
                 .into_iter()
                 .ordered_by_key(|it| (it.lines().file, it.lines().first))

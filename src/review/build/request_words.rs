@@ -2,7 +2,7 @@
 
 use super::Case;
 use crate::plan::RunMode;
-use crate::secret::{Sentence, shown};
+use crate::secret::Sentence;
 
 const MAX_NAMED: usize = 5;
 
@@ -32,9 +32,7 @@ impl Case<'_, '_> {
 
     /// `None` if there are none.
     fn addresses(&self, all: &[String]) -> Option<Sentence> {
-        let named = all.iter().take(MAX_NAMED).map(|it| Sentence::default().code(self.name(it)));
-        let rest = (all.len() > MAX_NAMED)
-            .then(|| Sentence::new(shown!("{} more", all.len() - MAX_NAMED)));
-        (!all.is_empty()).then(|| Sentence::default().list(named.chain(rest), "and"))
+        let named = all.iter().map(|it| Sentence::default().code(self.name(it)));
+        (!all.is_empty()).then(|| Sentence::default().list_some(named, MAX_NAMED))
     }
 }

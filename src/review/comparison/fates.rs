@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{Compared, Status};
 use crate::finding::label_of;
 use crate::order::Ordered;
-use crate::plan::{Action, ApplyEvent, Detail, Instance, InstanceId, Mode, Plan, RunMode};
+use crate::plan::{Action, ApplyEvent, Instance, InstanceId, Mode, Plan};
 use crate::review::{Finding, PlanReview};
 use crate::secret::Shown;
 
@@ -48,7 +48,7 @@ impl<'p> Fates<'p> {
             _ => None,
         });
         let destroyed = destroyed.collect();
-        let (is_whole, by_id) = (shows_all(new), OnceCell::new());
+        let (is_whole, by_id) = (new.shows_all(), OnceCell::new());
         Self { old, new, is_whole, lists_kept, destroyed, by_address, by_id }
     }
 
@@ -111,9 +111,7 @@ impl<'p> Fates<'p> {
         let is_missing = match new {
             Some(new) => new.before().is_null() || has_other_id(old, new),
             // Text lists only some of what it leaves alone.
-            None if self.new.detail != Detail::Full => {
-                self.destroyed.contains(old.address.as_str())
-            }
+            None if !self.new.is_detailed() => self.destroyed.contains(old.address.as_str()),
             None => self.is_whole,
         };
         match new.map(Instance::action) {
@@ -152,11 +150,6 @@ impl<'p> Fates<'p> {
             found
         })
     }
-}
-
-/// Whether it says what the configuration does to every object.
-pub fn shows_all(plan: &Plan) -> bool {
-    plan.is_whole() && plan.request.mode == RunMode::Normal
 }
 
 /// Whether a finding that `other` has could be hidden in `plan`.

@@ -114,10 +114,8 @@ impl Marker {
         };
         let mut notice = Draft::new(start);
         if !guessed.is_empty() {
-            let others = guessed.len().checked_sub(MAX_NAMED).filter(|count| *count > 0);
-            let others = others.map(|count| Draft::new(format!("{count} more")));
-            let types = guessed.iter().take(MAX_NAMED).map(|name| Draft::default().code(name));
-            notice = notice.words(" Values of ").list(types.chain(others), "and");
+            let types = guessed.iter().map(|name| Draft::default().code(name));
+            notice = notice.words(" Values of ").list_some(types, MAX_NAMED);
             notice = notice.words(" are hidden where they might be one.");
         } else {
             notice = notice.words(" Those that whyplan knows are put back.");

@@ -4,10 +4,11 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use crate::input::base::paths::{is_within, relative};
 use crate::input::base::{ChangedFile, Version};
 use crate::input::content::decode;
 use crate::input::sources::folders::{blocks_of, has_tofu_files};
-use crate::input::sources::layout::{Layout, Texts, is_saved, is_within, relative};
+use crate::input::sources::layout::{Layout, Texts, is_saved};
 use crate::input::sources::names::{self, Role};
 use crate::input::sources::syntax::Block;
 use crate::input::sources::tfvars;
