@@ -1,4 +1,4 @@
-//! What the schemas of common providers mark as sensitive. `tabulate-schemas` writes the table.
+//! What the schemas of common providers mark as sensitive. `tabulate-schemas.mjs` writes the table.
 
 use std::sync::LazyLock;
 
