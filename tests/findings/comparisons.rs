@@ -301,3 +301,22 @@ fn an_object_that_the_refresh_lines_lack_is_not_known_to_be_kept() {
     let review = review(vec![file("before", before), file("after", after)]);
     assert_eq!(statuses(&review), [Status::Unknown]);
 }
+
+#[test]
+fn a_loss_is_not_gone_while_the_fate_of_its_object_is_unknown() {
+    let refreshed = "app.kept: Refreshing state... [id=kept]\n";
+    let deletion = r#"
+Terraform will perform the following actions:
+
+  # aws_db_instance.a will be destroyed
+  - resource "aws_db_instance" "a" {
+      - id = "one" -> null
+    }
+
+Plan: 0 to add, 0 to change, 1 to destroy.
+"#;
+    let [before, after] = [deletion, NO_CHANGES].map(|text| format!("{refreshed}{text}"));
+    let review = review(vec![file("before", before), file("after", after)]);
+    let findings = review.comparisons[0].findings.iter().map(|entry| entry.status);
+    assert_eq!(findings.collect::<Vec<_>>(), [Status::Unknown]);
+}

@@ -72,7 +72,7 @@ impl<'p> Fates<'p> {
             let was_deleted = *self.old.instances[id].action() == Action::Delete;
             match self.fate(id) {
                 Status::Destroyed if !was_deleted => Status::Destroyed,
-                Status::Missing => Status::Missing,
+                status @ (Status::Missing | Status::Unknown) => status,
                 _ if is_blind || !self.is_whole => Status::Unknown,
                 _ => Status::Gone,
             }
