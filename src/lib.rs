@@ -3,8 +3,6 @@
 //! Data flows down this list of modules, and each uses only those above it.
 #![doc(hidden)]
 
-pub mod order;
-
 pub mod prose;
 
 pub mod wildcard;
@@ -12,6 +10,8 @@ pub mod wildcard;
 mod looks;
 
 pub mod plan;
+
+pub mod stack;
 
 pub mod provider;
 
@@ -29,7 +29,6 @@ pub mod finding;
 
 pub mod review;
 
-pub mod stack;
 pub mod stored;
 
 pub mod workspace;

@@ -1,6 +1,5 @@
 //! Tells what the configuration changes in an instance from what its provider computes anew.
 
-use crate::order::Arrange;
 use crate::plan::{
     Action, ActionReason, Index, Instance, InstanceId, Key, Path, Value, differences, parse_value,
 };
@@ -39,7 +38,7 @@ pub fn has_source(index: &Index, id: InstanceId) -> bool {
 pub fn forcing_paths(index: &Index, id: InstanceId) -> Vec<Path> {
     let mut paths = index.instance(id).replace_paths.clone();
     paths.extend(unmarked_forcing_path(index, id));
-    paths.order();
+    paths.sort();
     paths.dedup_by(|inner, outer| inner.starts_with(outer));
     paths
 }

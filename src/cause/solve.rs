@@ -9,7 +9,6 @@ use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
 
 use super::{Certainty, Explained, Fact, FactId, Group, Link};
-use crate::order::Ordered;
 
 /// Ends kept per fact. A long chain of roots would otherwise take quadratic space.
 pub const MAX_ENDS: usize = 256;
@@ -81,7 +80,7 @@ fn root(fact: &Fact, link: &Link, _: Certainty) -> Set {
 
 fn origins(_: &Fact, link: &Link, at_least: Certainty) -> Set {
     let sure_enough = link.origins.iter().filter(|origin| origin.certainty >= at_least);
-    Set::of(sure_enough.map(|origin| origin.id).ordered().dedup())
+    Set::of(sure_enough.map(|origin| origin.id).sorted().dedup())
 }
 
 struct Solver<'a, 'p> {

@@ -5,7 +5,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::scene::Scene;
 use super::wording::grouped;
-use crate::order::Arrange;
 use crate::plan::{Action, Detail, Instance, InstanceId, Value};
 use crate::provider::{
     ATTACHMENTS, Attachment, Fate, SCOPES, UNIQUE_NAMES, covers, fill, lie_apart, text_at,
@@ -91,7 +90,7 @@ fn to_parents(scene: &Scene, parents: &FxHashSet<InstanceId>) -> Vec<Tie> {
             }));
         }
     }
-    found.order_by_key(|tie| tie.child);
+    found.sort_by_key(|tie| tie.child);
     // A child is reported once: with the first type of parent that takes it.
     let mut types = FxHashMap::default();
     found.retain(|tie| {

@@ -39,7 +39,6 @@ pub use stale_input::{KIND as STALE_INPUT, Link, links, may_read_unseen};
 
 use crate::cause::Causes;
 use crate::graph::Graph;
-use crate::order::Arrange;
 use crate::plan::InstanceId;
 use crate::prose::counted;
 use crate::secret::{Redactor, Sentence, shown};
@@ -118,7 +117,7 @@ pub fn of(graph: &Graph, causes: &Causes, neighbours: Neighbours, redactor: &Red
     });
     let mut list = named.collect_vec();
     data_loss::refer_to_remedies(&mut list);
-    list.order_by_key(|finding| Reverse(finding.severity));
+    list.sort_by_key(|finding| Reverse(finding.severity));
     Findings {
         notes: left_behind::notes(&scene).into_iter().chain(restoration::notes(&scene)).collect(),
         notice: restoration::notice(&scene),
@@ -157,7 +156,7 @@ fn named(mut finding: Finding, kind: &'static str, label: &'static str) -> Findi
 fn with_tail_joined(mut findings: Vec<Finding>) -> Vec<Finding> {
     if findings.len() > MAX_PER_KIND {
         findings
-            .order_by_key(|finding| (Reverse(finding.severity), Reverse(finding.instances.len())));
+            .sort_by_key(|finding| (Reverse(finding.severity), Reverse(finding.instances.len())));
         let tail = findings.split_off(MAX_PER_KIND - 1);
         let instances =
             tail.iter().flat_map(|one| one.instances.iter().copied()).unique().collect_vec();

@@ -11,8 +11,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::eval::trace::{Holds, Leaf, Trace};
 use crate::eval::{Evaluator, Read, Reads, Time, World};
-use crate::order::Arrange;
-use crate::order::Ordered;
 use crate::plan::config::Argument;
 use crate::plan::{Detail, Index, ModuleId, ResourceId, Value};
 
@@ -172,7 +170,7 @@ fn declared<'p>(index: &Index<'p>, reader: &mut Reader<'p>, id: ResourceId) -> V
             found.extend(named(index.modules[called].parent.unwrap_or(0), entry));
         }
     }
-    found.order();
+    found.sort();
     found.dedup();
     found.retain(|&other| other != id);
     found
@@ -201,7 +199,7 @@ fn add_from_state(index: &Index, direct: &mut [Vec<ResourceId>]) {
         direct.iter_mut().enumerate().filter(|(id, edges)| listed[*id].len() > edges.len())
     {
         let declared_count = edges.len();
-        let widest_first = listed[id].iter().ordered_by_key(|&&other| Reverse(listed[other].len()));
+        let widest_first = listed[id].iter().sorted_by_key(|&&other| Reverse(listed[other].len()));
         implied_for[id] = id;
         for (position, other) in edges.clone().into_iter().chain(widest_first.copied()).enumerate()
         {
@@ -241,7 +239,7 @@ fn add_held_ids(index: &Index, direct: &mut [Vec<ResourceId>]) {
         });
     }
     for edges in direct {
-        edges.order();
+        edges.sort();
         edges.dedup();
     }
 }

@@ -2,13 +2,13 @@
 //!
 //! It runs before the sources are parsed, so it goes by the strings in their text.
 
+use itertools::Itertools;
 use memchr::memmem;
 use rustc_hash::FxHashSet;
 
 use super::base::diff::Diff;
 use super::sources::{is_source_path, is_unit_file, split_path};
 use super::{InputFile, content};
-use crate::order::Ordered;
 
 /// It is kept so that a base's providers can be compared with it.
 pub const LOCK_FILE: &str = ".terraform.lock.hcl";
@@ -49,7 +49,7 @@ pub fn named_by<T>(mentions: &Mentions, others: Vec<(String, T)>) -> Vec<(String
     let ranked = others.into_iter().filter_map(|(path, other)| {
         Some(((mentions.of_file(&path)?, path.matches('/').count()), (path, other)))
     });
-    let ranked = ranked.ordered_by(|(a, (left, _)), (b, (right, _))| (a, left).cmp(&(b, right)));
+    let ranked = ranked.sorted_by(|(a, (left, _)), (b, (right, _))| (a, left).cmp(&(b, right)));
     ranked.map(|(_, other)| other).take(MAX_COMPANIONS).collect()
 }
 

@@ -7,7 +7,6 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::outline::{Unit, total};
 use super::{Index, Key};
-use crate::order::Arrange;
 use crate::review::{InstanceId, PlanReview, ResourceId};
 
 const MOST_GROUPS: usize = 20;
@@ -129,7 +128,7 @@ impl Grouper<'_> {
             (consequences > 0 || is_hub).then_some((consequences, dependants, self.resource(lead)))
         };
         let mut ranked: Vec<_> = units.iter().filter_map(prominence).collect();
-        ranked.order_by_key(|&(consequences, dependants, _)| Reverse((consequences, dependants)));
+        ranked.sort_by_key(|&(consequences, dependants, _)| Reverse((consequences, dependants)));
         ranked.into_iter().take(MOST_LANDMARKS).map(|(.., resource)| resource).collect()
     }
 
@@ -167,7 +166,7 @@ fn split<'a>(
     let mut alike: FxHashMap<u64, Vec<Unit>> = FxHashMap::default();
     units.for_each(|unit| alike.entry(trait_of(unit)).or_default().push(*unit));
     let mut lists: Vec<_> = alike.into_iter().collect();
-    lists.order_by_key(|(_, list)| (Reverse((list[0].tally.rank, list.len())), list[0].tally.lead));
+    lists.sort_by_key(|(_, list)| (Reverse((list[0].tally.rank, list.len())), list[0].tally.lead));
     let rest = lists.split_off(lists.len().min(MOST_GROUPS));
     let rest: Vec<_> = rest.into_iter().flat_map(|(_, members)| members).collect();
     let group = |members, likeness| Group { members, likeness, landmark: None };

@@ -4,7 +4,6 @@ use rustc_hash::FxHashMap;
 
 use super::outline::Outline;
 use super::{Index, Step, View, ViewState};
-use crate::order::Arrange;
 use crate::review::{CauseKind, Confidence, PlanReview};
 
 /// An item with more plain edges than this, in or out, shows them only when selected.
@@ -100,7 +99,7 @@ pub(super) fn links(
     let link =
         |((from, to), (_, confidence, kind))| Link { from, to, kind, confidence, waits: false };
     let mut links: Vec<_> = loudest.into_iter().map(link).collect();
-    links.order_by_key(|link| (link.kind == EdgeKind::Dependency, link.from, link.to));
+    links.sort_by_key(|link| (link.kind == EdgeKind::Dependency, link.from, link.to));
     let of_edits = links.iter_mut().filter(|link| link.kind == EdgeKind::Edit);
     of_edits.skip(MOST_EDIT_EDGES).for_each(|link| link.waits = true);
     if state.view != View::Nearby {

@@ -8,7 +8,6 @@ use rustc_hash::FxHashSet;
 use super::grouping::{Group, Grouper, Part};
 use super::view::modules_around;
 use super::{Index, Tally, Unfolding, View, ViewState};
-use crate::order::Arrange;
 use crate::review::{EditId, InstanceId, ModuleId, PlanReview, ResourceId};
 
 /// Unasked, more sibling modules than this open together or not at all.
@@ -203,7 +202,7 @@ impl Builder<'_> {
             VecDeque::from_iter(self.contents.weights.first().map(|_| (0, self.budget)));
         while let Some((parent, budget)) = pending.pop_front() {
             let mut parts = self.children(&items[parent]);
-            parts.order_by_key(|part| Reverse(part.unit.tally.rank));
+            parts.sort_by_key(|part| Reverse(part.unit.tally.rank));
             let shares = self.share(budget, &parts);
             for (Part { unit, group }, share) in parts.into_iter().zip(shares) {
                 let asked = self.state.toggled.get(&unit.key).copied();

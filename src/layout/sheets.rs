@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
+use itertools::Itertools;
+
 use super::Blame;
-use crate::order::{Arrange, Ordered};
 use crate::review::{EditId, Edits, SourceLine};
 
 /// Passages are drawn whole, so a long edit is several.
@@ -35,7 +36,7 @@ pub struct Passage {
 /// The file with the worst edit comes first, and those that change no resource last.
 pub fn sheets(edits: &Edits, blame: &Blame) -> Vec<Sheet> {
     let mut files: Vec<_> = edits.files.iter().map(|file| Marks::new(&file.lines)).collect();
-    for id in (0..edits.list.len()).ordered_by_key(|&id| blame.rank(id)) {
+    for id in (0..edits.list.len()).sorted_by_key(|&id| blame.rank(id)) {
         let (edit, mut anchor) = (&edits.list[id], None);
         let home = edit.lines().file;
         for (side, lines) in [edit.old, edit.new].into_iter().enumerate() {
@@ -47,7 +48,7 @@ pub fn sheets(edits: &Edits, blame: &Blame) -> Vec<Sheet> {
     }
     let sheet = |(file, marks): (usize, &Marks)| marks.sheet(file, &edits.files[file].lines);
     let mut sheets: Vec<_> = files.iter().enumerate().map(sheet).collect();
-    sheets.order_by_key(|sheet| sheet.edits.first().map_or(usize::MAX, |&id| blame.rank(id)));
+    sheets.sort_by_key(|sheet| sheet.edits.first().map_or(usize::MAX, |&id| blame.rank(id)));
     sheets
 }
 

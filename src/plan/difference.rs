@@ -1,7 +1,8 @@
 //! Breaks the change of a value down into the changes of its smallest parts.
 
+use itertools::Itertools;
+
 use super::{Key, Matching, Node, Path, Step, Tolerance, Value, parse_value};
-use crate::order::Ordered;
 
 /// One part's change. A part that comes or goes is null on the other side.
 #[derive(Clone, Debug, PartialEq)]
@@ -92,7 +93,7 @@ impl<'p> Search<'p> {
                 // What only goes comes last, since its position is one of the old list.
                 let is_gone = |step| matches!(step, Step::Element(pair) if pair.after.is_none());
                 let changed = children.filter(is_changed);
-                self.children(changed.ordered_by_key(|&(step, _)| (is_gone(step), step.key())))
+                self.children(changed.sorted_by_key(|&(step, _)| (is_gone(step), step.key())))
             }
             Some(children) => {
                 self.children(children.filter(is_changed));

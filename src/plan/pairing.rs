@@ -4,7 +4,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Value;
 use super::sequence::{Pair, pair_equals};
-use crate::order::Arrange;
 
 /// The most pairs of leftover objects that are compared member by member.
 const MAX_COMPARISONS: usize = 2500;
@@ -113,7 +112,7 @@ fn edited(old: &[Value], new: &[Value], Leftovers { removed, added }: &Leftovers
     let score =
         |(left, right): (usize, usize)| Some((likeness(&old[left], &new[right])?, left, right));
     let mut scored: Vec<_> = candidates.into_iter().filter_map(score).collect();
-    scored.order_by_key(|&(score, left, right)| (usize::MAX - score, left, right));
+    scored.sort_by_key(|&(score, left, right)| (usize::MAX - score, left, right));
     let (mut edited, mut taken) = (FxHashSet::default(), FxHashSet::default());
     let is_free = |&(left, right): &(usize, usize)| {
         !edited.contains(&left) && taken.insert(right) && edited.insert(left)

@@ -9,7 +9,6 @@ use rustc_hash::FxHashSet;
 use super::{
     Action, FINDING_KINDS, Finding, InstanceId, Note, Place, PlanReview, Review, Severity,
 };
-use crate::order::{Arrange, Ordered};
 use crate::plan::without_keys;
 use crate::secret::{Redactor, Sentence, Shown, shown};
 use crate::{showable, wildcard};
@@ -126,7 +125,7 @@ impl PlanReview {
             let is_danger = kind == DANGER && finding.severity == Severity::Danger;
             finding.concerns().filter(move |(own, _)| is_danger || **own == kind)
         });
-        concerns.flat_map(|(_, ids)| ids).copied().ordered().dedup().collect()
+        concerns.flat_map(|(_, ids)| ids).copied().sorted().dedup().collect()
     }
 
     /// False if it has no instances.
@@ -147,7 +146,7 @@ impl PlanReview {
         let mut findings = std::mem::take(&mut self.findings);
         let accepted = self.accepted();
         let mut keyed = findings.drain(..).map(|it| (accepted.whole(&it), it)).collect_vec();
-        keyed.order_by_key(|(is_accepted, _)| *is_accepted);
+        keyed.sort_by_key(|(is_accepted, _)| *is_accepted);
         self.findings = keyed.into_iter().map(|(_, finding)| finding).collect();
         true
     }

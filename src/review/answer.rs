@@ -6,7 +6,6 @@ use rustc_hash::FxHashSet;
 use super::{
     Action, Cause, Consequence, InstanceId, OriginId, OriginRef, PlanReview, Reason, Root, RootRef,
 };
-use crate::order::Ordered;
 use crate::secret::{Sentence, Shown, shown};
 
 /// How far to trust a claim. Weakest first.
@@ -74,7 +73,7 @@ pub fn answer_and_rest<T>(
     claims: impl IntoIterator<Item = T>,
     confidence: impl Fn(&T) -> Confidence,
 ) -> (Vec<T>, Vec<T>) {
-    let surest_first = claims.into_iter().ordered_by_key(|it| std::cmp::Reverse(confidence(it)));
+    let surest_first = claims.into_iter().sorted_by_key(|it| std::cmp::Reverse(confidence(it)));
     let (answer, rest): (Vec<_>, _) = surest_first.partition(|it| confidence(it).is_answer());
     if answer.is_empty() { (rest, answer) } else { (answer, rest) }
 }
@@ -209,11 +208,11 @@ impl PlanReview {
         }
         let listed = changes.into_iter().enumerate().filter(|(_, changes)| !changes.is_empty());
         let outcomes = listed.map(|(origin, changes)| {
-            let in_order = changes.into_iter().ordered_by_key(|it| std::cmp::Reverse((it.0, it.1)));
+            let in_order = changes.into_iter().sorted_by_key(|it| std::cmp::Reverse((it.0, it.1)));
             Outcome { origin, changes: in_order.collect_vec() }
         });
         let ranked =
             outcomes.map(|it| ((!it.confidence().is_answer(), it.worst() < Action::Delete), it));
-        ranked.ordered_by_key(|(rank, _)| *rank).map(|(_, outcome)| outcome).collect()
+        ranked.sorted_by_key(|(rank, _)| *rank).map(|(_, outcome)| outcome).collect()
     }
 }

@@ -10,7 +10,6 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Confidence, InstanceId, PlanReview, Reason, ReasonId};
-use crate::order::Arrange;
 
 /// One instance of a chain, with those of its reasons that bear on the chain.
 #[derive(Clone, Debug, PartialEq)]
@@ -149,7 +148,7 @@ impl Followers {
         let reasons = self.of_instance[start].iter().map(|&id| &plan.reasons[id]);
         let others = reasons.filter(|reason| reason.instance != start);
         let mut effects = others.map(|reason| (reason.instance, reason.confidence())).collect_vec();
-        effects.order_by_key(|&(id, confidence)| (std::cmp::Reverse(confidence), id));
+        effects.sort_by_key(|&(id, confidence)| (std::cmp::Reverse(confidence), id));
         effects.into_iter().unique_by(|&(id, _)| id).collect()
     }
 }

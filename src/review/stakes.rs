@@ -3,7 +3,6 @@
 use itertools::Itertools;
 
 use super::{Finding, PlanReview, ProblemKind};
-use crate::order::Ordered;
 use crate::prose::counted;
 use crate::secret::{Shown, shown};
 
@@ -36,7 +35,7 @@ impl PlanReview {
     pub fn open_findings(&self) -> Vec<(usize, &Finding)> {
         let accepted = self.accepted();
         let open = self.findings.iter().enumerate().filter(|(_, it)| !accepted.whole(it));
-        open.ordered_by_key(|(_, finding)| finding.question()).collect()
+        open.sorted_by_key(|(_, finding)| finding.question()).collect()
     }
 
     /// The verdict, and what is at stake.

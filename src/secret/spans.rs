@@ -10,7 +10,6 @@ use super::known::Known;
 use super::show::SENSITIVE;
 use super::signs::Signs;
 use super::{announced, tokens};
-use crate::order::Arrange;
 
 /// How many encodings deep a secret is followed.
 const MAX_LAYERS: usize = 3;
@@ -58,7 +57,7 @@ pub fn has_any(text: &str, known: &Known) -> bool {
 }
 
 fn merged(text: &str, mut found: Vec<Span>) -> Vec<Span> {
-    found.order_by_key(|span| (span.range.start, !span.is_announced));
+    found.sort_by_key(|span| (span.range.start, !span.is_announced));
     let mut merged: Vec<Span> = Vec::new();
     for Span { mut range, is_announced } in found {
         range.start = (0..=range.start).rfind(|&at| text.is_char_boundary(at)).unwrap_or(0);

@@ -4,7 +4,6 @@ use std::cmp::Ordering;
 
 use itertools::Itertools;
 
-use crate::order::Arrange;
 use crate::plan::Plan;
 
 const EARLY_WORDS: [&str; 10] =
@@ -34,7 +33,7 @@ pub fn steps(plans: &[Plan], mut members: Vec<usize>) -> Vec<(usize, usize, Basi
         let name = Name::of(&plans[at]);
         (name.lateness(), if are_numbered { name.numbers } else { Vec::new() })
     };
-    members.order_by_key(|&at| (time(at), name(at)));
+    members.sort_by_key(|&at| (time(at), name(at)));
     let step = |(earlier, later)| {
         let basis = match () {
             _ if time(earlier) != time(later) => Basis::Time,

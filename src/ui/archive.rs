@@ -8,7 +8,6 @@ use rustc_hash::FxHasher;
 use serde::{Deserialize, Serialize};
 
 use super::browser::tab_storage;
-use crate::order::Arrange;
 use crate::prose::counted;
 use crate::review::{PlanReview, Review};
 use crate::stored;
@@ -139,6 +138,6 @@ fn stored_keys() -> Vec<String> {
     let Some(storage) = tab_storage() else { return Vec::new() };
     let all = (0..storage.length().unwrap_or(0)).filter_map(|at| storage.key(at).ok()?);
     let mut keys: Vec<_> = all.filter(|key| key.starts_with(KEY_PREFIX)).collect();
-    keys.order();
+    keys.sort();
     keys
 }

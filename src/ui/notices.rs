@@ -16,7 +16,6 @@ use super::text::sentence;
 use super::widgets::{
     Button, block, icon, icons, live, nothing, severity_icon, severity_name, span,
 };
-use crate::order::Arrange;
 use crate::review::{Severity, doubt_notice};
 use crate::secret::Sentence;
 
@@ -94,7 +93,7 @@ fn gathered(session: Session) -> Vec<Notice> {
     });
     let lack = lack(session).map(|(text, offers)| notice(Severity::Note, text, offers));
     let mut all = lack.into_iter().chain(stated).unique_by(|it| plan.text(&it.text)).collect_vec();
-    all.order_by_key(|notice| Reverse(notice.severity));
+    all.sort_by_key(|notice| Reverse(notice.severity));
     all
 }
 

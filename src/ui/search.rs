@@ -4,7 +4,6 @@ use std::cmp::Reverse;
 
 use unicode_normalization::UnicodeNormalization;
 
-use crate::order::Arrange;
 use crate::review::{Instance, InstanceId, PlanReview};
 
 /// The same for texts that differ only in case, or in how their accents are composed.
@@ -37,7 +36,7 @@ impl Addresses {
         let rank =
             |id: usize| (Reverse((self.0[id].ends_with(&query), plan.instances[id].action)), id);
         let mut found: Vec<_> = (0..self.0.len()).filter(holds).map(rank).collect();
-        found.order();
+        found.sort();
         found.into_iter().map(|(_, id)| id).collect()
     }
 }

@@ -1,5 +1,6 @@
 //! The keys that work anywhere on the page, and the help that lists them.
 
+use itertools::Itertools;
 use leptos::prelude::*;
 use web_sys::KeyboardEvent;
 
@@ -10,7 +11,6 @@ use super::canvas::Camera;
 use super::session::{Opened, Pane, Selection, Session, VIEWS};
 use super::widgets::{block, dialog, inline, section, span};
 use crate::layout::{View, edits};
-use crate::order::Ordered;
 use crate::review::{Action, EditId, InstanceId, PlanReview};
 
 const KEYS: [(&str, &str); 16] = [
@@ -129,7 +129,7 @@ fn next_replacement(
 /// Goes round at the ends.
 fn next_edit(opened: &Opened, from: Option<EditId>, forwards: bool) -> Option<EditId> {
     let all = 0..edits(opened.plan()).len();
-    let mut order: Vec<_> = all.ordered_by_key(|&id| opened.index.blame.rank(id)).collect();
+    let mut order: Vec<_> = all.sorted_by_key(|&id| opened.index.blame.rank(id)).collect();
     if !forwards {
         order.reverse();
     }

@@ -28,7 +28,6 @@ use super::origin::{Origin, OriginLink, Origins};
 use super::runs::Runs;
 use super::{End, Explained};
 use crate::graph::Dependencies;
-use crate::order::Ordered;
 use crate::plan::revision::{EditId, Variants};
 use crate::plan::{Action, Index, InstanceId, Mode};
 use course::{Aspect, Course, Facet, Weight};
@@ -117,7 +116,7 @@ impl<'p> Blame<'p> {
         let rank = |it: &Blamed| {
             (it.is_beside, Reverse(it.certainty), it.needs_others, it.way.after.is_some())
         };
-        all.ordered_by_key(rank).unique_by(|it| it.edit).collect()
+        all.sorted_by_key(rank).unique_by(|it| it.edit).collect()
     }
 
     /// Surest first.
@@ -128,7 +127,7 @@ impl<'p> Blame<'p> {
             facet.seeds.iter().map(|it| (it.id, it.certainty.min(facet.weight.limit())))
         });
         let all = edits.map(|it| (it.edit, it.certainty)).chain(seeds);
-        let all = all.ordered_by_key(|it| Reverse(it.1)).unique_by(|it| it.0).collect_vec();
+        let all = all.sorted_by_key(|it| Reverse(it.1)).unique_by(|it| it.0).collect_vec();
         // Where nothing is more than possible, all of it is the best guess.
         let best = all.first().map_or(Certainty::Likely, |it| it.1.min(Certainty::Likely));
         all.into_iter()
@@ -150,7 +149,7 @@ impl<'p> Blame<'p> {
                     .filter(|hit| hit.is_direct && !hit.is_beside);
                 let each = hits.flat_map(|hit| hit.edits.iter().map(move |&edit| (edit, hit)));
                 let surest =
-                    each.ordered_by_key(|(_, hit)| Reverse(hit.certainty)).unique_by(|it| it.0);
+                    each.sorted_by_key(|(_, hit)| Reverse(hit.certainty)).unique_by(|it| it.0);
                 links.extend(surest.map(|(edit, hit)| OriginLink {
                     route: hit.way.route.clone(),
                     ..origins.link(Origin::Edit(edit), hit.certainty)

@@ -11,7 +11,6 @@ use crate::cause::link::Certainty;
 use crate::cause::origin::{Origin, OriginLink};
 use crate::eval::Read;
 use crate::eval::trace::{Holds, Leaf, Trace};
-use crate::order::Ordered;
 use crate::plan::revision::{Edit, EditId, Role};
 use crate::plan::{InstanceId, Path};
 
@@ -266,7 +265,7 @@ impl<'p> Director<'_, 'p> {
         let seeds =
             seeds.map(|seed| OriginLink { certainty: seed.certainty.min(limit), ..seed.clone() });
         seeds
-            .ordered_by_key(|seed| std::cmp::Reverse(seed.certainty))
+            .sorted_by_key(|seed| std::cmp::Reverse(seed.certainty))
             .unique_by(|seed| seed.id)
             .collect()
     }

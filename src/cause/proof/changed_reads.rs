@@ -12,7 +12,6 @@ use crate::cause::edits::is_configured;
 use crate::cause::link::{Among, Changing, Edit, Fact, Link, Many, Why};
 use crate::eval::trace::{Extent, Holds, Leaf, Trace};
 use crate::eval::{Read, Reads, Route, last_applied};
-use crate::order::Ordered;
 use crate::plan::{Action, Index, InstanceId, Key, Path, Value};
 
 /// More changes than these in one collection are not weighed one by one.
@@ -142,7 +141,7 @@ impl<'p> Prover<'_, 'p> {
         let mut found = without_repeats(found);
         if found.listed.len() > MAX_WEIGHED {
             let list: Rc<[_]> =
-                found.listed.drain(..).map(|read| (read.instance, read.path)).ordered().collect();
+                found.listed.drain(..).map(|read| (read.instance, read.path)).sorted().collect();
             let LargeReads { numbers, lists, .. } = &mut self.large_reads;
             let number = numbers.entry(list).or_insert_with_key(|list| {
                 lists.push(list.clone());

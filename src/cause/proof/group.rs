@@ -7,7 +7,6 @@ use itertools::Itertools;
 
 use crate::cause::link::{Certainty, Link, Why};
 use crate::cause::origin::OriginLink;
-use crate::order::Arrange;
 
 /// docs/causes.md explains each, and tests/core/rules.rs tests each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -82,7 +81,7 @@ impl<'p> Group<'p> {
     pub(in crate::cause) fn prefer(&mut self, positions: &[usize], further: Vec<Link<'p>>) {
         positions.iter().for_each(|&position| self.links[position].is_likely = true);
         self.links.splice(..0, further.into_iter().map(Link::likely));
-        self.links.order_by_key(|link| !link.is_likely);
+        self.links.sort_by_key(|link| !link.is_likely);
     }
 
     /// The links at which a chain begins, each with the place for its origins.

@@ -14,7 +14,6 @@ use crate::cause::link::{Among, Changing, Link};
 use crate::cause::old_values::{digit_shape, former_values, has_part, is_time, words};
 use crate::eval::Route;
 use crate::eval::trace::Extent;
-use crate::order::Ordered;
 use crate::plan::{Difference, Index, InstanceId, Key, Value, exact_differences};
 
 /// More instances than these with one id, or with copies of one, are not all listed.
@@ -148,7 +147,7 @@ impl<'p> Prover<'_, 'p> {
                 .into_iter()
                 .filter(|id| self.proves(part, difference, id, &reach));
             for (text, owners) in
-                held.into_group_map_by(|id| id.text).into_iter().ordered_by_key(|(text, _)| *text)
+                held.into_group_map_by(|id| id.text).into_iter().sorted_by_key(|(text, _)| *text)
             {
                 let (holders, is_read) = self.holders(part, &owners, &reach);
                 is_copy |= is_read

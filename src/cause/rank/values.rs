@@ -8,7 +8,6 @@ use crate::cause::edits::{is_built_in, is_identity};
 use crate::cause::link::{Fact, Facts, Link, Why};
 use crate::cause::proof::Group;
 use crate::eval::Route;
-use crate::order::Ordered;
 use crate::plan::{
     Action, ActionReason, Difference, Instance, InstanceId, Key, Path, exact_differences,
 };
@@ -172,10 +171,10 @@ impl<'p> Ranker<'_, 'p> {
         };
         by_piece
             .into_iter()
-            .ordered_by_key(|(piece, _)| *piece)
+            .sorted_by_key(|(piece, _)| *piece)
             .map(|(_, same)| same)
             .filter_map(nearest)
-            .ordered_by_key(|it| it.source)
+            .sorted_by_key(|it| it.source)
             .collect()
     }
 

@@ -16,7 +16,6 @@ use super::order::Step;
 use super::scene::Scene;
 use super::wording::{first_few, grouped};
 use super::{Finding, Severity, data_loss};
-use crate::order::Ordered;
 use crate::plan::InstanceId;
 use crate::provider::Guard;
 use crate::secret::Sentence;
@@ -56,7 +55,7 @@ pub fn failures(scene: &Scene) -> Vec<Failure> {
         return Vec::new();
     }
     let all = [attached::find, guarded::find, names::find, ranges::find].map(|find| find(scene));
-    let surest_first = all.into_iter().flatten().ordered_by_key(|failure| !failure.is_certain);
+    let surest_first = all.into_iter().flatten().sorted_by_key(|failure| !failure.is_certain);
     // A name that is taken stops the create before the destroy is tried, so both are told.
     surest_first.unique_by(|failure| failure.step).collect()
 }

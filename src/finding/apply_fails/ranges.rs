@@ -9,7 +9,6 @@ use crate::finding::Finding;
 use crate::finding::order::Step;
 use crate::finding::scene::Scene;
 use crate::finding::wording::{agree, code, first_few, grouped, instance, subject};
-use crate::order::Ordered;
 use crate::plan::{Action, Detail, InstanceId, Value};
 use crate::provider::{RANGES, Range, text_at, value_at, values_at};
 use crate::secret::Sentence;
@@ -28,7 +27,7 @@ pub fn find(scene: &Scene) -> Vec<Failure> {
             let networks = [network(one.before(), fact), block(scene, id)].into_iter().flatten();
             networks.cartesian_product(ranges(one.before(), fact)).map(move |claim| (claim, id))
         });
-        let held = held.ordered().collect_vec();
+        let held = held.sorted().collect_vec();
         for id in ids {
             let new = scene.instance(id).after();
             let is_hidden =

@@ -7,7 +7,6 @@ use super::Failure;
 use crate::finding::order::Step;
 use crate::finding::scene::Scene;
 use crate::finding::wording::{agree, grouped, instances};
-use crate::order::Ordered;
 use crate::plan::{Action, InstanceId};
 use crate::provider::{HOLDS_DATA, SERVES};
 use crate::secret::Sentence;
@@ -66,5 +65,5 @@ fn most_missed_first(scene: &Scene, ids: &[InstanceId]) -> Vec<InstanceId> {
     let types = grouped(ids.iter().map(|&id| (scene.resource_type(id), id))).into_iter();
     let ranked = types
         .map(|(name, ids)| ((HOLDS_DATA.first(name).is_none(), SERVES.first(name).is_none()), ids));
-    ranked.ordered_by_key(|(rank, _)| *rank).flat_map(|(_, ids)| ids).collect()
+    ranked.sorted_by_key(|(rank, _)| *rank).flat_map(|(_, ids)| ids).collect()
 }

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use itertools::Itertools;
+
 use super::symptom::{Symptom, Symptoms};
 use super::{Diagnosis, Remedy, Sureness, notation};
-use crate::order::Ordered;
 use crate::plan::{Matching, Node, Tolerance, Value, contains_all};
 use crate::secret::{Sentence, decoded_text, embedded_json};
 
@@ -96,7 +97,7 @@ fn is_cosmetic(before: &Value, after: &Value, ways: &mut Ways) -> bool {
 }
 
 fn is_cosmetic_text(old: &str, new: &str, ways: &mut Ways) -> bool {
-    let sorted = |text| str::split(text, ',').map(str::trim).ordered();
+    let sorted = |text| str::split(text, ',').map(str::trim).sorted();
     let way = if old.replace('\r', "") == new.replace('\r', "") {
         "line endings"
     } else if let Some((old, new)) =

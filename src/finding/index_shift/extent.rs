@@ -8,7 +8,6 @@ use crate::cause::is_configured;
 use crate::finding::edits;
 use crate::finding::order::Toward;
 use crate::finding::scene::Scene;
-use crate::order::Ordered;
 use crate::plan::{InstanceId, Path, module_steps};
 
 /// The shifted families, and those that the same list numbers although no value shows it: all of a
@@ -31,7 +30,7 @@ pub fn counted_alike<'f>(
     let tied: FxHashSet<_> = tied.into_iter().flatten().collect();
     let shape = |members: &Members| {
         let each = members.iter().map(|&(at, id)| (at, index.comes_or_goes(id)));
-        each.ordered().collect_vec()
+        each.sorted().collect_vec()
     };
     let count = |id| index.resource_of(id).config.and_then(|it| it.meta.count.as_ref());
     let (own_shape, own_count) = (shape(&shifts[0].members), count(shifts[0].members[0].1));

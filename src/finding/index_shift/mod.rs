@@ -10,8 +10,6 @@ use rustc_hash::FxHashMap;
 use super::scene::Scene;
 use super::wording::{agree, first_few, grouped, instances, some_of};
 use super::{Finding, Severity, edits};
-use crate::order::Arrange;
-use crate::order::Ordered;
 use crate::plan::{Action, Address, InstanceId, Key, Path, module_steps};
 use crate::prose::counted;
 use crate::secret::{Sentence, shown};
@@ -67,12 +65,12 @@ fn family(address: &Address) -> Option<(Family<'_>, usize)> {
 }
 
 fn shift<'a>(scene: &Scene, family: Family<'a>, mut members: Members) -> Option<Shift<'a>> {
-    members.order();
+    members.sort();
     let is_modified = |action: &Action| *action == Action::Update || action.is_replace();
     let first =
         members.iter().map(|&(_, id)| scene.instance(id)).find(|one| is_modified(one.action()))?;
     let mut edits = if members.len() > 1 { edits::of(first) } else { Vec::new() };
-    edits.order_by_key(|edit| (!first.replace_paths.contains(&edit.path), edit.path.len()));
+    edits.sort_by_key(|edit| (!first.replace_paths.contains(&edit.path), edit.path.len()));
     let mut paths = edits.into_iter().map(|edit| edit.path).take(MAX_CANDIDATES);
     let is_open = |path: &Path| {
         !members.iter().any(|&(_, id)| scene.changes_a_secret(id, std::slice::from_ref(path)))
@@ -102,14 +100,11 @@ fn slide(scene: &Scene, members: &[(usize, InstanceId)], path: &Path) -> Option<
         side.iter()
             .filter(|(text, _)| !other.contains_key(*text))
             .map(|(_, &index)| index)
-            .ordered()
+            .sorted()
             .collect_vec()
     };
-    let kept = old
-        .iter()
-        .filter_map(|(text, &from)| Some((from, *new.get(text)?)))
-        .ordered()
-        .collect_vec();
+    let kept =
+        old.iter().filter_map(|(text, &from)| Some((from, *new.get(text)?))).sorted().collect_vec();
     let slide = Slide { kept, removed: lone(&old, &new), added: lone(&new, &old) };
     let sliding = slide.kept.iter().filter(|(from, to)| from != to).count();
     // One value that turns up again among many new ones is chance.

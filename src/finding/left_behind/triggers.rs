@@ -11,7 +11,6 @@ use crate::finding::attachments::Tie;
 use crate::finding::fix::{Home, MAX_ENTRIES, hcl_string, index};
 use crate::finding::scene::Scene;
 use crate::finding::wording::grouped;
-use crate::order::Ordered;
 use crate::plan::{Action, InstanceId, Key, without_keys};
 use crate::plan::{ModuleId, ResourceId};
 use crate::secret::Sentence;
@@ -137,7 +136,7 @@ impl Writer<'_> {
             .max()
             .unwrap_or(0)
             .min(MAX_PADDING);
-        for &child in children.iter().ordered_by_key(|&&child| &scene.instance(child).address.key) {
+        for &child in children.iter().sorted_by_key(|&&child| &scene.instance(child).address.key) {
             let ids = parents
                 .get(&child)
                 .into_iter()

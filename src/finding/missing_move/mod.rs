@@ -11,7 +11,6 @@ use super::order::Toward;
 use super::scene::Scene;
 use super::wording::{agree, first_few, grouped, instance};
 use super::{Finding, Fix, Severity, edits};
-use crate::order::Arrange;
 use crate::plan::{Action, InstanceId, module_steps};
 use crate::provider::{HOLDS_DATA, UNIQUE_NAMES};
 use crate::secret::{Sentence, shown};
@@ -38,7 +37,7 @@ pub fn check(scene: &Scene) -> Vec<Finding> {
     let by_type = grouped(candidates.map(|(id, _)| (scene.resource_type(id), id))).into_iter();
     let mut moves =
         by_type.flat_map(|(name, ids)| Matcher::new(scene, ids).all(name)).collect_vec();
-    moves.order_by_key(|found| (found.name.is_none(), found.from));
+    moves.sort_by_key(|found| (found.name.is_none(), found.from));
     let by_sureness =
         grouped(blocks::fewest(scene, &moves).into_iter().map(|it| (it.is_sure(), it)));
     by_sureness.into_iter().map(|(_, blocks)| finding(scene, &blocks)).collect()

@@ -9,7 +9,6 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use super::Move;
 use crate::finding::edits::DESCRIPTIVE;
 use crate::finding::scene::Scene;
-use crate::order::Ordered;
 use crate::plan::{Action, Instance, InstanceId, Value};
 use crate::provider::{UNIQUE_NAMES, lie_apart, text_at};
 
@@ -42,7 +41,7 @@ impl<'a> Matcher<'a> {
         }
         let shapes = self.created.iter().map(|&id| known_names(self.scene.instance(id).after()));
         // The more is known of a new object, the more its likeness tells.
-        for names in shapes.unique().take(MAX_SHAPES).ordered_by_key(|it| Reverse(it.len())) {
+        for names in shapes.unique().take(MAX_SHAPES).sorted_by_key(|it| Reverse(it.len())) {
             self.pair_alike(&names);
         }
         self.moves

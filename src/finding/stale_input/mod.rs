@@ -9,7 +9,6 @@ use itertools::Itertools;
 use super::scene::Scene;
 use super::wording::{agree, code, first_few, grouped, instance, some_of, subject};
 use super::{Finding, Severity};
-use crate::order::Ordered;
 use crate::secret::{Sentence, brief_change, shown};
 use entrances::Entrance;
 pub use links::{Link, links, may_read_unseen};
@@ -20,7 +19,7 @@ pub fn check(scene: &Scene) -> Vec<Finding> {
     let by_start = grouped(scene.neighbours.links.iter().map(|link| (link.start.plan, link)));
     let findings = by_start.into_iter().map(|(_, links)| {
         let best = links.into_iter().max_set_by_key(|link| link.is_read);
-        finding(scene, &best.into_iter().ordered_by_key(|link| !link.is_certain).collect_vec())
+        finding(scene, &best.into_iter().sorted_by_key(|link| !link.is_certain).collect_vec())
     });
     findings.collect()
 }
@@ -29,7 +28,7 @@ pub fn check(scene: &Scene) -> Vec<Finding> {
 fn finding(scene: &Scene, links: &[&Link]) -> Finding {
     let name = |position: usize| code(scene.text(&scene.neighbours.plans[position].name));
     let first = name(links[0].start.plan);
-    let reads = links.iter().flat_map(|link| &link.readers).ordered_by_key(|it| !it.is_sure);
+    let reads = links.iter().flat_map(|link| &link.readers).sorted_by_key(|it| !it.is_sure);
     let reads = reads.unique_by(|it| (it.id, it.argument)).collect_vec();
     let ids = reads.iter().map(|it| it.id).unique().collect_vec();
     // The title names only what is sure, if anything is.

@@ -1,12 +1,13 @@
 //! Turns the files that may differ into the list that a [`Base`] promises.
 
+use itertools::Itertools;
+
 use super::at_hand::{AtHand, is_downloaded};
 use super::diff::{FileDiff, Kind};
 use super::{Base, ChangedFile, Version};
 use crate::input::companions::{self, Mentions};
 use crate::input::sources::{SourceFile, is_source_path, split_path};
 use crate::input::{InputFile, archive, content, folder};
-use crate::order::Ordered;
 
 #[derive(Default)]
 pub struct Listing {
@@ -23,7 +24,7 @@ impl Listing {
         let files: Vec<_> = files.flat_map(|file| with_links(file, at_hand)).collect();
         let mentions = mentions(&files, at_hand);
         let files = files.iter().map(|file| as_promised(file, at_hand, &mentions));
-        let files = files.filter(differs).ordered_by(|a, b| a.path().cmp(b.path())).collect();
+        let files = files.filter(differs).sorted_by(|a, b| a.path().cmp(b.path())).collect();
         let copy = |it: &SourceFile| SourceFile { path: it.path.clone(), text: it.text.clone() };
         Base::Compared { files, downloads: self.downloads.iter().map(copy).collect() }
     }

@@ -8,7 +8,6 @@ use itertools::Itertools;
 use super::at_hand::AtHand;
 use super::paths::{self, Mapping};
 use crate::input::sources::{is_source_path, split_path};
-use crate::order::Ordered;
 
 const MAX_CANDIDATES: usize = 200;
 const MAX_PATHS: usize = 500;
@@ -30,7 +29,7 @@ pub fn candidates(theirs: &[&str], at_hand: &AtHand) -> Vec<Placing> {
         ours.entry(split_path(place).1).or_default().insert(place);
     }
     let mut votes: BTreeMap<_, _> = tops.iter().map(|&top| (("", top), usize::MAX)).collect();
-    for path in theirs.iter().ordered_by_key(|path| !is_source_path(path)).take(MAX_PATHS) {
+    for path in theirs.iter().sorted_by_key(|path| !is_source_path(path)).take(MAX_PATHS) {
         for place in paths::ancestors(path) {
             let namesakes = ours.get(split_path(place).1).into_iter().flatten();
             let pairs = namesakes.map(|own| paths::without_shared_end(place, own));
@@ -40,7 +39,7 @@ pub fn candidates(theirs: &[&str], at_hand: &AtHand) -> Vec<Placing> {
             }
         }
     }
-    let best = votes.into_iter().ordered_by_key(|(_, votes)| Reverse(*votes));
+    let best = votes.into_iter().sorted_by_key(|(_, votes)| Reverse(*votes));
     let guessed = best.take(MAX_CANDIDATES).map(|((their_top, our_top), _)| {
         let mapping = Mapping::new(their_top, our_top);
         let names = |path: &&str, top: &&str| {

@@ -18,7 +18,8 @@ pub use types::declared_type;
 pub use values::{MAX_DEPTH, RawJson};
 pub use wire::Document;
 
-use crate::order::Ordered;
+use itertools::Itertools;
+
 use crate::plan::{Drift, FailedCheck, Output, Plan, Tool, Value};
 use crate::prose::Draft;
 
@@ -122,7 +123,7 @@ impl Document<'_> {
                 .action_invocations
                 .iter()
                 .filter_map(invoked_action)
-                .ordered()
+                .sorted()
                 .collect(),
             configuration: configuration.map(Rc::new),
             notices,

@@ -14,7 +14,6 @@ use super::state::State;
 use super::wire::{self, DAMAGED};
 use crate::input::json::{deferred, key};
 use crate::input::refusal::Refusal;
-use crate::order::Ordered;
 use crate::plan::{
     Action, ActionReason, Address, Change, Drift, Instance, LazyValue, Mode, Order, Output, Path,
     RunMode, Type, Value,
@@ -51,7 +50,7 @@ impl Changes<'_> {
     }
 
     pub fn outputs(&self, entries: Vec<wire::OutputChange>) -> Result<Vec<Output>, Refusal> {
-        let each = entries.into_iter().ordered_by(|a, b| a.name.cmp(&b.name)).map(|entry| {
+        let each = entries.into_iter().sorted_by(|a, b| a.name.cmp(&b.name)).map(|entry| {
             let stored: wire::Change = wire::decode(entry.change)?;
             let action = self.action(stored.action);
             let [before, after] = sides(&action, &stored.values)?.map(|side| {

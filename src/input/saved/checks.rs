@@ -2,12 +2,12 @@
 
 use std::collections::BTreeSet;
 
+use itertools::Itertools;
 use prost::bytes::Bytes;
 
 use super::maker::Maker;
 use super::wire;
 use crate::input::refusal::Refusal;
-use crate::order::Ordered;
 use crate::plan::FailedCheck;
 
 const UNKNOWN: i32 = 0;
@@ -31,13 +31,13 @@ pub fn read(
         for result in results {
             let wire::CheckResult { address, status, messages } = wire::decode(result)?;
             if !matches!(status, UNKNOWN | PASS) {
-                let messages = messages.into_iter().ordered().collect();
+                let messages = messages.into_iter().sorted().collect();
                 failed.push((block.clone(), FailedCheck { address, messages }));
             }
         }
         checked.insert(block);
     }
     let failed =
-        failed.into_iter().ordered_by(|a, b| (&a.0, &a.1.address).cmp(&(&b.0, &b.1.address)));
+        failed.into_iter().sorted_by(|a, b| (&a.0, &a.1.address).cmp(&(&b.0, &b.1.address)));
     Ok((checked, failed.map(|(_, check)| check).collect()))
 }

@@ -12,6 +12,7 @@ mod unread;
 mod variables;
 mod wire;
 
+use itertools::Itertools;
 use prost::bytes::Bytes;
 
 pub use pairing::pairs;
@@ -22,7 +23,6 @@ use super::archive::{self, Allowance};
 use super::content::decode;
 use super::refusal::Refusal;
 use super::sources::SourceFile;
-use crate::order::Ordered;
 use crate::plan::{Plan, Request, RunMode};
 use changes::Changes;
 use maker::Maker;
@@ -127,7 +127,7 @@ fn plan(opened: Opened, state: &[u8], root: &variables::Texts) -> Result<Plan, R
         checked,
         errored: stored.errored,
         incomplete,
-        invocations: stored.invocations.into_iter().map(|it| it.address).ordered().collect(),
+        invocations: stored.invocations.into_iter().map(|it| it.address).sorted().collect(),
         notices: marker.notice().into_iter().collect(),
         ..Plan::default()
     })

@@ -1,6 +1,7 @@
 //! The orders in which plan JSON lists instances. A saved plan has them as they were planned.
 
-use crate::order::Ordered;
+use itertools::Itertools;
+
 use crate::plan::{Address, Key, Mode, module_steps};
 
 /// Shallow modules first.
@@ -24,5 +25,5 @@ fn within_module(address: &Address) -> (bool, String, String, Option<Key>) {
 /// Makes each key once.
 pub fn sorted<T, K: Ord>(items: Vec<T>, key: impl Fn(&T) -> K) -> Vec<T> {
     let keyed = items.into_iter().map(|item| (key(&item), item));
-    keyed.ordered_by(|a, b| a.0.cmp(&b.0)).map(|(_, item)| item).collect()
+    keyed.sorted_by(|a, b| a.0.cmp(&b.0)).map(|(_, item)| item).collect()
 }

@@ -8,7 +8,6 @@ use std::mem::discriminant;
 use itertools::Itertools;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use crate::order::Ordered;
 use crate::plan::{Action, Instance, Mode, Plan, Value};
 
 /// The positions of a plan JSON and of its saved plan. Where several fit, as stacks that are alike
@@ -23,7 +22,7 @@ pub fn pairs(plans: &[&Plan]) -> Vec<(usize, usize)> {
         may_be_made_from(plans[json], plans[saved]) && digest_at(json) == digest_at(saved)
     });
     let closest = fitting
-        .ordered_by_key(|&(json, saved)| Reverse(closeness(&plans[json].file, &plans[saved].file)));
+        .sorted_by_key(|&(json, saved)| Reverse(closeness(&plans[json].file, &plans[saved].file)));
     let mut taken = FxHashSet::default();
     let is_free = |&(json, saved): &(usize, usize)| {
         !taken.contains(&saved) && taken.insert(json) && taken.insert(saved)

@@ -14,7 +14,6 @@ use super::nearness::Nearness;
 use super::syntax::SyntaxError;
 use super::terragrunt::Units;
 use super::tfvars::Tfvars;
-use crate::order::Ordered;
 use crate::plan::config::Module;
 use crate::plan::{Action, ActionReason, Mode, Plan, Tool, module_steps, without_keys};
 use crate::prose::Draft;
@@ -100,7 +99,7 @@ pub fn attempts<'a>(
     let all =
         folders.layout.roots().filter(may_be_its).cartesian_product(folders.readers(plan.tool));
     let best = all.max_set_by_key(fit).into_iter().filter(fits);
-    let best = best.ordered_by_key(|&(root, _)| Reverse(Nearness::of(plan, root)));
+    let best = best.sorted_by_key(|&(root, _)| Reverse(Nearness::of(plan, root)));
     let attempt = |(root, tool)| {
         let outline = plan.configuration.as_deref();
         let (module, gaps) = Assembly::run(folders, (root, tool), &evidence, outline);

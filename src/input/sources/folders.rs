@@ -3,11 +3,12 @@
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
+use itertools::Itertools;
+
 use super::layout::{Layout, Texts, is_saved};
 use super::names::{self, Role};
 use super::syntax::{Block, Excerpts, SyntaxError};
 use super::{declarations, json_syntax, native_syntax, overrides};
-use crate::order::Ordered;
 use crate::plan::Tool;
 use crate::plan::config::{Module, join_paths};
 
@@ -69,7 +70,7 @@ fn parse(texts: &Texts, shown: &str, reads_tofu: bool) -> Parsed {
 pub fn blocks_of(texts: &Texts, shown: &str, reads_tofu: bool) -> (Vec<Block>, Parsed) {
     let (mut blocks, mut errors, mut shadowing) = (Vec::<Block>::new(), Vec::new(), Vec::new());
     let read = texts.iter().filter(|(name, _)| reads_tofu || !is_tofu(name));
-    for (name, text) in read.ordered_by_key(|(name, _)| names::is_override(name)) {
+    for (name, text) in read.sorted_by_key(|(name, _)| names::is_override(name)) {
         let shadow = names::tofu_name(name).filter(|other| texts.contains_key(other.as_str()));
         if let Some(shadow) = shadow.filter(|_| reads_tofu) {
             shadowing.push(join_paths(shown, &shadow));

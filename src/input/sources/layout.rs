@@ -8,7 +8,6 @@ use super::SourceFile;
 use super::names::{self, Role};
 use crate::input::base::paths::{is_within, relative, steps};
 use crate::input::json::parse_value;
-use crate::order::Ordered;
 use crate::plan::config::{is_local_origin, join_paths};
 
 /// Where a saved plan keeps the root module. The others are beside it, as `m-KEY`.
@@ -59,7 +58,7 @@ impl<'f> Layout<'f> {
         let own = paths.filter(|path| {
             is_saved(path) || !path.contains(SAVED_ROOT) && !path.contains(".terraform/")
         });
-        own.ordered_by_key(|path| (!is_saved(path), path.matches('/').count()))
+        own.sorted_by_key(|path| (!is_saved(path), path.matches('/').count()))
     }
 
     /// The folder that has a root module's tfvars, and from which its other files are named.

@@ -3,11 +3,12 @@
 use std::cell::OnceCell;
 use std::iter::successors;
 
+use itertools::Itertools;
+
 use super::layout::{Layout, Texts};
 use super::syntax::{Excerpts, SyntaxError};
 use super::{SourceFile, json_syntax, names, native_syntax};
 use crate::input::base::paths::{is_within, relative};
-use crate::order::Ordered;
 use crate::plan::config::{Assignment, Body, Module, join_paths};
 
 /// Of the files that only a `-var-file` can have named, so many of the nearest count for one plan.
@@ -27,7 +28,7 @@ struct File<'f> {
 impl<'f> Tfvars<'f> {
     pub fn new(files: &'f [SourceFile], layout: &Layout) -> Self {
         let files = files.iter().filter(|file| names::is_tfvars_path(&file.path));
-        let files = files.ordered_by_key(|file| file.path.as_str()).map(|file| {
+        let files = files.sorted_by_key(|file| file.path.as_str()).map(|file| {
             let (folder, name) = names::split(&file.path);
             let (folder, shown) =
                 (join_paths("", folder), layout.shown(&join_paths("", &file.path)));
@@ -48,14 +49,14 @@ impl<'f> Tfvars<'f> {
         };
         let (automatic, optional): (Vec<_>, Vec<_>) =
             self.0.iter().partition(|file| turn(file).is_some());
-        let automatic = automatic.into_iter().ordered_by_key(|file| turn(file));
+        let automatic = automatic.into_iter().sorted_by_key(|file| turn(file));
         let is_possible = |file: &&File| {
             home.zip(file.owner.as_deref()).is_none_or(|(home, owner)| is_within(home, owner))
         };
         let optional = optional
             .into_iter()
             .filter(is_possible)
-            .ordered_by_key(distance)
+            .sorted_by_key(distance)
             .take(MAX_OPTIONAL_FILES);
         let mut unparsed = Vec::new();
         for file in automatic.chain(optional) {

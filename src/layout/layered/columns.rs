@@ -3,7 +3,6 @@
 use rustc_hash::FxHashMap;
 
 use super::{Block, Link, Span, wrap};
-use crate::order::Arrange;
 
 /// A box's column holds this many nodes before its dead ends spill into the next.
 const COMFORTABLE_ROWS: usize = 12;
@@ -46,7 +45,7 @@ fn walk(count: usize, links: &[Link]) -> (Vec<usize>, Vec<usize>) {
     let mut entered = vec![false; count];
     links.iter().for_each(|link| entered[link.to] = true);
     let mut starts: Vec<_> = (0..count).collect();
-    starts.order_by_key(|&block| (targets[block].is_empty(), entered[block]));
+    starts.sort_by_key(|&block| (targets[block].is_empty(), entered[block]));
     let (mut visits, mut finishes) = (vec![usize::MAX; count], vec![0; count]);
     let (mut visited, mut finished) = (0, 0);
     let mut pending: Vec<_> = starts.into_iter().rev().map(|block| (block, false)).collect();

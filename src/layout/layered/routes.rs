@@ -5,7 +5,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::rows::Grid;
 use super::{Block, Drawing, Link};
 use crate::layout::{Point, Rect};
-use crate::order::Arrange;
 
 /// How far a box reaches beyond its contents, on each side.
 const BOX_INSET: i32 = 8;
@@ -83,7 +82,7 @@ fn ports(links: &[Link], grid: &Grid) -> FxHashMap<(TrunkId, usize), i32> {
             departures.insert((source.span.first + 1, source.middle()));
         }
     }
-    arrivals.order();
+    arrivals.sort();
     arrivals.dedup();
     let mut ports = FxHashMap::default();
     for arrivals in arrivals.chunk_by(|a, b| a.0 == b.0) {
@@ -123,7 +122,7 @@ fn trunks(
     let column = |id: &TrunkId| grid.cells[id.0].span.first;
     let mut bent: Vec<_> =
         trunks.into_iter().filter(|(_, trunk)| trunk.top < trunk.bottom).collect();
-    bent.order_by_key(|(id, trunk)| {
+    bent.sort_by_key(|(id, trunk)| {
         let descends = trunk.bottom - trunk.start > trunk.start - trunk.top;
         (column(id), descends, if descends { -trunk.start } else { trunk.start }, *id)
     });

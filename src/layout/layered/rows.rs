@@ -4,7 +4,6 @@ use rustc_hash::FxHashMap;
 
 use super::columns::Layers;
 use super::{Block, HEADING_HEIGHT, Link, Span, ancestors};
-use crate::order::Arrange;
 
 const NODE_MARGIN: i32 = 6;
 const LANE_MARGIN: i32 = 4;
@@ -95,7 +94,7 @@ impl Grid {
         }
         // Lanes and nodes trade orders, which must be distinct for that to move them.
         let mut ranked: Vec<_> = (0..grid.cells.len()).collect();
-        ranked.order_by_key(|&at| grid.cells[at].order);
+        ranked.sort_by_key(|&at| grid.cells[at].order);
         ranked.into_iter().enumerate().for_each(|(order, at)| grid.cells[at].order = order);
         grid
     }
@@ -143,7 +142,7 @@ impl Grid {
         let place = |&at: &usize| (self.cells[at].span.first, self.cells[at].parent);
         let mut cells: Vec<_> =
             (0..self.cells.len()).filter(|&at| !self.cells[at].is_box).collect();
-        cells.order_by_key(place);
+        cells.sort_by_key(place);
         cells.chunk_by(|a, b| place(a) == place(b)).map(<[usize]>::to_vec).collect()
     }
 
@@ -159,8 +158,8 @@ impl Grid {
         let cells = || siblings.iter().map(|&at| (&self.cells[at], at));
         let mut places: Vec<_> = cells().map(|(cell, _)| (cell.order, cell.middle())).collect();
         let mut wishes: Vec<_> = cells().map(|(cell, at)| (pull(cell), cell.order, at)).collect();
-        places.order();
-        wishes.order();
+        places.sort();
+        wishes.sort();
         for ((order, middle), (.., at)) in places.into_iter().zip(wishes) {
             let cell = &mut self.cells[at];
             (cell.order, cell.top) = (order, middle - cell.height / 2);
@@ -189,9 +188,9 @@ impl Grid {
     /// Between two boxes, cells go column by column, so that each can line up with its source.
     fn sort_children(&mut self, container: usize) {
         let (children, cells) = (&mut self.children[container], &self.cells);
-        children.order_by_key(|&at| cells[at].order);
+        children.sort_by_key(|&at| cells[at].order);
         for run in children.split_mut(|&at| cells[at].is_box) {
-            run.order_by_key(|&at| cells[at].span.first);
+            run.sort_by_key(|&at| cells[at].span.first);
         }
     }
 
@@ -228,7 +227,7 @@ impl Grid {
     fn level_of_sources(&self, at: usize) -> Option<i32> {
         let mut levels: Vec<_> =
             self.cells[at].sources.iter().map(|&at| self.cells[at].middle()).collect();
-        levels.order();
+        levels.sort();
         levels.get(levels.len().saturating_sub(1) / 2).copied()
     }
 

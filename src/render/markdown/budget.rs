@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
-use crate::order::Ordered;
 use crate::prose::counted;
 use crate::render::outline::Topic;
 
@@ -102,7 +101,7 @@ impl Draft {
         let mut kept = vec![false; self.blocks.len()];
         let mut titled = vec![false; self.titles.len()];
         let mut lowest = Rank::Diff;
-        for (position, block) in self.blocks.iter().enumerate().ordered_by_key(|(_, it)| it.rank) {
+        for (position, block) in self.blocks.iter().enumerate().sorted_by_key(|(_, it)| it.rank) {
             let title = block.title.filter(|&title| !titled[title]);
             let size = block.text.len() + title.map_or(0, |title| self.titles[title].len());
             if block.rank <= lowest && size <= room {

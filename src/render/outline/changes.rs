@@ -6,7 +6,6 @@ use itertools::Itertools;
 
 use super::model::{Entry, Limits, Marker, Row, Section, Topic};
 use super::{fold, names, values};
-use crate::order::Arrange;
 use crate::review::{
     Action, Certainty, Confidence, Drift, Instance, InstanceId, Origin, OriginKind, PlanReview,
     Reason, answer_and_rest,
@@ -83,7 +82,7 @@ pub fn most_serious_groups(
             limits,
         )
     });
-    groups.order_by_key(|members| Reverse(plan.instances[members[0]].action));
+    groups.sort_by_key(|members| Reverse(plan.instances[members[0]].action));
     groups
 }
 

@@ -2,11 +2,12 @@
 
 use std::cmp::Reverse;
 
+use itertools::Itertools;
+
 use super::changes::{most_serious_groups, reason_row, reasons, told_reasons};
 use super::model::{Entry, Limits, Line, Marker, Row};
 use super::warnings::{code_row, finding_rows, problem_rows};
 use super::{names, origins, values};
-use crate::order::Ordered;
 use crate::review::{
     Action, ChainStep, Confidence, Diff, Instance, InstanceId, Note, PlanReview, Reason, Role,
 };
@@ -54,7 +55,7 @@ fn step_rows<'a>(plan: &'a PlanReview, step: &ChainStep) -> Vec<Row<'a>> {
     let headline = Sentence::default().instance(step.instance).words(" ").words(instance.fate());
     let mut rows = vec![Row::item(0, Marker::of(instance), headline.words(doubt))];
     let reasons = step.reasons.iter().map(|&reason| &plan.reasons[reason]);
-    for reason in reasons.ordered_by_key(|reason| Reverse(reason.confidence())) {
+    for reason in reasons.sorted_by_key(|reason| Reverse(reason.confidence())) {
         rows.extend(routed_reason_rows(reason));
         let excerpt = reason.place.as_ref().map_or("", |place| &place.excerpt);
         rows.extend(code_row("hcl", excerpt, Limits::NONE));

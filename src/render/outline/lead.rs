@@ -5,7 +5,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::model::{Limits, Line, Marker, Row, Section, Topic, and_more};
 use super::{names, pull_request, warnings};
-use crate::order::Ordered;
 use crate::review::{
     Action, Clause, Confidence, Edit, Finding, Fix, InstanceId, Origin, OriginId, OriginKind,
     Outcome, Place, PlanReview, Question, Severity,
@@ -116,7 +115,7 @@ impl<'a> Lead<'a> {
             harms.min().unwrap_or(Question::Why)
         };
         let outcomes =
-            outcomes.iter().map(|it| (worst_harm(it), it)).ordered_by_key(|(harm, _)| *harm);
+            outcomes.iter().map(|it| (worst_harm(it), it)).sorted_by_key(|(harm, _)| *harm);
         let outcomes = outcomes.map(|(_, outcome)| outcome).collect_vec();
         let (told, rest) = outcomes.split_at(outcomes.len().min(self.limits.details));
         let behind: FxHashMap<_, _> =
@@ -161,7 +160,7 @@ impl<'a> Lead<'a> {
         let changes = outcome.told().iter().filter(|(.., id)| harmed.contains_key(id));
         let surest = changes.max_set_by_key(|(confidence, ..)| *confidence);
         let victims =
-            surest.iter().map(|(.., id)| *id).ordered_by_key(|id| harmed[id]).collect_vec();
+            surest.iter().map(|(.., id)| *id).sorted_by_key(|id| harmed[id]).collect_vec();
         let opening = match surest.first() {
             _ if victims == self.plan.origins[outcome.origin].instance.as_slice() => None,
             Some((Confidence::Certain, ..)) => Some(" It reaches "),

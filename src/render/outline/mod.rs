@@ -26,7 +26,8 @@ pub use names::Namer;
 pub use overview::headline;
 pub use warnings::findings;
 
-use crate::order::Ordered;
+use itertools::Itertools;
+
 use crate::review::{PlanReview, Problem, ProblemKind, Review};
 use crate::secret::Sentence;
 use changes::Told;
@@ -38,7 +39,7 @@ pub fn parts(review: &Review, limits: Limits) -> Vec<Part<'_>> {
         plans => {
             let others = (0..plans.len()).filter(|&position| position != review.opening_plan);
             let is_earlier = |position| review.comparisons.iter().any(|it| it.earlier == position);
-            let others = others.ordered_by_key(|&position| is_earlier(position));
+            let others = others.sorted_by_key(|&position| is_earlier(position));
             let named = [review.opening_plan].into_iter().chain(others).map(|position| {
                 let plan = &plans[position];
                 Part { name: Some(&plan.name), ..part(plan, &plan.notices, limits) }

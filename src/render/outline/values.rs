@@ -8,7 +8,6 @@ use rustc_hash::FxHasher;
 
 use super::model::{Limits, Row};
 use super::{fold, names};
-use crate::order::Arrange;
 use crate::review::{
     Action, Content, Diff, DiffLine, Instance, InstanceId, Mark, PlanReview, Role,
 };
@@ -154,7 +153,7 @@ pub fn variants(
     let mut variants = fold::group_by(&printed, |(_, both)| both);
     if variants.len() > limits.details {
         let counts = printed.iter().counts_by(|(_, [_, new])| *new);
-        variants.order_by_key(|variant| counts[&variant[0].1[1]]);
+        variants.sort_by_key(|variant| counts[&variant[0].1[1]]);
     }
     let mut variants =
         variants.into_iter().map(|variant| variant.into_iter().map(|(id, _)| id).collect_vec());

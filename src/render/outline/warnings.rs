@@ -4,7 +4,6 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::model::{Code, Limits, Line, Marker, Row, Section, Topic, more};
-use crate::order::Ordered;
 use crate::review::{
     Finding, Fix, PlanReview, Problem, ProblemKind, Severity, Snippet, doubt_notice,
 };
@@ -24,7 +23,7 @@ pub fn notices<'a>(
 }
 
 pub fn problems(plan: &PlanReview, limits: Limits) -> Section<'_> {
-    let errors_first = plan.problems.iter().ordered_by_key(|it| it.kind == ProblemKind::Warning);
+    let errors_first = plan.problems.iter().sorted_by_key(|it| it.kind == ProblemKind::Warning);
     Section::listing(Topic::Problems, errors_first, limits, |it| problem_rows(it, limits))
 }
 

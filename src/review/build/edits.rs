@@ -6,7 +6,6 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::Case;
-use crate::order::Ordered;
 use crate::plan::revision::{self, EditId, Revision, Spot};
 use crate::plan::{Action, InstanceId};
 use crate::review::{Edit, EditedFile, Edits, Effect, Lines, Note, PlanReview, SourceLine};
@@ -160,7 +159,7 @@ impl<'p> Case<'_, 'p> {
             is_partial: !self.plan.shows_all(),
             list: list
                 .into_iter()
-                .ordered_by_key(|it| (it.lines().file, it.lines().first))
+                .sorted_by_key(|it| (it.lines().file, it.lines().first))
                 .collect(),
             files: revision.files.iter().zip(&listing.files).map(file).collect(),
             unread_files: revision.unread_files,
@@ -229,7 +228,7 @@ impl<'p> Case<'_, 'p> {
         let is_prose = |&id: &EditId| {
             revision.edits[id].path.last().and_then(|it| it.name()) == Some("description")
         };
-        let all = all.filter(|id| !is_prose(id)).ordered_by_key(|id| !is_telling(id)).collect_vec();
+        let all = all.filter(|id| !is_prose(id)).sorted_by_key(|id| !is_telling(id)).collect_vec();
         let note = |id: &EditId| {
             let origin = self.edit_origin(*id);
             let bearing = if is_telling(id) { " This plan's changes read it." } else { "" };
@@ -253,7 +252,7 @@ fn as_tree(effects: Vec<Effect>) -> Vec<Effect> {
     let parent = |effect: &Effect| positions.get(&effect.after?).copied();
     let followers =
         effects.iter().enumerate().filter_map(|(at, it)| Some((parent(it)?, at))).into_group_map();
-    let starts = (0..effects.len()).ordered_by_key(|&at| parent(&effects[at]).is_some());
+    let starts = (0..effects.len()).sorted_by_key(|&at| parent(&effects[at]).is_some());
     let (mut left, mut tree) = (effects.iter().map(Some).collect_vec(), Vec::new());
     for start in starts {
         let mut pending = vec![start];

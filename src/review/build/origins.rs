@@ -6,7 +6,6 @@ use itertools::Itertools;
 
 use super::Case;
 use crate::cause::{self, Level};
-use crate::order::Ordered;
 use crate::plan::config::Source;
 use crate::plan::{Action, ActionReason, InstanceId, Key, ModuleId, without_keys};
 use crate::review::{self, Origin, OriginKind, OriginRef, PlanReview};
@@ -34,7 +33,7 @@ impl<'p> Case<'_, 'p> {
         }
         let used = (0..weights.len()).filter(|&id| weights[id].is_some());
         let mut positions = vec![None; weights.len()];
-        for id in used.ordered_by_key(|&id| Reverse(weights[id])) {
+        for id in used.sorted_by_key(|&id| Reverse(weights[id])) {
             positions[id] = Some(review.origins.len());
             review.origins.push(self.origin(&self.causes.origins[id]));
         }
@@ -47,7 +46,7 @@ impl<'p> Case<'_, 'p> {
                 likely: end.likely,
             });
             instance.origins =
-                refs.ordered_by_key(|it| (!it.certain, !it.likely, it.origin)).collect();
+                refs.sorted_by_key(|it| (!it.certain, !it.likely, it.origin)).collect();
             if instance.origins.is_empty() && instance.is_changed() {
                 let origin = *unknown.get_or_insert_with(|| {
                     review.origins.push(self.origin(&cause::Origin::Unknown));

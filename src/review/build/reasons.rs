@@ -9,8 +9,6 @@ use rustc_hash::FxHashMap;
 use super::Case;
 use super::value_words::Subject;
 use crate::cause::{self, FactId, Link, Why};
-use crate::order::Arrange;
-use crate::order::Ordered;
 use crate::review::{Action, Cause, CauseKind, Certainty, PlanReview, Reason, ReasonId};
 use crate::secret::open_part;
 
@@ -86,7 +84,7 @@ impl<'p> Case<'_, 'p> {
             return known.clone();
         }
         let mut links = self.causes.links_of(&facts);
-        links.order_by_key(|(link, certainty)| {
+        links.sort_by_key(|(link, certainty)| {
             (
                 Reverse(cause::Certainty::Deduced.min(*certainty)),
                 matches!(link.why, Why::Edited { edit: cause::Edit::Beyond, .. }),
@@ -186,7 +184,7 @@ fn add_causes(review: &mut PlanReview) {
     for id in 0..instances.len() {
         let causes = instances[id].reasons.iter().filter_map(|&reason| reasons[reason].cause);
         let causes = causes
-            .ordered_by_key(|cause| Reverse((cause.certainty.is_certain(), cause.likely)))
+            .sorted_by_key(|cause| Reverse((cause.certainty.is_certain(), cause.likely)))
             .unique_by(|cause| cause.instance)
             .collect_vec();
         // Text shows no dependencies but these.

@@ -8,7 +8,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Case;
 use crate::cause::{Certainty, Group, MAX_ENDS, Origin, OriginId};
-use crate::order::Ordered;
 use crate::prose::counted;
 use crate::review::{Action, Consequence, InstanceId, PlanReview, ReasonId, Root};
 use crate::secret::{Sentence, Shown, shown};
@@ -86,7 +85,7 @@ impl Case<'_, '_> {
                 root.consequences.len(),
             )
         };
-        review.roots = roots.ordered_by_key(|root| Reverse(weight(root))).collect();
+        review.roots = roots.sorted_by_key(|root| Reverse(weight(root))).collect();
     }
 
     /// The first variable, local or data source that certainly feeds each root.
@@ -198,7 +197,7 @@ fn in_reading_order(
     let mut pending = vec![Consequence { instance: root, depth: 0, certain: true, likely: true }];
     while let Some(next) = pending.pop() {
         let below = children.remove(&next.instance).unwrap_or_default().into_iter();
-        let below = below.ordered_by_key(|&(instance, certainty)| (certainty, Reverse(instance)));
+        let below = below.sorted_by_key(|&(instance, certainty)| (certainty, Reverse(instance)));
         pending.extend(below.map(|(instance, certainty)| Consequence {
             instance,
             depth: next.depth + 1,

@@ -7,7 +7,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Compared, Status};
 use crate::finding::label_of;
-use crate::order::Ordered;
 use crate::plan::{Action, ApplyEvent, Instance, InstanceId, Mode, Plan};
 use crate::review::{Finding, PlanReview};
 use crate::secret::Shown;
@@ -101,7 +100,7 @@ impl<'p> Fates<'p> {
         });
         let ended = old.iter().filter(|it| carried(it).is_none_or(|it| !after.contains(&it)));
         let ended = ended.map(|&it| entry(fate(it.0), earlier, it));
-        present.chain(ended).ordered_by_key(|one| one.status).collect()
+        present.chain(ended).sorted_by_key(|one| one.status).collect()
     }
 
     /// What becomes of the object that an instance of the earlier plan starts from.

@@ -3,12 +3,12 @@
 mod fates;
 mod words;
 
+use itertools::Itertools;
 use macro_rules_attribute::apply;
 use serde::Serialize;
 pub(super) use words::not_compared;
 
 use super::PlanReview;
-use crate::order::Ordered;
 use crate::plan::Plan;
 use crate::secret::{Sentence, Shown};
 use crate::showable;
@@ -109,6 +109,6 @@ impl Comparison {
         let groups = self.lists().into_iter().flat_map(|(entries, noun)| {
             entries.chunk_by(|a, b| a.status == b.status).map(move |group| (group, noun))
         });
-        groups.ordered_by_key(|(group, _)| group[0].status).collect()
+        groups.sorted_by_key(|(group, _)| group[0].status).collect()
     }
 }

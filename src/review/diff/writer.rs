@@ -1,7 +1,6 @@
 //! Walks two values side by side, and writes the lines of their diff.
 
 use super::{Content, DiffLine, Mark, Role};
-use crate::order::Arrange;
 use crate::plan::{IDENTIFYING, Key, Matching, Node, Path, Tolerance, Value};
 use crate::prose::counted;
 use crate::secret::{
@@ -200,7 +199,7 @@ impl Writer {
                 unchanged.push(part);
             }
         }
-        shown.order_by_key(|part| part.role.max(Role::Forcing));
+        shown.sort_by_key(|part| part.role.max(Role::Forcing));
         for (position, part) in shown.iter().enumerate() {
             if slot.depth == 0 && position < MAX_LINES {
                 self.last_line = self.lines.len() + MAX_LINES;

@@ -9,7 +9,6 @@ use web_sys::{
     HtmlInputElement,
 };
 
-use crate::order::Arrange;
 use crate::prose::Draft;
 use crate::ui::location::page_url;
 use crate::workspace::{
@@ -74,7 +73,7 @@ pub async fn read(mut pending: Vec<Offered>) -> Result<Given, InputError> {
             }
         }
     }
-    found.order_by(|a, b| a.path.cmp(&b.path));
+    found.sort_by(|a, b| a.path.cmp(&b.path));
     let folders = found.iter().map(|file| file.path.split('/').next().unwrap_or_default());
     let folders = folders.dedup().map(String::from).collect();
     files.reverse();

@@ -5,7 +5,6 @@ use std::cmp::Reverse;
 use rustc_hash::FxHashMap;
 
 use crate::layout::{ViewState, edits};
-use crate::order::Arrange;
 use crate::review::{Action, Confidence, InstanceId, ModuleId, PlanReview, Root};
 use crate::ui::folds::{Fold, Folds};
 use crate::ui::session::{Opened, Selection};
@@ -217,7 +216,7 @@ pub fn summary(opened: &Opened, folds: Option<&Folds>) -> Vec<Row> {
         list.roots(plan);
     }
     let [unexplained, deleted, mut others] = changes_without_a_root(plan);
-    others.order_by_key(|&id| Reverse(plan.instances[id].action));
+    others.sort_by_key(|&id| Reverse(plan.instances[id].action));
     let others_title =
         if plan.summary.replace + plan.summary.delete > 0 { "Other changes" } else { "Changes" };
     for (title, ids) in [

@@ -4,7 +4,6 @@ use leptos::prelude::*;
 
 use super::{PANES, Pane, Selection, Session, VIEWS};
 use crate::layout::{ACTIONS, Unfolding, View, ViewState, action_name};
-use crate::order::Arrange;
 use crate::ui::browser::listen;
 use crate::ui::folds::{Fold, Folds, key_name, key_named};
 use crate::ui::location::Location;
@@ -32,7 +31,7 @@ impl Session {
             let folds = folds.iter().filter(|(_, is_open)| **is_open == open);
             let mut names: Vec<_> = keys.filter_map(|(key, _)| key_name(plan, *key)).collect();
             names.extend(folds.map(|(fold, _)| fold.name(plan)));
-            names.order();
+            names.sort();
             names
         };
         Place {

@@ -11,7 +11,6 @@ use crate::cause::origin::inputs::{InputRead, Slot};
 use crate::eval::language::Traced;
 use crate::eval::trace::Holds;
 use crate::eval::{Evaluator, Input, copied_leaf, last_applied, plain_value};
-use crate::order::Ordered;
 use crate::plan::Value;
 
 /// Each trial runs an expression from scratch.
@@ -94,7 +93,7 @@ impl<'p> Recovery<'_, 'p> {
                 && self.found.may_have_changed(read)
                 && (!read.read.decides || read.is_switch())
         });
-        open.ordered_by_key(|read| read.read.decides).unique_by(InputRead::input).collect()
+        open.sorted_by_key(|read| read.read.decides).unique_by(InputRead::input).collect()
     }
 
     fn gives_old_result(&mut self, part: &Part, input: &Input<'p>, guess: &Value) -> bool {

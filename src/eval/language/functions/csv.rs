@@ -9,7 +9,6 @@ use crate::eval::language::stop::{Outcome, Stop, require};
 use crate::eval::language::types::{Form, Ty};
 use crate::eval::language::value::{Data, Traced};
 use crate::eval::trace::Trace;
-use crate::order::Ordered;
 
 pub fn decode<'p>(call: &Call<'_, 'p>) -> Outcome<Data<'p>> {
     let text = call.text(0)?.replace("\r\n", "\n");
@@ -18,7 +17,7 @@ pub fn decode<'p>(call: &Call<'_, 'p>) -> Outcome<Data<'p>> {
     let rows = rows(&text)?;
     let (header, rows) = rows.split_first().ok_or(Stop::Error)?;
     let names: Vec<_> = header.iter().map(|name| member_name(name)).try_collect()?;
-    let sorted = names.iter().cloned().ordered().dedup().collect_vec();
+    let sorted = names.iter().cloned().sorted().dedup().collect_vec();
     require(
         sorted.len() == names.len() && rows.iter().all(|row| row.len() == names.len()),
         Stop::Error,

@@ -10,7 +10,6 @@ use crate::eval::language::stop::{Outcome, Stop, require};
 use crate::eval::language::types::{Form, Ty, convert, unify_values};
 use crate::eval::language::value::{Data, Traced, wholes};
 use crate::eval::trace::Trace;
-use crate::order::Ordered;
 
 pub fn length<'p>(call: &Call<'_, 'p>) -> Outcome<Traced<'p>> {
     let value = &call.arguments[0];
@@ -67,7 +66,7 @@ pub fn sort<'p>(call: &Call<'_, 'p>) -> Outcome<Traced<'p>> {
     let items =
         source.parts(call.budget())?.into_iter().map(|item| Ok((call.text_of(&item)?, item)));
     let items = items.collect::<Outcome<Vec<_>>>()?.into_iter();
-    let sorted = items.ordered_by(|a, b| a.0.cmp(&b.0)).map(|(_, item)| item).collect();
+    let sorted = items.sorted_by(|a, b| a.0.cmp(&b.0)).map(|(_, item)| item).collect();
     Ok(list(sorted, wholes(&call.arguments), || Ty::String))
 }
 

@@ -11,7 +11,6 @@ use super::tree::is_declared_by;
 use crate::input::base::{ChangedFile, Version};
 use crate::input::content::decode;
 use crate::input::sources::{SourceFile, names, tfvars};
-use crate::order::Ordered;
 use crate::plan::config::{Assignment, Body, Module, join_paths};
 use crate::plan::revision::{Edit, EditId, Role};
 use crate::plan::{Plan, Value, differences};
@@ -42,7 +41,7 @@ impl Values {
         let (automatic, optional): (Vec<_>, Vec<_>) =
             read(places, sources, changed)?.into_iter().partition(|file| turn(file).is_some());
         let automatic = automatic.into_iter().map(|file| File { is_sure: true, ..file });
-        let mut files = automatic.ordered_by_key(turn).collect_vec();
+        let mut files = automatic.sorted_by_key(turn).collect_vec();
         let optional = optional.into_iter().filter(|it| !places.is_anothers(&it.paths[0]));
         files.extend(used(optional.collect(), plan, root, &places.home));
         for file in &mut files {
@@ -148,7 +147,7 @@ fn used(files: Vec<File>, plan: &Plan, root: &Module, home: &str) -> Vec<File> {
             && (others.is_empty() || fitting.iter().any(|it| is_only_in(it, &splits)))
     };
     let used = files.into_iter().zip(&splits).filter(|(_, split)| is_used(split));
-    let used = used.ordered_by_key(|(_, (_, others))| std::cmp::Reverse(others.len()));
+    let used = used.sorted_by_key(|(_, (_, others))| std::cmp::Reverse(others.len()));
     used.map(|(file, _)| File { is_sure: true, ..file }).collect()
 }
 
