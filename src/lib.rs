@@ -38,6 +38,9 @@ pub mod layout;
 pub mod render;
 
 #[cfg(target_arch = "wasm32")]
+pub mod worker;
+
+#[cfg(target_arch = "wasm32")]
 pub mod ui;
 
 #[cfg(not(target_arch = "wasm32"))]

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use compact_str::{CompactString, ToCompactString};
+use serde::{Deserialize, Serialize};
 
 /// What sentences are made of. Any kind can hold what we wrote ourselves.
 pub trait Text: From<&'static str> + AsRef<str> {
@@ -21,7 +22,7 @@ impl Text for CompactString {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Span<T> {
     /// Running text. It may quote a tool's message, so it is escaped like the rest.
     Words(T),
@@ -31,7 +32,7 @@ pub enum Span<T> {
     Instance(u32),
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Prose<T>(pub Vec<Span<T>>);
 
 /// A reader's sentence, which may name anything. A review takes it only once it is redacted.

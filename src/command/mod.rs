@@ -66,8 +66,9 @@ fn run(arguments: &Arguments) -> Result<(), Failure> {
 }
 
 fn write_offline_page(destinations: &[Destination]) -> Result<(), Failure> {
-    let viewer = viewer::embedded().ok_or_else(|| Failure::Unusable(viewer::MISSING.into()))?;
-    let page = html::offline_page(&viewer);
+    let page = Some(viewer::PAGE)
+        .filter(|it| !it.is_empty())
+        .ok_or_else(|| Failure::Unusable(viewer::MISSING.into()))?;
     destinations.iter().try_for_each(|destination| output::write(destination.file, &page))
 }
 

@@ -72,7 +72,7 @@ fn terminal_width() -> Option<usize> {
 }
 
 fn report(review: &Review) -> String {
-    let viewer = viewer::embedded();
+    let viewer = html::Viewer::in_page(viewer::PAGE);
     if viewer.is_none() {
         warn(format!("The report holds only a summary. {}", viewer::MISSING));
     }

@@ -1,14 +1,6 @@
-//! The viewer that build.rs provides.
+//! The page that `build/` provides. It is empty in a build without the viewer.
 
-use crate::render::html::Viewer;
-
-const GLUE: &str = include_str!(concat!(env!("OUT_DIR"), "/viewer.js"));
-const WASM: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/viewer_bg.wasm"));
-const STYLE: &str = include_str!(concat!(env!("OUT_DIR"), "/viewer.css"));
+pub const PAGE: &str = include_str!(env!("WHYPLAN_PAGE"));
 
 pub const MISSING: &str = "This whyplan was built without its viewer. Run `rustup target add \
     wasm32-unknown-unknown` and install it again, or use `./dev build` in a checkout.";
-
-pub fn embedded() -> Option<Viewer> {
-    (!WASM.is_empty()).then(|| Viewer::from_build(GLUE, WASM, STYLE))
-}

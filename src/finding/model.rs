@@ -1,7 +1,6 @@
 //! A finding as plain data.
 
 use macro_rules_attribute::apply;
-use serde::Serialize;
 
 use crate::plan::InstanceId;
 use crate::secret::{Sentence, Shown};
@@ -52,7 +51,7 @@ pub struct Concern {
 
 /// Least severe first.
 #[apply(showable!)]
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[serde(rename_all = "snake_case")]
 pub enum Severity {
     Note,
@@ -69,7 +68,7 @@ pub struct Fix {
 }
 
 #[apply(showable!)]
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq)]
 #[serde(rename_all = "snake_case")]
 pub enum Snippet {
     Hcl(Shown),

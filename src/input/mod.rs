@@ -61,7 +61,7 @@ impl From<Vec<InputFile>> for Given {
 }
 
 /// What is wrong with the input, and what to do about it.
-#[derive(Debug, thiserror::Error)]
+#[derive(Debug, Default, thiserror::Error, serde::Serialize, serde::Deserialize)]
 #[error("{problem} {remedy}")]
 pub struct InputError {
     pub problem: Draft,

@@ -1,7 +1,6 @@
 //! The review as plain data. `stored/` has the forms in which reports and share links keep it.
 
 use macro_rules_attribute::apply;
-use serde::Serialize;
 
 use super::acceptance::Acceptance;
 use super::comparison::Comparison;
@@ -79,7 +78,7 @@ pub struct PlanReview {
 
 /// Instances by action. A replacement counts under `replace` only; moves and imports accompany an action.
 #[apply(showable!)]
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Summary {
     pub create: usize,
     pub update: usize,
@@ -120,7 +119,7 @@ pub struct Resource {
 
 /// Least serious first.
 #[apply(showable!)]
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[serde(rename_all = "snake_case")]
 pub enum Action {
     NoOp,
@@ -134,7 +133,7 @@ pub enum Action {
 }
 
 #[apply(showable!)]
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[serde(rename_all = "snake_case")]
 pub enum Order {
     DestroyFirst,
@@ -175,7 +174,7 @@ pub struct Instance {
 
 /// Weakest first.
 #[apply(showable!)]
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[serde(rename_all = "snake_case")]
 pub enum Certainty {
     /// One of several candidates.
@@ -187,7 +186,7 @@ pub enum Certainty {
 }
 
 #[apply(showable!)]
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[serde(rename_all = "snake_case")]
 pub enum CauseKind {
     /// `replace_triggered_by`.
@@ -232,7 +231,7 @@ pub struct Origin {
 }
 
 #[apply(showable!)]
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[serde(rename_all = "snake_case")]
 pub enum OriginKind {
     /// One difference between the base and the sources.
@@ -360,7 +359,7 @@ pub struct Problem {
 }
 
 #[apply(showable!)]
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[serde(rename_all = "snake_case")]
 pub enum ProblemKind {
     PlanError,

@@ -30,7 +30,7 @@ impl<T: Showable> Showable for Option<T> {}
 impl<T: Showable> Showable for Vec<T> {}
 impl<A: Showable, B: Showable> Showable for (A, B) {}
 
-/// See [`Showable`].
+/// See [`Showable`]. It also derives serde's traits, by which a review leaves a worker.
 #[macro_export]
 macro_rules! showable {
     (@demand $name:ident: $($field:ty,)*) => {
@@ -50,10 +50,12 @@ macro_rules! showable {
         $crate::showable!(@demand $name: $($($only,)? $($($field,)*)?)*);
     };
     (#$($item:tt)*) => {
+        #[derive(::serde::Serialize, ::serde::Deserialize)]
         #$($item)*
         $crate::showable!(@fields #$($item)*);
     };
     (pub $($item:tt)*) => {
+        #[derive(::serde::Serialize, ::serde::Deserialize)]
         pub $($item)*
         $crate::showable!(@fields pub $($item)*);
     };

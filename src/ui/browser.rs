@@ -91,8 +91,8 @@ pub async fn write_clipboard(text: &str) -> Result<(), JsValue> {
     JsFuture::from(clipboard()?.write_text(text)).await.map(drop)
 }
 
-pub async fn read_clipboard() -> Result<String, JsValue> {
-    JsFuture::from(clipboard()?.read_text()).await?.as_string().ok_or(JsValue::NULL)
+pub async fn read_clipboard() -> Result<JsValue, JsValue> {
+    JsFuture::from(clipboard()?.read_text()).await
 }
 
 pub fn blob_url(text: &str, media_type: &str) -> Result<String, JsValue> {

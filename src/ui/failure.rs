@@ -32,7 +32,7 @@ fn announce(detail: &str) {
         let _ = notice.set_attribute("role", "alert");
         notice.set_text_content(Some(&format!(
             "whyplan has failed, and what it shows may be incomplete. Reload the page to go on. \
-             This is a fault in whyplan, or the plan needs more memory than the browser gives it.\
+             This is a fault in whyplan, or the review needs more memory than the browser gives it.\
              \n\n{detail}"
         )));
         let _ = gloo::utils::body().append_child(&notice);

@@ -8,12 +8,12 @@ mod browser;
 mod canvas;
 mod detail;
 mod edits;
-mod examples;
 mod export;
 mod failure;
 mod focus;
 mod folds;
 mod header;
+mod host;
 mod intake;
 mod list;
 mod location;
@@ -27,20 +27,20 @@ mod session;
 mod shell;
 mod shortcuts;
 mod text;
-mod warm_up;
 mod welcome;
 mod widgets;
 mod window;
 mod workbench;
 
+pub use host::Host;
 use leptos::prelude::document;
 
 use crate::render::html::SUMMARY_ID;
 
-pub fn start() {
+pub fn start(host: Host) {
     failure::watch();
     if let Some(summary) = document().get_element_by_id(SUMMARY_ID) {
         summary.remove();
     }
-    leptos::mount::mount_to_body(shell::shell);
+    leptos::mount::mount_to_body(move || shell::shell(host));
 }

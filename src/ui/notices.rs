@@ -7,7 +7,6 @@ use itertools::Itertools;
 use leptos::prelude::*;
 use rustc_hash::FxBuildHasher;
 
-use super::app::{Held, Intent};
 use super::archive::fingerprint;
 use super::browser::tab_storage;
 use super::intake::{self, Pick};
@@ -18,6 +17,7 @@ use super::widgets::{
 };
 use crate::review::{Severity, doubt_notice};
 use crate::secret::Sentence;
+use crate::worker::{Held, Intent};
 
 /// A review's notices have no severity. These say nothing against the plan or the input, and any
 /// other is taken for a warning.

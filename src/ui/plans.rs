@@ -28,7 +28,7 @@ pub fn caption(session: Session) -> AnyView {
 
 /// "with sources and diff". A report or a link holds no files.
 fn holdings(app: App, position: usize) -> Option<String> {
-    let held = app.holdings(position).join(" and ");
+    let held = app.holdings(position);
     let words = if held.is_empty() { "without sources".into() } else { format!("with {held}") };
     match app.is_restored() {
         true => Some("review only".into()),

@@ -1,27 +1,33 @@
 //! The page as a whole: the welcome or a plan, and what floats above either.
 
+use std::rc::Rc;
+
 use leptos::prelude::*;
 
-use super::app::{App, Dialog, Intent};
+use super::app::{App, Dialog};
+use super::host::Host;
 use super::intake;
 use super::session::Session;
 use super::text::bare_sentence;
 use super::widgets::{
     Button, block, dialog, icons, live, nothing, section, severity_icon, span, text_to_copy,
 };
-use super::{browser, focus, header, plans, shortcuts, warm_up, welcome, workbench};
+use super::{browser, focus, header, plans, shortcuts, welcome, workbench};
 use crate::review::Severity;
+use crate::worker::{Intent, Stage};
 
-pub fn shell() -> AnyView {
-    let app = App::new();
+pub fn shell(host: Host) -> AnyView {
+    let starter = host.clone();
+    let app = App::new(Rc::new(move || starter.start_worker().ok()));
     if let Some(theme) = browser::remembered("theme") {
         browser::set_theme(&theme);
     }
     app.follow_history();
     focus::keep_in_panels();
-    let hovering = intake::accept_transfers(app);
+    let hovering = intake::accept_transfers(app, host);
+    intake::accept_scripted_files(app);
     shortcuts::listen_everywhere(app);
-    warm_up::while_idle(app);
+    app.rehearse_while_idle();
     let screen = live(move || match app.shown.get() {
         Some(shown) => untrack(|| workbench::workbench(Session::new(app, shown))),
         None => vec![header::bare(app), welcome::welcome(app)].into_any(),
@@ -37,16 +43,13 @@ pub fn shell() -> AnyView {
             ],
         ),
     };
-    let status = move || match (app.progress.get(), app.toast.get()) {
-        (Some(stage), _) => {
-            block("toast progress", vec![span("spinner", ""), span("", format!("{stage}…"))])
-        }
-        (None, Some(message)) => block("toast", vec![span("", message)]),
-        (None, None) => nothing(),
+    let is_busy = Memo::new(move |_| app.progress.read().is_some());
+    let status = move || match is_busy.get() {
+        true => progress(app),
+        false => app.toast.get().map_or_else(nothing, |it| block("toast", vec![span("", it)])),
     };
     view! {
         {screen}
-        {intake::file_input(app)}
         {dialog(app, Dialog::Open, "Open", move || open_choices(app))}
         {shortcuts::help(app)}
         {dialog(app, Dialog::Copy, "Copy", move || vec![text_to_copy(app.uncopied.get_value())])}
@@ -55,6 +58,22 @@ pub fn shell() -> AnyView {
         {live(veil)}
     }
     .into_any()
+}
+
+fn progress(app: App) -> AnyView {
+    let stage = live(move || {
+        span(
+            "stage-name",
+            match app.progress.get() {
+                Some(Stage::Loading) | None => "Loading files…",
+                Some(Stage::Reading) => "Reading the plan…",
+                Some(Stage::Tracing) => "Tracing causes…",
+                Some(Stage::Restoring) => "Restoring what was open…",
+            },
+        )
+    });
+    let cancel = Button::text("cancel", "Cancel", move || app.cancel());
+    block("toast progress", vec![span("spinner", ""), stage, cancel.view()])
 }
 
 fn error(app: App) -> AnyView {

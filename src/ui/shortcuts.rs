@@ -28,7 +28,7 @@ const KEYS: [(&str, &str); 16] = [
     ("c", "Copy the selected address"),
     ("o e", "Open, export"),
     ("t", "Light or dark"),
-    ("Esc", "Clear the search, then the selection"),
+    ("Esc", "Cancel the analysis, or clear the search, then the selection"),
     ("?", "This help"),
 ];
 
@@ -57,6 +57,7 @@ pub fn listen_everywhere(app: App) {
             "?" => app.dialog.set(Some(Dialog::Help)),
             "o" => app.dialog.set(Some(Dialog::Open)),
             "t" => browser::toggle_theme(),
+            "Escape" if app.progress.read_untracked().is_some() => app.cancel(),
             "Escape" if app.error.read_untracked().is_some() => app.error.set(None),
             _ => return false,
         }

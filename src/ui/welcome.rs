@@ -2,23 +2,19 @@
 
 use leptos::prelude::*;
 
-use super::app::{App, Held, Intent};
-use super::examples::{EXAMPLES, Example};
+use super::app::App;
 use super::intake::{self, Pick};
 use super::location::{Location, Source};
 use super::widgets::{Button, block, icon, icons, live, snippet, span};
 use crate::render::escape::visible;
+use crate::worker::{EXAMPLES, Example, Held, Intent};
 
 const COMMANDS: &str = "terraform plan -out=tfplan\nterraform show -json tfplan > plan.json";
 
 pub fn welcome(app: App) -> AnyView {
     view! {
         <main class="welcome">
-            <h1>"Why is it being " <em>"replaced?"</em></h1>
-            <p class="lead">
-                "whyplan traces each replacement in a Terraform or OpenTofu plan back to the \
-                line that began it, shows what else is lost, and says how to avoid it."
-            </p>
+            <div inner_html=include_str!("../../page/introduction.html")></div>
             <div class="dropzone">
                 <div role="status">{live(move || invitation(app))}</div>
                 {ways_in(app, Intent::Open)}

@@ -84,7 +84,6 @@ pub fn nothing() -> AnyView {
 
 type Predicate = Box<dyn Fn() -> bool + Send + Sync>;
 
-/// Every button of the page is one type of view, which keeps the wasm small.
 pub struct Button {
     class: &'static str,
     content: Vec<AnyView>,

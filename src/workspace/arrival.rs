@@ -1,5 +1,7 @@
 //! Says what files have brought.
 
+use serde::{Deserialize, Serialize};
+
 use super::purpose::is_fragment;
 use crate::input::base::Reference;
 use crate::input::sources::is_source_path;
@@ -8,7 +10,7 @@ use crate::plan::Plan;
 use crate::prose::{Draft, counted};
 
 /// What became of files that were given.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Arrival {
     /// They joined plans that were open, and did not take their place.
     pub has_joined: bool,

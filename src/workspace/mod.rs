@@ -28,7 +28,8 @@ pub struct Workspace {
     /// Sources that fit no open plan, and may be those of the next.
     spare: Shelf,
     /// What is open is an example, which any plan may take the place of.
-    pub is_disposable: bool,
+    is_disposable: bool,
+    steps: usize,
 }
 
 impl Workspace {
@@ -55,6 +56,20 @@ impl Workspace {
         } else {
             self.absorb(batch)
         }
+    }
+
+    /// Opens an example, in place of everything.
+    pub fn open_disposable(&mut self, files: Given) -> Result<(), InputError> {
+        let mut fresh = Self::default();
+        fresh.open(files)?;
+        *self = Self { is_disposable: true, ..fresh };
+        Ok(())
+    }
+
+    /// How many of the latest calls that changed it went into what it is now. Making those on an
+    /// empty workspace gives the same.
+    pub fn steps(&self) -> usize {
+        self.steps
     }
 
     /// Adds plans, sources and a diff to what is open, as for a comparison. An error loses nothing.
@@ -89,11 +104,13 @@ impl Workspace {
 
     pub fn remove(&mut self, position: usize) {
         self.inputs.remove(position);
+        self.steps += 1;
     }
 
     /// Compares this earlier plan with this later one, and no others.
     pub fn choose_pair(&mut self, positions: [usize; 2]) {
         self.inputs.choose_pair(positions);
+        self.steps += 1;
     }
 
     /// The plans that a later one of their stack has taken the place of.
@@ -139,6 +156,10 @@ impl Workspace {
         Ok(())
     }
 
+    pub fn plan_count(&self) -> usize {
+        self.inputs.plans.len()
+    }
+
     pub fn has_plans(&self) -> bool {
         !self.inputs.plans.is_empty()
     }
@@ -159,7 +180,7 @@ impl Workspace {
     }
 
     fn of(stored: Review) -> Self {
-        Self { stored: Some(stored), ..Self::default() }
+        Self { stored: Some(stored), steps: 1, ..Self::default() }
     }
 
     fn compare_with(&mut self, reference: Reference) -> Result<Arrival, InputError> {
@@ -178,7 +199,9 @@ impl Workspace {
 
     fn join(&mut self, mut batch: Batch) -> Result<Arrival, InputError> {
         if !self.has_plans() {
-            return self.inputs.join(batch).map(|()| Arrival::default());
+            self.inputs.join(batch)?;
+            self.steps += 1;
+            return Ok(Arrival::default());
         }
         let copies = purpose::leave_out_copies(&mut batch, &self.inputs.plans);
         let delivery = Delivery::of(&batch, copies);
@@ -194,6 +217,7 @@ impl Workspace {
         }
         self.inputs.join(batch)?;
         self.is_disposable = false;
+        self.steps += 1;
         if let Some(shelf) =
             shelf.filter(|_| is_unread || self.inputs.users_of_last_batch().next().is_none())
         {
@@ -204,14 +228,16 @@ impl Workspace {
 
     fn start_anew(&mut self, mut batch: Batch) -> Result<Arrival, InputError> {
         let library = Library::new(&self.spare.sources, &self.spare.surroundings);
-        if batch.shelf.sources.is_empty()
-            && batch.plans.iter().any(|it| library.misfit(it).is_usable())
-        {
+        let takes_spare = batch.shelf.sources.is_empty()
+            && !self.spare.sources.is_empty()
+            && batch.plans.iter().any(|it| library.misfit(it).is_usable());
+        let steps = if takes_spare { self.steps + 1 } else { 1 };
+        if takes_spare {
             batch.shelf = self.spare.with(&batch.shelf);
         }
         let mut inputs = Inputs::on(self.inputs.disk.clone());
         inputs.absorb(batch)?;
-        *self = Self { inputs, ..Self::default() };
+        *self = Self { inputs, steps, ..Self::default() };
         Ok(Arrival::default())
     }
 

@@ -1,25 +1,15 @@
-//! Single HTML files that hold the whole viewer: the offline page, and a report with its review.
+//! A report: one HTML file with a review, its summary and the whole viewer.
 
 mod summary;
 
 pub(super) use summary::sentence;
 
-use std::io::Write;
-
-use base64::prelude::{BASE64_STANDARD, Engine};
-use flate2::Compression;
-use flate2::write::GzEncoder;
-use sha2::{Digest, Sha256};
+use itertools::Itertools;
 
 use super::escape::markup;
 use super::outline;
 use crate::review::Review;
 use crate::stored::{self, REVIEW_ID};
-
-/// The elements whose text the viewer reads back, to export a report.
-pub const STYLE_ID: &str = "whyplan-style";
-pub const WASM_ID: &str = "whyplan-wasm";
-pub const SCRIPT_ID: &str = "whyplan-script";
 
 /// Where in its review a report opens, as the keys of a URL's fragment.
 pub const PLACE_ID: &str = "whyplan-place";
@@ -27,26 +17,22 @@ pub const PLACE_ID: &str = "whyplan-place";
 /// What shows until the viewer removes it.
 pub const SUMMARY_ID: &str = "whyplan-summary";
 
-/// The viewer as it stands in such a file.
-pub struct Viewer {
-    pub script: String,
-    /// Gzipped, in base64.
-    pub wasm: String,
-    pub style: String,
+/// Nothing may run, and nothing may be fetched or sent.
+const POLICY_WITHOUT_VIEWER: &str = "<meta http-equiv=\"Content-Security-Policy\" content=\"\
+    default-src 'none'; script-src 'none'; style-src 'unsafe-inline'; img-src data: blob:; \
+    connect-src 'none'; base-uri 'none'; form-action 'none'\">\n<link rel=\"icon\" href=\"data:,\">";
+
+/// The elements that `page/index.html` marks as the viewer's.
+pub struct Viewer<'a> {
+    /// With the content security policy.
+    pub head: &'a str,
+    pub body: &'a str,
 }
 
-impl Viewer {
-    /// Takes what `wasm-bindgen --target web` writes, and the style sheets joined.
-    pub fn from_build(glue: &str, wasm: &[u8], css: &str) -> Self {
-        let mut gzip = GzEncoder::new(Vec::new(), Compression::default());
-        let gzipped = gzip.write_all(wasm).and_then(|()| gzip.finish());
-        let boot = include_str!("boot.js").replace("WASM_ID", WASM_ID);
-        Self {
-            // HTML reads CRLF as LF, and the policy's hash must match what it reads.
-            script: format!("{glue}\n{boot}").replace('\r', ""),
-            wasm: BASE64_STANDARD.encode(gzipped.expect("writing to memory succeeds")),
-            style: css.into(),
-        }
+impl<'a> Viewer<'a> {
+    pub fn in_page(page: &'a str) -> Option<Self> {
+        let (_, head, _, body, _) = page.split("<!--viewer-->").collect_tuple()?;
+        Some(Self { head, body })
     }
 }
 
@@ -72,54 +58,29 @@ pub fn place_in(file: &[u8]) -> Option<&str> {
     Some(rest.split_once('<')?.0)
 }
 
-pub fn offline_page(viewer: &Viewer) -> String {
-    let fallback = "<h1>whyplan</h1>\n<p>This page explains why a Terraform or OpenTofu plan \
-        replaces what it does. It needs JavaScript and WebAssembly.</p>\n";
-    document("whyplan", fallback, "", Some(viewer))
-}
-
 fn document(title: &str, fallback: &str, data: &str, viewer: Option<&Viewer>) -> String {
     let (title, summary_style) = (markup(title), summary::STYLE);
-    let (policy, program) = (policy(viewer), viewer.map(program).unwrap_or_default());
-    let style = viewer.map_or("", |viewer| &viewer.style);
+    let Viewer { head, body } = viewer.unwrap_or(&Viewer { head: POLICY_WITHOUT_VIEWER, body: "" });
     format!(
         r#"<!doctype html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="{policy}">
+{head}
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta name="color-scheme" content="light dark">
 <meta name="referrer" content="no-referrer">
 <title>{title}</title>
-<link rel="icon" href="data:,">
-<style id="{STYLE_ID}">{style}</style>
 <style>{summary_style}</style>
 </head>
 <body>
 <main id="{SUMMARY_ID}" class="fallback">
 {fallback}</main>
-{data}{program}</body>
+{data}{body}
+</body>
 </html>
 "#
     )
-}
-
-/// Only our own script may run, and nothing may be fetched or sent.
-fn policy(viewer: Option<&Viewer>) -> String {
-    let scripts = viewer.map_or("'none'".into(), |viewer| {
-        let hash = BASE64_STANDARD.encode(Sha256::digest(&viewer.script));
-        format!("'sha256-{hash}' 'wasm-unsafe-eval'")
-    });
-    format!(
-        "default-src 'none'; script-src {scripts}; style-src 'unsafe-inline'; \
-         img-src data: blob:; connect-src 'none'; base-uri 'none'; form-action 'none'"
-    )
-}
-
-fn program(Viewer { script, wasm, .. }: &Viewer) -> String {
-    let wasm = data_element(WASM_ID, wasm);
-    format!("{wasm}<script type=\"module\" id=\"{SCRIPT_ID}\">{script}</script>\n")
 }
 
 /// `text` must have no `<`.

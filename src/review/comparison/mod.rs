@@ -5,7 +5,6 @@ mod words;
 
 use itertools::Itertools;
 use macro_rules_attribute::apply;
-use serde::Serialize;
 pub(super) use words::not_compared;
 
 use super::PlanReview;
@@ -45,7 +44,7 @@ pub struct Compared {
 
 /// Bad news first.
 #[apply(showable!)]
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[serde(rename_all = "snake_case")]
 pub enum Status {
     New,

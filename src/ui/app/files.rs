@@ -2,84 +2,83 @@
 
 use std::sync::Arc;
 
+use js_sys::Array;
 use leptos::prelude::*;
-use leptos::task::spawn_local;
+use web_sys::File;
 
 use super::{App, OnScreen};
 use crate::render::escape::visible;
-use crate::review::{Options, Review};
+use crate::review::Review;
 use crate::ui::archive::{Ticket, fingerprint};
 use crate::ui::location::{Location, Source};
 use crate::ui::place::Place;
 use crate::ui::selection::{carried, selection_name, selection_named};
-use crate::workspace::Given;
-
-/// Input of this size takes long enough that its stages are worth a frame each.
-const SLOW_BYTES: usize = 16 << 20;
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Intent {
-    /// A new, whole plan takes the place of what is open.
-    Open,
-    Add,
-    /// A folder is the base that the sources are compared with.
-    Base,
-}
+use crate::worker::{Answer, Intent, Listed, Remote, Stage, Task};
+use crate::workspace::InputError;
 
 impl App {
-    /// `asked` is where the input itself says to open, as a link or a report does.
-    pub async fn take(self, given: Given, intent: Intent, asked: Location) {
-        let slow = given.files.iter().map(|file| file.bytes.len()).sum::<usize>() > SLOW_BYTES;
-        self.stage("Reading the plan", slow).await;
+    /// `asked` is where the input itself says to open, as a link does.
+    pub fn take(
+        self,
+        listing: impl Future<Output = Result<Vec<(Listed, File)>, InputError>> + 'static,
+        intent: Intent,
+        asked: Location,
+    ) {
+        self.spawn_work(async move |remote| {
+            self.progress.set(Some(Stage::Loading));
+            let (listed, files): (Vec<_>, Vec<_>) = match listing.await {
+                Ok(listing) => listing.into_iter().unzip(),
+                Err(error) => return self.fail(error),
+            };
+            let had_base = remote.contents.base;
+            let answer = self.ask(remote, Task::Take(intent, listed), files.iter().collect()).await;
+            // A missing plan is no error while the welcome says what it has, and waits for one.
+            let waits = self.shown.read_untracked().is_none() && !remote.has_plans();
+            let base = remote.contents.base;
+            match answer {
+                _ if waits && base.is_some() && (base != had_base || answer.is_ok()) => {
+                    self.settle()
+                }
+                Ok(answer) => self.show_taken(remote, answer, intent, asked).await,
+                Err(error) => self.fail(error),
+            }
+        });
+    }
+
+    async fn show_taken(self, remote: &Remote, answer: Answer, intent: Intent, asked: Location) {
+        let Answer { arrival, review, place } = answer;
         let before = self.shown.get_untracked();
-        self.workspace.write_value().focus_on(before.as_ref().map_or(0, |shown| shown.plan));
-        let read = match intent {
-            Intent::Open => self.workspace.write_value().open(given),
-            Intent::Add => self.workspace.write_value().add(given),
-            Intent::Base => self.workspace.write_value().add_base(given),
+        let asked = match place {
+            Some(place) => Location { place: Location::of(&place).place, ..asked },
+            None => asked,
         };
-        let held = self.held();
-        let is_news = self.base.try_update(|base| std::mem::replace(base, held)) != Some(held);
-        // A missing plan is no error while the welcome says what it has, and waits for one.
-        let waits = before.is_none() && !self.workspace.read_value().has_plans();
-        if waits && held.is_some() && (is_news || read.is_ok()) {
-            return self.settle();
-        }
-        let arrival = match read {
-            Ok(arrival) => arrival,
-            Err(error) => return self.fail(error),
-        };
-        self.stage("Tracing causes", slow).await;
-        self.workspace.write_value().is_disposable = false;
         let locate = |review: &Review| match (&before, arrival.new_plan) {
             (_, Some(plan)) if intent == Intent::Add => own(review, Place::of_plan(review, plan)),
             (Some(before), _) if arrival.has_joined => {
-                own(review, same_place(before, review, self.workspace.read_value().focus()))
+                own(review, same_place(before, review, remote.contents.focus))
             }
             _ if asked.source != Source::Page => asked,
             _ if asked.place != Place::default() => own(review, asked.place),
             _ => self.resumed(review).unwrap_or_else(|| own(review, Place::default())),
         };
-        if self.refresh(locate).await && arrival.has_joined {
+        if self.refresh(remote, review, locate).await && arrival.has_joined {
             self.say(visible(&arrival.words.to_string().replace('`', "")));
         }
     }
 
     pub fn remove(self, position: usize) {
-        let Some(before) = self.shown.get_untracked() else { return };
-        self.workspace.write_value().focus_on(before.plan);
-        self.workspace.write_value().remove(position);
-        if !self.workspace.read_value().has_plans() {
-            Location::default().visit();
-            return self.close(Location::default());
-        }
-        let focus = self.workspace.read_value().focus();
-        spawn_local(async move {
+        self.spawn_work(async move |remote| {
+            let Some(before) = self.shown.get_untracked() else { return };
+            let review = self.review_after(remote, Task::Remove(position)).await;
+            if !remote.has_plans() && before.review.plans.len() == 1 {
+                Location::default().visit();
+                return self.close(remote, Location::default());
+            }
             let place = |review: &Review| match position == before.plan {
                 true => Place::default(),
-                false => same_place(&before, review, focus),
+                false => same_place(&before, review, remote.contents.focus),
             };
-            self.refresh(|review| own(review, place(review))).await;
+            self.refresh(remote, review, |review| own(review, place(review))).await;
         });
     }
 
@@ -88,21 +87,40 @@ impl App {
         if pair[0] == pair[1] {
             return self.fail_with("A plan cannot be compared with itself.", "Choose two plans.");
         }
-        self.workspace.write_value().choose_pair(pair);
-        spawn_local(async move {
-            self.refresh(|review| own(review, Place::of_plan(review, pair[1]))).await;
+        self.spawn_work(async move |remote| {
+            let review = self.review_after(remote, Task::Compare(pair)).await;
+            let locate = |review: &Review| own(review, Place::of_plan(review, pair[1]));
+            self.refresh(remote, review, locate).await;
         });
     }
 
+    /// `None` if it was cancelled.
+    pub async fn review_without_values(self) -> Option<Result<Review, InputError>> {
+        self.work(async |remote| self.review_after(remote, Task::LeaveOutValues).await).await
+    }
+
+    pub(super) async fn review_after(
+        self,
+        remote: &mut Remote,
+        task: Task,
+    ) -> Result<Review, InputError> {
+        self.ask(remote, task, Array::new()).await?.review
+    }
+
     /// Shows the review of what is open now. False if there is none.
-    async fn refresh(self, locate: impl FnOnce(&Review) -> Location) -> bool {
-        match self.review(Options::default()) {
+    async fn refresh(
+        self,
+        remote: &Remote,
+        review: Result<Review, InputError>,
+        locate: impl FnOnce(&Review) -> Location,
+    ) -> bool {
+        match review {
             Ok(review) => {
                 // Raw plans are large, so only the latest are kept.
                 self.parked.set_value(None);
                 let location = locate(&review);
                 location.visit();
-                self.show(Arc::new(review), location).await;
+                self.show(remote, Arc::new(review), location).await;
                 true
             }
             Err(error) => {

@@ -15,13 +15,6 @@ const TOAST_MILLISECONDS: u32 = 2500;
 const MILLISECONDS_PER_LETTER: u32 = 80;
 
 impl App {
-    pub async fn stage(self, name: &'static str, slow: bool) {
-        self.progress.set(Some(name));
-        if slow {
-            browser::painted().await;
-        }
-    }
-
     pub(super) fn settle(self) {
         self.error.set(None);
         self.dialog.set(None);

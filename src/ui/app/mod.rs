@@ -1,35 +1,29 @@
 //! What outlives any one plan. `files` changes what is open, `travel` follows the tab's history,
-//! and `messages` tells the user.
+//! `work` runs their jobs, and `messages` tells the user.
 
 mod files;
 mod messages;
+mod rehearsal;
 mod travel;
+mod work;
 
+use std::rc::Rc;
 use std::sync::Arc;
 
+use futures::future::AbortHandle;
+use futures::lock::Mutex;
 use gloo::timers::callback::Timeout;
 use leptos::prelude::*;
-
-pub use files::Intent;
 
 use super::archive::{self, Archive, Ticket};
 use super::browser::{self, listen};
 use super::location::{Location, Source};
 use super::place::Place;
-use crate::input::base::Base;
-use crate::review::{Options, Review};
-use crate::workspace::{InputError, Workspace};
+use crate::review::Review;
+use crate::worker::{Held, Remote, Stage, StartWorker};
+use crate::workspace::InputError;
 
 const NO_VALUES: &str = "no-values";
-
-/// What is open of a pull request.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Held {
-    Diff,
-    BaseFolder,
-    /// One of those, and the sources.
-    Edits,
-}
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Dialog {
@@ -50,9 +44,14 @@ pub struct OnScreen {
 
 #[derive(Clone, Copy)]
 pub struct App {
-    workspace: StoredValue<Workspace, LocalStorage>,
+    /// Locked by the job that is running.
+    remote: StoredValue<Rc<Mutex<Remote>>, LocalStorage>,
+    running: StoredValue<Option<AbortHandle>>,
+    rehearsal: StoredValue<Option<AbortHandle>>,
+    /// For each plan, what it is explained with.
+    holdings: StoredValue<Vec<String>>,
     /// The user's files, while another entry of the history is shown.
-    parked: StoredValue<Option<(Ticket, Workspace)>, LocalStorage>,
+    parked: StoredValue<Option<(Ticket, Remote)>, LocalStorage>,
     archive: StoredValue<Archive, LocalStorage>,
     /// False while the review comes from a link, a report or the archive.
     pub has_files: RwSignal<bool>,
@@ -67,7 +66,7 @@ pub struct App {
     /// The screen has room for one panel only.
     pub is_narrow: Memo<bool>,
     pub error: RwSignal<Option<Arc<InputError>>>,
-    pub progress: RwSignal<Option<&'static str>>,
+    pub progress: RwSignal<Option<Stage>>,
     pub dialog: RwSignal<Option<Dialog>>,
     pub uncopied: StoredValue<String>,
     pub toast: RwSignal<Option<String>>,
@@ -75,9 +74,12 @@ pub struct App {
 }
 
 impl App {
-    pub fn new() -> Self {
+    pub fn new(start_worker: StartWorker) -> Self {
         let app = Self {
-            workspace: StoredValue::new_local(Workspace::default()),
+            remote: StoredValue::new_local(Rc::new(Mutex::new(Remote::new(start_worker)))),
+            running: StoredValue::default(),
+            rehearsal: StoredValue::default(),
+            holdings: StoredValue::default(),
             parked: StoredValue::new_local(None),
             archive: StoredValue::new_local(Archive::default()),
             has_files: RwSignal::new(false),
@@ -106,12 +108,8 @@ impl App {
         app
     }
 
-    pub fn holdings(self, position: usize) -> Vec<&'static str> {
-        self.workspace.read_value().holdings(position)
-    }
-
-    pub fn review(self, options: Options) -> Result<Review, InputError> {
-        self.workspace.read_value().review(options)
+    pub fn holdings(self, position: usize) -> String {
+        self.holdings.read_value().get(position).cloned().unwrap_or_default()
     }
 
     /// Whether the review is of the user's files, which are no longer here.
@@ -131,25 +129,19 @@ impl App {
 
     /// Also those that wait for a plan, which would otherwise join the next one.
     pub fn forget_files(self) {
-        self.workspace.set_value(Workspace::default());
-        self.base.set(None);
+        self.spawn_work(async |remote| *remote = remote.empty());
     }
 
-    fn held(self) -> Option<Held> {
-        let workspace = self.workspace.read_value();
-        workspace.has_base().then(|| match workspace.base() {
-            Base::Unplaced(_) => Held::Diff,
-            Base::None => Held::BaseFolder,
-            Base::Compared { .. } => Held::Edits,
-        })
-    }
-
-    async fn show(self, review: Arc<Review>, Location { source, place }: Location) {
+    async fn show(
+        self,
+        remote: &Remote,
+        review: Arc<Review>,
+        Location { source, place }: Location,
+    ) {
         if let Source::Files(ticket) = &source {
             self.archive.write_value().hold(ticket, review.clone());
         }
-        self.has_files.set(self.workspace.read_value().has_plans());
-        self.base.set(self.held());
+        self.note_contents(remote);
         self.source.set_value(source);
         self.awaited.set(None);
         self.shown.set(Some(OnScreen { plan: place.plan_in(&review), review, place }));

@@ -3,18 +3,16 @@
 use std::sync::Arc;
 
 use leptos::prelude::*;
-use leptos::task::spawn_local;
 
 use super::{App, OnScreen};
 use crate::render::html::PLACE_ID;
-use crate::review::{Options, Review};
+use crate::review::Review;
 use crate::stored::{self, REVIEW_ID};
 use crate::ui::archive::{self, Ticket};
 use crate::ui::browser::{self, listen};
-use crate::ui::examples;
 use crate::ui::location::{Location, Source, is_unclaimed};
 use crate::ui::place::Place;
-use crate::workspace::{InputError, Workspace};
+use crate::worker::{Remote, Stage, Task};
 
 /// A packed review of this length takes long enough to say so.
 const SLOW_LENGTH: usize = 100_000;
@@ -34,7 +32,7 @@ impl App {
             if is_unclaimed() {
                 self.claim_entry();
             }
-            spawn_local(self.catch_up());
+            self.spawn_work(async move |remote| self.catch_up(remote).await);
         });
     }
 
@@ -48,16 +46,12 @@ impl App {
         }
     }
 
-    async fn catch_up(self) {
-        // Files that are being read must not be set aside halfway.
-        while self.progress.read_untracked().is_some() {
-            browser::painted().await;
-        }
+    async fn catch_up(self, remote: &mut Remote) {
         let location = Location::current();
         if location.source == *self.source.read_value() && self.shown.read_untracked().is_some() {
             self.turn_to(location.place);
         } else {
-            self.go_to(location);
+            self.travel(remote, location).await;
         }
     }
 
@@ -73,25 +67,33 @@ impl App {
     }
 
     pub fn go_to(self, location: Location) {
-        spawn_local(async move {
-            let found = match &location.source {
-                Source::Page => browser::element_text(REVIEW_ID).map(|packed| unpacked(&packed)),
-                Source::Link(packed) => Some(unpacked(packed)),
-                Source::Example(name) => Some(example(name)),
-                Source::Files(ticket) => {
-                    self.recall(ticket).await.map(|review| Ok((self.unpark(ticket), review)))
-                }
-            };
-            match found {
-                Some(Ok((workspace, review))) => {
-                    self.work_in(workspace);
-                    location.visit();
-                    self.show(review, location).await;
-                }
-                Some(Err(error)) => self.fail(error),
-                None => self.close(location),
+        self.spawn_work(async move |remote| self.travel(remote, location).await);
+    }
+
+    async fn travel(self, remote: &mut Remote, location: Location) {
+        let task = match &location.source {
+            Source::Page => browser::element_text(REVIEW_ID).map(Task::Unpack),
+            Source::Link(packed) => Some(Task::Unpack(packed.to_string())),
+            Source::Example(name) => Some(Task::Example(name.clone())),
+            Source::Files(_) => None,
+        };
+        let mut next = remote.empty();
+        let review = match (task, &location.source) {
+            (Some(task), _) => match self.review_after(&mut next, task).await {
+                Ok(review) => Some(Arc::new(review)),
+                Err(error) => return self.fail(error),
+            },
+            (None, Source::Files(ticket)) => {
+                let review = self.recall(ticket).await;
+                next = self.unpark(ticket).unwrap_or(next);
+                review
             }
-        });
+            (None, _) => None,
+        };
+        let Some(review) = review else { return self.close(remote, location) };
+        self.work_in(remote, next);
+        location.visit();
+        self.show(remote, review, location).await;
     }
 
     async fn recall(self, ticket: &Ticket) -> Option<Arc<Review>> {
@@ -100,19 +102,22 @@ impl App {
             return held;
         }
         let packed = archive::stored(ticket)?;
-        self.stage("Restoring the review", packed.len() > SLOW_LENGTH).await;
+        if packed.len() > SLOW_LENGTH {
+            self.progress.set(Some(Stage::Restoring));
+            browser::painted().await;
+        }
         stored::unpack(&packed).inspect_err(|_| archive::discard(ticket)).ok().map(Arc::new)
     }
 
     /// The files of a review, if they are still here.
-    fn unpark(self, ticket: &Ticket) -> Workspace {
+    fn unpark(self, ticket: &Ticket) -> Option<Remote> {
         let parked = self.parked.write_value().take_if(|(own, _)| own == ticket);
-        parked.map(|(_, workspace)| workspace).unwrap_or_default()
+        parked.map(|(_, remote)| remote)
     }
 
     /// Sets the user's own files aside, for when they come back.
-    fn work_in(self, workspace: Workspace) {
-        let left = std::mem::replace(&mut *self.workspace.write_value(), workspace);
+    fn work_in(self, remote: &mut Remote, next: Remote) {
+        let left = std::mem::replace(remote, next);
         if let Source::Files(ticket) = self.source.get_value()
             && left.has_plans()
         {
@@ -121,11 +126,10 @@ impl App {
     }
 
     /// Shows the empty page, which asks for the plan if `location` is a place in one.
-    pub(super) fn close(self, location: Location) {
+    pub(super) fn close(self, remote: &mut Remote, location: Location) {
         if self.shown.read_untracked().is_some() {
-            self.work_in(Workspace::default());
-            self.base.set(None);
-            self.has_files.set(false);
+            self.work_in(remote, remote.empty());
+            self.note_contents(remote);
             self.shown.set(None);
         }
         self.source.set_value(location.source.clone());
@@ -134,24 +138,4 @@ impl App {
         self.awaited.set(Some(location).filter(|_| is_in_a_plan));
         self.settle();
     }
-}
-
-type Found = Result<(Workspace, Arc<Review>), InputError>;
-
-fn unpacked(packed: &str) -> Found {
-    let mut workspace = Workspace::default();
-    workspace.open_packed(packed)?;
-    reviewed(workspace)
-}
-
-fn example(name: &str) -> Found {
-    let mut workspace = Workspace::default();
-    workspace.open(examples::files(name)?)?;
-    workspace.is_disposable = true;
-    reviewed(workspace)
-}
-
-fn reviewed(workspace: Workspace) -> Found {
-    let review = workspace.review(Options::default())?;
-    Ok((workspace, Arc::new(review)))
 }

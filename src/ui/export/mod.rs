@@ -15,7 +15,7 @@ use super::location::page_url;
 use super::session::Session;
 use super::widgets::{self, Button, block, icon, icons, live, nothing, span, text_to_copy};
 use crate::render::{html, markdown, svg};
-use crate::review::{Options, Review};
+use crate::review::Review;
 use crate::stored;
 
 const UNPROTECTED: &str = "whyplan hides what is marked, named or shaped as a secret, and copies \
@@ -160,7 +160,7 @@ impl Export {
         .into_any()
     }
 
-    fn review(self) -> Result<Arc<Review>, String> {
+    async fn review(self) -> Result<Arc<Review>, String> {
         let (app, showing) = (self.session.app, self.session.opened().review.clone());
         if !app.exports_no_values.get_untracked() || !showing.values_shown {
             return Ok(showing);
@@ -168,7 +168,11 @@ impl Export {
         if !app.has_files.get_untracked() {
             return Err(HAS_VALUES.into());
         }
-        app.review(Options { show_values: false }).map(Arc::new).map_err(|error| error.to_string())
+        match app.review_without_values().await.ok_or("Cancelled.")? {
+            Ok(review) => Ok(Arc::new(review)),
+            Err(_) if !app.has_files.get_untracked() => Err(HAS_VALUES.into()),
+            Err(error) => Err(error.to_string()),
+        }
     }
 
     async fn run(self, format: Format) {
@@ -184,7 +188,10 @@ impl Export {
 
     async fn make(self, format: Format) -> Result<Made, String> {
         let (session, opened) = (self.session, self.session.opened());
-        let review = self.review()?;
+        let review = self.review().await?;
+        if self.outcome.is_disposed() {
+            return Err("Another plan is open by now.".into());
+        }
         let place = untrack(|| session.place()).for_others().written();
         let picture = || {
             let highlight = untrack(|| session.highlight());
@@ -193,9 +200,8 @@ impl Export {
         };
         match format {
             Format::Report => {
-                let viewer = files::viewer()
-                    .await
-                    .map_err(|_| "The page could not load its own files for the report.")?;
+                let [head, body] = ["head", "body"].map(files::viewer_markup);
+                let viewer = html::Viewer { head: &head, body: &body };
                 let report = html::report_at(&review, Some(&viewer), &place);
                 save("whyplan-report.html", blob_url(&report, "text/html"))
             }

@@ -1,22 +1,26 @@
 //! The ways to give files and text: paste, drop and the pickers.
 
-mod files;
+mod listing;
 
 use gloo::events::EventListener;
+use js_sys::{Array, JsString};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use wasm_bindgen::JsCast;
-use web_sys::{ClipboardEvent, DataTransfer, DragEvent, Event, HtmlInputElement};
+use wasm_bindgen::{JsCast, JsValue};
+use web_sys::{ClipboardEvent, DragEvent, Event, File, HtmlInputElement};
 
-use super::app::{App, Intent};
+use super::app::App;
 use super::browser::{self, listen};
+use super::host::Host;
 use super::location::{Location, Source};
-use crate::render::html;
-use crate::workspace::{Given, InputFile};
-use files::Offered;
+use crate::worker::Intent;
+
+const SCRIPTED_INPUT: &str = "#whyplan-files";
 
 /// Takes pastes and drops anywhere on the page. The result says whether something is being dragged over it.
-pub fn accept_transfers(app: App) -> ReadSignal<bool> {
+pub fn accept_transfers(app: App, host: Host) -> ReadSignal<bool> {
+    host.early_offers().iter().for_each(|offer| take_offer(app, offer, Intent::Open));
+    let host = StoredValue::new_local(host);
     let (hovering, set_hovering) = signal(false);
     let from_within = StoredValue::new(false);
     listen("dragstart", move |_: &Event| from_within.set_value(true));
@@ -36,11 +40,8 @@ pub fn accept_transfers(app: App) -> ReadSignal<bool> {
         set_hovering.set(false);
         if let Some(transfer) = event.data_transfer().filter(|_| !from_within.get_value()) {
             event.prevent_default();
-            take_transfer(
-                app,
-                &transfer,
-                if event.shift_key() { Intent::Add } else { Intent::Open },
-            );
+            let intent = if event.shift_key() { Intent::Add } else { Intent::Open };
+            take_offer(app, host.read_value().offer_in(&transfer), intent);
         }
     });
     listen("paste", move |event: &ClipboardEvent| {
@@ -48,7 +49,7 @@ pub fn accept_transfers(app: App) -> ReadSignal<bool> {
         let typing = browser::target_within(event, "input").is_some();
         if !typing || looks_like_a_plan(&transfer.get_data("text/plain").unwrap_or_default()) {
             event.prevent_default();
-            take_transfer(app, &transfer, Intent::Open);
+            take_offer(app, host.read_value().offer_in(&transfer), Intent::Open);
         }
     });
     hovering
@@ -58,56 +59,32 @@ fn looks_like_a_plan(text: &str) -> bool {
     text.trim().contains('\n') || text.trim_start().starts_with('{')
 }
 
-fn take_transfer(app: App, transfer: &DataTransfer, intent: Intent) {
-    match files::in_transfer(transfer) {
-        none if none.is_empty() => {
-            take_text(app, transfer.get_data("text/plain").unwrap_or_default(), intent);
+/// Text, or an array of files and folders.
+fn take_offer(app: App, offer: JsValue, intent: Intent) {
+    let (offered, asked) = match offer.dyn_into::<JsString>() {
+        Ok(text) => {
+            let file = File::new_with_str_sequence(&Array::of1(&text), "pasted text");
+            (file.into_iter().collect(), place_in_link(&text))
         }
-        offered => take_files(app, offered, intent),
-    }
-}
-
-fn take_text(app: App, text: String, intent: Intent) {
-    let location = place_in_link(&text).unwrap_or_default();
-    let file = InputFile { path: "pasted text".into(), bytes: text.into_bytes() };
-    spawn_local(app.take(vec![file].into(), intent, location));
+        Err(files) => (files.unchecked_into(), None),
+    };
+    app.take(listing::list(offered), intent, asked.unwrap_or_default());
 }
 
 /// A link that is pasted alone opens where its sender was, as it does from the address bar.
-fn place_in_link(text: &str) -> Option<Location> {
-    let link =
-        Some(text.trim()).filter(|link| link.starts_with("http") || link.starts_with("file:"))?;
+fn place_in_link(text: &JsString) -> Option<Location> {
+    let text = text.trim();
+    let is_link = text.starts_with("http", 0) || text.starts_with("file:", 0);
+    let link = is_link.then(|| String::from(text))?;
     let location =
         Location::of(link.split_once('#').filter(|_| !link.contains(char::is_whitespace))?.1);
     matches!(location.source, Source::Link(_)).then_some(location)
 }
 
-/// So does a report that is given alone.
-fn place_in_report(given: &Given) -> Option<Location> {
-    let [only] = &given.files[..] else { return None };
-    Some(Location {
-        place: Location::of(html::place_in(&only.bytes)?).place,
-        ..Location::default()
-    })
-}
-
-fn take_files(app: App, offered: Vec<Offered>, intent: Intent) {
-    spawn_local(async move {
-        app.stage("Loading files", false).await;
-        match files::read(offered).await {
-            Ok(given) => {
-                let location = place_in_report(&given).unwrap_or_default();
-                app.take(given, intent, location).await;
-            }
-            Err(error) => app.fail(error),
-        }
-    });
-}
-
 pub fn paste_from_clipboard(app: App, intent: Intent) {
     spawn_local(async move {
         match browser::read_clipboard().await {
-            Ok(text) => take_text(app, text, intent),
+            Ok(text) => take_offer(app, text, intent),
             Err(_) => app.fail_with(
                 "The browser does not let this page read the clipboard.",
                 "Press `Ctrl+V` or `⌘V` anywhere on the page instead.",
@@ -116,10 +93,12 @@ pub fn paste_from_clipboard(app: App, intent: Intent) {
     });
 }
 
-/// The file input that is always there, for scripts that drive the page.
-pub fn file_input(app: App) -> AnyView {
-    let take = move |event: Event| take_picked(app, &event_target(&event), Intent::Open);
-    view! { <input type="file" multiple hidden on:change=take /> }.into_any()
+/// From the file input that is always there, for scripts that drive the page. It may have some by now.
+pub fn accept_scripted_files(app: App) {
+    let Some(input) = browser::find(SCRIPTED_INPUT) else { return };
+    let picker: HtmlInputElement = input.clone().unchecked_into();
+    take_picked(app, &picker, Intent::Open);
+    EventListener::new(&input, "change", move |_| take_picked(app, &picker, Intent::Open)).forget();
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -140,10 +119,10 @@ pub fn pick(app: App, what: Pick, intent: Intent) {
 }
 
 fn take_picked(app: App, input: &HtmlInputElement, intent: Intent) {
-    let offered = files::in_input(input);
+    let offered = input.files().map(|files| Array::from(&files)).unwrap_or_default();
     // Otherwise picking the same file again, after a new plan, would be no change.
     input.set_value("");
-    if !offered.is_empty() {
-        take_files(app, offered, intent);
+    if offered.length() > 0 {
+        take_offer(app, offered.into(), intent);
     }
 }

@@ -1,0 +1,78 @@
+//! Carries out a request on a workspace.
+
+use std::hash::Hasher;
+
+use js_sys::Array;
+use rustc_hash::FxHasher;
+
+use super::protocol::{Answer, Contents, Held, Intent, Reply, Request, Stage, Task};
+use super::{examples, files};
+use crate::input::base::Base;
+use crate::render::html;
+use crate::review::Options;
+use crate::workspace::{Arrival, InputError, Workspace};
+
+pub async fn reply(
+    workspace: &mut Workspace,
+    request: &Request,
+    blobs: &Array,
+    report: &dyn Fn(Stage),
+) -> Reply {
+    let mut digest = FxHasher::default();
+    workspace.focus_on(request.focus);
+    let done = carry_out(workspace, &request.task, blobs, &mut digest, report).await;
+    let answer = done.map(|mut answer| {
+        if request.wants_review {
+            report(Stage::Tracing);
+            let show_values = !matches!(request.task, Task::LeaveOutValues);
+            answer.review = workspace.review(Options { show_values });
+        }
+        answer
+    });
+    let (contents, steps) = (contents(workspace), workspace.steps());
+    Reply { answer, contents, steps, digest: digest.finish() }
+}
+
+async fn carry_out(
+    workspace: &mut Workspace,
+    task: &Task,
+    blobs: &Array,
+    digest: &mut FxHasher,
+    report: &dyn Fn(Stage),
+) -> Result<Answer, InputError> {
+    let mut answer =
+        Answer { arrival: Arrival::default(), review: Err(InputError::default()), place: None };
+    match task {
+        Task::Take(intent, listing) => {
+            let given = files::read(listing, blobs).await?;
+            given.files.iter().chain(&given.companions).for_each(|it| digest.write(&it.bytes));
+            if let [only] = &given.files[..] {
+                answer.place = html::place_in(&only.bytes).map(String::from);
+            }
+            report(Stage::Reading);
+            answer.arrival = match intent {
+                Intent::Open => workspace.open(given),
+                Intent::Add => workspace.add(given),
+                Intent::Base => workspace.add_base(given),
+            }?;
+        }
+        Task::Example(name) => workspace.open_disposable(examples::files(name)?)?,
+        Task::Unpack(packed) => workspace.open_packed(packed)?,
+        // The files of a stopped worker may be gone.
+        Task::Remove(_) | Task::Compare(_) if !workspace.has_plans() => {}
+        Task::Remove(position) => workspace.remove(*position),
+        Task::Compare(pair) => workspace.choose_pair(*pair),
+        Task::LeaveOutValues => {}
+    }
+    Ok(answer)
+}
+
+fn contents(workspace: &Workspace) -> Contents {
+    let base = workspace.has_base().then(|| match workspace.base() {
+        Base::Unplaced(_) => Held::Diff,
+        Base::None => Held::BaseFolder,
+        Base::Compared { .. } => Held::Edits,
+    });
+    let plans = (0..workspace.plan_count()).map(|at| workspace.holdings(at).join(" and "));
+    Contents { plans: plans.collect(), focus: workspace.focus(), base }
+}
