@@ -6,13 +6,9 @@ WASM=wasm32-unknown-unknown
 # What the workflows use, and what is installed where no Rust will do. Users need only rust-version.
 CI_RUST=1.96
 CI_LINTERS=(shellcheck=0.11.0 actionlint=1.7.12)
-# Later versions need a newer Rust than this project does.
-TRUNK=0.21.14
 
-export PATH=$CACHE/rust/bin:$CACHE/tools/bin:$CACHE/cargo/bin:$PATH:$HOME/.cargo/bin
-export CHECKPOINT_DISABLE=1 TRUNK_SKIP_VERSION_CHECK=true
-# Trunk rejects any value but "true" and "false".
-if [ -n "${NO_COLOR:-}" ]; then NO_COLOR=true; else unset NO_COLOR; fi
+export PATH=$CACHE/rust/bin:$CACHE/tools/bin:$PATH:$HOME/.cargo/bin
+export CHECKPOINT_DISABLE=1
 
 say() { printf '==> %s\n' "$*" >&2; }
 fail() { printf 'dev: %s\n' "$*" >&2; exit 1; }
@@ -68,28 +64,6 @@ need_rust() {
   fi
   conda_install rust "rust=$CI_RUST" "rust-std-$WASM=$CI_RUST" ||
     missing "A current Rust with the $WASM target" "https://rustup.rs, or rustup update"
-}
-
-# Into a folder of its own: conda refuses one that it did not make.
-cargo_install() {
-  say "compiling $1, once; this takes a few minutes"
-  cargo install --root "$CACHE/cargo" "$@" && hash -r
-}
-
-# The program and the crate must be of one version.
-need_wasm_bindgen() {
-  local version
-  need_rust
-  version=$(sed -n '/^name = "wasm-bindgen"$/{n;s/version = "\(.*\)"/\1/p;}' Cargo.lock)
-  if [ "$(wasm-bindgen --version 2>/dev/null)" != "wasm-bindgen $version" ]; then
-    cargo_install wasm-bindgen-cli --version "$version"
-  fi
-}
-
-need_bundler() {
-  need_wasm_bindgen
-  has trunk || conda_install tools trunk || cargo_install trunk --version "$TRUNK" --locked
-  has wasm-opt || conda_install tools binaryen || say "Trunk will download wasm-opt"
 }
 
 need_node() {

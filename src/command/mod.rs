@@ -69,7 +69,7 @@ fn write_offline_page(destinations: &[Destination]) -> Result<(), Failure> {
     let page = Some(viewer::PAGE)
         .filter(|it| !it.is_empty())
         .ok_or_else(|| Failure::Unusable(viewer::MISSING.into()))?;
-    destinations.iter().try_for_each(|destination| output::write(destination.file, &page))
+    destinations.iter().try_for_each(|destination| output::write(destination.file, page))
 }
 
 fn workspace(arguments: &Arguments, destinations: &[Destination]) -> Result<Workspace, Failure> {

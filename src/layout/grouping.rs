@@ -5,16 +5,27 @@ use std::hash::{BuildHasher, Hash};
 
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use super::outline::{Unit, total};
-use super::{Index, Key};
+use super::{Index, Key, Tally};
 use crate::review::{InstanceId, PlanReview, ResourceId};
 
-const MOST_GROUPS: usize = 20;
+const MAX_GROUPS: usize = 20;
 /// An opened group shows up to this many members singly.
-const MOST_MEMBERS: usize = 120;
-const MOST_LANDMARKS: usize = 10;
+const MAX_MEMBERS: usize = 120;
+const MAX_LANDMARKS: usize = 10;
 /// A resource that this many depend on is a landmark.
 const HUB_DEPENDANTS: usize = 12;
+
+#[derive(Clone, Copy)]
+pub(super) struct Unit {
+    pub key: Key,
+    pub tally: Tally,
+}
+
+pub(super) fn total<'a>(units: impl IntoIterator<Item = &'a Unit>) -> Tally {
+    let mut sum = Tally::default();
+    units.into_iter().for_each(|unit| sum.add(&unit.tally));
+    sum
+}
 
 /// What the members of a group have in common. Opening a large group goes on to the next.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -89,7 +100,7 @@ impl Grouper<'_> {
     /// What an opened group shows.
     pub fn open(&self, key: Key, group: &Group) -> Vec<Part> {
         let members = &group.members;
-        if members.len() <= MOST_MEMBERS {
+        if members.len() <= MAX_MEMBERS {
             return members.iter().map(single).collect();
         }
         let kinds = split(members.iter(), |unit| self.kind(unit), Likeness::Kind);
@@ -129,7 +140,7 @@ impl Grouper<'_> {
         };
         let mut ranked: Vec<_> = units.iter().filter_map(prominence).collect();
         ranked.sort_by_key(|&(consequences, dependants, _)| Reverse((consequences, dependants)));
-        ranked.into_iter().take(MOST_LANDMARKS).map(|(.., resource)| resource).collect()
+        ranked.into_iter().take(MAX_LANDMARKS).map(|(.., resource)| resource).collect()
     }
 
     fn landmark_of(&self, id: InstanceId, landmarks: &[ResourceId]) -> Option<ResourceId> {
@@ -167,7 +178,7 @@ fn split<'a>(
     units.for_each(|unit| alike.entry(trait_of(unit)).or_default().push(*unit));
     let mut lists: Vec<_> = alike.into_iter().collect();
     lists.sort_by_key(|(_, list)| (Reverse((list[0].tally.rank, list.len())), list[0].tally.lead));
-    let rest = lists.split_off(lists.len().min(MOST_GROUPS));
+    let rest = lists.split_off(lists.len().min(MAX_GROUPS));
     let rest: Vec<_> = rest.into_iter().flat_map(|(_, members)| members).collect();
     let group = |members, likeness| Group { members, likeness, landmark: None };
     let rest = (!rest.is_empty()).then(|| (0, group(rest, Likeness::Rest)));
@@ -175,7 +186,7 @@ fn split<'a>(
 }
 
 fn ranges(units: &[Unit]) -> Vec<(u64, Group)> {
-    let length = units.len().div_ceil(MOST_GROUPS).max(MOST_MEMBERS / 3);
+    let length = units.len().div_ceil(MAX_GROUPS).max(MAX_MEMBERS / 3);
     let group = |members: &[Unit]| Group {
         members: members.to_vec(),
         likeness: Likeness::Range,

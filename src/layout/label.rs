@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::grouping::{Group, Likeness};
 use super::index::step_text;
 use super::outline::{Item, Outline};
-use super::starts::MOST_OTHER_EDITS;
+use super::starts::MAX_OTHER_EDITS;
 use super::{Index, Key, Size, Tally, action_name, edit_place, edits};
 use crate::prose::counted;
 use crate::review::{
@@ -212,8 +212,8 @@ fn edit_label(plan: &PlanReview, index: &Index, id: EditId) -> Label {
 
 fn other_edits_label(count: usize, open: bool) -> Label {
     let mut name = counted(count, "other edit").to_string();
-    if open && count > MOST_OTHER_EDITS {
-        name = format!("{MOST_OTHER_EDITS} of {name}");
+    if open && count > MAX_OTHER_EDITS {
+        name = format!("{MAX_OTHER_EDITS} of {name}");
     }
     let toggle = Some(String::new());
     Label { kind: "group".into(), title: name.clone(), name, toggle, ..Label::default() }
@@ -289,8 +289,9 @@ fn remark(instance: &Instance, tally: &Tally) -> Option<String> {
         let role = if instance.action == Action::Replace { Role::Forces } else { Role::Edit };
         let lines = instance.diff.0.iter().filter(|line| line.role == role && !line.key.is_empty());
         let outermost = lines.min_set_by_key(|line| line.depth);
-        let keys = outermost.iter().take(2).map(|line| &line.key).join(", ");
-        let more = if outermost.len() > 2 { ", …" } else { "" };
+        const MAX_KEYS: usize = 2;
+        let keys = outermost.iter().take(MAX_KEYS).map(|line| &line.key).join(", ");
+        let more = if outermost.len() > MAX_KEYS { ", …" } else { "" };
         let edited = instance.action != Action::Create && !keys.is_empty();
         return edited.then(|| format!("changed: {keys}{more}"));
     }

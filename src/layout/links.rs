@@ -9,9 +9,9 @@ use crate::review::{CauseKind, Confidence, PlanReview};
 /// An item with more plain edges than this, in or out, shows them only when selected.
 pub(super) const HUB_EDGES: usize = 16;
 /// Plain edges beyond this many wait for selection too.
-const MOST_PLAIN_EDGES: usize = 1200;
+const MAX_PLAIN_EDGES: usize = 1200;
 /// And so do the edges of edits beyond this many, those of the worst edits last of all.
-const MOST_EDIT_EDGES: usize = 200;
+const MAX_EDIT_EDGES: usize = 200;
 
 /// Quietest first. Between two nodes, only the loudest is drawn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -101,7 +101,7 @@ pub(super) fn links(
     let mut links: Vec<_> = loudest.into_iter().map(link).collect();
     links.sort_by_key(|link| (link.kind == EdgeKind::Dependency, link.from, link.to));
     let of_edits = links.iter_mut().filter(|link| link.kind == EdgeKind::Edit);
-    of_edits.skip(MOST_EDIT_EDGES).for_each(|link| link.waits = true);
+    of_edits.skip(MAX_EDIT_EDGES).for_each(|link| link.waits = true);
     if state.view != View::Nearby {
         hold_back_hubs(&mut links, outline.items.len());
     }
@@ -119,7 +119,7 @@ fn hold_back_hubs(links: &mut [Link], items: usize) {
     let mut routed = 0;
     for link in plain {
         link.waits = leaving[link.from].max(entering[link.to]) > HUB_EDGES;
-        link.waits |= routed >= MOST_PLAIN_EDGES;
+        link.waits |= routed >= MAX_PLAIN_EDGES;
         routed += usize::from(!link.waits);
     }
 }

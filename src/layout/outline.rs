@@ -5,45 +5,13 @@ use std::collections::VecDeque;
 
 use rustc_hash::FxHashSet;
 
-use super::grouping::{Group, Grouper, Part};
+use super::grouping::{Group, Grouper, Part, Unit, total};
 use super::view::modules_around;
-use super::{Index, Tally, Unfolding, View, ViewState};
-use crate::review::{EditId, InstanceId, ModuleId, PlanReview, ResourceId};
+use super::{Index, Key, Tally, Unfolding, View, ViewState};
+use crate::review::{InstanceId, PlanReview};
 
 /// Unasked, more sibling modules than this open together or not at all.
 const FEW_MODULES: usize = 8;
-
-/// Names a node or box from one scene to the next.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Key {
-    Module(ModuleId),
-    /// A resource with several instances in view.
-    Resource(ResourceId),
-    Instance(InstanceId),
-    /// Siblings that are too many to draw.
-    Group(u64),
-    Edit(EditId),
-    /// The edits that are too many to draw.
-    OtherEdits,
-}
-
-impl Key {
-    /// Whether it stands for one resource, or an instance of one.
-    pub fn is_resource(self) -> bool {
-        matches!(self, Key::Resource(_) | Key::Instance(_))
-    }
-
-    /// Whether it stands for one edit, or for several.
-    pub fn is_edit(self) -> bool {
-        matches!(self, Key::Edit(_) | Key::OtherEdits)
-    }
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct Unit {
-    pub key: Key,
-    pub tally: Tally,
-}
 
 pub(super) struct Item {
     pub unit: Unit,
@@ -174,12 +142,6 @@ impl Contents {
         }
         Self { modules, resources, weights }
     }
-}
-
-pub(super) fn total<'a>(units: impl IntoIterator<Item = &'a Unit>) -> Tally {
-    let mut sum = Tally::default();
-    units.into_iter().for_each(|unit| sum.add(&unit.tally));
-    sum
 }
 
 struct Builder<'a> {

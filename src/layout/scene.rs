@@ -117,6 +117,14 @@ impl Scene {
         self.edit_homes.get(id).copied().flatten()
     }
 
+    /// The card that is there, or the box whose heading is.
+    pub fn node_at(&self, point: Point) -> Option<&Node> {
+        self.nodes.iter().skip(1).find(|Node { frame, open, .. }| {
+            frame.nearest(point) == point
+                && (!open || point.y < frame.top + layered::HEADING_HEIGHT)
+        })
+    }
+
     pub fn find(&self, key: Key) -> Option<usize> {
         self.nodes.iter().position(|node| node.key == key)
     }

@@ -8,7 +8,7 @@ use super::Blame;
 use crate::review::{EditId, Edits, SourceLine};
 
 /// Passages are drawn whole, so a long edit is several.
-const LONGEST_PASSAGE: usize = 6;
+const MAX_PASSAGE_LINES: usize = 6;
 
 /// One file of the diff.
 #[derive(Debug, Default)]
@@ -96,7 +96,7 @@ impl Marks {
                 *reached = number.or(reached.filter(|_| !follows_gap));
             }
             let goes_on = |last: &&mut Passage| {
-                !follows_gap && last.edits == *owners && last.lines.len() < LONGEST_PASSAGE
+                !follows_gap && last.edits == *owners && last.lines.len() < MAX_PASSAGE_LINES
             };
             match passages.last_mut().filter(goes_on) {
                 Some(last) => last.lines.end += 1,

@@ -1,14 +1,15 @@
 //! Gives the edits their nodes, at the start of the chains that are in view.
 
 use super::blame::edits;
-use super::outline::{Item, Outline, Unit};
+use super::grouping::Unit;
+use super::outline::{Item, Outline};
 use super::{Index, Key, Tally, ViewState};
 use crate::review::{EditId, PlanReview};
 
 /// This many edits stand singly, the worst first. The others share a node.
-pub const MOST_EDITS: usize = 10;
+pub const MAX_EDITS: usize = 10;
 /// How many of those it shows when it is opened.
-pub(super) const MOST_OTHER_EDITS: usize = 100;
+pub(super) const MAX_OTHER_EDITS: usize = 100;
 
 impl Outline {
     pub(super) fn add_edits(&mut self, plan: &PlanReview, index: &Index, state: &ViewState) {
@@ -18,8 +19,8 @@ impl Outline {
             told.any(|it| it.after.is_none() && self.homes[it.effect.instance].is_some())
         };
         let mut single: Vec<_> = index.blame.ranked.iter().copied().filter(is_in_view).collect();
-        let mut others = match single.len() > MOST_EDITS + 1 {
-            true => single.split_off(MOST_EDITS),
+        let mut others = match single.len() > MAX_EDITS + 1 {
+            true => single.split_off(MAX_EDITS),
             false => Vec::new(),
         };
         single.extend(others.extract_if(.., |id| Some(*id) == state.selected_edit));
@@ -34,9 +35,7 @@ impl Outline {
         let pile = self.push(Key::OtherEdits, 0, open);
         for (position, id) in others.into_iter().enumerate() {
             self.edit_homes[id] = match open {
-                true => {
-                    (position < MOST_OTHER_EDITS).then(|| self.push(Key::Edit(id), pile, false))
-                }
+                true => (position < MAX_OTHER_EDITS).then(|| self.push(Key::Edit(id), pile, false)),
                 false => Some(pile),
             };
         }

@@ -32,9 +32,9 @@ pub const PRIVACY_NOTE: &str =
     "Whoever has this link can read the review. It is all in the link, and no server receives it.";
 
 /// Firefox refuses a URL above 1 MiB. The rest is room for the view and the selection.
-pub const LONGEST_LINK: usize = 1_000_000;
+pub const MAX_LINK_LENGTH: usize = 1_000_000;
 
-const MOST_INFLATED_BYTES: u64 = 500_000_000;
+const MAX_INFLATED_BYTES: u64 = 500_000_000;
 
 const BASE64: GeneralPurpose = GeneralPurpose::new(
     &base64::alphabet::URL_SAFE,
@@ -44,7 +44,7 @@ const BASE64: GeneralPurpose = GeneralPurpose::new(
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 #[error(
     "This review is too large for a link: {length} characters, where browsers take \
-     {LONGEST_LINK}. Share the HTML report instead."
+     {MAX_LINK_LENGTH}. Share the HTML report instead."
 )]
 pub struct TooLongForALink {
     pub length: usize,
@@ -60,7 +60,7 @@ pub enum UnpackError {
     Newer(u32),
     #[error("is damaged or cut short, as happens to long links in chat and mail")]
     Damaged,
-    #[error("unpacks to more than {} MB, which is too large to open", MOST_INFLATED_BYTES / 1_000_000)]
+    #[error("unpacks to more than {} MB, which is too large to open", MAX_INFLATED_BYTES / 1_000_000)]
     TooLarge,
 }
 
@@ -100,7 +100,7 @@ fn decode<Stored: DeserializeOwned>(data: &str) -> Result<Stored, UnpackError> {
     let data = data.split(is_foreign).next().unwrap_or_default();
     let whole_bytes = &data.as_bytes()[..data.len() - usize::from(data.len() % 4 == 1)];
     let deflated = BASE64.decode(whole_bytes).map_err(|_| UnpackError::Damaged)?;
-    serde_json::from_slice(&inflate(&deflated, MOST_INFLATED_BYTES)?)
+    serde_json::from_slice(&inflate(&deflated, MAX_INFLATED_BYTES)?)
         .map_err(|_| UnpackError::Damaged)
 }
 
@@ -116,7 +116,7 @@ pub fn link(viewer_url: &str, review: &Review) -> Result<String, TooLongForALink
     let page = viewer_url.split_once('#').map_or(viewer_url, |(page, _)| page);
     let link = format!("{page}#{FRAGMENT_KEY}={}", pack(review));
     match link.len() {
-        length if length > LONGEST_LINK => Err(TooLongForALink { length }),
+        length if length > MAX_LINK_LENGTH => Err(TooLongForALink { length }),
         _ => Ok(link),
     }
 }

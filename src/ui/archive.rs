@@ -17,8 +17,8 @@ const KEY_PREFIX: &str = "whyplan-review-";
 const ROOM: usize = 5_000_000;
 /// A review of up to this many instances is packed too quickly to notice.
 const QUICK_INSTANCES: usize = 1000;
-const MOST_HELD: usize = 20;
-const MOST_HELD_INSTANCES: usize = 120_000;
+const MAX_HELD: usize = 20;
+const MAX_HELD_INSTANCES: usize = 120_000;
 
 /// Stands for a review in the tab's history, with enough to know its plans if they are given again.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -81,7 +81,7 @@ impl Archive {
         self.held.retain(|held| held.key != key);
         self.held.push(Held { key, review, is_refused: false });
         let is_full = |all: &[Held]| {
-            all.len() > MOST_HELD || all.iter().map(Held::size).sum::<usize>() > MOST_HELD_INSTANCES
+            all.len() > MAX_HELD || all.iter().map(Held::size).sum::<usize>() > MAX_HELD_INSTANCES
         };
         while self.held.len() > 1 && is_full(&self.held) {
             self.held.remove(0);

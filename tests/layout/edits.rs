@@ -1,7 +1,7 @@
 //! Edits in the graphs and in the diff, on reviews whose edits are given.
 
 use whyplan::layout::{
-    Blame, EdgeKind, Index, Key, MOST_EDITS, Scene, Sheet, View, ViewState, sheets,
+    Blame, EdgeKind, Index, Key, MAX_EDITS, Scene, Sheet, View, ViewState, sheets,
 };
 use whyplan::render::{markdown, svg};
 use whyplan::review::{
@@ -151,12 +151,12 @@ fn very_many_edits_share_a_node_that_gives_up_the_selected_one() {
         nodes.map(|node| node.label.title).collect::<Vec<_>>()
     };
     let mut state = ViewState::opening(&plan);
-    assert_eq!(edit_nodes(&state)[MOST_EDITS..], ["490 other edits"]);
+    assert_eq!(edit_nodes(&state)[MAX_EDITS..], ["490 other edits"]);
     state.selected_edit = Some(399);
-    assert_eq!(edit_nodes(&state)[MOST_EDITS..], ["main.tf:400 size", "489 other edits"]);
+    assert_eq!(edit_nodes(&state)[MAX_EDITS..], ["main.tf:400 size", "489 other edits"]);
     state.toggled.insert(Key::OtherEdits, true);
-    assert_eq!(edit_nodes(&state)[MOST_EDITS + 1], "100 of 489 other edits");
-    assert_eq!(edit_nodes(&state).len(), MOST_EDITS + 102);
+    assert_eq!(edit_nodes(&state)[MAX_EDITS + 1], "100 of 489 other edits");
+    assert_eq!(edit_nodes(&state).len(), MAX_EDITS + 102);
     assert!(comment(plan).contains("The graph leaves out 494 edits."));
 }
 

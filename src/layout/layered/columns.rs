@@ -2,7 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Block, Link, Span, wrap};
+use super::model::{Block, Link, Span};
+use super::wrap;
 
 /// A box's column holds this many nodes before its dead ends spill into the next.
 const COMFORTABLE_ROWS: usize = 12;

@@ -5,40 +5,12 @@
 //! node to node across the borders of boxes.
 
 mod columns;
+mod model;
 mod routes;
 mod rows;
 mod wrap;
 
-use super::{Point, Rect, Size};
-
-/// The room at the top of a box for its heading.
-pub const HEADING_HEIGHT: i32 = 26;
-
-pub struct Block {
-    /// Comes earlier in the list. The first block is the canvas, and its own parent.
-    pub parent: usize,
-    /// Every box but the canvas has something in it.
-    pub is_box: bool,
-    /// Of a box, only the least width counts.
-    pub size: Size,
-}
-
-/// Joins two different nodes.
-#[derive(Clone, Copy)]
-pub struct Link {
-    pub from: usize,
-    pub to: usize,
-    /// Links from one node that have the same bundle share a trunk.
-    pub bundle: u8,
-}
-
-pub struct Drawing {
-    pub frames: Vec<Rect>,
-    /// The first column of each block.
-    pub columns: Vec<usize>,
-    /// For each link, its corners from start to end.
-    pub routes: Vec<Vec<Point>>,
-}
+pub use model::{Block, Drawing, HEADING_HEIGHT, Link};
 
 pub fn arrange(blocks: &[Block], links: &[Link]) -> Drawing {
     let layers = columns::assign(blocks, links);
@@ -50,33 +22,4 @@ pub fn arrange(blocks: &[Block], links: &[Link]) -> Drawing {
         }
     }
     drawing
-}
-
-/// The first and last column of a block.
-#[derive(Clone, Copy, PartialEq, Eq)]
-struct Span {
-    first: usize,
-    last: usize,
-}
-
-impl Span {
-    const EMPTY: Self = Self { first: usize::MAX, last: 0 };
-
-    fn single(column: usize) -> Self {
-        Self { first: column, last: column }
-    }
-
-    fn join(self, other: Self) -> Self {
-        Self { first: self.first.min(other.first), last: self.last.max(other.last) }
-    }
-
-    fn columns(self) -> std::ops::RangeInclusive<usize> {
-        self.first..=self.last
-    }
-}
-
-/// A block's parent, that one's, and so on up to the canvas.
-fn ancestors(blocks: &[Block], block: usize) -> impl Iterator<Item = usize> {
-    let parent = |&at: &usize| (at != 0).then(|| blocks[at].parent);
-    std::iter::successors(parent(&block), parent)
 }

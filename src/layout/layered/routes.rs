@@ -2,8 +2,8 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::model::{Block, Drawing, Link};
 use super::rows::Grid;
-use super::{Block, Drawing, Link};
 use crate::layout::{Point, Rect};
 
 /// How far a box reaches beyond its contents, on each side.

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::columns::Layers;
-use super::{Block, HEADING_HEIGHT, Link, Span, ancestors};
+use super::model::{Block, HEADING_HEIGHT, Link, Span, ancestors};
 
 const NODE_MARGIN: i32 = 6;
 const LANE_MARGIN: i32 = 4;

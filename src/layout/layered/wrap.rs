@@ -4,7 +4,7 @@
 use petgraph::unionfind::UnionFind;
 use rustc_hash::FxHashMap;
 
-use super::{Block, HEADING_HEIGHT, Link, Span};
+use super::model::{Block, HEADING_HEIGHT, Link, Span};
 
 /// Typical gaps, for judging proportions before anything is placed.
 const COLUMN_GAP: i32 = 40;

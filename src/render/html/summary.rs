@@ -31,10 +31,11 @@ fn push_part(out: &mut String, part: &Part) {
     let name = part.name.map(|name| markup(name) + ": ").unwrap_or_default();
     let tally = part.tally.iter().map(|(_, words)| words).join(", ");
     let _ = writeln!(out, "<h1>{name}{}</h1>\n<p>{tally}</p>", markup(&part.verdict));
-    let is_one_plan = part.name.is_some() || !part.tally.is_empty();
     let findings = Some(outline::findings(part.plan, Limits::BRIEF));
-    for section in
-        part.sections.iter().chain(&findings.filter(|it| is_one_plan && !it.entries.is_empty()))
+    for section in part
+        .sections
+        .iter()
+        .chain(&findings.filter(|it| !part.is_overview && !it.entries.is_empty()))
     {
         if let Some(title) = section.topic.title() {
             let _ = writeln!(out, "<h2>{title}</h2>");

@@ -14,9 +14,9 @@ use crate::render::outline::{Block, block};
 use crate::review::{Action, CauseKind, Confidence, EditId, InstanceId, PlanReview};
 
 /// More would be too small to read in a comment.
-const MOST_NODES: usize = 24;
-const MOST_EDGES: usize = 60;
-const MOST_EDITS: usize = 6;
+const MAX_NODES: usize = 24;
+const MAX_EDGES: usize = 60;
+const MAX_EDITS: usize = 6;
 
 const OPENING: &str = r#"```mermaid
 %%{init: {"flowchart": {"wrappingWidth": 320, "nodeSpacing": 20, "rankSpacing": 30}}}%%
@@ -95,8 +95,8 @@ pub fn graph(plan: &PlanReview) -> Option<String> {
         }
     }
     // An edit that reaches everything must leave room for the chains.
-    let from_edits = starts.len().min(MOST_EDGES - links.len().min(MOST_EDGES / 2));
-    let between = links.len().min(MOST_EDGES - from_edits);
+    let from_edits = starts.len().min(MAX_EDGES - links.len().min(MAX_EDGES / 2));
+    let between = links.len().min(MAX_EDGES - from_edits);
     for (prefix, links, count) in [('e', &starts, from_edits), ('n', &links, between)] {
         for ((from, to), link) in links.iter().take(count) {
             let _ = writeln!(out, "  {prefix}{from} {} n{to}", link.arrow());
@@ -143,7 +143,7 @@ impl<'a> Chart<'a> {
             return;
         }
         let key = (block(self.plan, id), self.plan.instances[id].action);
-        if self.nodes.len() < MOST_NODES && !self.by_block.contains_key(&key) {
+        if self.nodes.len() < MAX_NODES && !self.by_block.contains_key(&key) {
             self.by_block.insert(key, self.nodes.len());
             self.nodes.push(Vec::new());
         }
@@ -158,7 +158,7 @@ impl<'a> Chart<'a> {
     /// Of the edits that are drawn, each with its edit's position in `self.edits`.
     fn steps(&self) -> Vec<(usize, Step<'a>)> {
         let mut steps = Vec::new();
-        for (at, &id) in self.edits.iter().take(MOST_EDITS).enumerate() {
+        for (at, &id) in self.edits.iter().take(MAX_EDITS).enumerate() {
             steps.extend(self.blame.told(self.plan, id).into_iter().map(|step| (at, step)));
         }
         steps

@@ -35,7 +35,7 @@ pub fn comment(review: &Review, link: Option<&str>) -> String {
                 graph.into_iter().for_each(|graph| draft.add(Rank::Graph, 1, format!("\n{graph}")));
             }
         }
-        if part.name.is_some() || review.plans.len() == 1 {
+        if !part.is_overview {
             add_findings(&mut draft, part);
             add_diffs(&mut draft, part);
         }

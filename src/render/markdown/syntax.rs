@@ -12,9 +12,9 @@ use crate::review::{DiffLine, Mark, PlanReview, Severity};
 use crate::secret::{Sentence, Span};
 
 /// Of a value, a word or a line of code.
-const LONGEST: usize = 400;
+const MAX_LENGTH: usize = 400;
 /// GitHub takes no run of over 80 backticks as a delimiter, and other parsers stop sooner.
-const MOST_TICKS: usize = 30;
+const MAX_TICKS: usize = 30;
 
 pub fn words(text: &str) -> String {
     let mut out = String::new();
@@ -29,7 +29,7 @@ pub fn code(text: &str) -> String {
 }
 
 fn push_words(out: &mut String, text: &str) {
-    for (position, word) in shortened(text, 4 * LONGEST).split([' ', '\n']).enumerate() {
+    for (position, word) in shortened(text, 4 * MAX_LENGTH).split([' ', '\n']).enumerate() {
         // At the start of a line, spaces would make code, and `1.` a list.
         let margin = out.trim_end_matches([' ', '-']);
         let starts_line = margin.ends_with('\n') || margin.is_empty() && !out.is_empty();
@@ -68,8 +68,9 @@ fn push_code(out: &mut String, text: &str) {
 
 /// One line, in which every run of backticks is shorter than a delimiter can be.
 fn code_line(text: &str) -> String {
-    let longest = "`".repeat(MOST_TICKS);
-    visible(&shortened(text, LONGEST)).replace(&format!("{longest}`"), &format!("{longest}\\u0060"))
+    let longest = "`".repeat(MAX_TICKS);
+    visible(&shortened(text, MAX_LENGTH))
+        .replace(&format!("{longest}`"), &format!("{longest}\\u0060"))
 }
 
 fn longest_tick_run(text: &str) -> usize {

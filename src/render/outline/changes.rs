@@ -230,7 +230,7 @@ pub fn drift<'a>(plan: &'a PlanReview, told: &Told, limits: Limits) -> Section<'
             Some(id) => Sentence::default().instance(id),
             None => Sentence::default().code(&plan.drift[at].address),
         };
-        let names = Sentence::default().list_some(group.iter().map(name), names::MOST_NAMED);
+        let names = Sentence::default().list_some(group.iter().map(name), names::MAX_NAMED);
         vec![match &plan.drift[group[0]] {
             drift if drift.deleted => {
                 Row::item(0, Marker::action(Action::Delete), names.words(" was deleted"))

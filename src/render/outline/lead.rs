@@ -12,9 +12,9 @@ use crate::review::{
 use crate::secret::{Sentence, Shown, Span, shown};
 
 /// Of findings with one label. The rest share a line, so that the cause stays in sight.
-const MOST_ALIKE: usize = 4;
+const MAX_ALIKE: usize = 4;
 /// Of origins that destroy nothing.
-const MOST_MILD: usize = 3;
+const MAX_MILD: usize = 3;
 
 /// One line of the answer. Its text has at least one of a finding and an origin behind it, unless it
 /// only counts or sums up.
@@ -74,7 +74,7 @@ impl<'a> Lead<'a> {
         for label in labels {
             let alike = findings.iter().filter(|(_, it)| it.label == *label).collect_vec();
             let (told, rest) =
-                alike.split_at(if alike.len() > MOST_ALIKE + 1 { MOST_ALIKE } else { alike.len() });
+                alike.split_at(if alike.len() > MAX_ALIKE + 1 { MAX_ALIKE } else { alike.len() });
             for &&(position, finding) in told {
                 self.points.push(point_of(position, finding, self.gist(finding)));
                 self.points.extend(own_fix(position, finding).filter(|_| with_fixes));
@@ -180,7 +180,7 @@ impl<'a> Lead<'a> {
         let texts = outcomes.iter().filter(is_telling).map(|it| (it.origin, Some(it)));
         let beside = plan.edits.iter().flat_map(pull_request::beside).map(|it| (it.origin, None));
         let mut all = texts.chain(beside);
-        for (origin, outcome) in all.by_ref().take(MOST_MILD) {
+        for (origin, outcome) in all.by_ref().take(MAX_MILD) {
             let text = match outcome {
                 Some(outcome) => self.origin_text(outcome),
                 None => self.sentence(origin, &[]),

@@ -83,6 +83,7 @@ fn part<'a>(
     }
     Part {
         plan,
+        is_overview: false,
         name: None,
         verdict: plan.headline().to_string(),
         tally: overview::tally(plan.summary),

@@ -46,6 +46,7 @@ impl Limits {
 /// One plan, or the overview of several. Sentences within refer to `plan`.
 pub struct Part<'a> {
     pub plan: &'a PlanReview,
+    pub is_overview: bool,
     /// The plan's name, where there are several.
     pub name: Option<&'a str>,
     pub verdict: String,

@@ -10,7 +10,7 @@ use crate::review::{InstanceId, PlanReview, ResourceId, in_module};
 use crate::secret::{Sentence, Shown, Span, shown};
 
 /// Of keys, modules or real names in one name.
-pub const MOST_NAMED: usize = 3;
+pub const MAX_NAMED: usize = 3;
 
 /// Puts short names in place of addresses, with the real name where each first appears.
 pub struct Namer<'a> {
@@ -48,7 +48,7 @@ impl<'a> Namer<'a> {
 
 /// Any instances, with those of one block under one name. Past a few names, the rest are counted.
 pub fn group(plan: &PlanReview, members: &[InstanceId], limits: Limits) -> Sentence {
-    listed(plan, members, limits.details.min(MOST_NAMED), |_| Sentence::default())
+    listed(plan, members, limits.details.min(MAX_NAMED), |_| Sentence::default())
 }
 
 /// The same, with real names also for those that share a name.
@@ -62,7 +62,7 @@ pub fn group_with_real_names(
         let is_whole = names.len() == alike.len() && names.iter().all_unique();
         let names = names.into_iter().map(|name| Sentence::default().code(name));
         if is_whole {
-            Sentence::new(" (").list_some(names, MOST_NAMED + 1).words(")")
+            Sentence::new(" (").list_some(names, MAX_NAMED + 1).words(")")
         } else {
             Sentence::default()
         }
@@ -117,7 +117,7 @@ fn modules(plan: &PlanReview, resources: &[ResourceId]) -> Shown {
         module => module,
     };
     match resources.len() {
-        ..=MOST_NAMED => Shown::join(resources.iter().map(name), ", "),
+        ..=MAX_NAMED => Shown::join(resources.iter().map(name), ", "),
         count => shown!("{} and {} more", name(&resources[0]), count - 1),
     }
 }
@@ -128,7 +128,7 @@ fn of_one_block(plan: &PlanReview, members: &[InstanceId]) -> Sentence {
     let name = in_module(modules(plan, &resources), plan.short_block(resources[0]));
     let is_some_of_one =
         matches!(resources[..], [only] if plan.resources[only].instances.len() > members.len());
-    if is_some_of_one && members.len() <= MOST_NAMED {
+    if is_some_of_one && members.len() <= MAX_NAMED {
         let keys = Shown::join(members.iter().map(|&id| &plan.instances[id].key), ", ");
         return Sentence::default().code(shown!("{}{}", name, keys));
     }
@@ -147,7 +147,7 @@ pub fn within(plan: &PlanReview, some: &[InstanceId], group: &[InstanceId]) -> S
             name => Sentence::default().code(name),
         }
     };
-    Sentence::default().list_some(some.iter().map(name), MOST_NAMED)
+    Sentence::default().list_some(some.iter().map(name), MAX_NAMED)
 }
 
 /// "`a.b[0]`, and likewise `a.b[1]`", for instances whose values change alike.

@@ -39,6 +39,7 @@ pub fn part(review: &Review, limits: Limits) -> Part<'_> {
     }
     Part {
         plan: &review.plans[0],
+        is_overview: true,
         name: None,
         verdict: headline(review),
         tally: Vec::new(),

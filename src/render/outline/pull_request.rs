@@ -132,6 +132,6 @@ pub fn together(plan: &PlanReview, origin: OriginId, id: InstanceId) -> Sentence
     let names = others.map(|it| name(&plan.origins[it.origin])).dedup().collect_vec();
     let unnamed = names.is_empty().then(|| Sentence::new("another change"));
     Sentence::new("together with ")
-        .list_some(names.into_iter(), names::MOST_NAMED)
+        .list_some(names.into_iter(), names::MAX_NAMED)
         .then(unnamed.unwrap_or_default())
 }

@@ -9,7 +9,7 @@ use crate::review::{
 };
 use crate::secret::{Sentence, Span, shown};
 
-const LONGEST_CODE_IN_VIEW: usize = 8;
+const MAX_CODE_LINES_IN_VIEW: usize = 8;
 
 pub fn notices<'a>(
     notices: impl IntoIterator<Item = &'a Sentence>,
@@ -125,7 +125,7 @@ pub fn code_row<'a>(language: &'static str, text: &'a str, limits: Limits) -> Op
         lines if lines > limits.lines => {
             Some(Row::aside(0, Sentence::new(shown!("({} lines, too many to show here)", lines))))
         }
-        lines if lines > LONGEST_CODE_IN_VIEW && limits.abridges() => {
+        lines if lines > MAX_CODE_LINES_IN_VIEW && limits.abridges() => {
             Some(Row::new(0, Line::Tucked(code)))
         }
         _ => Some(Row::new(0, Line::Code(code))),

@@ -11,33 +11,26 @@ use serde_json::{Value, json};
 
 use super::escape;
 use crate::review::{Review, Severity};
+pub use places::Sources;
 use results::Remark;
 
 /// GitHub shows no more than this of one run.
 const MAX_RESULTS: usize = 5000;
 
-/// What a review does not say of its files. Paths given to it are as the review shows them.
-pub trait Sources {
-    /// From the root of the repository, if that is known.
-    fn path(&self, shown: &str) -> String;
-    /// The file and line at which the root module in this folder calls a module.
-    fn call(&self, root: &str, name: &str) -> Option<(String, usize)>;
-}
-
 pub fn log(review: &Review, sources: &dyn Sources) -> String {
     let is_named = review.plans.len() > 1;
     let remarks = review.plans.iter().flat_map(|plan| results::of(plan, is_named, sources));
-    let (results, others): (Vec<_>, Vec<_>) = remarks
-        .sorted_by_key(|it| Reverse((it.severity, it.weight)))
-        .take(MAX_RESULTS)
-        .partition(|it| it.rule.id != results::OTHER_EDIT);
+    let remarks = remarks.sorted_by_key(|it| Reverse((it.severity, it.weight)));
+    let left_out = remarks.len().saturating_sub(MAX_RESULTS);
+    let (results, others): (Vec<_>, Vec<_>) =
+        remarks.take(MAX_RESULTS).partition(|it| it.rule.id != results::OTHER_EDIT);
     let rules = results.iter().unique_by(|it| &it.rule.id).collect_vec();
     let indexed = |remark: &Remark| {
         let mut result = result(remark, sources);
         result["ruleIndex"] = json!(rules.iter().position(|it| it.rule.id == remark.rule.id));
         result
     };
-    let log = json!({
+    let mut log = json!({
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
         "version": "2.1.0",
         "runs": [{
@@ -51,6 +44,12 @@ pub fn log(review: &Review, sources: &dyn Sources) -> String {
             "properties": {"otherEdits": others.iter().map(|it| result(it, sources)).collect_vec()},
         }],
     });
+    if left_out > 0 {
+        let text = format!("The {left_out} least severe results are left out, past {MAX_RESULTS}.");
+        let notification = json!({"level": "warning", "message": {"text": text}});
+        log["runs"][0]["invocations"] =
+            json!([{"executionSuccessful": true, "toolExecutionNotifications": [notification]}]);
+    }
     // JSON allows some terminal controls unescaped.
     format!("{log:#}").lines().flat_map(|line| [escape::visible(line), "\n".into()]).collect()
 }

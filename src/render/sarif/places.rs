@@ -1,9 +1,16 @@
 //! The lines of the user's own files on which something is best shown.
 
-use super::Sources;
 use crate::review::{Edit, EditedFile, Edits, InstanceId, Lines, Place, PlanReview};
 
 const DOWNLOADS: &str = ".terraform/";
+
+/// What a review does not say of its files. Paths given to it are as the review shows them.
+pub trait Sources {
+    /// From the root of the repository, if that is known.
+    fn path(&self, shown: &str) -> String;
+    /// The file and line at which the root module in this folder calls a module.
+    fn call(&self, root: &str, name: &str) -> Option<(String, usize)>;
+}
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Spot {

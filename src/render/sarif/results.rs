@@ -2,8 +2,7 @@
 
 use itertools::Itertools;
 
-use super::Sources;
-use super::places::{self, Spot};
+use super::places::{self, Sources, Spot};
 use crate::review::{
     Action, Confidence, Edit, Edits, Finding, InstanceId, OriginId, Outcome, PlanReview, Severity,
     Snippet,

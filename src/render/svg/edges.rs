@@ -2,42 +2,56 @@
 
 use std::fmt::Write;
 
-use super::Painter;
+use super::painter::Painter;
 use crate::layout::{Edge, EdgeKind, Point, Rect, Scene};
 use crate::review::Confidence;
 
 const CORNER: i32 = 7;
 
 pub(super) fn all(out: &mut String, painter: &Painter) {
-    let Painter { scene, highlight, window, .. } = painter;
-    let is_lit = |edge: &Edge| highlight.is_none_or(|highlight| highlight.lights(edge));
     // Loud edges come first in a scene, and must be drawn last where they share a trunk.
     for lit in [false, true] {
-        // From afar, plain dependencies are one path: thousands of elements would stall a zoom.
-        let mut threads = String::new();
-        for edge in scene.edges.iter().rev().filter(|edge| is_lit(edge) == lit) {
-            let in_sight = |leg: &[Point]| Rect::spanning(leg[0], leg[1]).overlaps(*window);
-            let emphasis = match highlight {
-                Some(_) if lit => " lit",
-                Some(_) => " dim",
-                None => "",
-            };
-            if !painter.with_text && edge.kind == EdgeKind::Dependency && emphasis != " lit" {
-                threads.extend(edge.route.windows(2).any(in_sight).then(|| rounded(&edge.route)));
-            } else if edge.route.windows(2).any(in_sight) {
-                draw(out, edge, &rounded(&edge.route), &edge.route, emphasis);
-            } else if edge.route.is_empty() && lit && highlight.is_some() {
-                sweep(out, edge, scene);
+        for edge in painter.scene.edges.iter().rev().filter(|edge| is_lit(edge, painter) == lit) {
+            if is_in_sight(edge, painter) {
+                draw(out, edge, &rounded(&edge.route), &edge.route, emphasis(edge, painter));
+            } else if edge.route.is_empty() && lit && painter.highlight.is_some() {
+                sweep(out, edge, painter.scene);
             }
         }
-        if !threads.is_empty() {
-            let emphasis = if lit { "" } else { " dim" };
-            let _ = write!(
-                out,
-                r#"<g class="edge dependency{emphasis}"><path class="line" d="{threads}"/></g>"#
-            );
-        }
     }
+}
+
+pub(super) fn is_in_sight(edge: &Edge, painter: &Painter) -> bool {
+    edge.route.windows(2).any(|leg| Rect::spanning(leg[0], leg[1]).overlaps(painter.window))
+}
+
+pub(super) fn is_lit(edge: &Edge, painter: &Painter) -> bool {
+    painter.highlight.is_none_or(|highlight| highlight.lights(edge))
+}
+
+pub(super) fn emphasis(edge: &Edge, painter: &Painter) -> &'static str {
+    match painter.highlight {
+        Some(_) if is_lit(edge, painter) => " lit",
+        Some(_) => " dim",
+        None => "",
+    }
+}
+
+pub(super) fn classes(edge: &Edge, emphasis: &str) -> String {
+    let kind = match edge.kind {
+        EdgeKind::Dependency => "dependency",
+        EdgeKind::Attachment => "attachment",
+        EdgeKind::Deferral => "deferral",
+        EdgeKind::Value => "value",
+        EdgeKind::Edit => "edit",
+        EdgeKind::Trigger => "trigger",
+    };
+    let doubt = match edge.confidence {
+        Confidence::Certain => "",
+        Confidence::Likely => " probable",
+        Confidence::Possible => " possible",
+    };
+    format!("edge {kind}{doubt}{emphasis}")
 }
 
 /// An edge without a route goes straight to its end, in a curve.
@@ -60,26 +74,22 @@ fn sweep(out: &mut String, edge: &Edge, scene: &Scene) {
 
 fn draw(out: &mut String, edge: &Edge, path: &str, route: &[Point], emphasis: &str) {
     let [.., from, Point { x, y }] = *route else { return };
-    let (kind, head) = match edge.kind {
-        EdgeKind::Dependency => ("dependency", "M0 0l-6 -3v6z"),
-        EdgeKind::Attachment => ("attachment", "M0 0a3 3 0 0 0 -6 0a3 3 0 0 0 6 0z"),
-        EdgeKind::Deferral => ("deferral", "M0 0l-4.5 -4l-4.5 4l4.5 4z"),
-        EdgeKind::Value => ("value", "M0 0l-7 -3.5v7z"),
-        EdgeKind::Edit => ("edit", "M0 0l-8 -4l2.5 4l-2.5 4z"),
-        EdgeKind::Trigger => ("trigger", "M0 0l-7 -4.5v9zM-6 0l-7 -4.5v9z"),
+    let head = match edge.kind {
+        EdgeKind::Dependency => "M0 0l-6 -3v6z",
+        EdgeKind::Attachment => "M0 0a3 3 0 0 0 -6 0a3 3 0 0 0 6 0z",
+        EdgeKind::Deferral => "M0 0l-4.5 -4l-4.5 4l4.5 4z",
+        EdgeKind::Value => "M0 0l-7 -3.5v7z",
+        EdgeKind::Edit => "M0 0l-8 -4l2.5 4l-2.5 4z",
+        EdgeKind::Trigger => "M0 0l-7 -4.5v9zM-6 0l-7 -4.5v9z",
     };
     let angle = match ((x - from.x).signum(), (y - from.y).signum()) {
         (0, turn) => 90 * turn,
         (direction, _) => 90 - 90 * direction,
     };
-    let doubt = match edge.confidence {
-        Confidence::Certain => "",
-        Confidence::Likely => " probable",
-        Confidence::Possible => " possible",
-    };
+    let classes = classes(edge, emphasis);
     let _ = write!(
         out,
-        r#"<g class="edge {kind}{doubt}{emphasis}"><path class="line" d="{path}"/><path class="head" transform="translate({x} {y}) rotate({angle})" d="{head}"/></g>"#
+        r#"<g class="{classes}"><path class="line" d="{path}"/><path class="head" transform="translate({x} {y}) rotate({angle})" d="{head}"/></g>"#
     );
 }
 

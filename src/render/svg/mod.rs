@@ -3,15 +3,18 @@
 mod edges;
 mod legend;
 mod nodes;
+mod painter;
+mod sketch;
 mod speech;
 
 use std::fmt::Write;
 
 pub use legend::{LegendEntry, legend};
+pub use painter::Painter;
 
 use super::escape::markup;
 use crate::layout::metrics::{NAME, SMALL};
-use crate::layout::{Highlight, Index, Rect, Scene, ViewState};
+use crate::layout::{Highlight, Index, Scene, ViewState};
 use crate::review::PlanReview;
 
 const THEME: &str = include_str!("../../../style/theme.css");
@@ -23,37 +26,18 @@ const LEGEND_ROW: i32 = 20;
 /// A narrower picture would have a legend of one entry a row.
 const NARROWEST: i32 = 420;
 
-/// What to draw of a scene.
-#[derive(Clone, Copy)]
-pub struct Painter<'a> {
-    pub plan: &'a PlanReview,
-    pub scene: &'a Scene,
-    pub highlight: Option<&'a Highlight>,
-    /// Whatever lies wholly outside is left out.
-    pub window: Rect,
-    /// False when zoomed out so far that no text could be read.
-    pub with_text: bool,
-    /// The node that the keyboard is on.
-    pub cursor: Option<usize>,
-    /// By node: holds a search result. May be empty.
-    pub found: &'a [bool],
-}
-
-impl<'a> Painter<'a> {
-    pub fn whole(plan: &'a PlanReview, scene: &'a Scene) -> Self {
-        let window = scene.bounds().grown(MARGIN);
-        Self { plan, scene, highlight: None, window, with_text: true, cursor: None, found: &[] }
+/// The elements alone, in the scene's coordinates.
+pub fn elements(painter: &Painter) -> String {
+    let mut out = String::from(r#"<g aria-hidden="true">"#);
+    if painter.is_sketch {
+        sketch::draw(&mut out, painter);
+    } else {
+        nodes::boxes(&mut out, painter);
+        edges::all(&mut out, painter);
     }
-
-    /// The elements alone, in the scene's coordinates.
-    pub fn elements(&self) -> String {
-        let mut out = String::from(r#"<g aria-hidden="true">"#);
-        nodes::boxes(&mut out, self);
-        edges::all(&mut out, self);
-        out.push_str("</g>");
-        nodes::labelled(&mut out, self);
-        out
-    }
+    out.push_str("</g>");
+    nodes::labelled(&mut out, painter);
+    out
 }
 
 /// The view that the page opens on.
@@ -85,7 +69,7 @@ pub fn picture(plan: &PlanReview, scene: &Scene, highlight: Option<&Highlight>) 
          <g class=\"legend\" transform=\"translate({MARGIN} {legend_top})\">{legend}</g>\n</svg>\n",
         MARGIN + 12,
         MARGIN + TITLE_HEIGHT,
-        Painter { highlight, ..Painter::whole(plan, scene) }.elements(),
+        elements(&Painter { highlight, ..Painter::whole(plan, scene) }),
     );
     Picture { svg, width, height }
 }

@@ -2,7 +2,8 @@
 
 use std::fmt::Write;
 
-use super::{Painter, speech};
+use super::painter::Painter;
+use super::speech;
 use crate::layout::layered::HEADING_HEIGHT;
 use crate::layout::metrics::{CARD_HEIGHT, LINE_HEIGHT, PADDING, symbol_width, toggle_width};
 use crate::layout::{Key, Node, action_name};
@@ -13,18 +14,17 @@ pub(super) const ALERT_WIDTH: i32 = 16;
 pub(super) const ROOT_WIDTH: i32 = 38;
 
 /// The cursor's node is always there, for a screen reader to find.
-fn in_sight<'a>(painter: &'a Painter) -> impl Iterator<Item = (usize, &'a Node)> {
+pub(super) fn in_sight<'a>(painter: &'a Painter) -> impl Iterator<Item = (usize, &'a Node)> {
     let nodes = painter.scene.nodes.iter().enumerate().skip(1);
     nodes.filter(|(at, node)| node.frame.overlaps(painter.window) || painter.cursor == Some(*at))
 }
 
 pub(super) fn boxes(out: &mut String, painter: &Painter) {
-    for (_, Node { frame, key, depth, .. }) in in_sight(painter).filter(|(_, node)| node.open) {
-        let kind = if matches!(key, Key::Module(_)) { "module" } else { "unfolded" };
-        let shade = if depth % 2 == 0 { " inner" } else { "" };
+    for (_, node) in in_sight(painter).filter(|(_, node)| node.open) {
+        let (classes, frame) = (box_classes(node), node.frame);
         let _ = write!(
             out,
-            r#"<rect class="box {kind}{shade}" x="{}" y="{}" width="{}" height="{}" rx="9"/>"#,
+            r#"<rect class="{classes}" x="{}" y="{}" width="{}" height="{}" rx="9"/>"#,
             frame.left,
             frame.top,
             frame.width(),
@@ -33,11 +33,24 @@ pub(super) fn boxes(out: &mut String, painter: &Painter) {
     }
 }
 
-/// Every card, and the heading of every box.
+pub(super) fn box_classes(node: &Node) -> &'static str {
+    match (node.key, node.depth % 2) {
+        (Key::Module(_), 0) => "box module inner",
+        (Key::Module(_), _) => "box module",
+        (_, 0) => "box unfolded inner",
+        _ => "box unfolded",
+    }
+}
+
+/// Every card, and the heading of every box. A sketch has only those that the user is on.
 pub(super) fn labelled(out: &mut String, painter: &Painter) {
     let speeches = speech::Speeches::new(painter.plan, painter.scene);
     for (at, node) in in_sight(painter) {
         let selected = painter.highlight.is_some_and(|highlight| highlight.selected == at);
+        let is_current = selected || painter.cursor == Some(at);
+        if painter.is_sketch && !is_current {
+            continue;
+        }
         let title = markup(&node.label.title);
         let _ = write!(
             out,
@@ -48,11 +61,9 @@ pub(super) fn labelled(out: &mut String, painter: &Painter) {
             node.frame.top,
         );
         if node.open {
-            heading(out, node, painter.with_text);
+            heading(out, node);
         } else {
-            card(out, node, selected || painter.cursor == Some(at) || is_found(painter, at));
-        }
-        if painter.with_text && !node.open {
+            card(out, node, is_current || painter.is_found(at));
             words(out, node);
             badges(out, node);
         }
@@ -64,36 +75,30 @@ pub(super) fn is_left_behind(node: &Node) -> bool {
     node.tally.left_behind > 0 && node.key.is_resource()
 }
 
-fn is_found(painter: &Painter, at: usize) -> bool {
-    painter.found.get(at).is_some_and(|found| *found)
-}
-
-fn classes(painter: &Painter, at: usize) -> String {
+pub(super) fn classes(painter: &Painter, at: usize) -> String {
     let node = &painter.scene.nodes[at];
     let dim = painter.highlight.is_some_and(|highlight| !highlight.lit[at]);
     let flags = [
         (true, if node.open { "heading" } else { "node" }),
         (!node.open, if node.key.is_edit() { "edit" } else { action_name(node.tally.worst()) }),
         (is_left_behind(node), "left-behind"),
-        (dim && !node.open && !is_found(painter, at), "dim"),
-        (is_found(painter, at), "found"),
+        (dim && !node.open && !painter.is_found(at), "dim"),
+        (painter.is_found(at), "found"),
         (painter.cursor == Some(at), "cursor"),
     ];
     flags.iter().filter(|(holds, _)| *holds).map(|(_, class)| *class).collect::<Vec<_>>().join(" ")
 }
 
-fn heading(out: &mut String, node: &Node, with_text: bool) {
+fn heading(out: &mut String, node: &Node) {
     let (width, height) = (node.frame.width() - 6, HEADING_HEIGHT - 5);
     let _ =
         write!(out, r#"<rect class="grip" x="3" y="3" width="{width}" height="{height}" rx="6"/>"#);
-    if with_text {
-        let _ = write!(
-            out,
-            r#"<path class="chevron" d="M9 12l3.5 3.5l3.5 -3.5"/><text x="22" y="18"><tspan class="small">{} </tspan><tspan class="name">{}</tspan></text>"#,
-            markup(&node.label.kind),
-            markup(&node.label.name),
-        );
-    }
+    let _ = write!(
+        out,
+        r#"<path class="chevron" d="M9 12l3.5 3.5l3.5 -3.5"/><text x="22" y="18"><tspan class="small">{} </tspan><tspan class="name">{}</tspan></text>"#,
+        markup(&node.label.kind),
+        markup(&node.label.name),
+    );
 }
 
 fn card(out: &mut String, node: &Node, ringed: bool) {

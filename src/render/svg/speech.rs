@@ -5,7 +5,7 @@ use crate::layout::{Edge, Key, Scene, actions_text};
 use crate::review::{Confidence, PlanReview, Severity};
 
 /// How many of the edges that enter a node are read out.
-const MOST_EDGES: usize = 4;
+const MAX_EDGES: usize = 4;
 
 pub(super) struct Speeches<'a> {
     plan: &'a PlanReview,
@@ -43,7 +43,7 @@ impl<'a> Speeches<'a> {
                 .map(|(_, text)| text.to_string()),
         );
         let edges = &self.entering[at];
-        parts.extend(edges.iter().take(MOST_EDGES).map(|edge| {
+        parts.extend(edges.iter().take(MAX_EDGES).map(|edge| {
             let from = match edge.confidence {
                 Confidence::Certain => "From",
                 Confidence::Likely => "Probably from",
@@ -51,8 +51,8 @@ impl<'a> Speeches<'a> {
             };
             format!("{from} {}: {}", self.scene.nodes[edge.from].label.title, meaning(edge.kind))
         }));
-        if edges.len() > MOST_EDGES {
-            parts.push(format!("And from {} more", edges.len() - MOST_EDGES));
+        if edges.len() > MAX_EDGES {
+            parts.push(format!("And from {} more", edges.len() - MAX_EDGES));
         }
         parts.join(". ")
     }

@@ -17,7 +17,7 @@ const STEP: usize = 4;
 /// A longer label, or that of a mere note, pushes its own line aside, and not the whole column.
 const WIDEST_LABEL: usize = 15;
 /// Code up to this long is never wrapped.
-const LONGEST_NAME: usize = 60;
+const MAX_NAME_LENGTH: usize = 60;
 
 /// `width` is in columns; without one, nothing is wrapped.
 pub fn summary(review: &Review, limits: Limits, width: Option<usize>) -> String {
@@ -179,7 +179,7 @@ impl<'a> Printer<'a> {
             match span {
                 Span::Words(words) => self.flow.words(words, style),
                 Span::Code(code) => {
-                    let is_name = code.len() <= LONGEST_NAME && !code.contains('\n');
+                    let is_name = code.len() <= MAX_NAME_LENGTH && !code.contains('\n');
                     let write = if is_name { Flow::unbroken } else { Flow::words };
                     write(&mut self.flow, code, if style == PLAIN { CODE } else { style })
                 }

@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 
-use crate::layout::Rect;
+use crate::layout::{Point, Rect};
 
 /// Labels can still be read at this scale.
 const LEGIBLE: f64 = 0.62;
@@ -45,6 +45,11 @@ impl Camera {
         let (Pose { x, y, scale }, (width, height)) = (self.pose.get(), self.size.get());
         let at = |screen: f64| (screen / scale) as i32;
         Rect { left: at(-x), top: at(-y), right: at(width - x), bottom: at(height - y) }
+    }
+
+    pub fn in_scene(self, (right, down): (f64, f64)) -> Point {
+        let Pose { x, y, scale } = self.pose.get_untracked();
+        Point { x: ((right - x) / scale) as i32, y: ((down - y) / scale) as i32 }
     }
 
     pub fn pan(self, right: f64, down: f64) {

@@ -4,6 +4,7 @@ use leptos::prelude::*;
 use web_sys::{KeyboardEvent, MouseEvent};
 
 use super::Camera;
+use super::gestures::position;
 use crate::layout::{Key, Node, Point, Scene, edits};
 use crate::ui::browser::target_within;
 use crate::ui::session::{Selection, Session};
@@ -19,11 +20,13 @@ pub fn current(session: Session, scene: &Scene) -> Option<usize> {
     })
 }
 
-pub fn click(session: Session, event: &MouseEvent) {
+pub fn click(session: Session, camera: Camera, event: &MouseEvent) {
     let scene = session.scene.get_untracked();
     let number =
         target_within(event, "[data-node]").and_then(|node| node.get_attribute("data-node"));
-    match number.and_then(|number| scene.nodes.get(number.parse::<usize>().ok()?)) {
+    let drawn = number.and_then(|number| scene.nodes.get(number.parse::<usize>().ok()?));
+    // A sketch has no element for each node.
+    match drawn.or_else(|| scene.node_at(camera.in_scene(position(event)))) {
         None => session.selection.set(None),
         Some(node) if is_selectable(node) && target_within(event, "[data-toggle]").is_none() => {
             session.explain(selection(session, node));

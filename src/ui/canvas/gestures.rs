@@ -9,7 +9,7 @@ use super::Camera;
 /// A pointer that moves less than this is clicking.
 const SLACK: f64 = 4.0;
 
-type Position = (f64, f64);
+pub type Position = (f64, f64);
 
 #[derive(Clone, Copy)]
 pub struct Gestures {
@@ -22,7 +22,7 @@ fn canvas_of(event: &MouseEvent) -> Option<Element> {
     Some(event.current_target()?.unchecked_into())
 }
 
-fn position(event: &MouseEvent) -> Position {
+pub fn position(event: &MouseEvent) -> Position {
     let corner = canvas_of(event).map(|canvas| canvas.get_bounding_client_rect());
     let (left, top) = corner.map_or((0.0, 0.0), |corner| (corner.left(), corner.top()));
     (f64::from(event.client_x()) - left, f64::from(event.client_y()) - top)

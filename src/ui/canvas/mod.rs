@@ -18,14 +18,14 @@ use super::edits;
 use super::session::Session;
 use super::widgets::{live, nothing};
 use crate::layout::{Highlight, Rect, Scene, View};
-use crate::render::svg::Painter;
+use crate::render::svg::{self, Painter};
 use framing::follow_scene;
 use gestures::Gestures;
 use surround::{absence, emptiness, legend, toolbar};
 
 /// A scene of up to this many nodes is drawn whole, so that a screen reader has all of it.
 const SMALL_SCENE: usize = 200;
-/// Below this scale, text is left out.
+/// Below this scale, a larger scene is only sketched.
 const FAINTEST_TEXT: f64 = 0.3;
 
 pub fn canvas(session: Session, camera: Camera) -> AnyView {
@@ -61,7 +61,7 @@ pub fn canvas(session: Session, camera: Camera) -> AnyView {
                 on:keydown=move |event| cursor::key(session, camera, &event)
                 on:click=move |event| {
                     if !gestures.was_a_drag() {
-                        cursor::click(session, &event);
+                        cursor::click(session, camera, &event);
                     }
                 }
             >
@@ -91,7 +91,7 @@ fn drawing(
             .for_each(|home| found[home] = true);
         found
     });
-    let with_text = Memo::new(move |_| camera.pose.get().scale >= FAINTEST_TEXT);
+    let is_far = Memo::new(move |_| camera.pose.get().scale < FAINTEST_TEXT);
     let window =
         Memo::new(move |drawn| window_to_draw(&session.scene.read(), camera, drawn.copied()));
     move || {
@@ -99,14 +99,14 @@ fn drawing(
         let painter = Painter {
             highlight: highlight.as_ref(),
             window: window.get(),
-            with_text: with_text.get(),
+            is_sketch: scene.nodes.len() > SMALL_SCENE && is_far.get(),
             cursor: cursor.get(),
             found: &found.get(),
             ..Painter::whole(opened.plan(), &scene)
         };
         format!(
             r#"<svg class="scene" role="none" width="1" height="1">{}</svg>"#,
-            painter.elements()
+            svg::elements(&painter)
         )
     }
 }

@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 
-use super::heading;
+use super::heading::heading;
 use crate::prose::counted;
 use crate::review::{Compared, Review};
 use crate::ui::app::Dialog;

@@ -2,7 +2,8 @@
 
 use leptos::prelude::*;
 
-use super::{chain, heading};
+use super::chain;
+use super::heading::heading;
 use crate::layout::{Twig, edit_place, edits};
 use crate::review::EditId;
 use crate::ui::edits::lines;

@@ -2,7 +2,8 @@
 
 use leptos::prelude::*;
 
-use super::{chain, diff, heading, origins, warnings};
+use super::heading::heading;
+use super::{chain, diff, origins, warnings};
 use crate::layout::View;
 use crate::review::{Confidence, Instance, InstanceId, Note, PlanReview};
 use crate::secret::Sentence;
@@ -13,6 +14,9 @@ use crate::ui::widgets::{
     Button, block, copy_button, first_few, icons, instance_symbol, nothing, section, severity_icon,
     span,
 };
+
+/// In the heading. All findings follow beneath it.
+const MAX_ALERTS: usize = 4;
 
 pub fn instance(session: Session, opened: &Opened, id: InstanceId) -> Vec<AnyView> {
     let plan = opened.plan();
@@ -79,7 +83,7 @@ fn top(session: Session, plan: &PlanReview, id: InstanceId, findings: &[usize]) 
         Button::new("button small", content, move || browser::focus(&format!("#finding-{at}")))
             .view()
     };
-    let mut actions: Vec<_> = findings.iter().take(4).map(alert).collect();
+    let mut actions: Vec<_> = findings.iter().take(MAX_ALERTS).map(alert).collect();
     actions.extend([nearby.view(), siblings(session, plan, id)]);
     heading(
         kind,

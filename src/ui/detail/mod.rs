@@ -4,6 +4,7 @@ mod chain;
 mod comparison;
 mod diff;
 mod edit;
+mod heading;
 mod instance;
 mod origins;
 mod warnings;
@@ -12,6 +13,7 @@ use leptos::html;
 use leptos::prelude::*;
 
 pub use chain::note_list;
+use heading::heading;
 pub use warnings::{problem_heading, problem_severity};
 
 use super::session::{Selection, Session};
@@ -64,11 +66,6 @@ pub fn detail(session: Session) -> AnyView {
         <div class="unseen" aria-live="polite">{announcement}</div>
     }
     .into_any()
-}
-
-/// The top of the panel: what kind of thing it is, its name, and whatever goes beneath.
-fn heading(kind: Vec<AnyView>, name: AnyView, beneath: Vec<AnyView>) -> AnyView {
-    view! { <div class="heading">{block("kind", kind)} <h2>{name}</h2> {beneath}</div> }.into_any()
 }
 
 fn output(output: &Output) -> Vec<AnyView> {

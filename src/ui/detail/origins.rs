@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 
-use super::{chain, edit, heading};
+use super::heading::heading;
+use super::{chain, edit};
 use crate::layout::edits;
 use crate::prose::counted;
 use crate::review::{Confidence, InstanceId, OriginId, OriginRef, answer_and_rest};

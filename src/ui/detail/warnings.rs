@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 
-use super::heading;
+use super::heading::heading;
 use crate::prose::counted;
 use crate::review::{
     Acceptance, Finding, Fix, ModuleId, PlanReview, Problem, ProblemKind, Severity, Snippet,

@@ -10,8 +10,10 @@ use crate::ui::session::Opened;
 use crate::ui::text::plain;
 use crate::ui::widgets::{block, first_few, inline, nothing, severity_icon, span};
 
+/// Beside one edit. Its panel has them all.
+const MAX_DANGERS: usize = 2;
 /// How many of the other edits are named.
-const MOST_PARTNERS: usize = 3;
+const MAX_PARTNERS: usize = 3;
 
 pub fn line(line: &SourceLine) -> AnyView {
     let (class, sign, spoken) = match (line.old, line.new) {
@@ -51,7 +53,7 @@ pub fn together(opened: &Opened, id: EditId, effects: &[&Effect]) -> AnyView {
     };
     let others = match partners.len() {
         0 => "another change".into(),
-        1..=MOST_PARTNERS => partners.iter().map(name).join(" and "),
+        1..=MAX_PARTNERS => partners.iter().map(name).join(" and "),
         many => counted(many, "other edit").to_string(),
     };
     plain("together", &format!("{opening} together with {others}"))
@@ -76,5 +78,11 @@ pub fn dangers(opened: &Opened, id: EditId) -> AnyView {
     });
     let danger =
         |label: &str| inline("danger", vec![severity_icon(Severity::Danger), plain("", label)]);
-    grave.map(|finding| finding.label.as_str()).dedup().take(2).map(danger).collect_vec().into_any()
+    grave
+        .map(|finding| finding.label.as_str())
+        .dedup()
+        .take(MAX_DANGERS)
+        .map(danger)
+        .collect_vec()
+        .into_any()
 }

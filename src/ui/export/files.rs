@@ -10,8 +10,8 @@ use crate::render::svg::Picture;
 use crate::ui::browser::blob_url;
 
 /// Within what every browser's canvas can hold.
-const LONGEST_SIDE: f64 = 16_000.0;
-const MOST_PIXELS: f64 = 16_000_000.0;
+const MAX_SIDE_LENGTH: f64 = 16_000.0;
+const MAX_PIXELS: f64 = 16_000_000.0;
 
 /// The markup of this very viewer in the `head` or the `body`, for a report.
 pub fn viewer_markup(part: &str) -> String {
@@ -29,7 +29,7 @@ pub async fn png_url(picture: &Picture) -> Result<String, JsValue> {
     JsFuture::from(image.decode()).await?;
     let (width, height) = (f64::from(picture.width), f64::from(picture.height));
     let scale =
-        (MOST_PIXELS / width / height).sqrt().min(LONGEST_SIDE / width.max(height)).min(2.0);
+        (MAX_PIXELS / width / height).sqrt().min(MAX_SIDE_LENGTH / width.max(height)).min(2.0);
     let canvas: HtmlCanvasElement = document().create_element("canvas")?.unchecked_into();
     canvas.set_width((width * scale) as u32);
     canvas.set_height((height * scale) as u32);

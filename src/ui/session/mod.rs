@@ -14,7 +14,7 @@ use super::browser;
 use super::folds::{Fold, Folds};
 pub use super::selection::Selection;
 use super::selection::subject;
-use crate::layout::{Highlight, Key, MOST_EDITS, Scene, View, ViewState, edits};
+use crate::layout::{Highlight, Key, MAX_EDITS, Scene, View, ViewState, edits};
 use crate::review::{EditId, InstanceId};
 
 pub const VIEWS: [(View, &str); 5] = [
@@ -82,7 +82,7 @@ impl Session {
         });
         let minor_edit = Memo::new(move |_| {
             let blame = &opened.read_value().index.blame;
-            edit.get().filter(|&id| blame.outcome(id).is_some() && blame.rank(id) >= MOST_EDITS)
+            edit.get().filter(|&id| blame.outcome(id).is_some() && blame.rank(id) >= MAX_EDITS)
         });
         let scene = move |_| {
             let opened = opened.read_value();
