@@ -1,4 +1,4 @@
-// The recipes of docs/pull-requests.md, run as their platforms would run them.
+// The workflow of docs/pull-requests.md and the files in recipes/, run as their platforms would.
 import assert from "node:assert/strict";
 import { copyFileSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -12,9 +12,13 @@ import { bash, execute, isDue, runAction, scratch, writeProgram } from "./runner
 const CASE = join(ROOT, "tests/cases/tofu-triggers");
 const RESOURCE = /terraform_data/;
 
-function recipe(heading) {
+function workflow() {
   const page = readFileSync(join(ROOT, "docs/pull-requests.md"), "utf8");
-  return parse(page.split(`\n## ${heading}\n`)[1].match(/```yaml\n(.*?)```/s)[1]);
+  return parse(page.match(/```yaml\n(.*?)```/s)[1]);
+}
+
+function recipe(name) {
+  return parse(readFileSync(join(ROOT, "recipes", name), "utf8"));
 }
 
 /** A PATH with whyplan, and a Terraform that fails where the real one could wait for an answer. */
@@ -35,7 +39,7 @@ async function runWorkflow(t, api, plan) {
   const workspace = scratch(t);
   const env = { PATH: tools(t, plan), GITHUB_OUTPUT: join(scratch(t), "output") };
   let failed = false;
-  for (const step of recipe("GitHub Action").jobs.plan.steps) {
+  for (const step of workflow().jobs.plan.steps) {
     if (!isDue(step, failed)) continue;
     const options = { workspace, jobStatus: failed ? "failure" : "success" };
     let run;
@@ -61,7 +65,7 @@ async function runJob(t, api, { plan, shell = "sh", ...variables } = {}) {
     ...variables,
   };
   const cwd = scratch(t);
-  const { script, artifacts } = recipe("GitLab CI").plan;
+  const { script, artifacts } = recipe("gitlab.yml").plan;
   const run = await execute(shell, ["-ec", script.join("\n")], { env, cwd });
   return { ...run, hasReport: existsSync(join(cwd, artifacts.paths[0])) };
 }
@@ -71,7 +75,7 @@ function runAtlantis(t, leaveFiles) {
   const cwd = scratch(t);
   const files = { PLANFILE: join(cwd, "my app.tfplan"), SHOWFILE: join(cwd, "my app.json") };
   leaveFiles(files);
-  const { run } = recipe("Atlantis").workflows.default.plan.steps.at(-1);
+  const { run } = recipe("atlantis.yml").workflows.default.plan.steps.at(-1);
   return execute("sh", ["-c", run], { env: { PATH: tools(t), ...files }, cwd });
 }
 
@@ -85,7 +89,7 @@ test("GitHub: a plan is reviewed, and a failed one marks that review outdated", 
 });
 
 test("GitHub: the runs of one pull request queue", () => {
-  assert.match(recipe("GitHub Action").concurrency, /github\.workflow.*github\.ref/);
+  assert.match(workflow().concurrency, /github\.workflow.*github\.ref/);
 });
 
 test("GitLab: each job keeps one note, past others' notes and copies of the marker", async (t) => {
