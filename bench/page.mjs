@@ -4,24 +4,17 @@ import { pathToFileURL } from "node:url";
 /** @typedef {import("@playwright/test").Browser} Browser */
 /** @typedef {import("@playwright/test").Page} Page */
 /** @typedef {import("./table.mjs").Cost} Cost */
-/** @typedef {{ givenAt: number, memory: WebAssembly.Memory }} Probes */
 
 const PICKER = "input[type=file]:not([webkitdirectory])";
 
-/** Runs in the page, before the page's own scripts. */
+/** Nobody gives a plan sooner after opening the page. */
+const USER_MILLISECONDS = 2000;
+/** `wasm_bindgen` is a global of the page's script, and gives the exports once it has started. */
+const HEAP_BYTES = "wasm_bindgen.initSync().memory.buffer.byteLength";
+
+/** Runs in the page, before the page's own script. */
 function installProbes() {
-  addEventListener("change", () => Object.assign(window, { givenAt: performance.now() }), true);
-  for (const name of /** @type {const} */ (["instantiate", "instantiateStreaming"])) {
-    /** @type {Function} */
-    const original = WebAssembly[name];
-    /** @param {unknown[]} parts */
-    const spy = async (...parts) => {
-      const made = await original(...parts);
-      Object.assign(window, { memory: (made.instance ?? made).exports.memory });
-      return made;
-    };
-    Object.assign(WebAssembly, { [name]: spy });
-  }
+  addEventListener("change", () => performance.mark("given"), true);
 }
 
 /**
@@ -41,22 +34,24 @@ export async function inFreshPage(browser, use) {
 }
 
 /**
- * The time from giving the file to `plan-shown`, and the size of the wasm heap, which never shrinks.
+ * The time from giving the file to `plan-shown`, and the wasm heaps of the page and its worker,
+ * which never shrink.
  * @param {Page} page
  * @param {string} app
  * @param {string} file
+ * @param {number} [wait] Between the start of the page and giving the file.
  * @returns {Promise<Cost>}
  */
-export async function openPlan(page, app, file) {
+export async function openPlan(page, app, file, wait = USER_MILLISECONDS) {
   await page.goto(pathToFileURL(app).href);
+  await page.locator("header .brand").waitFor();
+  await page.waitForTimeout(wait);
   await page.locator(PICKER).first().setInputFiles(file);
   const isShown = () => performance.getEntriesByName("plan-shown").length > 0;
   await page.waitForFunction(isShown, undefined, { polling: 200 });
-  return page.evaluate(() => {
-    const { givenAt, memory } = /** @type {Probes} */ (/** @type {unknown} */ (window));
-    const [shown] = performance.getEntriesByName("plan-shown");
-    return { ms: shown.startTime - givenAt, bytes: memory.buffer.byteLength };
-  });
+  const ms = await page.evaluate(() => performance.measure("", "given", "plan-shown").duration);
+  const heaps = [page, ...page.workers()].map((it) => it.evaluate(HEAP_BYTES));
+  return { ms, bytes: (await Promise.all(heaps)).map(Number).reduce((a, b) => a + b) };
 }
 
 /**
@@ -67,6 +62,7 @@ export async function openPlan(page, app, file) {
  */
 export async function parseJson(page, file) {
   await page.setContent('<input type="file">');
+  await page.waitForTimeout(USER_MILLISECONDS);
   await page.locator(PICKER).setInputFiles(file);
   return page.locator(PICKER).evaluate(async (/** @type {HTMLInputElement} */ picker) => {
     const [given] = picker.files ?? [];

@@ -1,15 +1,6 @@
 // One answer: the certain or the probable cause, with its origin.
 import { readFileSync } from "node:fs";
-import {
-  detail,
-  expect,
-  node,
-  paste,
-  repository,
-  selected,
-  test,
-  untilShown,
-} from "./support.js";
+import { detail, expect, node, paste, repository, selected, test, untilShown } from "./support.js";
 
 /** `thing.server` is replaced, probably for `thing.image` and possibly for `thing.zone`. */
 const GUESS = readFileSync(repository("tests/command/fixtures/released/v2/guess.txt"), "utf8");

@@ -79,11 +79,7 @@ async function openPullRequest(page, files) {
   await untilShown(page, () => paste(page, patches.join("")));
 }
 
-const thing = (input) => [
-  'resource "thing" "a" {',
-  `  input = ${input}`,
-  "}",
-];
+const thing = (input) => ['resource "thing" "a" {', `  input = ${input}`, "}"];
 
 test("a pasted diff leads to a lit chain", async ({ page }) => {
   await openPlanAndSources(page);
@@ -91,7 +87,10 @@ test("a pasted diff leads to a lit chain", async ({ page }) => {
   await untilShown(page, () => paste(page, DIFF));
   await expectBlame(page);
   await line(page, "log_retention_days = 90").click();
-  await expectLit(page, ["aws_cloudwatch_log_group.web", "terraform.tfvars:4 var.log_retention_days"]);
+  await expectLit(page, [
+    "aws_cloudwatch_log_group.web",
+    "terraform.tfvars:4 var.log_retention_days",
+  ]);
   await line(page, "storage_encrypted = true").click();
   await expectLit(page, [
     "aws_db_instance.orders",

@@ -158,7 +158,7 @@ test("markup in keys and values stays text in the page, the picture and the repo
 test("the site and the offline file forbid connections to other origins", async ({ page }) => {
   const policy = () =>
     page.locator("meta[http-equiv=Content-Security-Policy]").getAttribute("content");
-  expect(await policy()).toMatch(/^default-src 'none';.* connect-src 'self';/);
+  expect(await policy()).toMatch(/^default-src 'none';.* connect-src 'none';/);
   await visit(page, offlineFile);
   expect(await policy()).toMatch(/^default-src 'none';.* connect-src 'none';/);
 });

@@ -29,12 +29,27 @@ test("Open all modules opens dozens of stacks, and the selection keeps its node"
   await expect(chosenNode(page)).toHaveAttribute("data-address", /stack_41.*aws_vpc.this$/);
   await expect(chosenNode(page)).toBeInViewport();
   await button(page, "Fit to the screen").click();
-  await expect(page.locator("#graph .heading[data-address='module.stack_69']")).toBeAttached();
-  await expect(
-    page
-      .locator("#graph .node[data-address^='module.']:not([data-address*='aws_'])")
-      .and(page.locator("[aria-label*=', closed']")),
-  ).toHaveCount(0);
+  await expect(page.locator("#graph [data-node]")).toHaveCount(1);
+  const boxes = await page
+    .locator("#graph path.box.module")
+    .evaluateAll((paths) => paths.flatMap((path) => path.getAttribute("d").match(/z/g)));
+  expect(boxes.length, "70 stacks, each with three modules").toBe(70 * 4);
+});
+
+test("a click on the sketch of a large graph selects what is there", async ({ page }) => {
+  await open(page, large("stacks", 600));
+  await view(page, "Everything").click();
+  await find(page, "module.stack_5.module.network.aws_vpc.this");
+  await button(page, "Open all modules").click();
+  await button(page, "Fit to the screen").click();
+  await expect(page.locator("#graph [data-node]")).toHaveCount(1);
+  const { x, y, width, height } = await chosenNode(page).locator(".card").boundingBox();
+  await page.locator("#search").fill("");
+  await page.locator("#graph").press("n");
+  await expect(selected(page)).not.toContainText("stack_5.module.network.aws_vpc.this");
+  await button(page, "Fit to the screen").click();
+  await page.mouse.click(x + width / 2, y + height / 2);
+  await expect(chosenNode(page)).toHaveAttribute("data-address", /stack_5\..*aws_vpc.this$/);
 });
 
 test("Close all modules closes a lone one", async ({ page }) => {

@@ -1,4 +1,5 @@
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { large } from "./scenes.js";
 import {
   choose,
   detail,
@@ -169,13 +170,11 @@ test("a large plan shows its progress", async ({ page }) => {
   const stages = new Set();
   await page.exposeFunction("seen", (stage) => stages.add(stage));
   await page.evaluate(() => {
-    const look = () => {
-      window.seen(document.querySelector(".progress")?.textContent);
-      requestAnimationFrame(look);
-    };
-    look();
+    const look = () => window.seen(document.querySelector(".stage-name")?.textContent);
+    const all = { subtree: true, childList: true, characterData: true };
+    new MutationObserver(look).observe(document.body, all);
   });
-  await open(page, planOf([["thing.a", ["create"]]], { planned_values: "x".repeat(17 << 20) }));
+  await open(page, large("stacks", 2000));
   expect([...stages]).toEqual(expect.arrayContaining(["Reading the plan…", "Tracing causes…"]));
   await expect(page.locator(".progress")).toBeHidden();
 });

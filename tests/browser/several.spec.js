@@ -56,7 +56,11 @@ for (const where of ["served", "from a file"]) {
     await expect(caption(page)).toHaveText("plan.tfplan, with saved sources");
     await page.locator("#search").fill("cache_namespace");
     await page.keyboard.press("Enter");
-    await expect(detail(page).locator(".chain .who")).toContainText(["terraform_data.schema[1]", "null_resource.migrate[1]", "cache_namespace"]);
+    await expect(detail(page).locator(".chain .who")).toContainText([
+      "terraform_data.schema[1]",
+      "null_resource.migrate[1]",
+      "cache_namespace",
+    ]);
     await expect(detail(page).locator(".chain")).toContainText("main.tf:");
     await expect(detail(page).locator(".chain")).not.toContainText(/probably|possible/);
   });
@@ -118,7 +122,9 @@ test("sources that come before their plan wait for it", async ({ page }) => {
   await expect(caption(page)).toHaveText("plan.json, with sources");
 });
 
-test("each of several plans keeps its own folder called src, and the page stays", async ({ page }) => {
+test("each of several plans keeps its own folder called src, and the page stays", async ({
+  page,
+}) => {
   await dropped(page, [VPC, repository("public/examples/aws-vpc-cascade/src")]);
   await dropped(page, [JUJU], { shift: true });
   await node(page, "juju_offer.grafana_dashboards").click();
@@ -169,7 +175,10 @@ test("plans of one name are numbered, and one can be removed", async ({ page }) 
 
 test("long unit names stay apart, and a failed unit is marked", async ({ page }) => {
   const unit = (name, lines) =>
-    lines.map((line) => `10:00:00.000 STDOUT [live/acme-payments-platform/eu-west-1/${name}/services/checkout-api] tofu: ${line}`);
+    lines.map(
+      (line) =>
+        `10:00:00.000 STDOUT [live/acme-payments-platform/eu-west-1/${name}/services/checkout-api] tofu: ${line}`,
+    );
   const log = [
     ...unit("dev", ["No changes. Your infrastructure matches the configuration."]),
     ...unit("prod", ["Planning failed. OpenTofu encountered an error while generating this plan."]),
@@ -180,9 +189,13 @@ test("long unit names stay apart, and a failed unit is marked", async ({ page })
   await expect(row.getByRole("img").first()).toHaveAccessibleName("danger");
 });
 
-test("a Terragrunt unit takes no other unit's cache, and warns of a stale input", async ({ page }) => {
+test("a Terragrunt unit takes no other unit's cache, and warns of a stale input", async ({
+  page,
+}) => {
   const folder = copyOf(`${TERRAGRUNT}/live`, { "run.log": readFileSync(`${TERRAGRUNT}/run.log`) });
-  cpSync(`${TERRAGRUNT}/modules/app`, `${folder}/dev/app/.terragrunt-cache/a/b`, { recursive: true });
+  cpSync(`${TERRAGRUNT}/modules/app`, `${folder}/dev/app/.terragrunt-cache/a/b`, {
+    recursive: true,
+  });
   await dropped(page, [folder]);
   const menu = page.getByLabel("Plan", { exact: true });
   await menu.selectOption({ label: "prod/app" });
@@ -197,7 +210,10 @@ test("two plans open on their comparison, whose order can be swapped", async ({ 
     ...planOf([["thing.a", actions, { id: "1", input: 1 }, { input: 2 }]]),
     name,
   });
-  await open(page, [planned("after.json", ["update"]), planned("before.json", ["delete", "create"])]);
+  await open(page, [
+    planned("after.json", ["update"]),
+    planned("before.json", ["delete", "create"]),
+  ]);
   await expect(verdict(page)).toHaveText("1 change, nothing destroyed");
   await expect(selected(page)).toHaveText("1 replacement gone");
   await expect(detail(page)).toContainText("The order is a guess");
@@ -207,7 +223,10 @@ test("two plans open on their comparison, whose order can be swapped", async ({ 
 });
 
 test("plans that are not compared say why, and the user can pair them", async ({ page }) => {
-  const planned = (id) => ({ ...planOf([["thing.a", ["no-op"], { id }, { id }]]), name: `${id}.json` });
+  const planned = (id) => ({
+    ...planOf([["thing.a", ["no-op"], { id }, { id }]]),
+    name: `${id}.json`,
+  });
   await open(page, [planned("dev"), planned("prod")]);
   await expect(page.locator(".notices")).toContainText("are not compared");
   await openDialog(page);

@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
-import { extname, join } from "node:path";
+import { join } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { inflateSync } from "node:zlib";
 import { test as base, expect } from "@playwright/test";
@@ -17,19 +17,12 @@ export const JUJU = example("juju-cos-upgrade/plan.json");
 export const VPC = example("aws-vpc-cascade/plan.json");
 
 const SUB_PATH = "/tools/whyplan/";
-const TYPES = {
-  ".css": "text/css",
-  ".html": "text/html",
-  ".js": "text/javascript",
-  ".svg": "image/svg+xml",
-  ".wasm": "application/wasm",
-};
 
 async function serve(request, response) {
   const name = request.url.slice(SUB_PATH.length) || "index.html";
   const inSite = request.url.startsWith(SUB_PATH) && !name.includes("/");
   const body = inSite && (await readFile(join(repository("dist"), name)).catch(() => null));
-  response.writeHead(body ? 200 : 404, { "content-type": TYPES[extname(name)] ?? "text/plain" });
+  response.writeHead(body ? 200 : 404, { "content-type": "text/html" });
   response.end(body || "");
 }
 
