@@ -50,7 +50,7 @@ export async function openPlan(page, app, file, wait = USER_MILLISECONDS) {
   const isShown = () => performance.getEntriesByName("plan-shown").length > 0;
   await page.waitForFunction(isShown, undefined, { polling: 200 });
   const ms = await page.evaluate(() => performance.measure("", "given", "plan-shown").duration);
-  const heaps = [page, ...page.workers()].map((it) => it.evaluate(HEAP_BYTES));
+  const heaps = [page.evaluate(HEAP_BYTES), ...page.workers().map((it) => it.evaluate(HEAP_BYTES))];
   return { ms, bytes: (await Promise.all(heaps)).map(Number).reduce((a, b) => a + b) };
 }
 

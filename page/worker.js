@@ -1,11 +1,11 @@
 // The page runs its own script again in each worker, and sends it the compiled wasm.
 if (typeof document === "undefined") {
-  onmessage = ({ data: module }) => {
+  /** @param {MessageEvent} event */
+  const start = ({ data: module }) => {
     wasm_bindgen.initSync({ module });
     wasm_bindgen.serve_page();
   };
+  addEventListener("message", start, { once: true });
   // Only an error reaches the page.
-  onunhandledrejection = ({ reason }) => {
-    throw reason;
-  };
+  addEventListener("unhandledrejection", ({ reason }) => reportError(reason));
 }
