@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use clap::builder::{NonEmptyStringValueParser, PossibleValuesParser};
 use clap::{ArgAction, ColorChoice, Parser, ValueEnum};
 
-use super::{Failure, gate};
+use super::failure::Failure;
+use super::gate;
 use crate::review::Request;
 
 const EXAMPLES: &str = "\

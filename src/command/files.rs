@@ -8,13 +8,36 @@ use itertools::Itertools;
 use walkdir::{DirEntry, WalkDir};
 
 use super::arguments::not_dash;
-use super::{Failure, warn};
-use crate::input::base::paths::is_within;
+use super::failure::{Failure, warn};
+use crate::input::paths::is_within;
 use crate::input::sources::is_source_path;
 use crate::input::{self, Given, InputFile, companions};
 
+/// What was read, and the paths of the companions for which there was no room.
+#[derive(Default)]
+pub struct Loaded {
+    pub given: Given,
+    pub left_out: Vec<String>,
+}
+
+/// What has been read so far, against the limit on all input.
+#[derive(Default)]
+pub struct Total(u64);
+
+impl Total {
+    pub fn add(&mut self, name: &str, bytes: u64) -> Result<(), Failure> {
+        self.0 = self.0.saturating_add(bytes);
+        Ok(input::check_size(name, self.0)?)
+    }
+
+    /// One that cannot be measured fails when it is read.
+    pub fn add_file(&mut self, path: &Path) -> Result<(), Failure> {
+        self.add(&portable(path), path.metadata().map_or(0, |facts| facts.len()))
+    }
+}
+
 /// A `base` folder inside a given one is no part of it.
-pub fn read(inputs: &[PathBuf], base: Option<&str>) -> Result<Given, Failure> {
+pub fn read(inputs: &[PathBuf], base: Option<&str>) -> Result<Loaded, Failure> {
     let (folders, named): (Vec<_>, Vec<_>) =
         inputs.iter().partition(|input| not_dash(input).is_some_and(Path::is_dir));
     let (mut found, mut others) = (Vec::new(), Vec::new());
@@ -28,27 +51,45 @@ pub fn read(inputs: &[PathBuf], base: Option<&str>) -> Result<Given, Failure> {
         }
     }
     let named = named.into_iter().map(|path| (path.clone(), true));
-    let mut files = Vec::new();
     // `whyplan plan.json .` reaches one plan twice.
-    for (path, is_named) in named.chain(found).unique_by(|(it, _)| std::path::absolute(it).ok()) {
+    let all = named.chain(found).unique_by(|(it, _)| std::path::absolute(it).ok()).collect_vec();
+    let kept = all.iter().filter(|(path, is_named)| *is_named || is_source_path(&portable(path)));
+    check_sizes(kept.map(|(path, _)| path))?;
+    let (mut files, mut total) = (Vec::new(), Total::default());
+    for (path, is_named) in all {
         let file = read_one(&path)?;
         if is_named || input::is_worth_keeping(&file) {
+            total.add(&file.path, file.bytes.len() as u64)?;
             files.push(file);
         }
     }
-    let companions = read_companions(companions::wanted(&files, others));
-    Ok(Given { files, companions, folders: folders.iter().map(|path| portable(path)).collect() })
+    Ok(with_companions(files, others, folders.iter().map(|path| portable(path)).collect()))
+}
+
+/// Refuses files that are too large together, before any of them is read.
+fn check_sizes<'a>(paths: impl IntoIterator<Item = &'a PathBuf>) -> Result<(), Failure> {
+    let mut total = Total::default();
+    paths.into_iter().try_for_each(|path| total.add_file(path))
+}
+
+fn with_companions(
+    files: Vec<InputFile>,
+    others: Vec<(String, PathBuf)>,
+    folders: Vec<String>,
+) -> Loaded {
+    let (companions, left_out) = read_companions(companions::wanted(&files, others));
+    Loaded { given: Given { files, companions, folders }, left_out }
 }
 
 /// A folder's sources and their companions, without its plans.
-pub fn read_sources(folder: &Path, without: Option<&str>) -> Result<Given, Failure> {
+pub fn read_sources(folder: &Path, without: Option<&str>) -> Result<Loaded, Failure> {
     let is_source = |within: &str| input::is_worth_reading(within) && is_source_path(within);
     let found = walk_without(folder, without)
         .filter(|(entry, within)| is_source(within) && entry.path().is_file());
-    let files: Vec<_> = found.map(|(entry, _)| read_one(entry.path())).try_collect()?;
-    let name = portable(folder);
-    let companions = read_companions(companions::wanted(&files, regular_files(&name)));
-    Ok(Given { files, companions, folders: vec![name] })
+    let found = found.map(|(entry, _)| entry.into_path()).collect_vec();
+    check_sizes(&found)?;
+    let (files, name) = (found.iter().map(|path| read_one(path)).try_collect()?, portable(folder));
+    Ok(with_companions(files, regular_files(&name), vec![name]))
 }
 
 pub fn regular_files(folder: &str) -> Vec<(String, PathBuf)> {
@@ -57,12 +98,18 @@ pub fn regular_files(folder: &str) -> Vec<(String, PathBuf)> {
     files.map(|(entry, _)| (portable(entry.path()), entry.into_path())).collect()
 }
 
-/// One that cannot be read is left out, as if it were not there.
-pub fn read_companions(wanted: Vec<(String, PathBuf)>) -> Vec<InputFile> {
-    let mut room = companions::Room::default();
-    let wanted = wanted.into_iter().map(|(_, path)| path);
-    let fitting = wanted.filter(|path| path.metadata().is_ok_and(|it| room.take(it.len())));
-    fitting.filter_map(|path| read_one(&path).ok()).collect()
+/// With the paths of those for which there is no room. One that cannot be read is left out, as if
+/// it were not there.
+pub fn read_companions(wanted: Vec<(String, PathBuf)>) -> (Vec<InputFile>, Vec<String>) {
+    let (mut read, mut left_out, mut room) = (Vec::new(), Vec::new(), companions::Room::default());
+    for (name, path) in wanted {
+        match path.metadata() {
+            Ok(facts) if room.take(facts.len()) => read.extend(read_one(&path).ok()),
+            Ok(_) => left_out.push(name),
+            Err(_) => {}
+        }
+    }
+    (read, left_out)
 }
 
 /// Leaves out the folder `other`, if it lies inside.

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::Failure;
+use super::failure::Failure;
 use crate::review::{
     DANGER, FINDING_KINDS, PlanReview, Review, Severity, UNRELATED, instance_kinds,
 };

@@ -4,12 +4,13 @@ use std::path::Path;
 
 use itertools::Itertools;
 
-use super::Failure;
+use super::failure::Failure;
 use super::files::portable;
 use crate::review::{Instance, InstanceId, PlanReview, Review};
 use crate::workspace::Workspace;
 
-const MOST_SHOWN: usize = 10;
+/// More addresses than this are too many to read, and the user is asked to name one.
+const MAX_EXPLAINED: usize = 10;
 
 /// Closest first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -38,10 +39,10 @@ pub fn instances<'a>(
     let addresses = found.iter().map(|&(plan, id)| &plan.instances[id].address).unique();
     match addresses.clone().count() {
         0 => Err(Failure::Usage(format!("No address in the plan contains `{wanted}`."))),
-        1..=MOST_SHOWN => Ok(found),
+        1..=MAX_EXPLAINED => Ok(found),
         count => Err(Failure::Usage(format!(
             "`{wanted}` fits {count} instances. Name one, such as:\n  {}",
-            addresses.take(MOST_SHOWN).format("\n  ")
+            addresses.take(MAX_EXPLAINED).format("\n  ")
         ))),
     }
 }

@@ -3,6 +3,7 @@
 mod arguments;
 mod base;
 mod checkout;
+mod failure;
 mod files;
 mod gate;
 mod lookup;
@@ -11,41 +12,21 @@ mod places;
 mod saved_plan;
 mod viewer;
 
-use std::fmt::Display;
-use std::io::Write;
 use std::mem::ManuallyDrop;
 use std::process::ExitCode;
 
-use anstyle::{AnsiColor, Style};
 use clap::Parser;
 
-use crate::input;
-use crate::render::{escape, html};
+use crate::input::{self, base::Disk};
+use crate::render::html;
 use crate::review::Options;
-use crate::workspace::{Given, InputError, Workspace};
+use crate::workspace::Workspace;
 use arguments::{Arguments, Destination};
-
-enum Failure {
-    Unusable(String),
-    Usage(String),
-    Gate(String),
-}
-
-impl From<InputError> for Failure {
-    fn from(error: InputError) -> Self {
-        Failure::Unusable(format!("{}\n{}", error.problem, error.remedy))
-    }
-}
+use failure::Failure;
+use files::Loaded;
 
 pub fn main() -> ExitCode {
-    let (status, label, message) = match run(&Arguments::parse()) {
-        Ok(()) => return ExitCode::SUCCESS,
-        Err(Failure::Unusable(message)) => (1, "error", message),
-        Err(Failure::Usage(message)) => (2, "error", message),
-        Err(Failure::Gate(message)) => (3, "--fail-on matched", message),
-    };
-    tell(AnsiColor::Red.on_default(), label, &message);
-    status.into()
+    run(&Arguments::parse()).map_or_else(Failure::report, |()| ExitCode::SUCCESS)
 }
 
 fn run(arguments: &Arguments) -> Result<(), Failure> {
@@ -72,11 +53,11 @@ fn write_offline_page(destinations: &[Destination]) -> Result<(), Failure> {
 }
 
 fn workspace(arguments: &Arguments, destinations: &[Destination]) -> Result<Workspace, Failure> {
-    let given = read(arguments)?;
+    let Loaded { given, left_out } = read(arguments)?;
     output::refuse_overwriting(&given.files, destinations)?;
     let folders = places::source_folders(&given);
     let given = saved_plan::with_shown(given)?;
-    let mut workspace = Workspace::on(places::disk(&given));
+    let mut workspace = Workspace::on(Disk { left_out, ..places::disk(&given) });
     workspace.open(given)?;
     if let [earlier, later] = &arguments.compare[..] {
         workspace.choose_pair(lookup::pair(&workspace, [earlier, later])?);
@@ -88,28 +69,18 @@ fn workspace(arguments: &Arguments, destinations: &[Destination]) -> Result<Work
 }
 
 /// A saved plan lacks the tfvars and templates that a base or a diff has, so its folder is read too.
-fn read(arguments: &Arguments) -> Result<Given, Failure> {
+fn read(arguments: &Arguments) -> Result<Loaded, Failure> {
     let base = arguments.base.as_deref();
-    let mut given = files::read(&arguments.inputs, base)?;
+    let Loaded { mut given, mut left_out } = files::read(&arguments.inputs, base)?;
     let saved = given.files.iter().find(|file| input::is_saved_plan(&file.bytes));
     let has_sources = given.files.iter().any(|file| input::sources::is_source_path(&file.path));
     let is_compared = || base.is_some() || given.files.iter().any(input::is_diff);
     if let Some(saved) = saved.filter(|_| !has_sources && is_compared()) {
-        let beside = saved_plan::sources_near(saved, base)?;
+        let Loaded { given: beside, left_out: more } = saved_plan::sources_near(saved, base)?;
+        left_out.extend(more);
         given.files.extend(beside.files);
         given.companions.extend(beside.companions);
         given.folders.extend(beside.folders);
     }
-    Ok(given)
-}
-
-fn warn(message: impl Display) {
-    tell(AnsiColor::Yellow.on_default(), "note", &message.to_string());
-}
-
-/// Messages may quote the input, so they are escaped like any output.
-fn tell(colour: Style, label: &str, message: &str) {
-    let lines: Vec<_> = message.trim_end().lines().map(escape::visible).collect();
-    let style = colour.bold();
-    let _ = writeln!(anstream::stderr(), "{style}{label}:{style:#} {}", lines.join("\n"));
+    Ok(Loaded { given, left_out })
 }

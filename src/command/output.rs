@@ -8,7 +8,8 @@ use clap::ColorChoice;
 
 use super::arguments::{Arguments, Destination, Format};
 use super::checkout::Checkout;
-use super::{Failure, lookup, viewer, warn};
+use super::failure::{Failure, warn};
+use super::{lookup, viewer};
 use crate::render::outline::Limits;
 use crate::render::{html, json, markdown, sarif, svg, terminal};
 use crate::review::Review;

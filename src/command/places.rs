@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 
 use super::files::portable;
-use crate::input::base::paths::{self, Mapping};
-use crate::input::base::{Disk, is_downloaded};
+use crate::input::base::Disk;
+use crate::input::paths::{self, Mapping};
 use crate::input::sources::{is_source_path, split_path};
-use crate::input::{self, Given, InputFile};
+use crate::input::{self, Given, InputFile, is_downloaded};
 use crate::plan::config::join_paths;
 
 pub fn real(path: &str) -> Option<PathBuf> {
@@ -53,7 +53,7 @@ pub fn disk(given: &Given) -> Disk {
         let target = portable(real(&file.path)?.strip_prefix(&root).ok()?);
         Some((repository.apply(&target), join_paths("", &file.path)))
     });
-    Disk { links: links.collect(), repository, read: Some(read_source) }
+    Disk { links: links.collect(), repository, read: Some(read_source), ..Disk::default() }
 }
 
 fn read_source(path: &str) -> Option<Vec<u8>> {

@@ -7,30 +7,35 @@ use std::process::Command;
 
 use itertools::Itertools;
 
-use super::{Failure, files, warn};
-use crate::input::saved::Unread;
+use super::failure::{Failure, warn};
+use super::files::{self, Loaded};
 use crate::input::{self, sources::split_path};
 use crate::workspace::{Given, InputFile};
 
+/// Enough for the first error that a tool prints.
+const MAX_COMPLAINT_LINES: usize = 8;
+
 /// The sources in the plan's folder, or else in this one, if it was made there.
-pub fn sources_near(plan: &InputFile, without: Option<&str>) -> Result<Given, Failure> {
+pub fn sources_near(plan: &InputFile, without: Option<&str>) -> Result<Loaded, Failure> {
     let saved = input::saved::sources(plan);
     let is_home = |folder: &&Path| {
         let mut root = saved.iter().filter(|it| split_path(&it.path).0.ends_with("/tfconfig/m-"));
         root.any(|it| {
-            let text = std::fs::read_to_string(folder.join(split_path(&it.path).1));
-            text.is_ok_and(|text| text == it.text)
+            let path = folder.join(split_path(&it.path).1);
+            path.metadata().is_ok_and(|facts| facts.len() == it.text.len() as u64)
+                && std::fs::read_to_string(path).is_ok_and(|text| text == it.text)
         })
     };
     let beside = Path::new(&plan.path).parent().filter(|folder| folder.is_dir());
     let home = beside.into_iter().chain([Path::new(".")]).find(is_home);
-    home.map_or(Ok(Given::default()), |home| files::read_sources(home, without))
+    home.map_or(Ok(Loaded::default()), |home| files::read_sources(home, without))
 }
 
 /// Adds the JSON of each saved plan that cannot be read, unless another file has its changes.
 pub fn with_shown(mut given: Given) -> Result<Given, Failure> {
     given.files.iter().try_for_each(check_archive)?;
-    let unread = given.files.iter().filter_map(|it| Some((it.path.clone(), Unread::of(it)?)));
+    let unread =
+        given.files.iter().filter_map(|it| Some((it.path.clone(), input::unread_plan(it)?)));
     let unread = unread.collect_vec();
     if unread.is_empty() {
         return Ok(given);
@@ -122,6 +127,8 @@ fn run(tool: &str, file: &Path, folders: &[&Path]) -> Result<Vec<u8>, String> {
         }
     }
     let from_the_error = &said[said.find("Error: ").unwrap_or(0)..];
-    let lines = from_the_error.lines().filter(|line| !line.trim().is_empty()).take(8);
+    let lines = from_the_error.lines().filter(|line| !line.trim().is_empty());
+    let more = lines.clone().nth(MAX_COMPLAINT_LINES).map(|_| "…");
+    let lines = lines.take(MAX_COMPLAINT_LINES).chain(more);
     Err(format!("`{tool} show -json` failed:\n  {}", lines.format("\n  ")))
 }

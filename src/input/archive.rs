@@ -1,12 +1,15 @@
 //! Unpacks gzip and zip files, within one limit for all of the input.
 
-use std::io::Read;
+use std::io::{self, Read};
 
 use flate2::bufread::{DeflateDecoder, MultiGzDecoder};
 use rawzip::{CompressionMethod, ZipArchive};
 
 use super::InputFile;
 use super::refusal::{MAX_BYTES, Refusal};
+
+/// Nothing inflates to more than this many times its size.
+const MAX_DEFLATE_RATIO: u64 = 1032;
 
 /// What has been used of [`MAX_BYTES`].
 #[derive(Default)]
@@ -16,13 +19,23 @@ pub struct Allowance {
 
 impl Allowance {
     pub fn spend(&mut self, bytes: usize) -> Result<(), Refusal> {
+        self.expect(bytes as u64)?;
         self.spent += bytes as u64;
-        if self.spent > MAX_BYTES { Err(Refusal::TooLarge) } else { Ok(()) }
+        Ok(())
     }
 
-    fn read(&mut self, reader: &mut dyn Read) -> Result<Vec<u8>, Refusal> {
+    /// Refuses what would not fit, before it is read.
+    pub fn expect(&self, bytes: u64) -> Result<(), Refusal> {
+        if bytes > self.left() { Err(Refusal::TooLarge) } else { Ok(()) }
+    }
+
+    fn left(&self) -> u64 {
+        MAX_BYTES - self.spent
+    }
+
+    fn read(&mut self, reader: impl Read) -> Result<Vec<u8>, Refusal> {
         let mut bytes = Vec::new();
-        let mut bounded = reader.take(MAX_BYTES.saturating_sub(self.spent) + 1);
+        let mut bounded = reader.take(self.left() + 1);
         bounded.read_to_end(&mut bytes).map_err(|_| Refusal::DamagedArchive)?;
         self.spend(bytes.len())?;
         bytes.shrink_to_fit();
@@ -38,16 +51,31 @@ pub fn is_zip(bytes: &[u8]) -> bool {
     bytes.starts_with(b"PK\x03\x04")
 }
 
+/// A gzip file does not say how large it is, so a large one is measured before it is kept.
 pub fn gunzip(bytes: &[u8], allowance: &mut Allowance) -> Result<Vec<u8>, Refusal> {
-    allowance.read(&mut MultiGzDecoder::new(bytes))
+    if bytes.len() as u64 > allowance.left() / MAX_DEFLATE_RATIO {
+        let mut bounded = MultiGzDecoder::new(bytes).take(allowance.left() + 1);
+        let size = io::copy(&mut bounded, &mut io::sink()).map_err(|_| Refusal::DamagedArchive)?;
+        allowance.expect(size)?;
+    }
+    allowance.read(MultiGzDecoder::new(bytes))
 }
 
-/// As much of a gzip file as it takes to tell what it holds.
-pub fn gunzip_start(bytes: &[u8]) -> Vec<u8> {
-    let mut start = Vec::new();
-    // What came before any damage is still there to be recognised.
-    let _ = MultiGzDecoder::new(bytes).take(1 << 20).read_to_end(&mut start);
-    start
+/// What a gzip file holds, up to any damage or [`MAX_BYTES`], to search without keeping it all.
+pub fn gunzip_pieces(bytes: &[u8]) -> impl Iterator<Item = Vec<u8>> {
+    const PIECE: u64 = 1 << 20;
+    /// So that each line of a plan is whole in some piece.
+    const OVERLAP: usize = 1000;
+    let (mut rest, mut overlap) = (MultiGzDecoder::new(bytes).take(MAX_BYTES), Vec::new());
+    std::iter::from_fn(move || {
+        let mut piece = std::mem::take(&mut overlap);
+        let start = piece.len();
+        if rest.by_ref().take(PIECE).read_to_end(&mut piece).is_err() {
+            rest.set_limit(0);
+        }
+        overlap.extend(&piece[piece.len().saturating_sub(OVERLAP)..]);
+        (piece.len() > start).then_some(piece)
+    })
 }
 
 /// Whether this is the file that `terraform plan -out` writes.
@@ -72,6 +100,12 @@ pub fn listing(zip: &[u8]) -> Vec<(String, u64)> {
     listed.collect()
 }
 
+/// No member inflates to more than it claims without counting as damaged.
+pub fn claimed_size(zip: &[u8], wanted: &dyn Fn(&str) -> bool) -> u64 {
+    let members = listing(zip).into_iter().filter(|(name, _)| wanted(name));
+    members.map(|(_, size)| size).fold(0, u64::saturating_add)
+}
+
 /// The wanted members of a zip file, with their paths beneath its own.
 pub fn unzip(
     zip: &InputFile,
@@ -80,6 +114,7 @@ pub fn unzip(
 ) -> Result<Vec<InputFile>, Refusal> {
     let damaged = |_| Refusal::DamagedArchive;
     let archive = ZipArchive::from_slice(zip.bytes.as_slice()).map_err(damaged)?;
+    allowance.expect(claimed_size(&zip.bytes, wanted))?;
     let mut members = Vec::new();
     for entry in archive.entries() {
         let entry = entry.map_err(damaged)?;
@@ -87,15 +122,13 @@ pub fn unzip(
         if entry.is_dir() || !wanted(&name) {
             continue;
         }
-        if entry.uncompressed_size_hint() > MAX_BYTES {
-            return Err(Refusal::TooLarge);
-        }
+
         let member = archive.get_entry(entry.wayfinder()).map_err(damaged)?;
         let content: Box<dyn Read> = match entry.compression_method() {
             CompressionMethod::STORE => Box::new(member.data()),
             _ => Box::new(DeflateDecoder::new(member.data())),
         };
-        let bytes = allowance.read(&mut member.verifying_reader(content))?;
+        let bytes = allowance.read(member.verifying_reader(content))?;
         members.push(InputFile { path: format!("{}/{name}", zip.path), bytes });
     }
     Ok(members)

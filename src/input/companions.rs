@@ -6,13 +6,16 @@ use itertools::Itertools;
 use memchr::memmem;
 use rustc_hash::FxHashSet;
 
-use super::base::diff::Diff;
+use super::InputFile;
+use super::base::diff::{self, UnifiedDiff};
+use super::given::decode;
 use super::sources::{is_source_path, is_unit_file, split_path};
-use super::{InputFile, content};
+use crate::prose::Draft;
 
 /// It is kept so that a base's providers can be compared with it.
 pub const LOCK_FILE: &str = ".terraform.lock.hcl";
 
+/// They are kept in memory, and a pattern may fit a whole folder of artifacts.
 pub const MAX_COMPANION_BYTES: u64 = 5_000_000;
 const MAX_TOTAL_BYTES: u64 = 30_000_000;
 const MAX_COMPANIONS: usize = 2000;
@@ -35,8 +38,8 @@ const FUNCTION_ENDINGS: [&str; 10] = [
 pub fn wanted<T>(files: &[InputFile], others: Vec<(String, T)>) -> Vec<(String, T)> {
     // The old sources of a diff may name other files than the new ones.
     let diffs = files.iter().filter(|file| !file.bytes.starts_with(b"{")).filter_map(|file| {
-        let commits = content::as_diff(&file.path, &content::decode(&file.bytes))?.ok()?;
-        Some(Diff { commits, ..Diff::default() }.removed_source_text())
+        let commits = diff::read(&file.path, &decode(&file.bytes))?.ok()?;
+        Some(UnifiedDiff { commits, ..UnifiedDiff::default() }.removed_source_text())
     });
     let removed: String = diffs.collect();
     let (mut units, others): (Vec<_>, _) = others.into_iter().partition(|(it, _)| is_unit_file(it));
@@ -50,7 +53,7 @@ pub fn named_by<T>(mentions: &Mentions, others: Vec<(String, T)>) -> Vec<(String
         Some(((mentions.of_file(&path)?, path.matches('/').count()), (path, other)))
     });
     let ranked = ranked.sorted_by(|(a, (left, _)), (b, (right, _))| (a, left).cmp(&(b, right)));
-    ranked.map(|(_, other)| other).take(MAX_COMPANIONS).collect()
+    ranked.map(|(_, other)| other).collect()
 }
 
 /// What has been used of the limits on all companions together.
@@ -73,9 +76,26 @@ impl Room {
     }
 }
 
+/// Names the companions that had no room.
+pub fn notice(left_out: &[String]) -> Option<Draft> {
+    const MAX_NAMED: usize = 3;
+    let names = left_out.iter().unique().map(|path| Draft::default().code(split_path(path).1));
+    let names = names.collect_vec().into_iter();
+    (!left_out.is_empty()).then(|| {
+        Draft::new("The sources may read ").list_some(names, MAX_NAMED).words(format!(
+            ", past the limit for such files: {} MB each, and {} MB or {MAX_COMPANIONS} files in \
+             all. What is made of them is not known, so causes there may stay uncertain.",
+            MAX_COMPANION_BYTES / 1_000_000,
+            MAX_TOTAL_BYTES / 1_000_000,
+        ))
+    })
+}
+
 /// State is never kept, whatever its name.
 pub fn is_state(bytes: &[u8]) -> bool {
-    let start = &bytes[..bytes.len().min(500)];
+    /// Both keys come before any value.
+    const MAX_STATE_HEAD: usize = 500;
+    let start = &bytes[..bytes.len().min(MAX_STATE_HEAD)];
     ["\"lineage\"", "\"serial\""].iter().all(|key| memmem::find(start, key.as_bytes()).is_some())
 }
 
@@ -107,7 +127,7 @@ impl Mentions {
     ) -> Self {
         let sources = files.iter().filter(|file| is_source_path(&file.path));
         let mut sources: Vec<_> =
-            sources.map(|file| (file.path.as_str(), content::decode(&file.bytes))).collect();
+            sources.map(|file| (file.path.as_str(), decode(&file.bytes))).collect();
         sources.extend(more.into_iter().map(|(path, text)| (path, text.into())));
         let callers = sources.iter().filter(|(_, text)| reads_files(text));
         let callers = callers.map(|(path, _)| split_path(path).0.into()).collect();

@@ -7,6 +7,7 @@ use serde_json::error::Category;
 
 use super::json::Document;
 use super::refusal::{Position, Refusal, check_plan_count};
+use super::signs::mentions_a_plan;
 use super::{log, stream};
 use crate::plan::Plan;
 
@@ -55,9 +56,7 @@ pub fn read(text: &str) -> Result<(Vec<Plan>, Cow<'_, str>), Refusal> {
     }
     let rest = if end == 0 { text.into() } else { Cow::from(around + &text[end..]) };
     match other {
-        Some(refusal) if plans.is_empty() && !super::content::mentions_a_plan(&rest) => {
-            Err(refusal)
-        }
+        Some(refusal) if plans.is_empty() && !mentions_a_plan(&rest) => Err(refusal),
         _ => Ok((plans, rest)),
     }
 }
@@ -91,7 +90,9 @@ fn quotes_what_follows(prefix: &str) -> bool {
 }
 
 fn start_of(json: &str) -> &str {
-    json.char_indices().nth(200).map_or(json, |(end, _)| &json[..end])
+    /// Our own JSON has `plans` among its first keys.
+    const MAX_START: usize = 200;
+    log::head(json, MAX_START)
 }
 
 /// Comes before parsing, because a new major version may not parse as a plan.
@@ -142,7 +143,7 @@ fn refusal(error: &serde_json::Error, text: &str, start: usize) -> Refusal {
         column: error.column() + if error.line() == 1 { indent } else { 0 },
     };
     let json = &text[start..];
-    let is_plan = json.contains(FIRST_KEY) || super::content::mentions_a_plan(json);
+    let is_plan = json.contains(FIRST_KEY) || mentions_a_plan(json);
     match error.classify() {
         _ if error.to_string().starts_with("recursion limit") => Refusal::TooDeep,
         Category::Eof => Refusal::CutOff(position),

@@ -1,7 +1,6 @@
 //! Picks the plans and sources out of a folder, which holds much else.
 
 use super::sources::{is_source_path, is_tfvars_path};
-use super::{InputFile, archive, content};
 
 /// Whether anything beneath this folder can be of use.
 pub fn is_worth_entering(path: &str) -> bool {
@@ -16,22 +15,10 @@ pub fn is_worth_entering(path: &str) -> bool {
 pub fn is_worth_reading(path: &str) -> bool {
     let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
     // Plans and tfvars among downloaded modules are their authors' test data.
-    let is_downloaded = folder.split('/').any(|step| step == ".terraform");
+    let is_downloaded = is_downloaded(folder);
     let is_hidden = name.starts_with('.') && !name.starts_with(".auto.tfvars");
     let is_source = is_source_path(name) && !(is_downloaded && is_tfvars_path(name));
     is_worth_entering(folder) && !is_hidden && (is_source || !is_downloaded && is_plan_name(name))
-}
-
-/// Whether a file found in a folder is a plan or a source, going by its content too.
-pub fn is_worth_keeping(file: &InputFile) -> bool {
-    let is_plan = |bytes| {
-        let text = content::decode(bytes);
-        content::mentions_a_plan(&text) && content::as_diff(&file.path, &text).is_none()
-    };
-    if archive::is_gzip(&file.bytes) {
-        return is_plan(&archive::gunzip_start(&file.bytes));
-    }
-    is_source_path(&file.path) || archive::is_saved_plan(&file.bytes) || is_plan(&file.bytes)
 }
 
 /// Whether people save plans under such a name.
@@ -44,4 +31,9 @@ pub fn is_plan_name(path: &str) -> bool {
         Some((stem, extension)) => EXTENSIONS.contains(&extension) && !stem.ends_with(".tfvars"),
         None => name.contains("plan"),
     }
+}
+
+/// Whether it lies in `.terraform`.
+pub fn is_downloaded(path: &str) -> bool {
+    path.split('/').any(|step| step == ".terraform")
 }

@@ -7,13 +7,14 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::base::{AtHand, Disk, Reference};
-use super::merge::{self, Found};
+use super::merge::{self, FoundPlan};
+use super::ownership::Hold;
 use super::saved::Unread;
 use super::shelf::Shelf;
 use super::sources::{Claim, Library, Misfit};
-use super::{Batch, InputError, names, ownership, refusal};
+use super::{Batch, InputError, companions, names, ownership, refusal};
 use crate::plan::{Plan, Serial};
-use crate::prose::Draft;
+use crate::prose::{Draft, counted};
 use crate::stack::Stacks;
 
 const MAX_JOINS_TOLD: usize = 3;
@@ -37,16 +38,6 @@ pub struct Inputs {
     claims: Vec<Option<Claim>>,
     /// The plan in focus kept its sources, because those of the last batch fit it less.
     has_refused: bool,
-}
-
-/// What a plan was given.
-#[derive(Clone)]
-pub(super) struct Hold {
-    pub shelf: Rc<Shelf>,
-    /// The batches that were meant for it, the latest last.
-    pub batches: Vec<usize>,
-    /// Before plans of one name are numbered.
-    name: String,
 }
 
 impl Inputs {
@@ -188,8 +179,34 @@ impl Inputs {
             let InputError { problem, remedy } = unread.about(path);
             problem.words(" Its changes are not read. ").then(remedy)
         });
-        let joined = self.plans.iter().filter_map(merge::notice).take(MAX_JOINS_TOLD);
-        self.notices.iter().cloned().chain(unread).chain(joined)
+        let unread = unread.chain(self.joins()).chain(self.companions_left_out());
+        self.notices.iter().cloned().chain(unread).chain(self.limits_on_edits())
+    }
+
+    fn joins(&self) -> impl Iterator<Item = Draft> {
+        let joins = self.plans.iter().filter_map(merge::notice).collect_vec();
+        let untold = joins.len().saturating_sub(MAX_JOINS_TOLD);
+        let more = (untold > 0)
+            .then(|| Draft::new(format!("The same goes for {}.", counted(untold, "plan").more())));
+        joins.into_iter().take(MAX_JOINS_TOLD).chain(more)
+    }
+
+    /// A pattern such as `*.json` also fits the plans themselves.
+    fn companions_left_out(&self) -> Option<Draft> {
+        let explained = self.plans.iter().positions(|plan| plan.sources.is_some());
+        let shelves = explained.map(|at| self.shelf_of(at)).unique_by(|it| Rc::as_ptr(it));
+        let paths = shelves.flat_map(|shelf| {
+            let all = shelf.surroundings.left_out.iter().chain(&self.disk.left_out);
+            all.filter(|path| !shelf.paths.contains(path))
+        });
+        companions::notice(&paths.cloned().collect_vec())
+    }
+
+    fn limits_on_edits(&self) -> impl Iterator<Item = Draft> {
+        let edited =
+            self.plans.iter().zip(&self.claims).filter(|(plan, _)| plan.revision.is_some());
+        let notices = edited.filter_map(|(_, claim)| claim.as_ref()).flat_map(|it| &it.notices);
+        notices.unique_by(|notice| notice.to_string()).cloned()
     }
 
     pub fn plan_missing(&self) -> InputError {
@@ -205,8 +222,9 @@ impl Inputs {
     /// Returns the plans that were open already, and that the new ones are another form of.
     fn add_plans(&mut self, plans: Vec<Plan>, batch: usize) -> Vec<Serial> {
         let both = [take(&mut self.plans), plans].into_iter().enumerate();
-        let found = both
-            .flat_map(|(origin, plans)| plans.into_iter().map(move |plan| Found { origin, plan }));
+        let found = both.flat_map(|(group, plans)| {
+            plans.into_iter().map(move |plan| FoundPlan { group, plan })
+        });
         self.plans = merge::join_runs(found.collect()).into_iter().map(|one| one.plan).collect();
         let mut addressed = Vec::new();
         for plan in self.plans.iter().filter(|plan| plan.serials().any(|(it, _)| it == batch)) {

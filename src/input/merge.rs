@@ -9,14 +9,14 @@ use super::sources::split_path;
 use crate::plan::{Action, Detail, Form, Instance, Plan, Value};
 use crate::prose::Draft;
 
-pub struct Found {
-    /// Plans of one origin are different runs, however alike they look.
-    pub origin: usize,
+pub struct FoundPlan {
+    /// The plans of one format in one file are different runs, however alike they look.
+    pub group: usize,
     pub plan: Plan,
 }
 
 /// The fullest form of a run stays, and gains the errors and the apply log of the others.
-pub fn join_runs(mut found: Vec<Found>) -> Vec<Found> {
+pub fn join_runs(mut found: Vec<FoundPlan>) -> Vec<FoundPlan> {
     let mut is_joined = vec![false; found.len()];
     for (json, saved) in saved::pairs(&found.iter().map(|one| &one.plan).collect::<Vec<_>>()) {
         is_joined[saved] = true;
@@ -41,7 +41,7 @@ pub fn join_runs(mut found: Vec<Found>) -> Vec<Found> {
 /// Whether [`join_runs`] would join two plans of different files.
 pub fn are_one_run(a: &Plan, b: &Plan) -> bool {
     let has_as_lesser_form = |fuller: &Plan, other: &Plan| {
-        other.detail > fuller.detail && Run::new(fuller).is_also(other)
+        other.detail > fuller.detail && FullerForm::new(fuller).is_also(other)
     };
     has_as_lesser_form(a, b) || has_as_lesser_form(b, a) || !saved::pairs(&[a, b]).is_empty()
 }
@@ -54,21 +54,21 @@ pub fn notice(plan: &Plan) -> Option<Draft> {
     Some(names.words(" are taken for one plan, since no change or value differs between them."))
 }
 
-/// At most one from each origin: the last, since a plan is often printed again to be applied.
-fn other_forms(found: &[Found], is_joined: &[bool], fuller: usize) -> Vec<usize> {
-    let Found { origin, plan } = &found[fuller];
+/// At most one from each group: the last, since a plan is often printed again to be applied.
+fn other_forms(found: &[FoundPlan], is_joined: &[bool], fuller: usize) -> Vec<usize> {
+    let FoundPlan { group, plan } = &found[fuller];
     let is_lesser = |other: &Plan| other.detail > plan.detail;
     let mut candidates = (0..found.len())
         .rev()
-        .filter(|&at| !is_joined[at] && found[at].origin != *origin && is_lesser(&found[at].plan))
+        .filter(|&at| !is_joined[at] && found[at].group != *group && is_lesser(&found[at].plan))
         .peekable();
     if candidates.peek().is_none() {
         return Vec::new();
     }
-    let run = Run::new(plan);
-    let mut origins = FxHashSet::default();
+    let run = FullerForm::new(plan);
+    let mut groups = FxHashSet::default();
     candidates
-        .filter(|&at| run.is_also(&found[at].plan) && origins.insert(found[at].origin))
+        .filter(|&at| run.is_also(&found[at].plan) && groups.insert(found[at].group))
         .collect()
 }
 
@@ -100,12 +100,12 @@ fn add_outcome(plan: &mut Plan, lesser: Plan) {
     plan.tool_version = plan.tool_version.take().or(lesser.tool_version);
 }
 
-struct Run<'a> {
+struct FullerForm<'a> {
     instances: FxHashMap<(&'a str, Option<&'a str>), &'a Instance>,
     changes: usize,
 }
 
-impl<'a> Run<'a> {
+impl<'a> FullerForm<'a> {
     fn new(plan: &'a Plan) -> Self {
         let instances = plan.instances.iter().map(|instance| (key(instance), instance));
         Self { instances: instances.collect(), changes: count_changes(plan) }

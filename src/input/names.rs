@@ -3,19 +3,19 @@
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::merge::Found;
+use super::merge::FoundPlan;
 use crate::plan::Plan;
 
 /// A plan keeps the name of its unit, and otherwise takes the end of its file's path.
-pub fn name_plans(found: Vec<Found>, origins: &[String]) -> Vec<Plan> {
-    let paths = found.iter().map(|one| origins[one.origin].as_str());
+pub fn name_plans(found: Vec<FoundPlan>, group_paths: &[String]) -> Vec<Plan> {
+    let paths = found.iter().map(|one| group_paths[one.group].as_str());
     let files = Endings::new(paths);
     let units: Vec<_> = found.iter().map(|one| one.plan.name.clone()).collect();
     // Older Terragrunt names units by their absolute path.
     let absolute = Endings::new(units.iter().map(String::as_str));
-    let named = found.into_iter().zip(&units).map(|(Found { origin, plan }, unit)| {
+    let named = found.into_iter().zip(&units).map(|(FoundPlan { group, plan }, unit)| {
         let name = match unit.as_str() {
-            "" => files.shortest(&origins[origin]),
+            "" => files.shortest(&group_paths[group]),
             path if path.starts_with('/') => absolute.shortest(path),
             name => name,
         };

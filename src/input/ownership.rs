@@ -6,11 +6,21 @@ use std::rc::Rc;
 
 use itertools::Itertools;
 
-use super::holdings::Hold;
 use super::saved::Unread;
+use super::shelf::Shelf;
 use super::sources::{Claim, Library};
 use crate::plan::Plan;
 use crate::prose::Draft;
+
+/// What a plan was given.
+#[derive(Clone)]
+pub(super) struct Hold {
+    pub shelf: Rc<Shelf>,
+    /// The batches that were meant for it, the latest last.
+    pub batches: Vec<usize>,
+    /// Before plans of one name are numbered.
+    pub name: String,
+}
 
 /// `holds` are those of `plans`. Each of `stacks` has the positions of its plans, the latest first.
 pub(super) fn attach(

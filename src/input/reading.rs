@@ -2,19 +2,26 @@
 
 use super::archive::{self, Allowance};
 use super::base::Reference;
-use super::base::diff::Diff;
-use super::base::paths::is_within;
+use super::base::diff::UnifiedDiff;
 use super::companions::{self, Mention, Mentions, Room};
-use super::content::{self, Content};
-use super::merge::{self, Found};
-use super::refusal::{self, Refusal, stored_among_others};
+use super::content::{self, Recognised};
+use super::given::decode;
+use super::merge::{self, FoundPlan};
+use super::paths::is_within;
+use super::refusal::{self, MAX_ARCHIVE_DEPTH, Refusal, stored_among_others};
 use super::saved::Unread;
 use super::sources::{SourceFile, Surroundings, is_unit_file, split_path};
 use super::{Batch, Given, InputError, InputFile, Inputs, Packed, Shelf, folder, names};
 use crate::plan::Plan;
 use crate::plan::config::join_paths;
 
-/// As [`super::read`], where sources that are `open` already may name some of the files.
+/// A damaged plan is an error, so that no gate passes without it. A file that was never a plan is
+/// only a notice, as long as something else is of use.
+pub fn read(given: impl Into<Given>) -> Result<Batch, InputError> {
+    read_beside(given.into(), &Inputs::default())
+}
+
+/// As [`read`], where sources that are `open` already may name some of the files.
 pub fn read_beside(given: Given, open: &Inputs) -> Result<Batch, InputError> {
     let mut reading = Reading { is_plan_open: !open.plans.is_empty(), ..Reading::default() };
     for file in &given.files {
@@ -27,22 +34,19 @@ pub fn read_beside(given: Given, open: &Inputs) -> Result<Batch, InputError> {
     reading.finish()
 }
 
-/// Enough for a saved plan in a zipped CI artifact that was gzipped again.
-const MAX_ARCHIVE_DEPTH: usize = 3;
-
 #[derive(Default)]
 struct Reading {
     is_plan_open: bool,
     allowance: Allowance,
-    found: Vec<Found>,
-    /// The path of each [`Found::origin`].
-    origins: Vec<String>,
+    found: Vec<FoundPlan>,
+    /// The path of each [`FoundPlan::group`].
+    group_paths: Vec<String>,
     sources: Vec<SourceFile>,
     surroundings: Surroundings,
     mentions: Mentions,
     room: Room,
     stored: Vec<Packed>,
-    diff: Diff,
+    diff: UnifiedDiff,
     unread: Vec<(String, Unread)>,
     unused: Vec<(String, Refusal)>,
 }
@@ -54,7 +58,7 @@ impl Reading {
         for list in [&mut files, &mut companions] {
             for file in list.extract_if(.., |file| is_unit_file(&file.path)) {
                 let folder = join_paths("", split_path(&file.path).0);
-                self.surroundings.units.insert(folder, content::decode(&file.bytes).into());
+                self.surroundings.units.insert(folder, decode(&file.bytes).into());
             }
         }
         files.into_iter().try_for_each(|file| self.add(file, depth))?;
@@ -64,12 +68,13 @@ impl Reading {
 
     /// False if it may not be a companion.
     fn keep(&mut self, file: &InputFile) -> bool {
-        let kept = &mut self.surroundings.companions;
-        if !kept.contains_key(&file.path)
-            && !companions::is_state(&file.bytes)
-            && self.room.take(file.bytes.len() as u64)
-        {
-            kept.insert(file.path.clone(), file.bytes.as_slice().into());
+        let Surroundings { companions: kept, left_out, .. } = &mut self.surroundings;
+        if !kept.contains_key(&file.path) && !companions::is_state(&file.bytes) {
+            if self.room.take(file.bytes.len() as u64) {
+                kept.insert(file.path.clone(), file.bytes.as_slice().into());
+            } else {
+                left_out.push(file.path.clone());
+            }
         }
         kept.contains_key(&file.path)
     }
@@ -81,22 +86,29 @@ impl Reading {
         }
         let path = file.path.clone();
         let content = match content::recognise(file, &mut self.allowance) {
-            Ok(Content::Plans(forms)) if self.may_be_a_note(&path) && is_only_a_summary(&forms) => {
+            Ok(Recognised::Plans(forms))
+                if self.may_be_a_note(&path) && is_only_a_summary(&forms) =>
+            {
                 Err(Refusal::SummaryOnly)
             }
-            Ok(Content::Files(_)) if depth == MAX_ARCHIVE_DEPTH => Err(Refusal::Binary),
+            Ok(Recognised::Files { .. }) if depth == MAX_ARCHIVE_DEPTH => {
+                Err(Refusal::TooManyArchives)
+            }
             other => other,
         };
         match content {
-            Ok(Content::Files(given)) => return self.add_all(given, depth + 1),
-            Ok(Content::Sources(files)) => self.sources.extend(files),
-            Ok(Content::Diff(commits)) => {
+            Ok(Recognised::Files { given, left_out }) => {
+                self.surroundings.left_out.extend(left_out);
+                return self.add_all(given, depth + 1);
+            }
+            Ok(Recognised::Sources(files)) => self.sources.extend(files),
+            Ok(Recognised::Diff(commits)) => {
                 self.diff.names.push(path);
                 self.diff.commits.extend(commits);
             }
-            Ok(Content::Stored(text)) => self.stored.push(Packed { path, text }),
-            Ok(Content::Plans(forms)) => self.add_plans(forms, &path)?,
-            Ok(Content::Saved(saved)) => {
+            Ok(Recognised::Stored(text)) => self.stored.push(Packed { path, text }),
+            Ok(Recognised::Plans(forms)) => self.add_plans(forms, &path)?,
+            Ok(Recognised::Saved(saved)) => {
                 self.sources.extend(saved.sources);
                 match saved.plan {
                     Ok(plan) => {
@@ -130,11 +142,11 @@ impl Reading {
 
     fn add_plans(&mut self, forms: Vec<Vec<Plan>>, path: &str) -> Result<(), InputError> {
         for plans in forms {
-            let origin = self.origins.len();
-            self.origins.push(path.into());
+            let group = self.group_paths.len();
+            self.group_paths.push(path.into());
             for plan in plans {
                 let plan = Plan { file: path.into(), number: self.found.len(), ..plan };
-                self.found.push(Found { origin, plan });
+                self.found.push(FoundPlan { group, plan });
             }
         }
         refusal::check_plan_count(self.found.len()).map_err(|many| many.about(path))
@@ -159,14 +171,14 @@ impl Reading {
             });
         }
         Ok(Batch {
-            plans: names::name_plans(merge::join_runs(self.found), &self.origins),
+            plans: names::name_plans(merge::join_runs(self.found), &self.group_paths),
             stored: self.stored,
             unread: self.unread,
             notices: refusal::unused_notices(&self.unused),
             shelf: Shelf {
                 sources: self.sources,
                 surroundings: self.surroundings,
-                paths: [self.origins, self.diff.names.clone()].concat(),
+                paths: [self.group_paths, self.diff.names.clone()].concat(),
                 reference: has_diff.then(|| (Reference::Diff(self.diff).into(), 0)),
                 ..Shelf::default()
             },
@@ -189,5 +201,5 @@ fn is_only_a_companion(file: &InputFile, mention: Mention) -> bool {
     let is_named = mention == Mention::Name && !file.bytes.is_empty();
     (is_named || !folder::is_plan_name(&file.path))
         && !archive::is_zip(&file.bytes)
-        && !folder::is_worth_keeping(file)
+        && !content::is_worth_keeping(file)
 }

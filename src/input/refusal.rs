@@ -7,8 +7,25 @@ use crate::prose::{Draft, counted};
 
 /// How much input is read at once, counting what is inflated.
 pub const MAX_BYTES: u64 = 500_000_000;
-pub const MAX_LINES: usize = 20_000_000;
+/// Each line takes dozens of bytes in memory, even an empty one.
+const MAX_LINES: usize = 20_000_000;
+/// Each plan is matched to the sources, and to the plans before it.
 const MAX_PLANS: usize = 5000;
+/// Enough for a saved plan in a zipped CI artifact that was gzipped again.
+pub const MAX_ARCHIVE_DEPTH: usize = 3;
+/// Of one protobuf message. An empty field takes two bytes in the file, and dozens in memory.
+pub const MAX_FIELDS: usize = 2_000_000;
+/// The kinds of prefix that are learnt from one log.
+pub const MAX_FRAMES: usize = 1000;
+
+/// Carriage returns break the lines of a text that has no other break.
+pub fn check_line_count(text: &[u8]) -> Result<(), Refusal> {
+    let has_newline = || memchr::memchr(b'\n', text.trim_ascii_end()).is_some();
+    let breaks = |mark| memchr::memchr_iter(mark, text).count();
+    let has_too_many = text.len() > MAX_LINES
+        && (breaks(b'\n') > MAX_LINES || breaks(b'\r') > MAX_LINES && !has_newline());
+    if has_too_many { Err(Refusal::TooManyLines) } else { Ok(()) }
+}
 
 pub fn check_plan_count(count: usize) -> Result<(), Refusal> {
     if count > MAX_PLANS { Err(Refusal::TooManyPlans) } else { Ok(()) }
@@ -27,6 +44,9 @@ pub enum Refusal {
     TooDeep,
     TooManyLines,
     TooManyPlans,
+    TooManyArchives,
+    TooManyFields,
+    TooManyFrames,
     CutOff(Position),
     BrokenJson(Position),
     MisshapenJson(Position),
@@ -89,6 +109,16 @@ impl Refusal {
             Refusal::TooManyPlans => {
                 format!("takes the input past the limit of {MAX_PLANS} plans.")
             }
+            Refusal::TooManyArchives => {
+                format!("is past the limit of {MAX_ARCHIVE_DEPTH} archives within archives.")
+            }
+            Refusal::TooManyFields => format!(
+                "is a saved plan past the limit of {} million fields in one message.",
+                MAX_FIELDS / 1_000_000
+            ),
+            Refusal::TooManyFrames => {
+                format!("is a log past the limit of {MAX_FRAMES} kinds of prefix before its lines.")
+            }
             Refusal::CutOff(position) => at("is cut off: its JSON ends early,", position),
             Refusal::BrokenJson(position) => at("is not valid JSON: it breaks", position),
             Refusal::MisshapenJson(position) => at("has a value of the wrong type", position),
@@ -127,7 +157,10 @@ impl Refusal {
                 "Open fewer plans at once, or use the text from `terraform show -no-color tfplan`, \
                  which is far smaller."
             }
-            Refusal::TooManyLines | Refusal::TooManyPlans => "Open one part of it at a time.",
+            Refusal::TooManyLines | Refusal::TooManyPlans | Refusal::TooManyFrames => {
+                "Open one part of it at a time."
+            }
+            Refusal::TooManyArchives => "Unpack it first.",
             Refusal::CutOff(_) | Refusal::BrokenJson(_) | Refusal::MisshapenJson(_) => {
                 "Terminals and logs cut and wrap long lines, so write it straight to a file: \
                  `terraform show -json tfplan > plan.json`."
@@ -188,14 +221,24 @@ pub fn plan_missing(sources: usize) -> InputError {
 }
 
 pub fn unused_notices(unused: &[(String, Refusal)]) -> Vec<Draft> {
-    const NAMED: usize = 5;
-    let named = unused.iter().take(NAMED);
+    const MAX_NAMED: usize = 5;
+    let named = unused.iter().take(MAX_NAMED);
     let mut notices: Vec<_> = named
         .map(|(path, refusal)| refusal.about(path).problem.words(" It is left out."))
         .collect();
-    if unused.len() > NAMED {
-        let others = counted(unused.len() - NAMED, "other file");
+    if unused.len() > MAX_NAMED {
+        let others = counted(unused.len() - MAX_NAMED, "other file");
         notices.push(Draft::new(format!("Also left out: {others} without a plan.")));
     }
     notices
+}
+
+/// Refuses a file that is too large, without the cost of reading it.
+pub fn check_size(path: &str, bytes: u64) -> Result<(), InputError> {
+    if bytes > MAX_BYTES { Err(Refusal::TooLarge.about(path)) } else { Ok(()) }
+}
+
+/// Refuses a source that has too many lines to be parsed.
+pub fn check_lines(path: &str, text: &[u8]) -> Result<(), InputError> {
+    check_line_count(text).map_err(|refusal| refusal.about(path))
 }

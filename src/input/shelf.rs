@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
 
-use super::base::paths::is_within;
 use super::base::{AtHand, Base, Disk, Reference};
+use super::paths::is_within;
 use super::sources::{SourceFile, Surroundings, split_path};
 use super::{InputError, InputFile};
 use crate::plan::config::join_paths;

@@ -32,13 +32,13 @@ fn read_log(json: Vec<Plan>, text: &str) -> Result<Vec<Vec<Plan>>, Refusal> {
 struct Found {
     json: Vec<Plan>,
     streams: Vec<Run>,
-    texts: text::Reader,
+    texts: text::TextReader,
     /// What a unit has in place of a plan.
     other: Option<Refusal>,
 }
 
 impl Found {
-    fn add(&mut self, unit: &log::Unit) -> Result<(), Refusal> {
+    fn add(&mut self, unit: &log::UnitLog) -> Result<(), Refusal> {
         let (json, rest) = match documents::read(&unit.text) {
             Err(refusal) if !refusal.stands_for_a_plan("") => {
                 self.other = self.other.or(Some(refusal));
@@ -68,30 +68,11 @@ impl Found {
     }
 }
 
-fn placed(refusal: Refusal, unit: &log::Unit) -> Refusal {
+fn placed(refusal: Refusal, unit: &log::UnitLog) -> Refusal {
     match refusal {
         Refusal::CutOff(position) => Refusal::CutOff(unit.in_log(position)),
         Refusal::BrokenJson(position) => Refusal::BrokenJson(unit.in_log(position)),
         Refusal::MisshapenJson(position) => Refusal::MisshapenJson(unit.in_log(position)),
         other => other,
     }
-}
-
-/// A quick test for words that only a plan has. The readers have the last word.
-pub fn mentions_a_plan(text: &str) -> bool {
-    const MARKS: [&str; 10] = [
-        "\"resource_changes\"",
-        "\"planned_values\"",
-        "\"terraform.ui\"",
-        "\"tofu.ui\"",
-        " will perform the following actions",
-        " planned the following actions",
-        "Planning failed.",
-        "Your infrastructure matches the configuration",
-        "Changes to Outputs:",
-        "-/+ resource \"",
-    ];
-    // Our own text has the counts too, but not the word before them.
-    let has_summary = || text.contains(" to change, ") && text.contains("Plan:");
-    MARKS.iter().any(|mark| text.contains(mark)) || has_summary()
 }

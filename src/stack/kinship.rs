@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use crate::plan::{Instance, Mode, Node, Plan};
 
-/// How many ids are compared.
+/// How many ids are compared. Each takes decoding a value in both plans.
 const MAX_IDS: usize = 200;
 /// Between plans with other inputs, a differing id outweighs so many that agree: names are ids too.
 const WEIGHT_OF_OTHER_ID: usize = 4;

@@ -5,10 +5,11 @@ use std::fs::File;
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 
-use super::Difference;
-use crate::command::{Failure, files, places};
-use crate::input::base::paths::{self, Mapping};
+use super::difference::Difference;
+use crate::command::failure::Failure;
+use crate::command::{files, places};
 use crate::input::base::{AtHand, Folder, listing};
+use crate::input::paths::{self, Mapping};
 use crate::input::sources::{SourceFile, is_source_path, split_path};
 use crate::plan::config::join_paths;
 
@@ -16,8 +17,8 @@ use crate::plan::config::join_paths;
 pub fn differences(
     base: &str,
     at_hand: &AtHand,
-) -> Result<(Vec<Difference<'static>>, Vec<SourceFile>), Failure> {
-    let folder = Folder::new(files::read_sources(Path::new(base), None)?)?;
+) -> Result<(Vec<Difference>, Vec<SourceFile>), Failure> {
+    let folder = Folder::new(files::read_sources(Path::new(base), None)?.given)?;
     let mapping = folder.align(at_hand)?;
     let areas = areas(&mapping, at_hand);
     let back = mapping.reversed();
@@ -48,8 +49,10 @@ pub fn differences(
             differences.push(Difference {
                 old: old.is_some().then(|| path.clone()),
                 new: (new.is_some() || given.is_some()).then_some(path),
-                read_old: Box::new(move || {
-                    files::read_one(old.as_deref().unwrap_or(Path::new(""))).map(|file| file.bytes)
+                read_old: Box::new(move |total| {
+                    let path = old.as_deref().unwrap_or(Path::new(""));
+                    total.add_file(path)?;
+                    files::read_one(path).map(|file| file.bytes)
                 }),
             });
         }

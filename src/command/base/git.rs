@@ -1,10 +1,9 @@
 //! Runs git's plumbing, which reads a repository and changes nothing in it.
 
+use crate::command::failure::Failure;
 use std::io::{ErrorKind, Write};
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
-
-use crate::command::Failure;
 
 #[derive(Clone)]
 pub struct Git {

@@ -5,10 +5,13 @@ use std::path::Path;
 
 use itertools::Itertools;
 
-use super::Difference;
+use super::difference::Difference;
 use super::git::Git;
-use crate::command::{Failure, files, places};
-use crate::input::base::{AtHand, listing, paths};
+use crate::command::failure::Failure;
+use crate::command::files::{self, Total};
+use crate::command::places;
+use crate::input::base::{AtHand, listing};
+use crate::input::paths;
 use crate::plan::config::join_paths;
 
 const SUBMODULE: &str = "160000";
@@ -30,7 +33,7 @@ pub fn differences(
     revision: &str,
     folders: &[String],
     at_hand: &AtHand,
-) -> Result<Vec<Difference<'static>>, Failure> {
+) -> Result<Vec<Difference>, Failure> {
     let Some(root) = folders.iter().find_map(|folder| places::repository_of(folder)) else {
         return Err(Failure::Unusable(format!(
             "`{revision}` is no folder, and the sources are in no git repository.\nGive the \
@@ -79,7 +82,7 @@ fn since(
     commit: &str,
     place: &dyn Fn(&str) -> String,
     at_hand: &AtHand,
-) -> Result<Vec<Difference<'static>>, Failure> {
+) -> Result<Vec<Difference>, Failure> {
     let is_submodule = |it: &Entry| it.old.as_ref().is_some_and(|old| old.mode == SUBMODULE);
     let (submodules, entries): (Vec<_>, Vec<_>) =
         entries(git, commit)?.into_iter().partition(is_submodule);
@@ -89,8 +92,9 @@ fn since(
         differences.push(Difference {
             old: old.as_ref().map(|old| place(&old.path)),
             new: new.as_deref().map(place),
-            read_old: Box::new(move || {
-                old.as_ref().map_or(Ok(Vec::new()), |old| read(&git, &commit, old, new.as_deref()))
+            read_old: Box::new(move |total| {
+                old.as_ref()
+                    .map_or(Ok(Vec::new()), |old| read(&git, &commit, old, new.as_deref(), total))
             }),
         });
     }
@@ -101,7 +105,7 @@ fn since(
             differences.extend(since(&inner, &id, &place, at_hand)?);
         } else {
             let (old, new) = (Some(own.clone()), inner.root.exists().then_some(own));
-            differences.push(Difference { old, new, read_old: Box::new(|| Ok(Vec::new())) });
+            differences.push(Difference { old, new, read_old: Box::new(|_| Ok(Vec::new())) });
         }
     }
     Ok(differences)
@@ -149,12 +153,24 @@ fn without_unchanged(git: &Git, entries: Vec<Entry>) -> Result<Vec<Entry>, Failu
 }
 
 /// In the form that the work tree's file has, so that line ends and filters make no edits.
-fn read(git: &Git, commit: &str, old: &Blob, new: Option<&str>) -> Result<Vec<u8>, Failure> {
+fn read(
+    git: &Git,
+    commit: &str,
+    old: &Blob,
+    new: Option<&str>,
+    total: &mut Total,
+) -> Result<Vec<u8>, Failure> {
+    let mut count = |name: &str| {
+        let size = git.ask(&["cat-file", "-s", name])?.and_then(|size| size.parse().ok());
+        total.add(&old.path, size.unwrap_or(0))
+    };
+    count(&old.id)?;
     let stored = git.run(&["cat-file", "blob", &old.id])?;
     if old.mode == LINK {
         let folder = Path::new(&old.path).parent().map(files::portable).unwrap_or_default();
-        let path = join_paths(&folder, &String::from_utf8_lossy(&stored));
-        return Ok(git.run(&["cat-file", "blob", &format!("{commit}:{path}")]).unwrap_or_default());
+        let target = format!("{commit}:{}", join_paths(&folder, &String::from_utf8_lossy(&stored)));
+        count(&target)?;
+        return Ok(git.run(&["cat-file", "blob", &target]).unwrap_or_default());
     }
     let checked_out =
         || git.run(&["cat-file", "--filters", &format!("--path={}", old.path), &old.id]);

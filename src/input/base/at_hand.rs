@@ -2,9 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::paths::{self, Mapping};
+use super::file::FileAtHand;
 use super::saved;
 use crate::input::companions::Mentions;
+use crate::input::folder::is_downloaded;
+use crate::input::paths::{self, Mapping};
 use crate::input::sources::{SourceFile, Surroundings, is_source_path, is_tfvars_path, split_path};
 use crate::plan::config::join_paths;
 
@@ -16,13 +18,15 @@ pub struct Disk {
     /// From the targets of the sources that are symbolic links, to those links.
     pub links: Vec<(String, String)>,
     pub read: Option<ReadFile>,
+    /// The paths of the companions for which there was no room.
+    pub left_out: Vec<String>,
 }
 
 type ReadFile = fn(&str) -> Option<Vec<u8>>;
 
 /// All paths here are as `join_paths` leaves them.
 pub struct AtHand<'a> {
-    pub files: BTreeMap<String, File<'a>>,
+    pub files: BTreeMap<String, FileAtHand<'a>>,
     /// The chosen folders that have sources. What they lack does not exist.
     pub chosen: Vec<String>,
     /// The folders with a source in them.
@@ -30,17 +34,10 @@ pub struct AtHand<'a> {
     /// The folders that saved plans were made in.
     homes: Vec<String>,
     /// What `.terraform` and saved plans have.
-    copies: BTreeMap<String, File<'a>>,
+    copies: BTreeMap<String, FileAtHand<'a>>,
     /// The files that hold the plans and the diff.
     pub inputs: BTreeSet<String>,
     pub disk: &'a Disk,
-}
-
-#[derive(Clone, Copy)]
-pub struct File<'a> {
-    /// As it was given.
-    pub path: &'a str,
-    pub bytes: &'a [u8],
 }
 
 impl<'a> AtHand<'a> {
@@ -51,7 +48,7 @@ impl<'a> AtHand<'a> {
         for (path, bytes) in companions.chain(sources) {
             let is_copy = saved::is_member(path) || is_downloaded(path);
             let kept = if is_copy { &mut copies } else { &mut files };
-            kept.insert(join_paths("", path), File { path, bytes });
+            kept.insert(join_paths("", path), FileAtHand { path, bytes });
         }
         let homes = saved::unpack(&copies, &mut files);
         let sources = files.keys().filter(|path| is_source_path(path));
@@ -118,7 +115,7 @@ impl<'a> AtHand<'a> {
     /// With the leading `/` that the given paths around it have.
     pub fn spelled(&self, path: &str) -> String {
         let first = path.split('/').next();
-        let is_absolute = |(own, file): (&String, &File)| {
+        let is_absolute = |(own, file): (&String, &FileAtHand)| {
             file.path.starts_with('/') && own.split('/').next() == first
         };
         match self.files.get(path).filter(|file| !saved::is_member(file.path)) {
@@ -151,8 +148,4 @@ pub fn calls<'t>(path: &'t str, text: &'t str) -> impl Iterator<Item = (&'t str,
     let folder = split_path(path).0;
     let written = text.split('"').filter(|it| it.starts_with("./") || it.starts_with("../"));
     written.filter(move |it| join_paths(folder, it) != folder).map(move |it| (folder, it))
-}
-
-pub fn is_downloaded(path: &str) -> bool {
-    path.split('/').any(|step| step == ".terraform")
 }

@@ -6,15 +6,15 @@ use std::rc::Rc;
 use itertools::Itertools;
 
 use super::at_hand::AtHand;
-use super::diff::{self, Diff, FileDiff, Kind};
-use super::misfit::Misfit;
-use super::paths::{self, Mapping};
+use super::diff::{self, FileDiff, LineKind, UnifiedDiff};
+use super::misfit::DiffFault;
 use super::placing::{self, Placing};
 use super::{ChangedFile, Version, listing};
-use crate::input::sources::{is_source_path, is_tfvars_path, split_path};
-use crate::input::{InputError, content};
+use crate::input::InputError;
+use crate::input::paths::{self, Mapping};
+use crate::input::sources::{is_made_up_name, is_source_path, is_tfvars_path, split_path};
 
-pub fn changed_files(diff: &Diff, at_hand: &AtHand) -> Result<Vec<ChangedFile>, InputError> {
+pub fn changed_files(diff: &UnifiedDiff, at_hand: &AtHand) -> Result<Vec<ChangedFile>, InputError> {
     let used = || diff.files().filter(|file| !listing::is_left_out_of(file));
     let paths = used().map(FileDiff::path).collect_vec();
     let mut placings = placing::candidates(&paths, at_hand);
@@ -23,23 +23,24 @@ pub fn changed_files(diff: &Diff, at_hand: &AtHand) -> Result<Vec<ChangedFile>, 
     let mut equals = attempts.max_set_by_key(Attempt::rank).into_iter();
     let best = equals.next().expect("the sources have a top");
 
-    let refuse = |(misfit, file): (Misfit, &str)| Err(misfit.about(&diff.names.join(", "), file));
+    let refuse =
+        |(misfit, file): (DiffFault, &str)| Err(misfit.about(&diff.names.join(", "), file));
     let is_sure = best.fits + best.homes > 0 || best.placing.is_known || best.placing.is_named;
     let source = paths.iter().copied().find(|path| is_source_path(path));
     if let Some(&misfit) = best.misfits.first().or(best.absent.first().filter(|_| best.fits == 0)) {
         return refuse(misfit);
     } else if let Some(path) = source.filter(|_| !is_sure) {
-        return refuse((Misfit::Homeless, path));
+        return refuse((DiffFault::Homeless, path));
     } else if equals.any(|other| !other.own_paths().eq(best.own_paths())) {
-        return refuse((Misfit::Ambiguous, source.unwrap_or(paths[0])));
+        return refuse((DiffFault::Ambiguous, source.unwrap_or(paths[0])));
     }
     Ok(best.into_files())
 }
 
 /// A pasted source has no name of its own, so it is whichever file's hunks it holds.
-fn over_pastes(diff: &Diff, at_hand: &AtHand) -> Option<Placing> {
+fn over_pastes(diff: &UnifiedDiff, at_hand: &AtHand) -> Option<Placing> {
     let mut pairs = Vec::new();
-    for (path, paste) in at_hand.files.iter().filter(|(path, _)| content::is_made_up_name(path)) {
+    for (path, paste) in at_hand.files.iter().filter(|(path, _)| is_made_up_name(path)) {
         let mut files = diff.commits.iter().rev().flatten().filter(|it| !it.hunks.is_empty());
         let fits = |it: &&FileDiff| it.new_path.is_some() && diff::undo(it, paste.bytes).is_ok();
         pairs.extend(files.find(fits).map(|file| (file.path().to_owned(), path.clone())));
@@ -66,14 +67,14 @@ struct Attempt<'a> {
     exact: usize,
     /// How many sources that are deleted, or were never to be had, lie beside others.
     homes: usize,
-    misfits: Vec<(Misfit, &'a str)>,
+    misfits: Vec<(DiffFault, &'a str)>,
     /// Sources that are not at hand, where only single files were given.
-    absent: Vec<(Misfit, &'a str)>,
+    absent: Vec<(DiffFault, &'a str)>,
 }
 
 impl<'a> Attempt<'a> {
     /// Logs and lists of files have commits in either order.
-    fn run(diff: &'a Diff, placing: &'a Placing, at_hand: &'a AtHand<'a>) -> Self {
+    fn run(diff: &'a UnifiedDiff, placing: &'a Placing, at_hand: &'a AtHand<'a>) -> Self {
         let undoing = |commits: &mut dyn Iterator<Item = &'a Vec<FileDiff>>| {
             let mut attempt = Self {
                 placing,
@@ -98,7 +99,7 @@ impl<'a> Attempt<'a> {
     /// Where nothing fits, a misfit is the only sign of the place that was meant.
     fn rank(&self) -> impl Ord + use<> {
         let Placing { is_known, is_named, is_level, .. } = *self.placing;
-        let misfits = self.misfits.iter().map(|(it, _)| 1 + isize::from(*it != Misfit::Missing));
+        let misfits = self.misfits.iter().map(|(it, _)| 1 + isize::from(*it != DiffFault::Missing));
         let misfits = misfits.sum::<isize>() + self.absent.len() as isize;
         (
             is_known && (self.fits > 0 || misfits > 0),
@@ -140,7 +141,7 @@ impl<'a> Attempt<'a> {
             let is_there = self.at_hand.files.contains_key(&path);
             let replaced = self.earlier.insert(path, Some(earlier));
             if replaced.map_or(is_there, |replaced| replaced.is_some()) {
-                self.misfits.push((Misfit::NotDeleted, file.old_path.as_deref().unwrap_or("")));
+                self.misfits.push((DiffFault::NotDeleted, file.old_path.as_deref().unwrap_or("")));
             }
         }
     }
@@ -163,9 +164,9 @@ impl<'a> Attempt<'a> {
         // What `diff -r` only names may be a module's folder.
         let is_folder = file.is_only_named && !split_path(path).1.contains('.');
         if file.is_opaque && (is_own || is_folder && self.at_hand.is_chosen(path)) {
-            self.misfits.push((Misfit::Opaque, file.path()));
+            self.misfits.push((DiffFault::Opaque, file.path()));
         }
-        let bytes = (!file.is_opaque).then(|| file.text_without(Kind::Added).into_bytes());
+        let bytes = (!file.is_opaque).then(|| file.text_without(LineKind::Added).into_bytes());
         let bytes = bytes.map(|bytes| listing::as_given(path, bytes).into());
         Earlier { bytes, today: None }
     }
@@ -185,15 +186,15 @@ impl<'a> Attempt<'a> {
             } else if at_hand.would_have(&path) {
                 let is_sure = at_hand.is_chosen(&path);
                 let list = if is_sure { &mut self.misfits } else { &mut self.absent };
-                list.push((Misfit::Missing, file.path()));
+                list.push((DiffFault::Missing, file.path()));
             } else if let Some(today) = today.as_mut().filter(|_| is_whole(file)) {
-                today.bytes = Some(file.text_without(Kind::Removed).as_bytes().into());
+                today.bytes = Some(file.text_without(LineKind::Removed).as_bytes().into());
             }
             return Earlier { bytes: None, today };
         };
         let undone = undo(file, &new);
         let is_needed = match undone {
-            Err(Misfit::Opaque) => at_hand.would_have(&path),
+            Err(DiffFault::Opaque) => at_hand.would_have(&path),
             // `init` rewrites the lock file, so it need not be as it was committed.
             _ => (is_given || at_hand.would_have(&path)) && !listing::is_lock_file(&path),
         };
@@ -230,21 +231,21 @@ fn is_whole(file: &FileDiff) -> bool {
     file.old_path.is_none() && !file.is_opaque && !file.is_copy
 }
 
-fn undo(file: &FileDiff, new: &[u8]) -> Result<Vec<u8>, Misfit> {
+fn undo(file: &FileDiff, new: &[u8]) -> Result<Vec<u8>, DiffFault> {
     let [old_id, new_id] = &file.blob_ids;
     if file.is_opaque {
-        return if file.old_path.is_some() { Err(Misfit::Opaque) } else { Ok(Vec::new()) };
+        return if file.old_path.is_some() { Err(DiffFault::Opaque) } else { Ok(Vec::new()) };
     } else if old_id != new_id && diff::has_blob_id(new, old_id) {
-        return Err(Misfit::Reversed);
+        return Err(DiffFault::Reversed);
     }
     match diff::undo(file, new) {
         Ok(old) if file.old_path.is_none() && !old.trim_ascii().is_empty() => {
-            Err(Misfit::Differs(file.lines().count() as i64 + 1))
+            Err(DiffFault::Differs(file.lines().count() as i64 + 1))
         }
         Ok(old) => Ok(old),
         Err(_) if file.old_path.is_some() && diff::fits_old_side(file, new) => {
-            Err(Misfit::Reversed)
+            Err(DiffFault::Reversed)
         }
-        Err(line) => Err(Misfit::Differs(line)),
+        Err(line) => Err(DiffFault::Differs(line)),
     }
 }

@@ -5,14 +5,16 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::at_hand::{AtHand, calls, is_downloaded};
+use super::at_hand::{AtHand, calls};
 use super::listing::{self, Listing};
-use super::paths::{self, Mapping};
 use super::placing::{self, Placing};
 use super::{ChangedFile, Version, misfit};
 use crate::input::companions::Mentions;
+use crate::input::folder::is_downloaded;
+use crate::input::given::decode;
+use crate::input::paths::{self, Mapping};
 use crate::input::sources::{SourceFile, is_source_path, is_tfvars_path, is_unit_file, split_path};
-use crate::input::{Given, InputError, InputFile, content};
+use crate::input::{Given, InputError, InputFile, check_lines};
 use crate::plan::config::join_paths;
 
 /// The sources and companions of a base folder, by their paths within it.
@@ -25,9 +27,11 @@ impl Folder {
     pub fn new(given: Given) -> Result<Self, InputError> {
         let name = given.folders.first().filter(|_| given.folders.iter().all_equal());
         let name = name.cloned().unwrap_or_default();
-        let sources = given.files.into_iter().filter(|file| is_source_path(&file.path));
+        let sources =
+            given.files.into_iter().filter(|file| is_source_path(&file.path)).collect_vec();
+        sources.iter().try_for_each(|file| check_lines(&file.path, &file.bytes))?;
         let companions = given.companions.into_iter().filter(|file| !is_unit_file(&file.path));
-        let files = sources.chain(companions).map(|InputFile { path, bytes }| {
+        let files = sources.into_iter().chain(companions).map(|InputFile { path, bytes }| {
             (paths::relative(&name, &path), listing::as_given(&path, bytes))
         });
         let folder = Self { files: files.collect(), name };
@@ -103,7 +107,7 @@ impl Folder {
         let files = self.files.iter().filter(|(path, _)| is_downloaded(path));
         let source = |(path, bytes): (&String, &Vec<u8>)| SourceFile {
             path: at_hand.spelled(&mapping.apply(path)),
-            text: content::decode(bytes).into(),
+            text: decode(bytes).into(),
         };
         files.filter(|(path, _)| is_source_path(path)).map(source).collect()
     }

@@ -2,12 +2,15 @@
 
 use itertools::Itertools;
 
-use super::at_hand::{AtHand, is_downloaded};
-use super::diff::{FileDiff, Kind};
+use super::at_hand::AtHand;
+use super::diff::{FileDiff, LineKind};
 use super::{Base, ChangedFile, Version};
 use crate::input::companions::{self, Mentions};
+use crate::input::folder::is_downloaded;
+use crate::input::given::decode;
+use crate::input::signs::mentions_a_plan;
 use crate::input::sources::{SourceFile, is_source_path, split_path};
-use crate::input::{InputFile, archive, content, folder};
+use crate::input::{InputFile, archive, folder};
 
 #[derive(Default)]
 pub struct Listing {
@@ -41,7 +44,7 @@ pub fn mentions(files: &[ChangedFile], at_hand: &AtHand) -> Mentions {
 
 /// A source is kept decoded, so its old version has to be too.
 pub fn as_given(path: &str, bytes: Vec<u8>) -> Vec<u8> {
-    if is_source_path(path) { content::decode(&bytes).into_owned().into() } else { bytes }
+    if is_source_path(path) { decode(&bytes).into_owned().into() } else { bytes }
 }
 
 pub fn is_lock_file(path: &str) -> bool {
@@ -61,13 +64,12 @@ pub fn is_left_out_of(file: &FileDiff) -> bool {
     let holds_a_run = |kind| is_of_a_run(file.path(), file.text_without(kind).as_bytes());
     is_left_out(file.path())
         || folder::is_plan_name(file.path())
-            && [Kind::Added, Kind::Removed].into_iter().any(holds_a_run)
+            && [LineKind::Added, LineKind::Removed].into_iter().any(holds_a_run)
 }
 
 /// Whether it is a plan or state, which are the outcome of a change.
 fn is_of_a_run(path: &str, bytes: &[u8]) -> bool {
-    let is_plan =
-        || archive::is_saved_plan(bytes) || content::mentions_a_plan(&content::decode(bytes));
+    let is_plan = || archive::is_saved_plan(bytes) || mentions_a_plan(&decode(bytes));
     companions::is_state(bytes) || !is_source_path(path) && folder::is_plan_name(path) && is_plan()
 }
 

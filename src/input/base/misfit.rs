@@ -4,7 +4,7 @@ use crate::input::InputError;
 use crate::prose::Draft;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Misfit {
+pub enum DiffFault {
     /// The lines of a hunk are not at or near this line.
     Differs(i64),
     Reversed,
@@ -19,29 +19,33 @@ const SAME_COMMIT: &str = "Give the sources that the plan was made from, and the
     to them: `git diff --merge-base origin/main`.";
 const FROM_THE_ROOT: &str = "Make the diff at the repository's root, and give that whole folder.";
 
-impl Misfit {
+impl DiffFault {
     /// `file` is named as the diff names it.
     pub fn about(self, diff: &str, file: &str) -> InputError {
         let (before, after, remedy) = match self {
-            Misfit::Differs(line) => (
+            DiffFault::Differs(line) => (
                 "the lines that it leaves in ",
                 format!(" are not there, at line {line}."),
                 SAME_COMMIT,
             ),
-            Misfit::Reversed => (
+            DiffFault::Reversed => (
                 "it is reversed, or they are older than it, since ",
                 " is as on its old side.".into(),
                 "Give the sources as they are after the change, or swap the two sides of the diff.",
             ),
-            Misfit::Missing => ("it edits ", ", which they lack.".into(), SAME_COMMIT),
-            Misfit::NotDeleted => ("it removes ", ", which they still have.".into(), SAME_COMMIT),
-            Misfit::Opaque => (
+            DiffFault::Missing => ("it edits ", ", which they lack.".into(), SAME_COMMIT),
+            DiffFault::NotDeleted => {
+                ("it removes ", ", which they still have.".into(), SAME_COMMIT)
+            }
+            DiffFault::Opaque => (
                 "it leaves out the old content of ",
                 ".".into(),
                 "Make it with `git diff --text` or `diff -ruN`, or give the base folder instead.",
             ),
-            Misfit::Ambiguous => ("its ", " fits several of their folders.".into(), FROM_THE_ROOT),
-            Misfit::Homeless => {
+            DiffFault::Ambiguous => {
+                ("its ", " fits several of their folders.".into(), FROM_THE_ROOT)
+            }
+            DiffFault::Homeless => {
                 ("nothing shows where among them ", " used to be.".into(), FROM_THE_ROOT)
             }
         };

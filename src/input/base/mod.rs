@@ -2,111 +2,18 @@
 
 mod at_hand;
 pub mod diff;
+mod file;
 mod from_diff;
 mod from_folder;
 pub mod listing;
 mod misfit;
-pub mod paths;
+mod model;
 mod placing;
+mod reference;
 mod saved;
 
-use std::collections::BTreeMap;
-use std::rc::Rc;
-
-pub use at_hand::{AtHand, Disk, is_downloaded};
+pub use at_hand::{AtHand, Disk};
 pub use from_folder::Folder;
 pub use listing::Listing;
-
-use super::sources::SourceFile;
-use super::{InputError, InputFile};
-use diff::Diff;
-
-#[derive(Default)]
-pub enum Base {
-    #[default]
-    None,
-    /// Every file that differs. An empty list is a base that equals the sources.
-    Compared {
-        files: Vec<ChangedFile>,
-        /// What the base has in `.terraform/modules`, at the paths that the sources would have it.
-        downloads: Vec<SourceFile>,
-    },
-    /// A diff without the sources that it applies to.
-    Unplaced(Vec<Patch>),
-}
-
-/// A new file has no old version, a deleted one no new version, and a renamed one two paths.
-pub struct ChangedFile {
-    pub old: Option<Version>,
-    pub new: Option<Version>,
-}
-
-#[derive(Clone)]
-pub struct Version {
-    /// In the terms of [`SourceFile::path`], even if it lies outside the given folders. A file of
-    /// a saved plan has the path that it was planned from, not that of its copies.
-    pub path: String,
-    /// `None` if its content is not at hand. That of a source or a companion always is.
-    pub bytes: Option<Rc<[u8]>>,
-}
-
-/// What a unified diff says of one file.
-#[derive(Clone, Debug)]
-pub struct Patch {
-    /// Without `a/` and `b/`.
-    pub old_path: Option<String>,
-    pub new_path: Option<String>,
-    /// The lines of all its hunks.
-    pub lines: Vec<PatchLine>,
-    /// By the new number of a hunk's first line: the line that opens the block around it.
-    pub headings: BTreeMap<usize, String>,
-}
-
-/// A removed line has only an old number, and an added one only a new number.
-#[derive(Clone, Debug)]
-pub struct PatchLine {
-    pub old: Option<usize>,
-    pub new: Option<usize>,
-    /// Without its line end.
-    pub text: String,
-}
-
-impl ChangedFile {
-    fn sides(&self) -> impl Iterator<Item = &Version> {
-        self.new.iter().chain(&self.old)
-    }
-
-    /// Where it is, or else was.
-    pub fn path(&self) -> &str {
-        self.sides().next().map_or("", |side| &side.path)
-    }
-
-    fn map(&self, change: impl Fn(&Version) -> Option<Version>) -> Self {
-        Self { old: self.old.as_ref().and_then(&change), new: self.new.as_ref().and_then(&change) }
-    }
-}
-
-/// What was given to compare the sources with. It is kept, since they may come later.
-pub enum Reference {
-    Diff(Diff),
-    Folder(Folder),
-    /// The command has compared them itself.
-    Listed(Listing),
-}
-
-impl Reference {
-    /// With the companions that only the base's sources name.
-    pub(super) fn resolve(&self, at_hand: &AtHand) -> Result<(Base, Vec<InputFile>), InputError> {
-        let of = |listing: &Listing| (listing.base(at_hand), listing.read_before.clone());
-        Ok(match self {
-            Self::Diff(diff) if at_hand.has_sources() => {
-                let files = from_diff::changed_files(diff, at_hand)?;
-                of(&Listing { files, ..Listing::default() })
-            }
-            Self::Diff(diff) => (Base::Unplaced(diff::patches(diff)), Vec::new()),
-            _ if !at_hand.has_sources() => Default::default(),
-            Self::Folder(folder) => of(&folder.compare(at_hand)?),
-            Self::Listed(listing) => of(listing),
-        })
-    }
-}
+pub use model::{Base, ChangedFile, Patch, PatchLine, Version};
+pub use reference::Reference;

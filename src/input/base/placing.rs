@@ -6,10 +6,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use itertools::Itertools;
 
 use super::at_hand::AtHand;
-use super::paths::{self, Mapping};
+use crate::input::paths::{self, Mapping};
 use crate::input::sources::{is_source_path, split_path};
 
+/// Each is tried against all the files, so only those with the most votes are.
 const MAX_CANDIDATES: usize = 200;
+/// How many paths vote, those of sources first.
 const MAX_PATHS: usize = 500;
 
 pub struct Placing {

@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
-use super::at_hand::{File, is_downloaded};
+use super::file::FileAtHand;
+use crate::input::folder::is_downloaded;
 use crate::input::json::parse_value;
 use crate::input::sources::split_path;
 use crate::plan::config::join_paths;
 
-type Files<'a> = BTreeMap<String, File<'a>>;
+type Files<'a> = BTreeMap<String, FileAtHand<'a>>;
 
 pub const MANIFEST: &str = "/tfconfig/modules.json";
 
@@ -44,7 +45,7 @@ pub fn unpack<'a>(copies: &Files<'a>, files: &mut Files<'a>) -> Vec<String> {
 fn members<'a, 'f>(
     files: &'f Files<'a>,
     folder: &str,
-) -> impl Iterator<Item = (&'f str, File<'a>)> {
+) -> impl Iterator<Item = (&'f str, FileAtHand<'a>)> {
     let within = files.iter().filter(move |(path, _)| split_path(path).0 == folder);
     within.map(|(path, file)| (split_path(path).1, *file))
 }

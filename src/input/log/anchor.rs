@@ -14,7 +14,7 @@ const HEADER_COLUMN: usize = 2;
 const ATTRIBUTE_SIGN_COLUMN: usize = 6;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum AnchorKind {
     Refresh,
     /// What comes before the changes, in text or in a stream.
     Opening,
@@ -36,7 +36,7 @@ pub enum Kind {
 
 #[derive(Clone, Copy)]
 pub struct Anchor {
-    pub kind: Kind,
+    pub kind: AnchorKind,
     /// Where the prefix ends, without the white space after it.
     pub prefix: usize,
     /// Where the line's own text starts, with its own indentation as far as that is known.
@@ -48,31 +48,31 @@ pub struct Anchor {
 }
 
 /// Phrases that start a line, and those that may end it.
-const STATEMENTS: [(&str, Kind, &[&str]); 15] = [
-    ("Terraform will perform the following", Kind::Opening, &[" actions:"]),
-    ("OpenTofu will perform the following", Kind::Opening, &[" actions:"]),
-    ("Terraform used the selected providers", Kind::Opening, &[]),
-    ("OpenTofu used the selected providers", Kind::Opening, &[]),
-    ("Terraform planned the following actions", Kind::Opening, &[" a problem:"]),
-    ("OpenTofu planned the following actions", Kind::Opening, &[" a problem:"]),
-    ("An execution plan has been generated", Kind::Opening, &[" shown below."]),
-    ("Note: Objects have changed outside", Kind::Opening, &[" Terraform", " OpenTofu"]),
-    ("No changes. Your infra", Kind::NoChanges, &[" the configuration."]),
-    ("No changes. Infra", Kind::NoChanges, &[" up-to-date."]),
-    ("No changes. No objects", Kind::NoChanges, &[" destroyed."]),
-    ("No current changes. ", Kind::NoChanges, &[]),
-    ("Planning failed.", Kind::NoChanges, &[]),
-    ("Changes to Outputs:", Kind::Outputs, &[":"]),
-    ("Apply complete! ", Kind::Apply, &[]),
+const STATEMENTS: [(&str, AnchorKind, &[&str]); 15] = [
+    ("Terraform will perform the following", AnchorKind::Opening, &[" actions:"]),
+    ("OpenTofu will perform the following", AnchorKind::Opening, &[" actions:"]),
+    ("Terraform used the selected providers", AnchorKind::Opening, &[]),
+    ("OpenTofu used the selected providers", AnchorKind::Opening, &[]),
+    ("Terraform planned the following actions", AnchorKind::Opening, &[" a problem:"]),
+    ("OpenTofu planned the following actions", AnchorKind::Opening, &[" a problem:"]),
+    ("An execution plan has been generated", AnchorKind::Opening, &[" shown below."]),
+    ("Note: Objects have changed outside", AnchorKind::Opening, &[" Terraform", " OpenTofu"]),
+    ("No changes. Your infra", AnchorKind::NoChanges, &[" the configuration."]),
+    ("No changes. Infra", AnchorKind::NoChanges, &[" up-to-date."]),
+    ("No changes. No objects", AnchorKind::NoChanges, &[" destroyed."]),
+    ("No current changes. ", AnchorKind::NoChanges, &[]),
+    ("Planning failed.", AnchorKind::NoChanges, &[]),
+    ("Changes to Outputs:", AnchorKind::Outputs, &[":"]),
+    ("Apply complete! ", AnchorKind::Apply, &[]),
 ];
 
-const PROGRESS: [(&str, Kind); 6] = [
-    (": Refreshing state...", Kind::Refresh),
-    (": Reading...", Kind::Refresh),
-    (": Read complete after ", Kind::Refresh),
-    (": Creating...", Kind::Apply),
-    (": Modifying...", Kind::Apply),
-    (": Destroying...", Kind::Apply),
+const PROGRESS: [(&str, AnchorKind); 6] = [
+    (": Refreshing state...", AnchorKind::Refresh),
+    (": Reading...", AnchorKind::Refresh),
+    (": Read complete after ", AnchorKind::Refresh),
+    (": Creating...", AnchorKind::Apply),
+    (": Modifying...", AnchorKind::Apply),
+    (": Destroying...", AnchorKind::Apply),
 ];
 
 const HEADER_VERBS: [&str; 6] =
@@ -83,19 +83,23 @@ pub fn find(line: &str) -> Option<Anchor> {
         return None;
     }
     let head = head(line, MAX_SEARCHED);
-    (header(head).or_else(|| block(head)).or_else(|| message(head, line)))
-        .or_else(|| progress(head))
-        .or_else(|| document(head))
-        .or_else(|| statement(head))
-        .or_else(|| summary(head))
-        .or_else(|| diagnostic(head))
+    // Most lines are no anchor, and one byte is far quicker to look for than several phrases.
+    let has = |mark| memchr::memchr(mark, head.as_bytes()).is_some();
+    let (has_quote, has_colon) = (has(b'"'), has(b':'));
+    (has(b'#').then(|| header(head)).flatten())
+        .or_else(|| has_quote.then(|| block(head).or_else(|| message(head, line)))?)
+        .or_else(|| has_colon.then(|| progress(head))?)
+        .or_else(|| (has_quote && has_colon).then(|| document(head))?)
+        .or_else(|| head.bytes().any(|it| it.is_ascii_uppercase()).then(|| statement(head))?)
+        .or_else(|| has_colon.then(|| summary(head))?)
+        .or_else(|| (has_colon || has(b'.')).then(|| diagnostic(head))?)
 }
 
 /// A changed attribute, which is all that there is to go by in the body of a block.
 pub fn find_attribute(line: &str) -> Option<Anchor> {
     let start = line.find("~ ")?;
     let (_, value) = line[start..].split_once(" = ")?;
-    at(line, Kind::Attribute, start, ATTRIBUTE_SIGN_COLUMN).filter(|_| value.contains(" -> "))
+    at(line, AnchorKind::Attribute, start, ATTRIBUTE_SIGN_COLUMN).filter(|_| value.contains(" -> "))
 }
 
 /// Where the text starts, after any sign. Comment bots move signs left, but leave this as it was.
@@ -123,7 +127,7 @@ pub fn may_be_of_plan(line: &str) -> bool {
 }
 
 /// `None` if what comes before `start` makes it someone's value.
-fn at(line: &str, kind: Kind, start: usize, indent: usize) -> Option<Anchor> {
+fn at(line: &str, kind: AnchorKind, start: usize, indent: usize) -> Option<Anchor> {
     let before = &line[..start];
     let prefix = before.trim_end();
     let is_value = !prefix.is_empty()
@@ -157,7 +161,7 @@ fn header(line: &str) -> Option<Anchor> {
             if phrase.contains("will not be") { &[] } else { &["must be replaced"] };
         let phrase_start = line.len() - phrase.len();
         let end = end_of(line, phrase_start, &ENDINGS).or(end_of(line, phrase_start, endings));
-        Some(Anchor { end, ..at(line, Kind::Header, start, HEADER_COLUMN)? })
+        Some(Anchor { end, ..at(line, AnchorKind::Header, start, HEADER_COLUMN)? })
     })
 }
 
@@ -167,17 +171,17 @@ fn block(line: &str) -> Option<Anchor> {
     let start = SIGNS.iter().find_map(|sign| signed.strip_suffix(sign))?.len();
     let end = end_of(line, keyword, &["\" {}", "\" {", "\" ***"])?;
     let indent = BLOCK_COLUMN.saturating_sub(keyword - start);
-    Some(Anchor { end: Some(end), ..at(line, Kind::Block, start, indent)? })
+    Some(Anchor { end: Some(end), ..at(line, AnchorKind::Block, start, indent)? })
 }
 
 fn message(head: &str, line: &str) -> Option<Anchor> {
     let start = head.find("{\"@level\"")?;
     let kind = if line.contains("\"type\":\"version\"") {
-        Kind::Opening
+        AnchorKind::Opening
     } else if line.contains("\"operation\":\"plan\"") {
-        Kind::Summary
+        AnchorKind::Summary
     } else {
-        Kind::Message
+        AnchorKind::Message
     };
     Some(Anchor { is_doubtful: false, ..at(head, kind, start, 0)? })
 }
@@ -192,11 +196,11 @@ fn document(line: &str) -> Option<Anchor> {
     let anchor = KEYS.iter().find_map(|(key, endings)| {
         let start = line.find(key)?;
         match line[..start].trim_end().strip_suffix('{') {
-            Some(before) => at(line, Kind::Document, before.len(), 0),
+            Some(before) => at(line, AnchorKind::Document, before.len(), 0),
             None => {
                 let end = end_of(line, start + key.len(), endings);
                 let end = end.filter(|end| !line[*end..].contains('"'));
-                Some(Anchor { end, ..at(line, Kind::Member, start, 0)? })
+                Some(Anchor { end, ..at(line, AnchorKind::Member, start, 0)? })
             }
         }
     })?;
@@ -224,18 +228,18 @@ fn statement(line: &str) -> Option<Anchor> {
 fn summary(line: &str) -> Option<Anchor> {
     let start = line.rfind("Plan: ").filter(|start| line[*start..].contains(" to change, "))?;
     let end = end_of(line, start, &[" to invoke.", " to forget.", " to destroy."]);
-    Some(Anchor { end, is_doubtful: true, ..at(line, Kind::Summary, start, 0)? })
+    Some(Anchor { end, is_doubtful: true, ..at(line, AnchorKind::Summary, start, 0)? })
 }
 
 fn diagnostic(line: &str) -> Option<Anchor> {
     let first = |phrases: &[&str]| phrases.iter().find_map(|phrase| line.find(phrase));
     if let Some(start) = first(&["│ Error: ", "│ Warning: ", "Error: Provider produced "]) {
-        return at(line, Kind::Diagnostic, start, 0);
+        return at(line, AnchorKind::Diagnostic, start, 0);
     }
     if let Some(start) = first(&["Error: "]) {
-        return Some(Anchor { is_doubtful: true, ..at(line, Kind::Diagnostic, start, 0)? });
+        return Some(Anchor { is_doubtful: true, ..at(line, AnchorKind::Diagnostic, start, 0)? });
     }
     let start = line.find("  on ").filter(|start| !line[..*start].trim_end().ends_with('│'))?;
     let (_, number) = line[start..].split_once(".tf line ")?;
-    at(line, Kind::Diagnostic, start + 2, 2).filter(|_| number.starts_with(char::is_numeric))
+    at(line, AnchorKind::Diagnostic, start + 2, 2).filter(|_| number.starts_with(char::is_numeric))
 }

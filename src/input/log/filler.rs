@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
-use super::Line;
-use super::anchor::{self, Kind};
+use super::anchor::{self, AnchorKind};
+use super::line::LogLine;
 use super::shape::{self, Shape};
 
 /// How many anchors are looked at.
@@ -12,11 +12,12 @@ const MAX_SAMPLE: usize = 100;
 /// How many lines may stand between two of the plan's.
 const MAX_BETWEEN: usize = 4;
 
+/// Each line is compared with each kind of filler.
 const MAX_SHAPES: usize = 8;
-
+/// Anything longer is no filler.
 const MAX_WIDTH: usize = 100;
 
-pub fn remove(lines: &mut Vec<Line>) {
+pub fn remove(lines: &mut Vec<LogLine>) {
     let shapes = shapes(lines);
     if !shapes.is_empty() {
         lines.retain(|line| !may_fill(line) || !shapes.iter().any(|it| it.covers(line.text)));
@@ -31,24 +32,28 @@ pub fn remove(lines: &mut Vec<Line>) {
     }
 }
 
-fn may_fill(line: &Line) -> bool {
+fn may_fill(line: &LogLine) -> bool {
     line.anchor.is_none() && line.text.len() <= MAX_WIDTH && !anchor::may_be_of_plan(line.text)
 }
 
-fn sample(lines: &[Line], kinds: &[Kind]) -> Vec<usize> {
-    let is_wanted = |line: &Line| line.anchor.is_some_and(|kind| kinds.contains(&kind));
+fn sample(lines: &[LogLine], kinds: &[AnchorKind]) -> Vec<usize> {
+    let is_wanted = |line: &LogLine| line.anchor.is_some_and(|kind| kinds.contains(&kind));
     lines.iter().positions(is_wanted).take(MAX_SAMPLE).collect()
 }
 
 /// What stands before most anchors, also where a plan never has a line: just above a block, or
 /// between the members of JSON.
-fn shapes<'a>(lines: &[Line<'a>]) -> Vec<Shape<'a>> {
-    let anchors = sample(lines, &[Kind::Header, Kind::Block, Kind::Summary, Kind::Member]);
+fn shapes<'a>(lines: &[LogLine<'a>]) -> Vec<Shape<'a>> {
+    let anchors = sample(
+        lines,
+        &[AnchorKind::Header, AnchorKind::Block, AnchorKind::Summary, AnchorKind::Member],
+    );
     let examples = anchors.iter().flat_map(|&anchor| {
         let above = lines[..anchor].iter().rev().take(MAX_BETWEEN).take_while(|it| may_fill(it));
         above.filter(|line| !line.text.is_empty()).map(move |line| (anchor, line.text))
     });
-    let is_tight = |at: usize| matches!(lines[at].anchor, Some(Kind::Block | Kind::Member));
+    let is_tight =
+        |at: usize| matches!(lines[at].anchor, Some(AnchorKind::Block | AnchorKind::Member));
     let is_regular = |below: &[usize]| {
         let count = below.iter().dedup().count();
         count > 1 && count * 2 > anchors.len() && below.iter().any(|&anchor| is_tight(anchor))
@@ -58,7 +63,7 @@ fn shapes<'a>(lines: &[Line<'a>]) -> Vec<Shape<'a>> {
 }
 
 /// Among indented lines, one that starts at the edge with a time is another program's, or a viewer's.
-fn remove_interruptions(lines: &mut Vec<Line>) {
+fn remove_interruptions(lines: &mut Vec<LogLine>) {
     let mut is_inside = false;
     lines.retain(|line| {
         let text = line.text;
@@ -67,7 +72,8 @@ fn remove_interruptions(lines: &mut Vec<Line>) {
             return anchor::may_be_of_plan(text) || text.contains("    ");
         }
         if !text.is_empty() {
-            is_inside = text.starts_with("  ") || text == "{" || line.anchor == Some(Kind::Block);
+            is_inside =
+                text.starts_with("  ") || text == "{" || line.anchor == Some(AnchorKind::Block);
         }
         true
     });
@@ -79,8 +85,8 @@ fn starts_with_time(text: &str) -> bool {
         && text.as_bytes().windows(4).take(MAX_WIDTH).any(is_time)
 }
 
-fn is_double_spaced(lines: &[Line]) -> bool {
+fn is_double_spaced(lines: &[LogLine]) -> bool {
     let is_blank = |at: usize| lines.get(at).is_some_and(|line| line.text.is_empty());
-    let blocks = sample(lines, &[Kind::Block]);
+    let blocks = sample(lines, &[AnchorKind::Block]);
     !blocks.is_empty() && blocks.iter().all(|&at| at > 0 && is_blank(at - 1) && is_blank(at + 1))
 }

@@ -3,14 +3,13 @@
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::anchor::{self, Anchor, BLOCK_COLUMN, Kind};
-use super::label::{self, Naming};
-use super::shape::{self, Fit, Form, Shape};
+use super::anchor::{self, Anchor, AnchorKind, BLOCK_COLUMN};
+use super::label::{self, UnitNaming};
+use super::line::LogLine;
+use super::shape::{self, Shape, ShapeMatch, TokenForm};
 use super::suffix::Suffix;
-use super::{Line, MAX_PREFIX, head};
-use crate::input::refusal::Position;
-
-const MAX_FRAMES: usize = 1000;
+use super::{MAX_PREFIX, head};
+use crate::input::refusal::{MAX_FRAMES, Position, Refusal};
 
 /// How many frames may take turns in one part of a log.
 const MAX_INTERLEAVED: usize = 4;
@@ -25,8 +24,8 @@ const BARE: usize = 0;
 struct Frame<'a> {
     prefix: Shape<'a>,
     suffix: Suffix<'a>,
-    naming: Naming<'a>,
-    kinds: Vec<Kind>,
+    naming: UnitNaming<'a>,
+    kinds: Vec<AnchorKind>,
     is_certain: bool,
     /// The least and the most white space between the prefix and the line's own text.
     gaps: (usize, usize),
@@ -43,20 +42,25 @@ struct Placed {
 
 pub struct Frames<'a> {
     frames: Vec<Frame<'a>>,
-    by_outline: FxHashMap<Vec<Form>, usize>,
+    by_outline: FxHashMap<Vec<TokenForm>, usize>,
     anchors: Vec<Placed>,
+    /// A change has a frame for which there was no room.
+    has_lost_a_change: bool,
 }
 
 impl<'a> Frames<'a> {
-    pub fn learn(lines: &[&'a str]) -> Self {
+    pub fn learn(lines: &[&'a str]) -> Result<Self, Refusal> {
         let mut frames = Self::gather(lines, anchor::find);
         if frames.anchors.iter().all(|placed| placed.anchor.is_doubtful) {
             frames =
                 Self::gather(lines, |line| anchor::find(line).or(anchor::find_attribute(line)));
         }
+        if frames.has_lost_a_change {
+            return Err(Refusal::TooManyFrames);
+        }
         frames.drop_doubtful();
         frames.learn_suffixes_and_names(lines);
-        frames
+        Ok(frames)
     }
 
     /// Whether there is nothing to take off.
@@ -69,6 +73,7 @@ impl<'a> Frames<'a> {
             frames: vec![Frame { is_certain: true, ..Frame::new("") }],
             by_outline: [(Vec::new(), BARE)].into_iter().collect(),
             anchors: Vec::new(),
+            has_lost_a_change: false,
         };
         let mut surrounding: Option<Placed> = None;
         for (number, line) in lines.iter().enumerate() {
@@ -80,11 +85,15 @@ impl<'a> Frames<'a> {
                 continue;
             };
             match placed.anchor.kind {
-                Kind::Opening | Kind::Header | Kind::Block | Kind::Outputs | Kind::Member => {
+                AnchorKind::Opening
+                | AnchorKind::Header
+                | AnchorKind::Block
+                | AnchorKind::Outputs
+                | AnchorKind::Member => {
                     surrounding = Some(placed);
                 }
                 // With a prefix, another unit may still be in a block.
-                Kind::Summary if placed.frame == BARE => surrounding = None,
+                AnchorKind::Summary if placed.frame == BARE => surrounding = None,
                 _ => {}
             }
         }
@@ -96,8 +105,17 @@ impl<'a> Frames<'a> {
         let outline = shape::outline(prefix)?;
         let position = match self.by_outline.get(&outline) {
             Some(&position) => position,
-            None if anchor.is_doubtful && anchor.kind == Kind::Diagnostic => return None,
-            None if self.frames.len() == MAX_FRAMES => return None,
+            None if anchor.is_doubtful && anchor.kind == AnchorKind::Diagnostic => return None,
+            None if self.frames.len() == MAX_FRAMES => {
+                self.has_lost_a_change |= matches!(
+                    anchor.kind,
+                    AnchorKind::Header
+                        | AnchorKind::Block
+                        | AnchorKind::Message
+                        | AnchorKind::Document
+                );
+                return None;
+            }
             None => {
                 self.by_outline.insert(outline, self.frames.len());
                 self.frames.push(Frame::new(prefix));
@@ -114,8 +132,8 @@ impl<'a> Frames<'a> {
         let is_borne_out = |frame: &Frame| frame.is_certain || frame.kinds.len() > 1;
         let counts = |placed: &Placed| is_borne_out(&self.frames[placed.frame]);
         let has_plan =
-            self.anchors.iter().any(|it| counts(it) && it.anchor.kind != Kind::Diagnostic);
-        self.anchors.retain(|it| counts(it) || !has_plan && it.anchor.kind == Kind::Summary);
+            self.anchors.iter().any(|it| counts(it) && it.anchor.kind != AnchorKind::Diagnostic);
+        self.anchors.retain(|it| counts(it) || !has_plan && it.anchor.kind == AnchorKind::Summary);
     }
 
     fn learn_suffixes_and_names(&mut self, lines: &[&'a str]) {
@@ -135,7 +153,7 @@ impl<'a> Frames<'a> {
     }
 
     /// Gives `emit` each line and its unit's name, or no name if it belongs with the line before.
-    pub fn take_off(&self, lines: &[&'a str], mut emit: impl FnMut(Option<&str>, Line<'a>)) {
+    pub fn take_off(&self, lines: &[&'a str], mut emit: impl FnMut(Option<&str>, LogLine<'a>)) {
         let mut anchors = self.anchors.iter().peekable();
         let are_bare = self.are_bare();
         let (mut recent, mut is_in_block, mut name) = (Vec::new(), false, String::new());
@@ -144,7 +162,7 @@ impl<'a> Frames<'a> {
             let anchor = placed.map(|placed| placed.anchor.kind);
             if are_bare {
                 let offset = Position { line: number, column: 0 };
-                emit((number == 0).then_some(""), Line { text: line, anchor, offset });
+                emit((number == 0).then_some(""), LogLine { text: line, anchor, offset });
                 continue;
             }
             let fitted = match placed {
@@ -152,15 +170,20 @@ impl<'a> Frames<'a> {
                     recent.retain(|frame| *frame != placed.frame);
                     recent.insert(0, placed.frame);
                     recent.truncate(MAX_INTERLEAVED);
-                    is_in_block = matches!(placed.anchor.kind, Kind::Block | Kind::Outputs);
-                    Some((placed.frame, Fit { end: placed.anchor.prefix, is_foreign: false }))
+                    is_in_block =
+                        matches!(placed.anchor.kind, AnchorKind::Block | AnchorKind::Outputs);
+                    Some((
+                        placed.frame,
+                        ShapeMatch { end: placed.anchor.prefix, is_foreign: false },
+                    ))
                 }
                 None => {
                     let next = anchors.peek().map(|next| next.frame);
                     self.longest_fit(line, &recent, next, is_in_block)
                 }
             };
-            let (position, fit) = fitted.unwrap_or((BARE, Fit { end: 0, is_foreign: false }));
+            let (position, fit) =
+                fitted.unwrap_or((BARE, ShapeMatch { end: 0, is_foreign: false }));
             let frame = &self.frames[position];
             let start = frame.own_start(line, fit.end);
             let text = frame.suffix.take_off(&line[start..]);
@@ -174,7 +197,7 @@ impl<'a> Frames<'a> {
                 && anchor::may_be_of_plan(text);
             frame.naming.write(&line[..fit.end], &mut name);
             let offset = Position { line: number, column: start };
-            emit((!goes_on).then_some(&name), Line { text, anchor, offset });
+            emit((!goes_on).then_some(&name), LogLine { text, anchor, offset });
         }
     }
 
@@ -184,7 +207,7 @@ impl<'a> Frames<'a> {
         recent: &[usize],
         next: Option<usize>,
         is_in_block: bool,
-    ) -> Option<(usize, Fit)> {
+    ) -> Option<(usize, ShapeMatch)> {
         let last = recent.first().copied();
         let next = next.filter(|next| !recent.contains(next));
         let candidates = recent.iter().copied().chain(next).filter(|&position| {
@@ -202,7 +225,7 @@ impl<'a> Frame<'a> {
         Self {
             prefix: Shape::new(prefix),
             suffix: Suffix::default(),
-            naming: Naming::default(),
+            naming: UnitNaming::default(),
             kinds: Vec::new(),
             is_certain: false,
             gaps: (usize::MAX, 0),
@@ -221,7 +244,7 @@ impl<'a> Frame<'a> {
         self.edges = widen(self.edges, line[..anchor.edge].chars().count());
     }
 
-    fn fit(&self, line: &str) -> Option<Fit> {
+    fn fit(&self, line: &str) -> Option<ShapeMatch> {
         self.prefix
             .fit(head(line, MAX_PREFIX))
             .filter(|fit| !fit.is_foreign || self.kinds.len() > 1)
@@ -229,14 +252,14 @@ impl<'a> Frame<'a> {
 
     /// Markdown and comment bots mark headers alone.
     fn is_on_every_line(&self) -> bool {
-        let has_field = self.prefix.pieces.iter().any(|it| !matches!(it.form, Form::Mark(_)));
-        self.kinds != [Kind::Header] || has_field && !self.ends_like_a_line()
+        let has_field = self.prefix.pieces.iter().any(|it| !matches!(it.form, TokenForm::Mark(_)));
+        self.kinds != [AnchorKind::Header] || has_field && !self.ends_like_a_line()
     }
 
     /// Whether its last mark could also be the first of a line's own text.
     fn ends_like_a_line(&self) -> bool {
         let last = self.prefix.pieces.last().map(|piece| piece.form);
-        matches!(last, Some(Form::Mark('+' | '-' | '~' | '!' | '.' | '#' | '│')))
+        matches!(last, Some(TokenForm::Mark('+' | '-' | '~' | '!' | '.' | '#' | '│')))
     }
 
     /// Finds an anchor in a line that follows `outer`, which has this frame.
@@ -246,7 +269,7 @@ impl<'a> Frame<'a> {
         line: &str,
         find: fn(&str) -> Option<Anchor>,
     ) -> Option<Anchor> {
-        let Some(Fit { end, .. }) = self.fit(line) else { return find(line) };
+        let Some(ShapeMatch { end, .. }) = self.fit(line) else { return find(line) };
         let column = anchor::column(&line[end..]);
         if column >= outer.edge - outer.prefix + INNER_COLUMN {
             // Unless the white space only pads a shorter prefix.
@@ -256,8 +279,9 @@ impl<'a> Frame<'a> {
         let took_our_mark = |anchor: &Anchor| {
             anchor.prefix < end && self.ends_like_a_line() && self.is_on_every_line()
         };
-        find(line)
-            .filter(|it| !matches!(it.kind, Kind::Block | Kind::Diagnostic) || !took_our_mark(it))
+        find(line).filter(|it| {
+            !matches!(it.kind, AnchorKind::Block | AnchorKind::Diagnostic) || !took_our_mark(it)
+        })
     }
 
     /// Heredocs need the columns, so the prefix has either a fixed width or a fixed gap after it.

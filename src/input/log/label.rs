@@ -4,8 +4,8 @@
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::anchor::Kind;
-use super::shape::{self, Form, Shape};
+use super::anchor::AnchorKind;
+use super::shape::{self, Shape, TokenForm};
 
 /// The keys under which logs in key-value form or in JSON give the unit.
 pub const UNIT_KEYS: [&str; 2] = ["prefix", "working-dir"];
@@ -30,12 +30,12 @@ impl Label {
 
 /// How the lines of one frame get their unit's name.
 #[derive(Default)]
-pub struct Naming<'a> {
+pub struct UnitNaming<'a> {
     labels: Vec<Label>,
     constant: &'a str,
 }
 
-impl Naming<'_> {
+impl UnitNaming<'_> {
     pub fn is_empty(&self) -> bool {
         self.labels.is_empty()
     }
@@ -52,16 +52,16 @@ impl Naming<'_> {
 /// The fields that tell these anchors' units apart. Their values are added to `names`.
 pub fn varying<'a>(
     shape: &Shape,
-    anchors: &[(Kind, &'a str)],
+    anchors: &[(AnchorKind, &'a str)],
     names: &mut FxHashSet<&'a str>,
-) -> Naming<'a> {
+) -> UnitNaming<'a> {
     let varying = || (0..shape.pieces.len()).filter(|&position| shape.pieces[position].varies);
     let rank = |position: usize| {
         let has_words = shape::has_words(shape.pieces[position].first);
         usize::from(!is_marked_as_name(shape, position)) + usize::from(!has_words)
     };
     let likeliest_first = (0..=2).flat_map(|it| varying().filter(move |&at| rank(at) == it));
-    let mut naming = Naming::default();
+    let mut naming = UnitNaming::default();
     let mut sorting = Sorting::new(anchors, anchors.iter().map(|_| (0, "")));
     for position in likeliest_first {
         for label in [true, false].map(|is_whole| Label { position, is_whole }) {
@@ -80,19 +80,22 @@ pub fn varying<'a>(
 }
 
 /// The name in a prefix that is the same for all its anchors, as in the log of a single unit.
-pub fn constant<'a>(shape: &Shape<'a>, names: &FxHashSet<&str>) -> Naming<'a> {
+pub fn constant<'a>(shape: &Shape<'a>, names: &FxHashSet<&str>) -> UnitNaming<'a> {
     let constants = shape.pieces.iter().enumerate().filter(|(_, piece)| !piece.varies);
     let mut named = constants.filter(|(position, piece)| {
         names.contains(piece.first)
             || is_marked_as_name(shape, *position) && shape::has_words(piece.first)
     });
-    Naming { labels: Vec::new(), constant: named.next_back().map_or("", |(_, piece)| piece.first) }
+    UnitNaming {
+        labels: Vec::new(),
+        constant: named.next_back().map_or("", |(_, piece)| piece.first),
+    }
 }
 
 fn is_marked_as_name(shape: &Shape, position: usize) -> bool {
     match &shape.pieces[..=position] {
         [.., key, equals, _] if equals.first == "=" => UNIT_KEYS.contains(&key.first),
-        pieces => pieces[position].form == Form::Bracketed,
+        pieces => pieces[position].form == TokenForm::Bracketed,
     }
 }
 
@@ -122,7 +125,10 @@ enum Stage {
 }
 
 impl Sorting {
-    fn new<'a>(anchors: &[(Kind, &str)], keys: impl Iterator<Item = (usize, &'a str)>) -> Self {
+    fn new<'a>(
+        anchors: &[(AnchorKind, &str)],
+        keys: impl Iterator<Item = (usize, &'a str)>,
+    ) -> Self {
         let mut sorting = Self::default();
         let mut positions = FxHashMap::default();
         let mut runs = Vec::<(Stage, bool)>::new();
@@ -143,21 +149,21 @@ impl Sorting {
         Self { count: runs.len(), ..sorting }
     }
 
-    fn step(&mut self, stage: Stage, has_plan: bool, kind: Kind) -> Stage {
+    fn step(&mut self, stage: Stage, has_plan: bool, kind: AnchorKind) -> Stage {
         let is_within = stage.is_within_plan();
         let (next, is_torn, is_broken) = match kind {
-            Kind::Refresh | Kind::Member => (Stage::Refreshing, false, is_within),
-            Kind::Opening => (Stage::Opened, false, is_within && stage != Stage::Opened),
-            Kind::Header => (Stage::AfterHeader, false, !is_within),
-            Kind::Block => (Stage::Changing, stage != Stage::AfterHeader, false),
-            Kind::Summary => (Stage::Planned, false, !is_within),
-            Kind::NoChanges | Kind::Document => (Stage::Planned, false, false),
-            Kind::Outputs => (Stage::Planned, false, stage == Stage::Unbegun),
-            Kind::Apply => (stage, !has_plan, false),
-            Kind::Message if stage == Stage::Opened => (Stage::Changing, false, false),
-            Kind::Message | Kind::Attribute => (stage, stage == Stage::Unbegun, false),
-            Kind::Diagnostic if stage == Stage::Refreshing => (Stage::Planned, false, false),
-            Kind::Diagnostic => (stage, false, false),
+            AnchorKind::Refresh | AnchorKind::Member => (Stage::Refreshing, false, is_within),
+            AnchorKind::Opening => (Stage::Opened, false, is_within && stage != Stage::Opened),
+            AnchorKind::Header => (Stage::AfterHeader, false, !is_within),
+            AnchorKind::Block => (Stage::Changing, stage != Stage::AfterHeader, false),
+            AnchorKind::Summary => (Stage::Planned, false, !is_within),
+            AnchorKind::NoChanges | AnchorKind::Document => (Stage::Planned, false, false),
+            AnchorKind::Outputs => (Stage::Planned, false, stage == Stage::Unbegun),
+            AnchorKind::Apply => (stage, !has_plan, false),
+            AnchorKind::Message if stage == Stage::Opened => (Stage::Changing, false, false),
+            AnchorKind::Message | AnchorKind::Attribute => (stage, stage == Stage::Unbegun, false),
+            AnchorKind::Diagnostic if stage == Stage::Refreshing => (Stage::Planned, false, false),
+            AnchorKind::Diagnostic => (stage, false, false),
         };
         self.tears += usize::from(is_torn);
         self.breaks += usize::from(is_broken);

@@ -20,7 +20,7 @@ const PASSING_WORDS: &str = "stdout stderr out err trace debug info notice warn 
     july august september october november december";
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Form {
+pub enum TokenForm {
     Mark(char),
     /// A word, a number, a time or a path.
     Bare,
@@ -30,14 +30,14 @@ pub enum Form {
 
 #[derive(Clone, Copy)]
 struct Token<'a> {
-    form: Form,
+    form: TokenForm,
     /// The white space before it.
     gap: usize,
     value: &'a str,
 }
 
 pub struct Piece<'a> {
-    pub form: Form,
+    pub form: TokenForm,
     /// Its value in the first example.
     pub first: &'a str,
     pub varies: bool,
@@ -54,14 +54,14 @@ pub struct Shape<'a> {
 }
 
 #[derive(Clone, Copy)]
-pub struct Fit {
+pub struct ShapeMatch {
     pub end: usize,
     /// It has another word where all the examples have the same.
     pub is_foreign: bool,
 }
 
 /// What examples of one shape have in common. `None` if this is too long to be one.
-pub fn outline(example: &str) -> Option<Vec<Form>> {
+pub fn outline(example: &str) -> Option<Vec<TokenForm>> {
     let forms: Vec<_> = tokens(example).map(|token| token.form).take(MAX_PIECES + 1).collect();
     (forms.len() <= MAX_PIECES).then_some(forms)
 }
@@ -113,7 +113,7 @@ impl<'a> Shape<'a> {
     }
 
     /// How the start of the text has this shape.
-    pub fn fit(&self, text: &str) -> Option<Fit> {
+    pub fn fit(&self, text: &str) -> Option<ShapeMatch> {
         let (mut rest, mut unused_width, mut foreign) = (text, 0, 0);
         for (position, piece) in self.pieces.iter().enumerate() {
             let (token, after) = piece.take(rest, position + 1 == self.pieces.len())?;
@@ -131,7 +131,7 @@ impl<'a> Shape<'a> {
             }
             (rest, unused_width) = (after, short_by);
         }
-        let fit = Fit { end: text.len() - rest.len(), is_foreign: foreign > 0 };
+        let fit = ShapeMatch { end: text.len() - rest.len(), is_foreign: foreign > 0 };
         (foreign == 0 || foreign < self.pieces.len()).then_some(fit)
     }
 
@@ -151,8 +151,8 @@ impl Piece<'_> {
     fn take<'t>(&self, text: &'t str, is_last: bool) -> Option<(Token<'t>, &'t str)> {
         let start = text.trim_start_matches(is_space);
         let width = match self.form {
-            Form::Mark(mark) => start.starts_with(mark).then(|| mark.len_utf8())?,
-            Form::Bare if is_last && self.is_digits && start.starts_with(char::is_numeric) => {
+            TokenForm::Mark(mark) => start.starts_with(mark).then(|| mark.len_utf8())?,
+            TokenForm::Bare if is_last && self.is_digits && start.starts_with(char::is_numeric) => {
                 start.find(|c: char| !c.is_numeric()).unwrap_or(start.len())
             }
             form => return next_token(text).filter(|(token, _)| token.form == form),
@@ -207,13 +207,13 @@ fn next_token(text: &str) -> Option<(Token<'_>, &str)> {
         '[' => start[1..]
             .split_once(']')
             .filter(|(inside, _)| !inside.contains('['))
-            .map(|split| (Form::Bracketed, split)),
-        '"' => start[1..].split_once('"').map(|split| (Form::Quoted, split)),
+            .map(|split| (TokenForm::Bracketed, split)),
+        '"' => start[1..].split_once('"').map(|split| (TokenForm::Quoted, split)),
         _ => None,
     };
     let (form, (value, rest)) = enclosed.unwrap_or_else(|| match field_width(start) {
-        0 => (Form::Mark(first), start.split_at(first.len_utf8())),
-        width => (Form::Bare, start.split_at(width)),
+        0 => (TokenForm::Mark(first), start.split_at(first.len_utf8())),
+        width => (TokenForm::Bare, start.split_at(width)),
     });
     Some((Token { form, gap: text.len() - start.len(), value }, rest))
 }

@@ -2,10 +2,11 @@
 
 use itertools::Itertools;
 
-use super::anchor::{Anchor, Kind};
+use super::anchor::{Anchor, AnchorKind};
 use super::head;
 use super::shape::{self, Shape};
 
+/// Anything longer is no suffix.
 const MAX_WIDTH: usize = 100;
 
 /// A duration has a few forms, as in `59s` and `1m 2s`.
@@ -29,7 +30,7 @@ impl<'a> Suffix<'a> {
             ends.filter(|(_, end)| is_suffix(end) && (!is_sparse || end.starts_with('\t')));
         let examples = examples.map(|(kind, end)| (kind, end.trim())).collect_vec();
         // What follows one kind of line alone may be a newer version's words.
-        if examples.iter().all(|(kind, _)| *kind == examples[0].0 && *kind != Kind::Member) {
+        if examples.iter().all(|(kind, _)| *kind == examples[0].0 && *kind != AnchorKind::Member) {
             return Self::default();
         }
         let groups = shape::group(examples.into_iter().map(|(_, text)| ((), text)));

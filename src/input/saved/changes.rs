@@ -7,10 +7,10 @@ use prost::bytes::Bytes;
 use rustc_hash::FxHashSet;
 
 use super::maker::Maker;
-use super::marks::{self, Marker, Origin, Owner};
+use super::marks::{self, SecretMarker, Standing, ValueOwner};
 use super::msgpack::RawValue;
 use super::order;
-use super::state::State;
+use super::state::SavedState;
 use super::wire::{self, DAMAGED};
 use crate::input::json::{deferred, key};
 use crate::input::refusal::Refusal;
@@ -21,8 +21,8 @@ use crate::plan::{
 
 pub struct Changes<'a> {
     pub maker: Maker,
-    pub marker: &'a Marker,
-    pub state: &'a State<'a>,
+    pub marker: &'a SecretMarker,
+    pub state: &'a SavedState<'a>,
 }
 
 impl Changes<'_> {
@@ -73,7 +73,8 @@ impl Changes<'_> {
             Some(entry.previous_address).filter(|it| !it.is_empty() && *it != entry.address);
         let mut stored: wire::Change = wire::decode(entry.change)?;
         let importing = stored.importing.take().map(|importing| importing.id);
-        let change = self.change(Owner { address: &address, provider: &entry.provider }, stored)?;
+        let change =
+            self.change(ValueOwner { address: &address, provider: &entry.provider }, stored)?;
         let reason = self.reason(entry.reason);
         let mut replace_paths = paths(entry.replace_paths)?;
         replace_paths.retain(|path| !path.is_empty());
@@ -88,7 +89,7 @@ impl Changes<'_> {
         })
     }
 
-    fn change(&self, owner: Owner, stored: wire::Change) -> Result<Change, Refusal> {
+    fn change(&self, owner: ValueOwner, stored: wire::Change) -> Result<Change, Refusal> {
         let action = self.action(stored.action);
         if owner.address.mode == Mode::Ephemeral {
             return Ok(Change::new(action, Value::Null, Value::Null));
@@ -101,20 +102,20 @@ impl Changes<'_> {
         let (old_paths, new_paths) =
             (paths(stored.before_sensitive)?, paths(stored.after_sensitive)?);
         let is_unchanged = action == Action::NoOp && old_paths == new_paths;
-        let side = |value: Option<RawValue>, origin: Origin<'_>, paths| match value {
-            Some(_) => self.marker.marked(owner, origin, paths, decoder(value, of.clone())),
+        let side = |value: Option<RawValue>, standing: Standing<'_>, paths| match value {
+            Some(_) => self.marker.marked(owner, standing, paths, decoder(value, of.clone())),
             None => LazyValue::from(Value::Null),
         };
         if action.is_replace() {
-            let before = side(before, Origin::Gone, old_paths.clone());
-            let origin = Origin::Successor { old: &before, old_paths: &old_paths };
-            return Ok(Change { action, after: Some(side(after, origin, new_paths)), before });
+            let before = side(before, Standing::Gone, old_paths.clone());
+            let standing = Standing::Successor { old: &before, old_paths: &old_paths };
+            return Ok(Change { action, after: Some(side(after, standing, new_paths)), before });
         }
         let both = before.as_ref().and(after.as_ref());
         let unset = both.map(|after| newly_marked_nulls(after, [&old_paths, &new_paths]));
         let before =
-            side(before, unset.as_deref().map_or(Origin::Gone, Origin::Changed), old_paths);
-        let after = (!is_unchanged).then(|| side(after, Origin::Fresh, new_paths));
+            side(before, unset.as_deref().map_or(Standing::Gone, Standing::Changed), old_paths);
+        let after = (!is_unchanged).then(|| side(after, Standing::Fresh, new_paths));
         Ok(Change { action, before, after })
     }
 
@@ -175,8 +176,8 @@ fn in_order(instances: Vec<Instance>) -> Vec<Instance> {
 }
 
 /// The action decides which of the old and the new value are stored.
-fn sides(action: &Action, values: &[wire::Packed]) -> Result<[Option<RawValue>; 2], Refusal> {
-    let read = |packed: &wire::Packed| RawValue::new(&packed.msgpack).map(Some);
+fn sides(action: &Action, values: &[wire::Msgpack]) -> Result<[Option<RawValue>; 2], Refusal> {
+    let read = |packed: &wire::Msgpack| RawValue::new(&packed.msgpack).map(Some);
     Ok(match (action, values) {
         (Action::NoOp, [only]) => {
             let value = read(only)?;
@@ -207,11 +208,12 @@ fn decoder(value: Option<RawValue>, of: Type) -> impl FnOnce() -> Value {
 
 /// A step into a set is the element itself, so the path ends at the set.
 fn paths(stored: Vec<Bytes>) -> Result<Vec<Path>, Refusal> {
-    let step = |step: wire::Step| match (step.attribute, step.key) {
+    let step = |step: wire::PathStep| match (step.attribute, step.key) {
         (Some(name), _) => Some(name.as_str().into()),
         (_, packed) => key(&RawValue::new(&packed?.msgpack).ok()?.decode(&Type::Any)),
     };
     let path =
         |bytes| Ok(wire::decode::<wire::Path>(bytes)?.steps.into_iter().map_while(step).collect());
-    stored.into_iter().map(path).collect()
+    // Paths that end at one set are the same.
+    stored.into_iter().map(path).dedup().collect()
 }

@@ -3,18 +3,18 @@
 use crate::input::json::minor_version;
 use crate::plan::Tool;
 
-pub type Version = (u32, u32);
+pub type ToolVersion = (u32, u32);
 
 /// Before it, addresses had other fields.
-pub const OLDEST: Version = (1, 1);
-pub const OLDEST_OPENTOFU: Version = (1, 6);
-pub const NEWEST_TERRAFORM: Version = (1, 16);
-pub const NEWEST_OPENTOFU: Version = (1, 12);
+pub const OLDEST: ToolVersion = (1, 1);
+pub const OLDEST_OPENTOFU: ToolVersion = (1, 6);
+pub const NEWEST_TERRAFORM: ToolVersion = (1, 16);
+pub const NEWEST_OPENTOFU: ToolVersion = (1, 12);
 
 #[derive(Clone, Copy)]
 pub struct Maker {
     pub tool: Option<Tool>,
-    pub version: Version,
+    pub version: ToolVersion,
 }
 
 impl Maker {

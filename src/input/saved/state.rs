@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::marks::{Marker, Origin, Owner};
+use super::marks::{SecretMarker, Standing, ValueOwner};
 use super::msgpack::type_like;
 use super::order;
 use super::wire::DAMAGED;
@@ -53,14 +53,14 @@ struct Object<'a> {
     dependencies: Option<&'a RawValue>,
 }
 
-pub struct State<'a> {
+pub struct SavedState<'a> {
     providers: Vec<String>,
     /// Each with its address, and the position of its provider.
     objects: Vec<(Address, usize, Object<'a>)>,
     positions: FxHashMap<CompactString, usize>,
 }
 
-impl<'a> State<'a> {
+impl<'a> SavedState<'a> {
     pub fn read(json: &'a [u8]) -> Result<Self, Refusal> {
         let file: File = serde_json::from_slice(json).map_err(|error| {
             let is_too_deep = error.to_string().starts_with("recursion limit");
@@ -98,7 +98,7 @@ impl<'a> State<'a> {
     pub fn add_to(
         &self,
         instances: &mut Vec<Instance>,
-        marker: &Marker,
+        marker: &SecretMarker,
         mode: RunMode,
         is_whole: bool,
     ) {
@@ -115,14 +115,14 @@ impl<'a> State<'a> {
             tainted: object.status.as_deref() == Some("tainted"),
             dependencies: object.dependencies,
             value: move || {
-                let owner = Owner { address, provider: &self.providers[*provider] };
+                let owner = ValueOwner { address, provider: &self.providers[*provider] };
                 let is_fresh =
                     is_whole && (mode == RunMode::RefreshOnly || address.mode == Mode::Data);
-                let origin = if is_fresh { Origin::Fresh } else { Origin::Unplanned };
+                let standing = if is_fresh { Standing::Fresh } else { Standing::Unplanned };
                 let text = Box::<str>::from(object.attributes.map_or("null", RawJson::text));
                 let decode =
                     move || parse_state_value(&text).unwrap_or(Value::Withheld(Side::Both));
-                marker.marked(owner, origin, sensitive_paths(object), decode)
+                marker.marked(owner, standing, sensitive_paths(object), decode)
             },
         });
         add_state(instances, objects);

@@ -1,16 +1,15 @@
 //! Says why the changes of a saved plan cannot be read, and what to run.
 
-use super::maker::{self, Maker, Version};
-use super::wire::Header;
-use crate::input::archive::{self, Allowance};
+use super::maker::{self, Maker, ToolVersion};
+use super::wire::Preamble;
+use crate::input::InputError;
 use crate::input::refusal::Refusal;
 use crate::input::sources::split_path;
-use crate::input::{InputError, InputFile, content};
 use crate::plan::{Plan, Tool};
 use crate::prose::Draft;
 
-/// An encrypted plan and a pointer to a remote one name their kind within this many bytes.
-const MAX_ENVELOPE: usize = 1 << 16;
+/// Anything longer is no version.
+const MAX_VERSION_LENGTH: usize = 29;
 
 /// A saved plan that only its own tool can read: encrypted, remote, or of an unknown version.
 #[derive(Default)]
@@ -23,19 +22,8 @@ pub struct Unread {
 }
 
 impl Unread {
-    /// `None` if the file is no saved plan, or can be read. It does not read the changes.
-    pub fn of(file: &InputFile) -> Option<Self> {
-        if archive::is_saved_plan(&file.bytes) {
-            return super::open(file, &mut Allowance::default()).ok()?.err();
-        }
-        let start = &file.bytes[..file.bytes.len().min(MAX_ENVELOPE)];
-        let has = |name: &str| memchr::memmem::find(start, name.as_bytes()).is_some();
-        if !has("\"encrypted_data\"") && !has("\"remote_plan_format\"") {
-            return None;
-        }
-        let refusal = content::recognise(file.clone(), &mut Allowance::default()).err()?;
-        matches!(refusal, Refusal::Encrypted | Refusal::Remote)
-            .then(|| Self { refusal: Some(refusal), ..Self::default() })
+    pub(in crate::input) fn opaque(refusal: Refusal) -> Self {
+        Self { refusal: Some(refusal), ..Self::default() }
     }
 
     /// Whether it gives not even sources.
@@ -43,18 +31,18 @@ impl Unread {
         self.refusal.is_some()
     }
 
-    pub(super) fn new(header: &Header, maker: Maker) -> Self {
+    pub(super) fn new(preamble: &Preamble, maker: Maker) -> Self {
         // A message quotes nothing else of a file.
         let is_version = |text: &String| {
             maker.version != (0, 0)
-                && text.len() < 30
+                && text.len() <= MAX_VERSION_LENGTH
                 && text.chars().all(|c| c.is_ascii_alphanumeric() || ".-+".contains(c))
         };
         Self {
             refusal: None,
             tool: maker.tool,
-            version: Some(header.tool_version.clone()).filter(is_version),
-            timestamp: Some(header.timestamp.clone()).filter(|text| !text.is_empty()),
+            version: Some(preamble.tool_version.clone()).filter(is_version),
+            timestamp: Some(preamble.timestamp.clone()).filter(|text| !text.is_empty()),
         }
     }
 
@@ -87,7 +75,7 @@ impl Unread {
             Some(version) => format!("from {tool} {version}"),
             None => "that does not say which version made it".into(),
         };
-        let range = |(major, first): Version, (_, last): Version| {
+        let range = |(major, first): ToolVersion, (_, last): ToolVersion| {
             format!("{major}.{first} to {major}.{last}")
         };
         InputError {

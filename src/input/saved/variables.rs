@@ -5,12 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::msgpack::RawValue;
 use super::wire;
 use crate::input::refusal::Refusal;
-use crate::input::sources::blocks_of;
+use crate::input::sources::{Texts, blocks_of};
 use crate::plan::{Type, Value};
 
-/// The root module's files, by name.
-pub type Texts<'f> = BTreeMap<&'f str, &'f str>;
-
+/// `root` has the files of the root module.
 pub fn read(given: Vec<wire::Variable>, root: &Texts) -> Result<BTreeMap<String, Value>, Refusal> {
     let mut values = BTreeMap::new();
     for wire::Variable { name, value } in given {

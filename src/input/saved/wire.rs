@@ -6,10 +6,7 @@
 use prost::Message;
 use prost::bytes::Bytes;
 
-use crate::input::refusal::Refusal;
-
-/// An empty field takes two bytes in the file, and dozens in memory.
-const MAX_FIELDS: usize = 2_000_000;
+use crate::input::refusal::{MAX_FIELDS, Refusal};
 
 pub const DAMAGED: Refusal = Refusal::DamagedArchive;
 
@@ -17,7 +14,7 @@ pub fn decode<M: Message + Default>(bytes: Bytes) -> Result<M, Refusal> {
     let mut rest = &bytes[..];
     let mut fields = std::iter::from_fn(|| skip_field(&mut rest));
     if bytes.len() > 2 * MAX_FIELDS && fields.nth(MAX_FIELDS).is_some() {
-        return Err(Refusal::TooLarge);
+        return Err(Refusal::TooManyFields);
     }
     M::decode(bytes).map_err(|_| DAMAGED)
 }
@@ -37,7 +34,7 @@ fn skip_field(rest: &mut &[u8]) -> Option<()> {
 
 /// The fields of [`Plan`] that no version has moved.
 #[derive(Message)]
-pub struct Header {
+pub struct Preamble {
     #[prost(uint64, tag = "1")]
     pub format: u64,
     #[prost(string, tag = "14")]
@@ -86,11 +83,11 @@ pub struct Variable {
     #[prost(string, tag = "1")]
     pub name: String,
     #[prost(message, optional, tag = "2")]
-    pub value: Option<Packed>,
+    pub value: Option<Msgpack>,
 }
 
 #[derive(Message)]
-pub struct Packed {
+pub struct Msgpack {
     #[prost(bytes = "bytes", tag = "1")]
     pub msgpack: Bytes,
 }
@@ -120,7 +117,7 @@ pub struct Change {
     #[prost(int32, tag = "1")]
     pub action: i32,
     #[prost(message, repeated, tag = "2")]
-    pub values: Vec<Packed>,
+    pub values: Vec<Msgpack>,
     /// Each is a [`Path`].
     #[prost(bytes = "bytes", repeated, tag = "3")]
     pub before_sensitive: Vec<Bytes>,
@@ -140,15 +137,15 @@ pub struct Importing {
 #[derive(Message)]
 pub struct Path {
     #[prost(message, repeated, tag = "1")]
-    pub steps: Vec<Step>,
+    pub steps: Vec<PathStep>,
 }
 
 #[derive(Message)]
-pub struct Step {
+pub struct PathStep {
     #[prost(string, optional, tag = "1")]
     pub attribute: Option<String>,
     #[prost(message, optional, tag = "2")]
-    pub key: Option<Packed>,
+    pub key: Option<Msgpack>,
 }
 
 #[derive(Message)]

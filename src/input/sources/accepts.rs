@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::syntax::Excerpts;
+use super::excerpts::Excerpts;
 use crate::plan::config::Source;
 
 /// Each is what follows the word.

@@ -18,7 +18,7 @@ pub const MAX_CALL_DEPTH: usize = 32;
 
 /// What a plan's instances show of its configuration, as addresses without keys.
 #[derive(Default)]
-pub struct Evidence {
+pub struct PlannedBlocks {
     pub declared: BTreeSet<String>,
     /// The blocks that a trigger replaces.
     pub triggered: BTreeSet<String>,
@@ -32,6 +32,8 @@ pub struct Gaps<'a> {
     pub unparsed: BTreeMap<&'a str, &'a SyntaxError>,
     /// The modules whose folders were not given.
     pub missing: BTreeSet<String>,
+    /// The modules past [`MAX_CALLS`] or [`MAX_CALL_DEPTH`].
+    pub unfollowed: BTreeSet<String>,
     /// The blocks that only the plan has.
     pub absent: BTreeSet<String>,
     /// The blocks that the plan has otherwise, or that only the sources have.
@@ -44,8 +46,10 @@ pub struct Assembly<'a, 'e> {
     folders: &'a Folders<'a>,
     root: &'a str,
     tool: Tool,
-    evidence: &'e Evidence,
+    planned_blocks: &'e PlannedBlocks,
     calls_left: usize,
+    /// The folders of the module that is being built, and of those that call it.
+    open: Vec<&'a str>,
     gaps: Gaps<'a>,
 }
 
@@ -63,15 +67,16 @@ impl<'a> Assembly<'a, '_> {
     pub fn run(
         folders: &'a Folders<'a>,
         (root, tool): (&'a str, Tool),
-        evidence: &Evidence,
+        planned_blocks: &PlannedBlocks,
         outline: Option<&Module>,
     ) -> (Module, Gaps<'a>) {
         let mut assembly = Assembly {
             folders,
             root,
             tool,
-            evidence,
+            planned_blocks,
             calls_left: MAX_CALLS,
+            open: Vec::new(),
             gaps: Gaps::default(),
         };
         (assembly.module(root, &Route::default(), outline), assembly.gaps)
@@ -85,9 +90,14 @@ impl<'a> Assembly<'a, '_> {
         let mut module = parsed.module.clone();
         module.folder = if route.folder.is_empty() { "." } else { &route.folder }.into();
         module.is_downloaded = route.is_downloaded;
+        self.open.push(folder);
         for (name, call) in &mut module.calls {
             let outlined = outline.and_then(|outline| outline.calls.get(name)?.module.as_ref());
             call.module = match self.follow(folder, route, name, &call.origin) {
+                Some((inner, _)) if !self.has_room_for(inner) => {
+                    self.gaps.unfollowed.insert(format!("{prefix}module.{name}"));
+                    outlined.cloned()
+                }
                 Some((inner, route)) => {
                     self.calls_left -= 1;
                     Some(Rc::new(self.module(inner, &route, outlined.map(Rc::as_ref))))
@@ -98,9 +108,11 @@ impl<'a> Assembly<'a, '_> {
                 }
             };
         }
+        self.open.pop();
         let mut mismatched = self.drop_contradicted(&mut module, &prefix);
         if let Some(outline) = outline {
-            let extra = extra_blocks(&module, outline).filter(|_| self.evidence.has_whole_folders);
+            let extra =
+                extra_blocks(&module, outline).filter(|_| self.planned_blocks.has_whole_folders);
             mismatched.extend(extra.collect_vec());
             mismatched.extend(fill_from_outline(&mut module, outline));
         }
@@ -113,6 +125,11 @@ impl<'a> Assembly<'a, '_> {
         module
     }
 
+    /// A module that calls itself would reach the limits in any case.
+    fn has_room_for(&self, folder: &str) -> bool {
+        self.calls_left > 0 && self.open.len() <= MAX_CALL_DEPTH && !self.open.contains(&folder)
+    }
+
     /// The given folder of the module that `caller` calls as `name`, and the route to it.
     fn follow(
         &self,
@@ -121,9 +138,6 @@ impl<'a> Assembly<'a, '_> {
         name: &str,
         origin: &str,
     ) -> Option<(&'a str, Route)> {
-        if self.calls_left == 0 || route.calls.len() == MAX_CALL_DEPTH {
-            return None;
-        }
         let calls = [&route.calls[..], &[name.into()]].concat();
         let (layout, key) = (self.folders.layout, calls.join("."));
         let inner = layout.locate(self.root, &key, caller, origin)?;
@@ -136,7 +150,7 @@ impl<'a> Assembly<'a, '_> {
     /// The blocks that the plan's changes contradict, which is the only check that a text plan allows.
     fn drop_contradicted(&self, module: &mut Module, prefix: &str) -> Vec<String> {
         let inside = self
-            .evidence
+            .planned_blocks
             .declared
             .range(prefix.to_owned()..)
             .map_while(|address| Some((address, address.strip_prefix(prefix)?)));
@@ -145,7 +159,7 @@ impl<'a> Assembly<'a, '_> {
                 (Some(step), _) => !module.calls.contains_key(step.name),
                 (None, None) => true,
                 (None, Some(resource)) => {
-                    self.evidence.triggered.contains(*address)
+                    self.planned_blocks.triggered.contains(*address)
                         && resource.lifecycle.iter().all(|lifecycle| lifecycle.triggers.is_empty())
                 }
             }

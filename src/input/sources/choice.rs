@@ -6,9 +6,9 @@ use std::collections::BTreeSet;
 use itertools::Itertools;
 
 use super::Surroundings;
-use super::assemble::{Assembly, Evidence, Gaps};
+use super::assemble::{Assembly, Gaps, MAX_CALL_DEPTH, MAX_CALLS, PlannedBlocks};
 use super::folders::Folders;
-use super::hcl::MAX_BRACKETS;
+use super::hcl::{MAX_BRACKETS, MAX_OPERATORS};
 use super::layout::{Layout, is_saved, saved_root};
 use super::nearness::Nearness;
 use super::syntax::SyntaxError;
@@ -16,8 +16,9 @@ use super::terragrunt::Units;
 use super::tfvars::Tfvars;
 use crate::plan::config::Module;
 use crate::plan::{Action, ActionReason, Mode, Plan, Tool, module_steps, without_keys};
-use crate::prose::Draft;
+use crate::prose::{Draft, counted};
 
+/// Of the folders that declare as much of a plan, so many of the nearest are assembled.
 const MAX_ATTEMPTS: usize = 40;
 const MAX_NAMED: usize = 5;
 const FALLBACK: &str = " Causes there are deduced from the plan alone.";
@@ -52,14 +53,16 @@ pub struct Attempt<'a> {
     pub module: Module,
     gaps: Gaps<'a>,
     is_own_saved: bool,
+    /// How near the first folder past [`MAX_ATTEMPTS`] is.
+    untried: Option<Nearness>,
 }
 
 impl Attempt<'_> {
     pub fn misfit(&self) -> Misfit {
-        let Gaps { missing, absent, differing, .. } = &self.gaps;
+        let Gaps { missing, unfollowed, absent, differing, .. } = &self.gaps;
         match differing.len() {
             _ if self.is_own_saved => Misfit::None,
-            0 => Misfit::Lacking(missing.len() + absent.len()),
+            0 => Misfit::Lacking(missing.len() + unfollowed.len() + absent.len()),
             count => Misfit::Differing(count + absent.len()),
         }
     }
@@ -76,9 +79,11 @@ pub fn attempts<'a>(
     if folders.layout.modules.is_empty() {
         return Vec::new();
     }
-    let evidence =
-        Evidence { has_whole_folders: !surroundings.folders.is_empty(), ..evidence(plan) };
-    let wanted = root_names(plan, &evidence.declared);
+    let planned_blocks = PlannedBlocks {
+        has_whole_folders: !surroundings.folders.is_empty(),
+        ..planned_blocks(plan)
+    };
+    let wanted = root_names(plan, &planned_blocks.declared);
     let own = plan
         .saved_as
         .as_deref()
@@ -100,10 +105,11 @@ pub fn attempts<'a>(
         folders.layout.roots().filter(may_be_its).cartesian_product(folders.readers(plan.tool));
     let best = all.max_set_by_key(fit).into_iter().filter(fits);
     let best = best.sorted_by_key(|&(root, _)| Reverse(Nearness::of(plan, root)));
+    let untried = best.as_slice().get(MAX_ATTEMPTS).map(|(root, _)| Nearness::of(plan, root));
     let attempt = |(root, tool)| {
         let outline = plan.configuration.as_deref();
-        let (module, gaps) = Assembly::run(folders, (root, tool), &evidence, outline);
-        Attempt { root, tool, module, gaps, is_own_saved: own.is_some() }
+        let (module, gaps) = Assembly::run(folders, (root, tool), &planned_blocks, outline);
+        Attempt { root, tool, module, gaps, is_own_saved: own.is_some(), untried }
     };
     best.take(MAX_ATTEMPTS).map(attempt).collect()
 }
@@ -123,14 +129,17 @@ pub fn choose<'a>(
     let mut equals = attempts.into_iter().min_set_by_key(rank).into_iter();
     let mut chosen = equals.next()?;
     let home = folders.layout.home(chosen.root);
-    chosen.gaps.unparsed.extend(tfvars.assign(&mut chosen.module, home));
+    let (unparsed, unread) = tfvars.assign(&mut chosen.module, home);
+    chosen.gaps.unparsed.extend(unparsed);
+    let untried = untried_notice(&chosen, plan);
     if !chosen.misfit().is_usable() {
         let start = Draft::new("The sources are not used: they do not match the plan in ");
         let notice = some_of(start, &chosen.gaps.differing)
             .words(", so it was made from others. Causes are deduced from the plan alone.");
-        return Some((chosen, vec![notice]));
+        return Some((chosen, [notice].into_iter().chain(untried).collect()));
     }
     let mut notices = notices(&chosen.gaps);
+    notices.extend(unread.into_iter().chain(untried));
     let has_blocks = !plan.instances.is_empty();
     if has_blocks && equals.any(|other| other.root != chosen.root) {
         let used = Draft::new("Several folders fit this plan equally well, and ")
@@ -142,9 +151,21 @@ pub fn choose<'a>(
         );
     }
     if folders.readers(plan.tool).len() > 1 && !is_saved(chosen.root) {
-        notices.extend(guessed_tool(folders, &chosen, &evidence(plan)));
+        notices.extend(guessed_tool(folders, &chosen, &planned_blocks(plan)));
     }
     Some((chosen, notices))
+}
+
+/// Unless no folder that was left untried could have won, or tied.
+fn untried_notice(chosen: &Attempt, plan: &Plan) -> Option<Draft> {
+    let may_win =
+        chosen.untried? == Nearness::of(plan, chosen.root) || chosen.misfit() > Misfit::Lacking(0);
+    (may_win && !plan.instances.is_empty()).then(|| {
+        Draft::new(format!(
+            "More than the limit of {MAX_ATTEMPTS} folders declare this plan's resources, so its \
+             own may not have been tried. Give only the right one and its modules."
+        ))
+    })
 }
 
 /// For a plan that no folder fits, unless all belong to other saved plans.
@@ -155,9 +176,13 @@ pub fn unused(layout: &Layout, saved: &[&str]) -> Option<Draft> {
 }
 
 /// Only OpenTofu reads `a.tofu` in place of `a.tf`.
-fn guessed_tool(folders: &Folders, chosen: &Attempt, evidence: &Evidence) -> Option<Draft> {
+fn guessed_tool(
+    folders: &Folders,
+    chosen: &Attempt,
+    planned_blocks: &PlannedBlocks,
+) -> Option<Draft> {
     let (_, Gaps { shadowing, .. }) =
-        Assembly::run(folders, (chosen.root, Tool::OpenTofu), evidence, None);
+        Assembly::run(folders, (chosen.root, Tool::OpenTofu), planned_blocks, None);
     let (tool, outcome) = match chosen.tool {
         Tool::OpenTofu => ("OpenTofu, which fits at least as well,", "reads "),
         Tool::Terraform => ("Terraform, which fits better,", "does not read "),
@@ -175,10 +200,23 @@ fn notices(gaps: &Gaps) -> Vec<Draft> {
         let problem = match error {
             SyntaxError::AtLine(line) => format!(" does not parse, at line {line}."),
             SyntaxError::TooDeep => {
-                format!(" nests too deeply to be read (the limit is {MAX_BRACKETS} levels).")
+                format!(
+                    " nests too deeply to be read (the limit is {MAX_BRACKETS} levels, or \
+                     {MAX_OPERATORS} operators in one expression)."
+                )
             }
         };
         Draft::default().code(*path).words(problem).words(FALLBACK)
+    });
+    let unnamed = gaps.unparsed.len().saturating_sub(MAX_NAMED);
+    let unnamed = (unnamed > 0)
+        .then(|| Draft::new(format!("The same goes for {}.", counted(unnamed, "file").more())));
+    let unfollowed = (!gaps.unfollowed.is_empty()).then(|| {
+        let start = format!(
+            "Modules call each other past the limit of {MAX_CALLS} calls or {MAX_CALL_DEPTH} \
+             levels, so the sources are not read for "
+        );
+        some_of(Draft::new(start), &gaps.unfollowed).words(".").words(FALLBACK)
     });
     let missing = (!gaps.missing.is_empty()).then(|| {
         let advice = Draft::marked(
@@ -195,14 +233,14 @@ fn notices(gaps: &Gaps) -> Vec<Draft> {
             .words(": a file may be missing, or they have changed since it was made.")
             .words(FALLBACK)
     });
-    unparsed.chain(missing).chain(unmatched).collect()
+    unparsed.chain(unnamed).chain(unfollowed).chain(missing).chain(unmatched).collect()
 }
 
 fn some_of(start: Draft, names: &BTreeSet<String>) -> Draft {
     start.list_some(names.iter().map(|name| Draft::default().code(name)), MAX_NAMED)
 }
 
-fn evidence(plan: &Plan) -> Evidence {
+fn planned_blocks(plan: &Plan) -> PlannedBlocks {
     let (mut declared, mut triggered) = (BTreeSet::new(), BTreeSet::new());
     let is_whole_text = plan.configuration.is_none() && plan.is_whole();
     for instance in &plan.instances {
@@ -219,7 +257,7 @@ fn evidence(plan: &Plan) -> Evidence {
             declared.insert(block);
         }
     }
-    Evidence { declared, triggered, has_whole_folders: false }
+    PlannedBlocks { declared, triggered, has_whole_folders: false }
 }
 
 /// The resources and module calls that the plan's root module is known to have.

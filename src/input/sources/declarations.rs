@@ -5,18 +5,18 @@ use std::rc::Rc;
 use compact_str::format_compact;
 
 use super::lifecycle::lifecycle;
-use super::syntax::Block;
+use super::syntax::SourceBlock;
 use super::variables::variable;
 use crate::plan::Value;
 use crate::plan::config::{Argument, Body, Call, Meta, Module, Resource};
 use crate::plan::expr::{self, Expr, Kind};
 
 /// Its calls have no modules yet.
-pub fn module(blocks: Vec<Block>) -> Module {
+pub fn module(blocks: Vec<SourceBlock>) -> Module {
     extended(Module::default(), blocks)
 }
 
-pub fn extended(mut module: Module, blocks: Vec<Block>) -> Module {
+pub fn extended(mut module: Module, blocks: Vec<SourceBlock>) -> Module {
     let mut pending = blocks;
     pending.reverse();
     while let Some(mut block) = pending.pop() {
@@ -34,7 +34,7 @@ pub fn extended(mut module: Module, blocks: Vec<Block>) -> Module {
                 module.settings.push(body(block));
             }
             ("resource", [kind, name]) => {
-                let is_setting = |nested: &mut Block| {
+                let is_setting = |nested: &mut SourceBlock| {
                     matches!(nested.kind.as_str(), "provisioner" | "connection")
                 };
                 module.settings.extend(block.blocks.extract_if(.., is_setting).map(body));
@@ -69,7 +69,7 @@ pub fn extended(mut module: Module, blocks: Vec<Block>) -> Module {
     module
 }
 
-fn meta(block: &mut Block) -> Meta {
+fn meta(block: &mut SourceBlock) -> Meta {
     let depends_on =
         block.arguments.remove("depends_on").into_iter().flat_map(|list| match list.expr.kind {
             Kind::List(entries) => entries
@@ -93,7 +93,7 @@ fn meta(block: &mut Block) -> Meta {
     }
 }
 
-fn resource(mut block: Block) -> Rc<Resource> {
+fn resource(mut block: SourceBlock) -> Rc<Resource> {
     let meta = meta(&mut block);
     let lifecycle = block
         .blocks
@@ -108,7 +108,7 @@ fn resource(mut block: Block) -> Rc<Resource> {
     Rc::new(Resource { arguments: body(block), meta, lifecycle: Some(lifecycle) })
 }
 
-fn body(block: Block) -> Body {
+fn body(block: SourceBlock) -> Body {
     let mut body = block.arguments;
     for nested in block.blocks {
         let first = Argument {
@@ -129,7 +129,7 @@ fn body(block: Block) -> Body {
     body
 }
 
-fn nested_block(mut block: Block) -> Option<expr::Block> {
+fn nested_block(mut block: SourceBlock) -> Option<expr::Block> {
     if block.kind != "dynamic" {
         return Some(expr::Block::Static(body(block)));
     }
@@ -145,7 +145,7 @@ fn nested_block(mut block: Block) -> Option<expr::Block> {
     })
 }
 
-fn call(mut block: Block) -> Call {
+fn call(mut block: SourceBlock) -> Call {
     let meta = meta(&mut block);
     let origin = match block.arguments.remove("source") {
         Some(Argument {

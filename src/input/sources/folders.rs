@@ -5,9 +5,10 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
+use super::excerpts::Excerpts;
 use super::layout::{Layout, Texts, is_saved};
-use super::names::{self, Role};
-use super::syntax::{Block, Excerpts, SyntaxError};
+use super::names::{self, FileRole};
+use super::syntax::{SourceBlock, SyntaxError};
 use super::{declarations, json_syntax, native_syntax, overrides};
 use crate::plan::Tool;
 use crate::plan::config::{Module, join_paths};
@@ -15,11 +16,11 @@ use crate::plan::config::{Module, join_paths};
 pub struct Folders<'a> {
     pub layout: &'a Layout<'a>,
     /// Without `.tofu` files, and with them.
-    parsed: BTreeMap<&'a str, [OnceCell<Parsed>; 2]>,
+    parsed: BTreeMap<&'a str, [OnceCell<ParsedFolder>; 2]>,
 }
 
 #[derive(Default)]
-pub struct Parsed {
+pub struct ParsedFolder {
     pub module: Module,
     /// By the file's shown path.
     pub errors: Vec<(String, SyntaxError)>,
@@ -44,7 +45,7 @@ impl<'a> Folders<'a> {
         }
     }
 
-    pub fn parsed(&self, path: &str, tool: Tool) -> &Parsed {
+    pub fn parsed(&self, path: &str, tool: Tool) -> &ParsedFolder {
         let texts = &self.layout.modules[path];
         // A saved plan holds only the files that were read.
         let reads_tofu = (tool == Tool::OpenTofu || is_saved(path)) && has_tofu_files(texts);
@@ -54,21 +55,22 @@ impl<'a> Folders<'a> {
 }
 
 fn is_tofu(name: &str) -> bool {
-    names::role(name) == Some(Role::Tofu)
+    names::role(name) == Some(FileRole::Tofu)
 }
 
 pub fn has_tofu_files(texts: &Texts) -> bool {
     texts.keys().any(|name| is_tofu(name))
 }
 
-fn parse(texts: &Texts, shown: &str, reads_tofu: bool) -> Parsed {
+fn parse(texts: &Texts, shown: &str, reads_tofu: bool) -> ParsedFolder {
     let (blocks, parsed) = blocks_of(texts, shown, reads_tofu);
-    Parsed { module: declarations::module(blocks), ..parsed }
+    ParsedFolder { module: declarations::module(blocks), ..parsed }
 }
 
 /// With overrides merged in. The module of what else it gives is empty.
-pub fn blocks_of(texts: &Texts, shown: &str, reads_tofu: bool) -> (Vec<Block>, Parsed) {
-    let (mut blocks, mut errors, mut shadowing) = (Vec::<Block>::new(), Vec::new(), Vec::new());
+pub fn blocks_of(texts: &Texts, shown: &str, reads_tofu: bool) -> (Vec<SourceBlock>, ParsedFolder) {
+    let (mut blocks, mut errors, mut shadowing) =
+        (Vec::<SourceBlock>::new(), Vec::new(), Vec::new());
     let read = texts.iter().filter(|(name, _)| reads_tofu || !is_tofu(name));
     for (name, text) in read.sorted_by_key(|(name, _)| names::is_override(name)) {
         let shadow = names::tofu_name(name).filter(|other| texts.contains_key(other.as_str()));
@@ -86,5 +88,5 @@ pub fn blocks_of(texts: &Texts, shown: &str, reads_tofu: bool) -> (Vec<Block>, P
             Err(error) => errors.push((path, error)),
         }
     }
-    (blocks, Parsed { errors, shadowing, ..Parsed::default() })
+    (blocks, ParsedFolder { errors, shadowing, ..ParsedFolder::default() })
 }

@@ -6,14 +6,15 @@ use std::ops::Range;
 use compact_str::CompactString;
 use serde_json::value::RawValue;
 
+use super::excerpts::Excerpts;
 use super::hcl::Cursor;
-use super::syntax::{Block, Excerpts, SyntaxError};
+use super::syntax::{SourceBlock, SyntaxError};
 use crate::input::json::parse_value;
 use crate::plan::Value;
 use crate::plan::config::{Argument, Body};
 use crate::plan::expr::{Expr, Kind, Span};
 
-pub fn parse(excerpts: &Excerpts) -> Result<Vec<Block>, SyntaxError> {
+pub fn parse(excerpts: &Excerpts) -> Result<Vec<SourceBlock>, SyntaxError> {
     let text = excerpts.text();
     serde_json::from_str::<Value>(text).map_err(|error| SyntaxError::AtLine(error.line()))?;
     let mut blocks = Vec::new();
@@ -59,7 +60,7 @@ fn collect(
     wanted: usize,
     json: &str,
     excerpts: &Excerpts,
-    blocks: &mut Vec<Block>,
+    blocks: &mut Vec<SourceBlock>,
 ) {
     if let Some(several) = elements(json) {
         several
@@ -75,9 +76,9 @@ fn collect(
 }
 
 /// Only a provider's schema tells its nested blocks from objects, so they are read as objects.
-fn block(kind: &str, labels: Vec<CompactString>, json: &str, excerpts: &Excerpts) -> Block {
+fn block(kind: &str, labels: Vec<CompactString>, json: &str, excerpts: &Excerpts) -> SourceBlock {
     let source = excerpts.at(span(json, excerpts));
-    let mut block = Block {
+    let mut block = SourceBlock {
         accepts: Default::default(),
         kind: kind.into(),
         labels,

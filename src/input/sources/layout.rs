@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 
 use super::SourceFile;
-use super::names::{self, Role};
-use crate::input::base::paths::{is_within, relative, steps};
+use super::names::{self, FileRole};
 use crate::input::json::parse_value;
+use crate::input::paths::{is_within, relative, steps};
 use crate::plan::config::{is_local_origin, join_paths};
 
 /// Where a saved plan keeps the root module. The others are beside it, as `m-KEY`.
@@ -34,8 +34,8 @@ impl<'f> Layout<'f> {
         for file in files {
             let (folder, name) = names::split(&file.path);
             match names::role(name) {
-                Some(Role::Values) => {}
-                Some(Role::Manifest) => {
+                Some(FileRole::Values) => {}
+                Some(FileRole::Manifest) => {
                     let root = if folder.ends_with("tfconfig") { "m-" } else { "../.." };
                     layout.manifests.insert(join_paths(folder, root), manifest(&file.text));
                 }

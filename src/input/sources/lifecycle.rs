@@ -2,13 +2,13 @@
 
 use compact_str::format_compact;
 
-use super::syntax::Block;
+use super::syntax::SourceBlock;
 use crate::input::json::reference;
 use crate::plan::config::{Argument, Lifecycle, Trigger, TriggerInstance};
 use crate::plan::expr::{Expr, Kind, Step};
 use crate::plan::{Key, Path, Value};
 
-pub fn lifecycle(block: &Block) -> Lifecycle {
+pub fn lifecycle(block: &SourceBlock) -> Lifecycle {
     Lifecycle {
         triggers: block.entries.iter().filter_map(trigger).collect(),
         ignored: ignored_paths(block),
@@ -19,7 +19,7 @@ pub fn lifecycle(block: &Block) -> Lifecycle {
 }
 
 /// `all` is the empty path. An entry that cannot be read ignores nothing.
-pub fn ignored_paths(block: &Block) -> Vec<Path> {
+pub fn ignored_paths(block: &SourceBlock) -> Vec<Path> {
     match block.arguments.get("ignore_changes").map(|argument| &argument.expr.kind) {
         Some(Kind::List(entries)) => entries.iter().filter_map(ignored_path).collect(),
         Some(Kind::Name(word)) if word == "all" => vec![Path::new()],

@@ -1,7 +1,10 @@
 //! What a file's name says about its part in a configuration.
 
+use rustc_hash::FxBuildHasher;
+use std::hash::BuildHasher;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Role {
+pub enum FileRole {
     /// `.tf`, or `.tf.json`.
     Terraform,
     /// `.tofu`, or `.tofu.json`.
@@ -23,12 +26,12 @@ fn parts(path: &str) -> (&str, &str) {
     name.strip_suffix(".json").unwrap_or(name).rsplit_once('.').unwrap_or((name, ""))
 }
 
-pub fn role(path: &str) -> Option<Role> {
+pub fn role(path: &str) -> Option<FileRole> {
     match parts(path) {
-        (_, "tf") => Some(Role::Terraform),
-        (_, "tofu") => Some(Role::Tofu),
-        (_, "tfvars") => Some(Role::Values),
-        ("modules.json", "") => Some(Role::Manifest),
+        (_, "tf") => Some(FileRole::Terraform),
+        (_, "tofu") => Some(FileRole::Tofu),
+        (_, "tfvars") => Some(FileRole::Values),
+        ("modules.json", "") => Some(FileRole::Manifest),
         _ => None,
     }
 }
@@ -39,7 +42,7 @@ pub fn is_source_path(path: &str) -> bool {
 }
 
 pub fn is_tfvars_path(path: &str) -> bool {
-    role(path) == Some(Role::Values)
+    role(path) == Some(FileRole::Values)
 }
 
 pub fn is_override(name: &str) -> bool {
@@ -61,4 +64,15 @@ pub fn automatic_turn(name: &str) -> Option<u8> {
         (stem, "tfvars") if stem.ends_with(".auto") => Some(1),
         _ => None,
     }
+}
+
+/// Pastes all have one name, so their content keeps them from taking each other's place.
+pub fn made_up_name(path: &str, text: &str, extension: &str) -> String {
+    format!("{path} {:04x}.{extension}", FxBuildHasher.hash_one(text) as u16)
+}
+
+/// Whether [`made_up_name`] gave it.
+pub fn is_made_up_name(path: &str) -> bool {
+    let end = path.rsplit_once(' ').and_then(|(_, end)| end.split_once(".tf"));
+    end.is_some_and(|(mark, _)| mark.len() == 4 && u16::from_str_radix(mark, 16).is_ok())
 }

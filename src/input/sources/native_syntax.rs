@@ -5,13 +5,14 @@ use std::ops::Range;
 use compact_str::CompactString;
 
 use super::accepts::Accepts;
+use super::excerpts::Excerpts;
 use super::hcl::{Cursor, Fault, Parsed};
-use super::syntax::{Block, Excerpts, SyntaxError};
+use super::syntax::{SourceBlock, SyntaxError};
 use crate::plan::Value;
 use crate::plan::config::{Argument, Body};
 use crate::plan::expr::{Expr, Kind};
 
-pub fn parse(excerpts: &Excerpts) -> Result<Vec<Block>, SyntaxError> {
+pub fn parse(excerpts: &Excerpts) -> Result<Vec<SourceBlock>, SyntaxError> {
     file(excerpts).map(|(_, blocks)| blocks)
 }
 
@@ -27,7 +28,7 @@ pub fn parse_template(text: &str) -> Option<Expr> {
 }
 
 /// Its arguments and its blocks.
-pub fn file(excerpts: &Excerpts) -> Result<(Body, Vec<Block>), SyntaxError> {
+pub fn file(excerpts: &Excerpts) -> Result<(Body, Vec<SourceBlock>), SyntaxError> {
     let place = |bytes| excerpts.span(bytes);
     let mut cursor = Cursor::new(excerpts.text(), &place);
     let parsed = body(&mut cursor, excerpts, None)
@@ -44,8 +45,8 @@ fn body(
     cursor: &mut Cursor,
     excerpts: &Excerpts,
     mut outer: Option<&mut Accepts>,
-) -> Parsed<(Body, Vec<Block>)> {
-    let (mut arguments, mut blocks) = (Body::new(), Vec::<Block>::new());
+) -> Parsed<(Body, Vec<SourceBlock>)> {
+    let (mut arguments, mut blocks) = (Body::new(), Vec::<SourceBlock>::new());
     let mut gap = cursor.at;
     loop {
         let start = cursor.skip_lines();
@@ -92,7 +93,7 @@ fn block(
     cursor: &mut Cursor,
     excerpts: &Excerpts,
     mut accepts: Accepts,
-) -> Parsed<Block> {
+) -> Parsed<SourceBlock> {
     let mut labels = Vec::new();
     while !cursor.take("{") {
         labels.push(label(cursor)?);
@@ -106,7 +107,7 @@ fn block(
     };
     let entry =
         |it: &Expr| argument(it.clone(), it.span.start as usize..it.span.end as usize, excerpts);
-    Ok(Block {
+    Ok(SourceBlock {
         kind: kind.into(),
         labels,
         source: excerpts.at(start..cursor.at),

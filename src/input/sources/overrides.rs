@@ -1,24 +1,24 @@
 //! Merges the blocks of override files into those that they name, as Terraform and OpenTofu do.
 
 use super::lifecycle::ignored_paths;
-use super::syntax::Block;
+use super::syntax::SourceBlock;
 use super::variables::FIRST_TYPE;
 use crate::plan::config::Argument;
 use crate::plan::expr::Kind;
 
-pub fn apply(blocks: &mut Vec<Block>, block: Block) {
+pub fn apply(blocks: &mut Vec<SourceBlock>, block: SourceBlock) {
     // Of two locals with one name, the later wins anyway. Providers are read only for their secrets.
     if matches!(block.kind.as_str(), "locals" | "provider") {
         return blocks.push(block);
     }
-    let is_base = |base: &&mut Block| base.kind == block.kind && base.labels == block.labels;
+    let is_base = |base: &&mut SourceBlock| base.kind == block.kind && base.labels == block.labels;
     if let Some(base) = blocks.iter_mut().find(is_base) {
         merge(base, block);
     }
 }
 
 /// Arguments go one by one, and nested blocks type by type.
-fn merge(base: &mut Block, mut other: Block) {
+fn merge(base: &mut SourceBlock, mut other: SourceBlock) {
     let lifecycles: Vec<_> = other.blocks.extract_if(.., |one| one.kind == "lifecycle").collect();
     if base.kind == "variable" && other.arguments.contains_key("type") {
         let any = || Argument { expr: Kind::Name("any".into()).into(), source: None };
@@ -46,7 +46,7 @@ fn merge(base: &mut Block, mut other: Block) {
 }
 
 /// An override's `ignore_changes` cannot empty the list, nor take back `all`.
-fn merge_lifecycle(base: &mut Block, mut other: Block) {
+fn merge_lifecycle(base: &mut SourceBlock, mut other: SourceBlock) {
     let ignores_all = ignored_paths(base).iter().any(Vec::is_empty);
     if ignores_all || ignored_paths(&other).is_empty() {
         other.arguments.remove("ignore_changes");

@@ -10,7 +10,7 @@ use crate::plan::config::{Argument, Body, Source};
 use crate::plan::expr::{Kind, Span};
 
 #[derive(Clone)]
-pub struct Block {
+pub struct SourceBlock {
     pub kind: CompactString,
     pub labels: Vec<CompactString>,
     /// The whole block.
@@ -19,14 +19,14 @@ pub struct Block {
     /// As in [`Meta`](crate::plan::config::Meta).
     pub is_absent: bool,
     pub arguments: Body,
-    pub blocks: Vec<Block>,
+    pub blocks: Vec<SourceBlock>,
     /// The entries of `replace_triggered_by`, each with its own source.
     pub entries: Vec<Argument>,
     pub accepts: Accepts,
 }
 
 /// The same for the same block, wherever and however it is written.
-impl Hash for Block {
+impl Hash for SourceBlock {
     fn hash<H: Hasher>(&self, state: &mut H) {
         (&self.kind, &self.labels, &self.arguments, &self.blocks).hash(state);
     }
@@ -39,58 +39,7 @@ pub enum SyntaxError {
     TooDeep,
 }
 
-/// Cuts pieces out of one file.
-pub struct Excerpts<'a> {
-    file: Rc<str>,
-    text: &'a str,
-    line_ends: Vec<usize>,
-}
-
-impl<'a> Excerpts<'a> {
-    pub fn new(file: &str, text: &'a str) -> Self {
-        Self {
-            file: file.into(),
-            text,
-            line_ends: memchr::memchr_iter(b'\n', text.as_bytes()).collect(),
-        }
-    }
-
-    pub fn text(&self) -> &'a str {
-        self.text
-    }
-
-    pub fn span(&self, bytes: std::ops::Range<usize>) -> Span {
-        let line = |at: usize| self.line_ends.partition_point(|&end| end < at) as u32 + 1;
-        Span {
-            start: bytes.start as u32,
-            end: bytes.end as u32,
-            first_line: line(bytes.start),
-            last_line: line(bytes.end.saturating_sub(1).max(bytes.start)),
-            edit: None,
-        }
-    }
-
-    pub fn at(&self, span: std::ops::Range<usize>) -> Rc<Source> {
-        let line = self.line_ends.partition_point(|&end| end < span.start);
-        let start = line.checked_sub(1).map_or(0, |previous| self.line_ends[previous] + 1);
-        let margin =
-            self.text[start..].bytes().take_while(|byte| matches!(byte, b' ' | b'\t')).count();
-        let margin = &self.text[start..start + margin];
-        let lines = self
-            .text
-            .get(span)
-            .unwrap_or_default()
-            .lines()
-            .map(|line| line.strip_prefix(margin).unwrap_or(line));
-        Rc::new(Source {
-            file: self.file.clone(),
-            line: line + 1,
-            text: lines.collect::<Vec<_>>().join("\n"),
-        })
-    }
-}
-
-impl Block {
+impl SourceBlock {
     pub fn flag(&self, name: &str) -> Option<bool> {
         match &self.arguments.get(name)?.expr.kind {
             Kind::Constant(value) => value.scalar_text()?.parse().ok(),

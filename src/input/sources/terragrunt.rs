@@ -4,11 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use itertools::Itertools;
 
+use super::excerpts::Excerpts;
 use super::layout::Layout;
 use super::names::split;
 use super::native_syntax;
 use super::nearness::{Nearness, cache_owner};
-use super::syntax::{Block, Excerpts};
+use super::syntax::SourceBlock;
 use crate::plan::config::{Source, join_paths};
 use crate::plan::expr::{Expr, Kind};
 use crate::plan::{Borrowed, Plan, TerragruntUnit};
@@ -71,8 +72,9 @@ impl<'a> Units<'a> {
 /// What a unit borrows, and whether that is all.
 fn read(folder: &str, path: &str, text: &str) -> Option<(Vec<Borrowed>, bool)> {
     let (arguments, blocks) = native_syntax::file(&Excerpts::new(path, text)).ok()?;
-    let is_mocked =
-        |it: &Block| it.flag("skip_outputs") == Some(true) || it.flag("enabled") == Some(false);
+    let is_mocked = |it: &SourceBlock| {
+        it.flag("skip_outputs") == Some(true) || it.flag("enabled") == Some(false)
+    };
     let (mocked, declared): (Vec<_>, Vec<_>) =
         blocks.iter().filter(|block| block.kind == "dependency").partition(|it| is_mocked(it));
     let dependencies = declared.iter().filter_map(|block| {

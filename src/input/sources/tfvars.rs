@@ -5,11 +5,13 @@ use std::iter::successors;
 
 use itertools::Itertools;
 
+use super::excerpts::Excerpts;
 use super::layout::{Layout, Texts};
-use super::syntax::{Excerpts, SyntaxError};
+use super::syntax::SyntaxError;
 use super::{SourceFile, json_syntax, names, native_syntax};
-use crate::input::base::paths::{is_within, relative};
+use crate::input::paths::{is_within, relative};
 use crate::plan::config::{Assignment, Body, Module, join_paths};
+use crate::prose::Draft;
 
 /// Of the files that only a `-var-file` can have named, so many of the nearest count for one plan.
 const MAX_OPTIONAL_FILES: usize = 200;
@@ -38,8 +40,13 @@ impl<'f> Tfvars<'f> {
         Self(files.collect())
     }
 
-    /// `home` is the folder of `root`. Returns the automatic files that do not parse.
-    pub fn assign(&self, root: &mut Module, home: Option<&str>) -> Vec<(&str, &SyntaxError)> {
+    /// `home` is the folder of `root`. Returns the automatic files that do not parse, and a notice
+    /// if one past the limit may give a variable.
+    pub fn assign(
+        &self,
+        root: &mut Module,
+        home: Option<&str>,
+    ) -> (Vec<(&str, &SyntaxError)>, Option<Draft>) {
         let turn = |file: &File| {
             names::automatic_turn(file.name).filter(|_| home == Some(file.folder.as_str()))
         };
@@ -53,20 +60,23 @@ impl<'f> Tfvars<'f> {
         let is_possible = |file: &&File| {
             home.zip(file.owner.as_deref()).is_none_or(|(home, owner)| is_within(home, owner))
         };
-        let optional = optional
-            .into_iter()
-            .filter(is_possible)
-            .sorted_by_key(distance)
-            .take(MAX_OPTIONAL_FILES);
+        let mut optional = optional.into_iter().filter(is_possible).sorted_by_key(distance);
         let mut unparsed = Vec::new();
-        for file in automatic.chain(optional) {
+        for file in automatic.chain(optional.by_ref().take(MAX_OPTIONAL_FILES)) {
             let is_automatic = turn(file).is_some();
             match file.parsed() {
                 Ok(body) => assign(root, body, is_automatic),
                 Err(error) => unparsed.extend(is_automatic.then_some((file.shown.as_str(), error))),
             }
         }
-        unparsed
+        let may_give = |file: &File| root.variables.keys().any(|name| file.text.contains(&**name));
+        let notice = optional.any(may_give).then(|| {
+            Draft::new(format!(
+                "Only the nearest {MAX_OPTIONAL_FILES} tfvars files are read, which is the limit, \
+                 so a value may come from another file than the one named."
+            ))
+        });
+        (unparsed, notice)
     }
 }
 

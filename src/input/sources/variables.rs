@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use compact_str::CompactString;
 
-use super::syntax::Block;
+use super::syntax::SourceBlock;
 use crate::plan::config::{Named, Variable};
 use crate::plan::expr::{Expr, Kind};
 use crate::plan::{Member, Type, Value};
@@ -12,7 +12,7 @@ use crate::plan::{Member, Type, Value};
 /// Under this name, which no argument can have, a block keeps the `type` that an override replaced.
 pub const FIRST_TYPE: &str = "first type";
 
-pub fn variable(mut block: Block) -> Variable {
+pub fn variable(mut block: SourceBlock) -> Variable {
     let type_in = |name| block.arguments.get(name).map(|given| declared_type(&given.expr));
     let of = type_in("type").unwrap_or_default();
     let mut edits = Vec::from_iter(block.span.edit);

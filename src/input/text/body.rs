@@ -4,8 +4,8 @@
 use compact_str::CompactString;
 
 use super::landmark::{Landmark, landmark};
-use super::line::{Cursor, Line, Sign};
-use super::sides::{Elements, Members, Sides};
+use super::line::{LineCursor, MASK, Sign, SignedLine};
+use super::sides::{ElementSides, MemberSides, Sides};
 use super::strings::{Heredoc, json_strings};
 use crate::input::json::MAX_DEPTH;
 use crate::input::refusal::Refusal;
@@ -14,14 +14,11 @@ use crate::plan::{Key, Value};
 /// Each `jsonencode` within another doubles the backslashes, so it counts as this many levels.
 const JSON_LEVELS: usize = 20;
 
-/// GitHub Actions hides each line of a secret wherever it occurs, and for JSON those are brackets.
-pub const MASK: &str = "***";
-
 /// A value, and what its last line has after it.
 type Parsed<'a> = Result<(Sides, &'a str), Refusal>;
 
-pub struct Body<'a, 'scanner> {
-    cursor: &'scanner mut Cursor<'a>,
+pub struct BodyReader<'a, 'scanner> {
+    cursor: &'scanner mut LineCursor<'a>,
     /// How many more hidden elements may get a place of their own, however many the text claims.
     spare_places: &'scanner mut usize,
     depth: usize,
@@ -29,13 +26,13 @@ pub struct Body<'a, 'scanner> {
     pub is_damaged: bool,
 }
 
-impl<'a, 'scanner> Body<'a, 'scanner> {
-    pub fn new(cursor: &'scanner mut Cursor<'a>, spare_places: &'scanner mut usize) -> Self {
+impl<'a, 'scanner> BodyReader<'a, 'scanner> {
+    pub fn new(cursor: &'scanner mut LineCursor<'a>, spare_places: &'scanner mut usize) -> Self {
         Self { cursor, spare_places, depth: 0, is_damaged: false }
     }
 
     /// Reads `text`, the end of the line that was just taken, and any further lines of its value.
-    pub fn value(&mut self, line: Line<'a>, text: &'a str) -> Result<Sides, Refusal> {
+    pub fn value(&mut self, line: SignedLine<'a>, text: &'a str) -> Result<Sides, Refusal> {
         let (mut sides, mut rest) = self.operand(line, text)?;
         if let Some((remark, new)) = split_arrow(rest) {
             let (new, after_new) = self.operand(line, new)?;
@@ -53,14 +50,14 @@ impl<'a, 'scanner> Body<'a, 'scanner> {
     }
 
     /// Reads the block that the line which was just taken opens.
-    pub fn block(&mut self, opening: Line<'a>) -> Result<Sides, Refusal> {
+    pub fn block(&mut self, opening: SignedLine<'a>) -> Result<Sides, Refusal> {
         let text = opening.content.find('{').map_or("{", |brace| &opening.content[brace..]);
-        self.value(Line { sign: Sign::Change, ..opening }, text)
+        self.value(SignedLine { sign: Sign::Change, ..opening }, text)
     }
 
     /// Reads attributes to the end of the lines, out of however many blocks they start in.
     pub fn fragment(&mut self) -> Result<Sides, Refusal> {
-        let mut members = Members::default();
+        let mut members = MemberSides::default();
         while self.cursor.peek_filled().is_some() {
             self.add_members(&mut members)?;
         }
@@ -68,7 +65,7 @@ impl<'a, 'scanner> Body<'a, 'scanner> {
     }
 
     /// The bracket that a mask stands for, if the next line is inside it.
-    fn masked_bracket(&mut self, line: Line, text: &str) -> Option<char> {
+    fn masked_bracket(&mut self, line: SignedLine, text: &str) -> Option<char> {
         let remark = text.strip_prefix(MASK)?.trim_start();
         let is_last = remark.is_empty() || remark.starts_with('#');
         let first = is_last.then(|| self.cursor.peek_filled())??;
@@ -76,14 +73,18 @@ impl<'a, 'scanner> Body<'a, 'scanner> {
             || split_block(first.content).is_some()
             || first.content.starts_with('#') && !first.content.contains(" element");
         // Only later lines tell a map that starts with hidden elements from such a list.
-        let second =
-            self.cursor.ahead().nth(1).map(Line::new).filter(|_| first.content.starts_with('#'));
+        let second = self
+            .cursor
+            .ahead()
+            .nth(1)
+            .map(SignedLine::new)
+            .filter(|_| first.content.starts_with('#'));
         let has_keys = second
             .is_some_and(|it| it.column < first.column || split_attribute(it.content).is_some());
         (first.column > line.column).then_some(if has_members || has_keys { '{' } else { '[' })
     }
 
-    fn operand(&mut self, line: Line<'a>, text: &'a str) -> Parsed<'a> {
+    fn operand(&mut self, line: SignedLine<'a>, text: &'a str) -> Parsed<'a> {
         let masked = self.masked_bracket(line, text);
         let opens = |opening: &str| {
             let opening =
@@ -122,7 +123,7 @@ impl<'a, 'scanner> Body<'a, 'scanner> {
     }
 
     /// `None` where the block breaks off, at the end of the text or at what follows blocks.
-    fn peek(&mut self) -> Option<Line<'a>> {
+    fn peek(&mut self) -> Option<SignedLine<'a>> {
         let line = self.cursor.peek_filled();
         let line = line.filter(|_| !self.cursor.peek().is_some_and(ends_block));
         self.is_damaged |= line.is_none();
@@ -130,13 +131,13 @@ impl<'a, 'scanner> Body<'a, 'scanner> {
     }
 
     fn members(&mut self, sign: Sign) -> Parsed<'a> {
-        let mut members = Members::default();
+        let mut members = MemberSides::default();
         let (is_sensitive, rest) = self.add_members(&mut members)?;
         Ok((if is_sensitive { Sides::sensitive(sign) } else { members.finish() }, rest))
     }
 
     /// Whether the block is sensitive, and what follows its closing brace.
-    fn add_members(&mut self, members: &mut Members) -> Result<(bool, &'a str), Refusal> {
+    fn add_members(&mut self, members: &mut MemberSides) -> Result<(bool, &'a str), Refusal> {
         let (mut is_sensitive, mut next_is_unchanged, mut rest) = (false, false, "");
         while let Some(mut line) = self.peek() {
             self.cursor.advance();
@@ -166,8 +167,8 @@ impl<'a, 'scanner> Body<'a, 'scanner> {
         Ok((is_sensitive, rest))
     }
 
-    fn elements(&mut self, opening: Line, closing: char) -> Parsed<'a> {
-        let mut elements = Elements::default();
+    fn elements(&mut self, opening: SignedLine, closing: char) -> Parsed<'a> {
+        let mut elements = ElementSides::default();
         while let Some(line) = self.peek() {
             // The list's end was left out, and this is its parent's.
             if line.content.starts_with('}') {
@@ -187,7 +188,7 @@ impl<'a, 'scanner> Body<'a, 'scanner> {
         Ok((elements.finish(), ""))
     }
 
-    fn json(&mut self, opening: Line, remark: &str) -> Parsed<'a> {
+    fn json(&mut self, opening: SignedLine, remark: &str) -> Parsed<'a> {
         let (documents, rest) = self.elements(opening, ')')?;
         let document = documents.map(|list| match list {
             Value::List(mut items) => items.pop().unwrap_or_default(),
@@ -197,10 +198,10 @@ impl<'a, 'scanner> Body<'a, 'scanner> {
     }
 
     /// Its lines may imitate anything, but are indented further than what really ends it.
-    fn heredoc(&mut self, opening: Line) -> (Sides, &'a str) {
+    fn heredoc(&mut self, opening: SignedLine) -> (Sides, &'a str) {
         let mut heredoc = Heredoc::new(opening.sign, opening.column);
         while let Some(text) = self.cursor.peek() {
-            let line = Line::new(text);
+            let line = SignedLine::new(text);
             if line.column < opening.column && ends_block(text) {
                 break;
             }
@@ -221,6 +222,8 @@ impl<'a, 'scanner> Body<'a, 'scanner> {
         let count: usize = count.and_then(|(count, _)| count.parse().ok()).unwrap_or(0);
         let granted = count.min((*self.spare_places).max(1));
         *self.spare_places = self.spare_places.saturating_sub(granted);
+        // The elements after them are no longer at their positions.
+        self.is_damaged |= granted < count;
         granted
     }
 }

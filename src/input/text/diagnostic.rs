@@ -1,7 +1,7 @@
 //! Reads an error or a warning, in its box or, as with `-no-color`, without one.
 
 use super::landmark::landmark;
-use super::line::Cursor;
+use super::line::LineCursor;
 use crate::plan::{Address, Diagnostic};
 
 /// Without a box nothing marks the end, and the log goes on with whatever came next.
@@ -14,7 +14,7 @@ pub struct Printed {
 }
 
 /// `None` if the line only looks like one, as a CI system's own errors do.
-pub fn read(cursor: &mut Cursor, during_apply: bool) -> Option<Printed> {
+pub fn read(cursor: &mut LineCursor, during_apply: bool) -> Option<Printed> {
     let first = cursor.peek()?;
     cursor.advance();
     let title = first.trim_start();
@@ -49,7 +49,7 @@ pub fn read(cursor: &mut Cursor, during_apply: bool) -> Option<Printed> {
     (is_unmistakable || has_its_form).then_some(Printed { diagnostic, is_unmistakable })
 }
 
-fn boxed<'a>(cursor: &mut Cursor<'a>) -> Vec<&'a str> {
+fn boxed<'a>(cursor: &mut LineCursor<'a>) -> Vec<&'a str> {
     let mut lines = Vec::new();
     while let Some(inside) = cursor.peek().and_then(|line| line.trim_start().strip_prefix('│')) {
         lines.push(inside.strip_prefix(' ').unwrap_or(inside));
@@ -58,7 +58,7 @@ fn boxed<'a>(cursor: &mut Cursor<'a>) -> Vec<&'a str> {
     lines
 }
 
-fn unboxed<'a>(cursor: &mut Cursor<'a>, indent: usize) -> Vec<&'a str> {
+fn unboxed<'a>(cursor: &mut LineCursor<'a>, indent: usize) -> Vec<&'a str> {
     let mut lines = Vec::new();
     while let Some(line) = cursor.peek().filter(|line| !is_something_else(line)) {
         let own_indent = line.len() - line.trim_start_matches(' ').len();

@@ -1,7 +1,6 @@
 //! The comment above a block, which says what happens to which instance, and why.
 
-use super::body::MASK;
-use super::line::Sign;
+use super::line::{MASK, Sign};
 use crate::plan::{Action, ActionReason, Address, Instance, Key, Order};
 
 pub struct Header<'a> {

@@ -1,7 +1,7 @@
 //! The lines that give a transcript its structure.
 
 use super::header::{self, Header};
-use super::line::{Line, Sign};
+use super::line::{Sign, SignedLine};
 use crate::input::run::{Refreshed, Summary, TARGETING, Tally};
 use crate::plan::{Address, ApplyEvent, RunMode, Tool};
 
@@ -43,7 +43,7 @@ pub enum Landmark<'a> {
 }
 
 pub fn landmark(text: &str) -> Option<Landmark<'_>> {
-    let line = Line::new(text);
+    let line = SignedLine::new(text);
     if header::block_address(line.content).is_some() {
         // Without a sign, this is configuration or state.
         return (line.sign != Sign::None).then_some(Landmark::Block);
@@ -184,7 +184,7 @@ fn project(text: &str) -> Option<&str> {
     Some(name.trim_matches('`'))
 }
 
-fn is_old_change(line: Line) -> bool {
+fn is_old_change(line: SignedLine) -> bool {
     Address::parse_prefix(line.content).is_some_and(|(address, rest)| {
         address.resource_type().contains('_')
             && (rest.is_empty() || rest.ends_with("(new resource required)"))

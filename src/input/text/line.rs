@@ -1,5 +1,8 @@
 //! One line of a diff, and the cursor that the parsers of plan text share.
 
+/// GitHub Actions hides each line of a secret wherever it occurs, and for JSON those are brackets.
+pub const MASK: &str = "***";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Sign {
     None,
@@ -14,14 +17,14 @@ pub enum Sign {
 }
 
 #[derive(Clone, Copy)]
-pub struct Line<'a> {
+pub struct SignedLine<'a> {
     pub sign: Sign,
     /// Where the content starts. Atlantis moves signs to the left edge, but leaves this as it was.
     pub column: usize,
     pub content: &'a str,
 }
 
-impl<'a> Line<'a> {
+impl<'a> SignedLine<'a> {
     pub fn new(text: &'a str) -> Self {
         let start = text.trim_start();
         let (symbol, rest) = start.split_once(' ').unwrap_or((start, ""));
@@ -43,11 +46,11 @@ impl<'a> Line<'a> {
 }
 
 #[derive(Clone)]
-pub struct Cursor<'a> {
+pub struct LineCursor<'a> {
     lines: &'a [&'a str],
 }
 
-impl<'a> Cursor<'a> {
+impl<'a> LineCursor<'a> {
     pub fn new(lines: &'a [&'a str]) -> Self {
         Self { lines }
     }
@@ -73,10 +76,10 @@ impl<'a> Cursor<'a> {
     }
 
     /// The next line that is not blank, which becomes the current one.
-    pub fn peek_filled(&mut self) -> Option<Line<'a>> {
+    pub fn peek_filled(&mut self) -> Option<SignedLine<'a>> {
         while self.peek()?.trim_start().is_empty() {
             self.advance();
         }
-        self.peek().map(Line::new)
+        self.peek().map(SignedLine::new)
     }
 }

@@ -7,6 +7,7 @@ mod header;
 mod landmark;
 mod line;
 mod resource;
+mod runs;
 mod scanner;
 mod sides;
 mod strings;
@@ -14,29 +15,37 @@ mod strings;
 use super::log;
 use super::refusal::{Refusal, check_plan_count};
 use super::run::{Run, Summary};
+use crate::prose::Draft;
 use scanner::Scanner;
 
 /// How many hidden elements get a place of their own, however many the text claims.
 const MAX_HIDDEN_PLACES: usize = 1_000_000;
 
 /// Gathers the runs of a text's units.
-pub struct Reader {
+pub struct TextReader {
     runs: Vec<Run>,
     /// Why what looked like a plan is none.
     miss: Option<Refusal>,
     spare_places: usize,
 }
 
-impl Default for Reader {
+impl Default for TextReader {
     fn default() -> Self {
         Self { runs: Vec::new(), miss: None, spare_places: MAX_HIDDEN_PLACES }
     }
 }
 
-impl Reader {
+impl TextReader {
     pub fn read(&mut self, unit: &str, text: &str) -> Result<(), Refusal> {
         let lines: Vec<_> = text.lines().map(log::shown).collect();
-        let scanned = Scanner::new(unit, &lines, &mut self.spare_places).scan()?;
+        let mut scanned = Scanner::new(unit, &lines, &mut self.spare_places).scan()?;
+        for run in scanned.runs.iter_mut().filter(|run| run.damaged > 0 && self.spare_places == 0) {
+            run.plan.notices.push(Draft::new(format!(
+                "The text hides more than the limit of {} million unchanged elements and blocks, \
+                 so some lists are shown shorter than they are.",
+                MAX_HIDDEN_PLACES / 1_000_000
+            )));
+        }
         self.miss = self.miss.or(scanned.miss);
         self.runs.extend(scanned.runs);
         check_plan_count(self.runs.len())

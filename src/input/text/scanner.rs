@@ -1,113 +1,40 @@
-//! Walks one unit's lines from landmark to landmark, and tells its runs apart.
+//! Walks one unit's lines from landmark to landmark, and has what follows each of them read.
 
-use std::mem::take;
-
-use rustc_hash::FxHashSet;
-
-use super::body::{Body, split_attribute};
+use super::body::{BodyReader, split_attribute};
 use super::header::{Header, action_address, block_address};
 use super::landmark::{Landmark, landmark};
-use super::line::{Cursor, Line, Sign};
+use super::line::{LineCursor, Sign, SignedLine};
+use super::runs::{Runs, Scanned};
 use super::{diagnostic, fragment, resource};
-use crate::input::refusal::{Refusal, check_plan_count};
-use crate::input::run::{Refreshed, Run, Summary, UNNAMED, change_between};
-use crate::plan::{Action, ApplyEvent, Drift, Instance, Output, RunMode};
-
-/// How far a run has come. Whatever belongs to an earlier stage starts the next run.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-enum Stage {
-    #[default]
-    Refreshing,
-    Drift,
-    Changes,
-    Summarised,
-    Over,
-}
-
-#[derive(Default)]
-pub struct Scanned {
-    pub runs: Vec<Run>,
-    /// Why what looked like a plan is none.
-    pub miss: Option<Refusal>,
-}
-
-#[derive(Default)]
-struct Current {
-    run: Run,
-    stage: Stage,
-    /// Something was seen that only a plan has.
-    is_plan: bool,
-    /// Something was refreshed or read, as before a plan.
-    has_begun: bool,
-    /// The lines that a plan has before its changes were seen.
-    has_opening: bool,
-    has_old_changes: bool,
-    seen: FxHashSet<(String, Option<String>)>,
-}
-
-impl Current {
-    fn note(&mut self, refreshed: Option<Refreshed>) {
-        self.has_begun = true;
-        self.run.refreshed.extend(refreshed);
-    }
-
-    /// Beside named changes, the end of a block is of use only if it shows a replacement.
-    fn drop_idle_fragment(&mut self) {
-        let is_idle =
-            |it: &mut Instance| it.address.as_str() == UNNAMED && !it.action().is_replace();
-        self.run.damaged += usize::from(self.run.plan.instances.pop_if(is_idle).is_some());
-    }
-}
+use crate::input::refusal::Refusal;
+use crate::input::run::change_between;
+use crate::plan::{Action, Output};
 
 pub struct Scanner<'a> {
-    cursor: Cursor<'a>,
+    cursor: LineCursor<'a>,
     spare_places: &'a mut usize,
-    unit: &'a str,
-    project: Option<&'a str>,
-    current: Current,
-    /// Data sources read after a plan, which are the next run's unless an apply goes on.
-    late_reads: Vec<Option<Refreshed>>,
-    /// Some line so far has words that are not a plan's.
-    has_prose: bool,
-    scanned: Scanned,
+    runs: Runs<'a>,
 }
 
 impl<'a> Scanner<'a> {
     pub fn new(unit: &'a str, lines: &'a [&'a str], spare_places: &'a mut usize) -> Self {
-        Self {
-            cursor: Cursor::new(lines),
-            spare_places,
-            unit,
-            project: None,
-            current: Current::default(),
-            late_reads: Vec::new(),
-            has_prose: false,
-            scanned: Scanned::default(),
-        }
+        Self { cursor: LineCursor::new(lines), spare_places, runs: Runs::of(unit) }
     }
 
     pub fn scan(mut self) -> Result<Scanned, Refusal> {
         while let Some(text) = self.cursor.peek() {
             match self.landmark(text) {
                 Some(landmark) => self.follow(landmark)?,
-                None if fragment::is_in_block(Line::new(text)) => self.read_fragment()?,
+                None if fragment::is_in_block(SignedLine::new(text)) => self.read_fragment()?,
                 None => {
-                    self.has_prose |= text.starts_with(|c: char| c.is_alphabetic() || c == '#');
+                    self.runs.has_prose |=
+                        text.starts_with(|c: char| c.is_alphabetic() || c == '#');
                     self.cursor.advance();
                 }
             }
-            check_plan_count(self.scanned.runs.len())?;
+            self.runs.check_count()?;
         }
-        let Run { is_applying, plan, .. } = &self.current.run;
-        let has_ended = plan.apply_log.last() == Some(&ApplyEvent::Complete)
-            || plan.diagnostics.iter().any(|one| one.is_error);
-        if *is_applying && !has_ended {
-            self.late_reads.clear();
-        }
-        self.end_run();
-        // Late reads are all that there is of one more run.
-        self.end_run();
-        Ok(self.scanned)
+        Ok(self.runs.finish())
     }
 
     fn landmark(&self, text: &'a str) -> Option<Landmark<'a>> {
@@ -118,144 +45,54 @@ impl<'a> Scanner<'a> {
     }
 
     fn follow(&mut self, landmark: Landmark<'a>) -> Result<(), Refusal> {
-        match landmark {
-            Landmark::Diagnostic => {
-                self.read_diagnostic();
-                return Ok(());
-            }
-            Landmark::Block => return self.read_bare_block(),
-            _ => self.cursor.advance(),
+        if !matches!(landmark, Landmark::Diagnostic | Landmark::Block) {
+            self.cursor.advance();
         }
         match landmark {
-            Landmark::Refresh(refreshed) => {
-                self.reach(Stage::Refreshing);
-                self.current.note(refreshed);
-            }
-            Landmark::DataRead(read) if self.current.stage > Stage::Drift => {
-                self.late_reads.push(read)
-            }
-            Landmark::DataRead(read) => self.current.note(read),
-            Landmark::Imported => self.current.has_begun = false,
-            Landmark::DriftSection => self.reach_plan(Stage::Drift),
-            Landmark::ChangesSection { failed, tool } => {
-                if !self.current.run.plan.instances.is_empty() {
-                    self.end_run();
-                }
-                self.reach_plan(Stage::Changes);
-                self.current.has_opening = true;
-                let plan = &mut self.current.run.plan;
-                plan.errored |= failed;
-                plan.tool = tool.or(plan.tool);
-            }
+            Landmark::Diagnostic => self.read_diagnostic(),
+            Landmark::Block => self.read_bare_block()?,
             Landmark::Header(header) => self.read_resource(&header)?,
-            Landmark::Invocation(address) => {
-                self.current.is_plan = true;
-                self.current.run.plan.invocations.push(address.into());
+            Landmark::TriggeredActions => self.read_triggered_actions()?,
+            Landmark::Invocation(_) => {
+                self.runs.follow(landmark);
                 self.read_action()?;
             }
-            Landmark::TriggeredActions => self.read_triggered_actions()?,
-            Landmark::Summary(summary) => self.read_summary(summary),
-            Landmark::NoChanges(mode) => {
-                self.reach_plan(Stage::Changes);
-                self.summarise_nothing(mode);
+            Landmark::Outputs => {
+                self.runs.follow(landmark);
+                self.read_outputs()?;
             }
-            Landmark::NothingElse(mode) if self.current.is_plan => self.summarise_nothing(mode),
-            Landmark::NothingElse(_) => self.scanned.miss = Some(Refusal::SummaryOnly),
-            Landmark::Outputs => self.read_outputs()?,
-            Landmark::Deferrals => {
-                self.reach_plan(Stage::Changes);
-                self.current.run.plan.incomplete = true;
-            }
-            Landmark::Targeted => self.current.run.plan.incomplete = true,
-            Landmark::PlanningFailed => {
-                self.reach_plan(Stage::Changes);
-                self.current.run.plan.errored = true;
-            }
-            Landmark::Apply(event) => {
-                self.late_reads.clear();
-                self.current.stage = Stage::Over;
-                self.current.run.is_applying = true;
-                self.current.run.plan.apply_log.extend(event);
-            }
-            Landmark::Project(name) => {
-                self.end_run();
-                self.project = Some(name).filter(|name| *name != ".");
-            }
-            Landmark::OldChange => self.current.has_old_changes = true,
-            Landmark::Diagnostic | Landmark::Block => {}
+            _ => self.runs.follow(landmark),
         }
         Ok(())
     }
 
-    fn reach(&mut self, stage: Stage) {
-        if self.current.stage > stage {
-            self.end_run();
+    fn read_resource(&mut self, header: &Header) -> Result<(), Refusal> {
+        let instance = resource::read(header, &mut self.cursor, self.spare_places)?;
+        self.runs.add_resource(header, instance);
+        Ok(())
+    }
+
+    fn read_fragment(&mut self) -> Result<(), Refusal> {
+        if let Some(instance) = fragment::read(&mut self.cursor, self.spare_places)? {
+            self.runs.add_fragment(instance);
         }
-        self.current.stage = stage;
+        Ok(())
     }
 
-    fn reach_plan(&mut self, stage: Stage) {
-        self.reach(stage);
-        self.current.is_plan = true;
-    }
-
-    fn end_run(&mut self) {
-        let Current { mut run, is_plan, has_begun, has_old_changes, .. } = take(&mut self.current);
-        take(&mut self.late_reads).into_iter().for_each(|read| self.current.note(read));
-        let is_told = is_plan || run.stated.is_some();
-        if has_old_changes && is_told && run.plan.instances.is_empty() {
-            self.scanned.miss = Some(Refusal::OldText);
-        } else if is_told || !run.plan.instances.is_empty() || has_begun && !run.is_applying {
-            run.plan.name = self.project.unwrap_or(self.unit).into();
-            run.is_remnant = !is_plan && !has_begun;
-            self.take_summary_above(&mut run);
-            self.scanned.runs.push(run);
+    fn read_diagnostic(&mut self) {
+        if let Some(printed) = diagnostic::read(&mut self.cursor, self.runs.current().is_applying) {
+            self.runs.add_diagnostic(printed);
         }
     }
 
-    /// A bot puts the summary above a plan, and may cut the plan short.
-    fn take_summary_above(&mut self, run: &mut Run) {
-        let is_for_it = |above: &mut Run| {
-            above.is_remnant && above.starts_at_summary && above.plan.name == run.plan.name
-        };
-        if run.stated.is_none()
-            && !run.plan.instances.is_empty()
-            && let Some(above) = self.scanned.runs.pop_if(is_for_it)
-        {
-            run.stated = above.stated;
-            // It may also be an earlier run's, so it cannot show that this one is whole.
-            if run.adds_up() {
-                run.stated = None;
+    fn read_bare_block(&mut self) -> Result<(), Refusal> {
+        match self.cursor.peek().and_then(|text| block_address(SignedLine::new(text).content)) {
+            Some(address) => self.read_resource(&Header { address, deposed: None, phrase: "" }),
+            None => {
+                self.cursor.advance();
+                Ok(())
             }
         }
-    }
-
-    /// Comment bots repeat the summary below the plan, so only another one starts a run.
-    fn read_summary(&mut self, summary: Summary) {
-        if self.current.run.stated.is_some_and(|stated| stated.tally != summary.tally) {
-            self.end_run();
-        }
-        let Current { run, has_opening, .. } = &mut self.current;
-        run.starts_at_summary |=
-            run.stated.is_none() && run.plan.instances.is_empty() && !*has_opening;
-        if run.starts_at_summary && self.has_prose {
-            // A note may quote a summary. This counts only if the text has no more of any plan.
-            self.scanned.miss.get_or_insert(Refusal::SummaryOnly);
-        }
-        self.summarise(summary);
-    }
-
-    /// Outputs that change come with the normal words, also after those of another mode.
-    fn summarise_nothing(&mut self, mode: RunMode) {
-        if self.current.run.stated.is_none() {
-            self.current.run.plan.request.mode = mode;
-        }
-        self.summarise(Summary::default());
-    }
-
-    fn summarise(&mut self, summary: Summary) {
-        self.current.run.stated.get_or_insert(summary);
-        self.current.stage = self.current.stage.max(Stage::Summarised);
     }
 
     /// The address in the block of an action, if one comes next.
@@ -263,16 +100,16 @@ impl<'a> Scanner<'a> {
         let Some(line) = self.cursor.peek_filled() else { return Ok(None) };
         let Some(address) = action_address(line.content) else { return Ok(None) };
         self.cursor.advance();
-        let mut body = Body::new(&mut self.cursor, self.spare_places);
+        let mut body = BodyReader::new(&mut self.cursor, self.spare_places);
         body.block(line)?;
-        self.current.run.damaged += usize::from(body.is_damaged);
+        self.runs.current().damaged += usize::from(body.is_damaged);
         Ok(Some(address))
     }
 
     /// A resource triggers only actions of its own module.
     fn read_triggered_actions(&mut self) -> Result<(), Refusal> {
         while let Some(action) = self.read_action()? {
-            let plan = &mut self.current.run.plan;
+            let plan = &mut self.runs.current().plan;
             let module = plan.instances.last().map_or("", |last| last.address.module());
             plan.invocations.push(if module.is_empty() {
                 action
@@ -283,63 +120,7 @@ impl<'a> Scanner<'a> {
         Ok(())
     }
 
-    fn read_fragment(&mut self) -> Result<(), Refusal> {
-        let Some(instance) = fragment::read(&mut self.cursor, self.spare_places)? else {
-            return Ok(());
-        };
-        let Current { run, stage, .. } = &mut self.current;
-        match (*stage, run.plan.instances.last_mut()) {
-            (Stage::Summarised | Stage::Over, _) => {}
-            (Stage::Drift, _) => run.damaged += 1,
-            (_, Some(last)) => {
-                run.damaged += usize::from(!last.is_damaged);
-                last.is_damaged = true;
-            }
-            (_, None) => {
-                *stage = Stage::Changes;
-                run.plan.instances.push(instance);
-            }
-        }
-        Ok(())
-    }
-
-    fn read_resource(&mut self, header: &Header) -> Result<(), Refusal> {
-        let (instance, is_damaged) = resource::read(header, &mut self.cursor, self.spare_places)?;
-        let is_move = instance.moved_from.is_some() && *instance.action() == Action::NoOp;
-        if header.is_drift() || is_move && self.current.stage == Stage::Drift {
-            self.reach_plan(Stage::Drift);
-            let drift = Drift { address: instance.address, change: instance.change };
-            self.current.run.plan.drift.push(drift);
-        } else {
-            let key = (instance.address.to_string(), instance.deposed.clone());
-            // A block without its header does not say which instance it is.
-            if self.current.seen.contains(&key) && !header.phrase.is_empty() {
-                self.end_run();
-            }
-            self.reach_plan(Stage::Changes);
-            self.current.drop_idle_fragment();
-            if self.current.seen.insert(key) {
-                self.current.run.plan.incomplete |= instance.deferred.is_some();
-                self.current.run.plan.instances.push(instance);
-            }
-        }
-        self.current.run.damaged += usize::from(is_damaged || header.phrase.is_empty());
-        Ok(())
-    }
-
-    fn read_bare_block(&mut self) -> Result<(), Refusal> {
-        match self.cursor.peek().and_then(|text| block_address(Line::new(text).content)) {
-            Some(address) => self.read_resource(&Header { address, deposed: None, phrase: "" }),
-            None => {
-                self.cursor.advance();
-                Ok(())
-            }
-        }
-    }
-
     fn read_outputs(&mut self) -> Result<(), Refusal> {
-        self.reach_plan(Stage::Summarised);
-        self.current.stage = Stage::Over;
         while let Some(line) = self.cursor.peek_filled() {
             let Some((name, text)) = split_attribute(line.content) else {
                 if line.content.starts_with("# Warning") || line.content.starts_with("# after") {
@@ -349,9 +130,9 @@ impl<'a> Scanner<'a> {
                 break;
             };
             self.cursor.advance();
-            let mut body = Body::new(&mut self.cursor, self.spare_places);
+            let mut body = BodyReader::new(&mut self.cursor, self.spare_places);
             let sides = body.value(line, text)?;
-            self.current.run.damaged += usize::from(body.is_damaged);
+            self.runs.current().damaged += usize::from(body.is_damaged);
             let action = match line.sign {
                 Sign::Add => Action::Create,
                 Sign::Remove => Action::Delete,
@@ -362,25 +143,8 @@ impl<'a> Scanner<'a> {
                 (sides.before.unwrap_or_default(), sides.after.unwrap_or_default());
             let output =
                 Output { name: name.into(), change: change_between(action, before, after) };
-            self.current.run.plan.outputs.push(output);
+            self.runs.current().plan.outputs.push(output);
         }
         Ok(())
-    }
-
-    fn read_diagnostic(&mut self) {
-        let current = &mut self.current;
-        let Some(printed) = diagnostic::read(&mut self.cursor, current.run.is_applying) else {
-            return;
-        };
-        let has_begun = current.is_plan || current.has_begun || current.run.is_applying;
-        if !printed.is_unmistakable && !has_begun {
-            return;
-        }
-        if printed.diagnostic.is_error {
-            current.is_plan = true;
-            current.stage = Stage::Over;
-            self.late_reads.clear();
-        }
-        current.run.plan.diagnostics.push(printed.diagnostic);
     }
 }

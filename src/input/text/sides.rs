@@ -63,14 +63,14 @@ fn beneath(key: Key, paths: Vec<Path>) -> impl Iterator<Item = Path> {
 }
 
 #[derive(Default)]
-pub struct Elements {
+pub struct ElementSides {
     before: Vec<Value>,
     after: Vec<Value>,
     forcing: Vec<Path>,
     is_forcing: bool,
 }
 
-impl Elements {
+impl ElementSides {
     /// A path goes on into an element only where both sides have it at one position. Otherwise it
     /// ends at the collection, as it does for a set in plan JSON.
     pub fn push(&mut self, element: Sides) {
@@ -97,7 +97,7 @@ impl Elements {
 }
 
 #[derive(Default)]
-pub struct Members {
+pub struct MemberSides {
     before: Vec<(CompactString, Value)>,
     after: Vec<(CompactString, Value)>,
     forcing: Vec<Path>,
@@ -114,7 +114,7 @@ struct Blocks {
     hides_old: bool,
 }
 
-impl Members {
+impl MemberSides {
     pub fn push(&mut self, name: CompactString, member: Sides) {
         if !member.forcing.is_empty() {
             self.forcing.extend(beneath(Key::Name(name.clone()), member.forcing));
@@ -151,13 +151,13 @@ impl Members {
 impl Blocks {
     fn finish(self, hidden: usize) -> Sides {
         let mut whole = if self.shown.iter().any(|(label, _)| label.is_some()) {
-            let mut members = Members::default();
+            let mut members = MemberSides::default();
             for (label, block) in self.shown {
                 members.push(label.unwrap_or_default(), block);
             }
             members.finish()
         } else {
-            let mut elements = Elements::default();
+            let mut elements = ElementSides::default();
             self.shown.into_iter().for_each(|(_, block)| elements.push(block));
             elements.push_hidden(hidden);
             elements.finish()

@@ -1,5 +1,8 @@
 //! The paths and numbers in a diff's header lines.
 
+/// How many of the spaces in a header are tried as the one between its two paths.
+const MAX_SPLITS: usize = 100;
+
 /// The first line and the count of each side, from `@@ -1,3 +1,4 @@`.
 pub fn hunk(line: &str) -> Option<[(i64, i64); 2]> {
     let (old, new) = line.strip_prefix("@@ -")?.split_once(" @@")?.0.split_once(" +")?;
@@ -37,7 +40,7 @@ pub fn pair(text: &str, joint: &str) -> Option<[String; 2]> {
     let splits =
         || text.match_indices(joint).map(|(at, _)| (&text[..at], &text[at + joint.len()..]));
     let name = |path| str::rsplit(path, '/').next();
-    let (old, new) = (splits().take(100).find(|(old, new)| name(old) == name(new)))
+    let (old, new) = (splits().take(MAX_SPLITS).find(|(old, new)| name(old) == name(new)))
         .or_else(|| splits().find(|(_, new)| new.starts_with('"') || new.starts_with("b/")))
         .or_else(|| splits().next())?;
     Some([path(old), path(new)])

@@ -2,21 +2,30 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{FileDiff, Kind, Line, headers};
-use crate::input::base::paths;
-use crate::input::refusal::{MAX_LINES, Refusal};
-use crate::input::{content, log};
+use super::{FileDiff, HunkLine, LineKind, headers};
+use crate::input::log;
+use crate::input::paths;
+use crate::input::refusal::{Refusal, check_line_count};
+use crate::input::signs::{mentions_a_plan, starts_as_hcl};
+use crate::input::sources::is_source_path;
 use crate::plan::config::join_paths;
 
 /// How many blank lines of context a paste may have lost at its end.
 const MAX_TRIMMED: i64 = 3;
 
 /// The commits, oldest first. `None` if the text is no diff, or is a plan that only holds one.
-pub fn read(text: &str) -> Option<Result<Vec<Vec<FileDiff>>, Refusal>> {
+pub fn read(path: &str, text: &str) -> Option<Result<Vec<Vec<FileDiff>>, Refusal>> {
+    // A heredoc in a source may hold a diff too.
+    if is_source_path(path) || starts_as_hcl(text) {
+        return None;
+    }
     // Large plans pass here, and are spared the reading.
     let has = |mark: &str| memchr::memmem::find(text.as_bytes(), mark.as_bytes()).is_some();
     if text.starts_with('{') || !["@@ -", "diff --", "Binary files "].into_iter().any(has) {
         return None;
+    }
+    if let Err(refusal) = check_line_count(text.as_bytes()) {
+        return Some(Err(refusal));
     }
     // Colour codes and lone CRs are a file's own content unless they also hide the headers.
     let as_it_is = text.trim_end().contains('\n').then(|| read_plain(text));
@@ -75,7 +84,9 @@ impl<'a> Reader<'a> {
         while let Some(whole) = self.take() {
             let line = whole.trim_end();
             self.is_crlf = whole.ends_with('\r');
-            if let Some(paths) = line.strip_prefix("diff --git ") {
+            if line.is_empty() {
+                continue;
+            } else if let Some(paths) = line.strip_prefix("diff --git ") {
                 is_in_message = false;
                 self.git_file(paths)?;
             } else if line.starts_with("diff --cc ") || line.starts_with("diff --combined ") {
@@ -85,7 +96,7 @@ impl<'a> Reader<'a> {
                 self.commits += 1;
             } else if is_in_message || line.starts_with("Subject: ") {
                 is_in_message = true;
-            } else if content::mentions_a_plan(line) || starts_a_planned_change(line) {
+            } else if mentions_a_plan(line) || starts_a_planned_change(line) {
                 return Err(Stop::Plan);
             } else {
                 self.other_line(line)?;
@@ -106,7 +117,7 @@ impl<'a> Reader<'a> {
             [file.old_path, file.new_path] = paths;
             self.hunks(&mut file)?;
             // A file that has lines is there, whatever its date.
-            if file.lines().any(|line| line.kind != Kind::Added) && file.old_path.is_none() {
+            if file.lines().any(|line| line.kind != LineKind::Added) && file.old_path.is_none() {
                 file.old_path.clone_from(&file.new_path);
             }
             if file.hunks.is_empty() {
@@ -193,7 +204,7 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    fn hunk(&mut self, sides: [(i64, i64); 2]) -> Result<Vec<Line>, Stop> {
+    fn hunk(&mut self, sides: [(i64, i64); 2]) -> Result<Vec<HunkLine>, Stop> {
         let [(mut old, old_count), (mut new, new_count)] = sides;
         let (old_end, new_end) = (old + old_count, new + new_count);
         let mut lines = Vec::new();
@@ -206,9 +217,11 @@ impl<'a> Reader<'a> {
             let line = line.strip_suffix('\r').filter(|_| self.is_crlf).unwrap_or(line);
             let mut letters = line.chars();
             let kind = match letters.next() {
-                None | Some(' ' | '\u{a0}' | '\r') if old < old_end && new < new_end => Kind::Same,
-                Some('-') if old < old_end => Kind::Removed,
-                Some('+') if new < new_end => Kind::Added,
+                None | Some(' ' | '\u{a0}' | '\r') if old < old_end && new < new_end => {
+                    LineKind::Same
+                }
+                Some('-') if old < old_end => LineKind::Removed,
+                Some('+') if new < new_end => LineKind::Added,
                 _ => return Err(self.damaged()),
             };
             let mut text = String::from(letters.as_str());
@@ -217,12 +230,9 @@ impl<'a> Reader<'a> {
             } else {
                 text.push('\n');
             }
-            lines.push(Line { kind, old, new, text });
-            old += i64::from(kind != Kind::Added);
-            new += i64::from(kind != Kind::Removed);
-            if self.number > MAX_LINES {
-                return Err(Stop::Refused(Refusal::TooManyLines));
-            }
+            lines.push(HunkLine { kind, old, new, text });
+            old += i64::from(kind != LineKind::Added);
+            new += i64::from(kind != LineKind::Removed);
         }
         Ok(lines)
     }

@@ -2,7 +2,7 @@
 
 use sha1::{Digest, Sha1};
 
-use super::{FileDiff, Kind, Line};
+use super::{FileDiff, HunkLine, LineKind};
 
 /// How far a hunk may have moved, as when the sources are the merge of a pull request.
 const MAX_OFFSET: i64 = 2000;
@@ -11,7 +11,7 @@ const BOM: &str = "\u{feff}";
 /// The error is the number of the line at which a hunk was expected.
 pub fn undo(file: &FileDiff, new: &[u8]) -> Result<Vec<u8>, i64> {
     let lines: Vec<_> = new.split_inclusive(|&byte| byte == b'\n').collect();
-    let starts = locate(file, &lines, Kind::Removed)?;
+    let starts = locate(file, &lines, LineKind::Removed)?;
     let ending = own_ending(file, &lines, &starts);
     let (mut old, mut at) = (Vec::with_capacity(new.len()), 0);
     let mut write = |line: &[u8]| {
@@ -25,11 +25,11 @@ pub fn undo(file: &FileDiff, new: &[u8]) -> Result<Vec<u8>, i64> {
         at = start;
         for line in hunk {
             match line.kind {
-                Kind::Same => write(lines[at]),
-                Kind::Removed => write(restored(line, ending).as_bytes()),
-                Kind::Added => {}
+                LineKind::Same => write(lines[at]),
+                LineKind::Removed => write(restored(line, ending).as_bytes()),
+                LineKind::Added => {}
             }
-            at += usize::from(line.kind != Kind::Removed);
+            at += usize::from(line.kind != LineKind::Removed);
         }
     }
     lines[at..].iter().for_each(|line| write(line));
@@ -38,7 +38,7 @@ pub fn undo(file: &FileDiff, new: &[u8]) -> Result<Vec<u8>, i64> {
 
 pub fn fits_old_side(file: &FileDiff, bytes: &[u8]) -> bool {
     let lines: Vec<_> = bytes.split_inclusive(|&byte| byte == b'\n').collect();
-    locate(file, &lines, Kind::Added).is_ok()
+    locate(file, &lines, LineKind::Added).is_ok()
 }
 
 /// Whether git's id for this content starts with `id`.
@@ -49,14 +49,14 @@ pub fn has_blob_id(bytes: &[u8], id: &str) -> bool {
 }
 
 /// Where each hunk starts among `lines`, which are the side without the `absent` ones.
-fn locate(file: &FileDiff, lines: &[&[u8]], absent: Kind) -> Result<Vec<usize>, i64> {
-    let has_context = file.lines().any(|line| line.kind == Kind::Same);
+fn locate(file: &FileDiff, lines: &[&[u8]], absent: LineKind) -> Result<Vec<usize>, i64> {
+    let has_context = file.lines().any(|line| line.kind == LineKind::Same);
     let (mut starts, mut free, mut offset) = (Vec::new(), 0, 0);
     for hunk in &file.hunks {
         let wanted: Vec<_> = hunk.iter().filter(|line| line.kind != absent).collect();
-        let number = if absent == Kind::Removed { hunk[0].new } else { hunk[0].old };
+        let number = if absent == LineKind::Removed { hunk[0].new } else { hunk[0].old };
         // Context is missing only at the file's start and end.
-        let is_edge = |line: &Line| has_context && line.kind != Kind::Same;
+        let is_edge = |line: &HunkLine| has_context && line.kind != LineKind::Same;
         let fits = |&start: &usize| {
             let end = start.saturating_add(wanted.len());
             start >= free
@@ -87,7 +87,7 @@ fn is_alike(text: &str, line: &[u8]) -> bool {
 fn own_ending(file: &FileDiff, lines: &[&[u8]], starts: &[usize]) -> Option<&'static str> {
     let is_crlf = |line: &[u8]| line.ends_with(b"\r\n");
     let pairs = file.hunks.iter().zip(starts).flat_map(|(hunk, &start)| {
-        hunk.iter().filter(|line| line.kind != Kind::Removed).zip(&lines[start..])
+        hunk.iter().filter(|line| line.kind != LineKind::Removed).zip(&lines[start..])
     });
     let mut pairs = pairs.filter(|(line, _)| line.text.ends_with('\n')).peekable();
     let is_kept = pairs.peek().is_some()
@@ -96,7 +96,7 @@ fn own_ending(file: &FileDiff, lines: &[&[u8]], starts: &[usize]) -> Option<&'st
     Some(if is_crlf(first) { "\r\n" } else { "\n" })
 }
 
-fn restored(line: &Line, ending: Option<&str>) -> String {
+fn restored(line: &HunkLine, ending: Option<&str>) -> String {
     match (line.text.strip_suffix('\n'), ending) {
         (Some(text), Some(ending)) => [text.strip_suffix('\r').unwrap_or(text), ending].concat(),
         _ => line.text.clone(),

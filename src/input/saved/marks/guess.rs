@@ -1,6 +1,7 @@
 //! Marks what may be a secret, where neither the file nor the table of schemas can say.
 
-use super::{mark, mark_at, schemas};
+use super::apply::{mark, mark_at};
+use super::schemas;
 use crate::looks::{self, words::is_among, words::words};
 use crate::plan::{Path, Value};
 

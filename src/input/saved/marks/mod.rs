@@ -1,24 +1,25 @@
 //! Marks the sensitive parts of a saved plan's values. `show -json` adds what the provider's schema
 //! marks; the file itself has that only for some objects, and only from 1.8.
 
+mod apply;
 mod guess;
 mod schemas;
 
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeSet;
-use std::mem::take;
 
 use itertools::Itertools;
 
 use super::maker::Maker;
-use crate::plan::{Address, Key, LazyValue, Mode, Path, Value};
+use crate::plan::{Address, LazyValue, Mode, Path, Value};
 use crate::prose::Draft;
+use apply::{in_first_block, mark_at, mark_in_each_block, mark_named};
 use guess::Guess;
 
 const MAX_NAMED: usize = 3;
 
 #[derive(Clone, Copy)]
-pub struct Owner<'a> {
+pub struct ValueOwner<'a> {
     pub address: &'a Address,
     /// As `module.a.provider["registry.terraform.io/hashicorp/aws"].alias`.
     pub provider: &'a str,
@@ -26,7 +27,7 @@ pub struct Owner<'a> {
 
 /// Where in the file a value stands.
 #[derive(Clone, Copy)]
-pub enum Origin<'a> {
+pub enum Standing<'a> {
     /// This run planned, read or refreshed it.
     Fresh,
     /// The old side of a change, with the paths that only the new side marks and leaves null.
@@ -39,7 +40,7 @@ pub enum Origin<'a> {
     Unplanned,
 }
 
-pub struct Marker {
+pub struct SecretMarker {
     maker: Maker,
     /// Whether a provider's value came without its schema's marks because of the tool's version.
     is_too_old: Cell<bool>,
@@ -47,7 +48,7 @@ pub struct Marker {
     guessed: RefCell<BTreeSet<String>>,
 }
 
-impl Marker {
+impl SecretMarker {
     pub fn new(maker: Maker) -> Self {
         Self { maker, is_too_old: Cell::default(), guessed: RefCell::default() }
     }
@@ -55,8 +56,8 @@ impl Marker {
     /// `paths` are the marks that are stored with the value.
     pub fn marked(
         &self,
-        owner: Owner,
-        origin: Origin,
+        owner: ValueOwner,
+        standing: Standing,
         paths: Vec<Path>,
         decode: impl FnOnce() -> Value + 'static,
     ) -> LazyValue {
@@ -64,9 +65,9 @@ impl Marker {
             return lazy_value(paths, decode);
         }
         self.is_too_old.set(!self.maker.stores_schema_marks(false));
-        let (listed, guess) = (schemas::marked_in(owner.address), self.guess(owner, origin));
-        let inherited = match origin {
-            Origin::Successor { old_paths, .. } => {
+        let (listed, guess) = (schemas::marked_in(owner.address), self.guess(owner, standing));
+        let inherited = match standing {
+            Standing::Successor { old_paths, .. } => {
                 old_paths.iter().map(in_first_block).unique().collect()
             }
             _ => Vec::new(),
@@ -89,16 +90,16 @@ impl Marker {
 
     /// An old value has the marks of whichever version last refreshed it, and the file says neither
     /// which that was nor whether this run did.
-    fn guess<'a>(&self, owner: Owner, origin: Origin<'a>) -> Option<Guess<'a>> {
+    fn guess<'a>(&self, owner: ValueOwner, standing: Standing<'a>) -> Option<Guess<'a>> {
         let is_unmarked = !self.maker.stores_schema_marks(owner.address.mode == Mode::Data);
-        match origin {
+        match standing {
             _ if schemas::is_listed(owner.provider) => is_unmarked.then_some(Guess::Generated),
             _ if is_unmarked => Some(Guess::Doubtful),
-            Origin::Fresh | Origin::Changed([]) => None,
-            Origin::Changed(paths) => Some(Guess::At(paths)),
-            Origin::Gone => Some(Guess::Payloads),
-            Origin::Successor { old, .. } => Some(Guess::Beyond(old.get())),
-            Origin::Unplanned => Some(Guess::Doubtful),
+            Standing::Fresh | Standing::Changed([]) => None,
+            Standing::Changed(paths) => Some(Guess::At(paths)),
+            Standing::Gone => Some(Guess::Payloads),
+            Standing::Successor { old, .. } => Some(Guess::Beyond(old.get())),
+            Standing::Unplanned => Some(Guess::Doubtful),
         }
     }
 
@@ -131,72 +132,4 @@ pub fn lazy_value(paths: Vec<Path>, decode: impl FnOnce() -> Value + 'static) ->
         paths.iter().for_each(|path| _ = mark_at(&mut value, path));
         value
     })
-}
-
-/// A path that does not fit the value's shape marks all of it. True if that marks anything new.
-fn mark_at(value: &mut Value, path: &[Key]) -> bool {
-    match (&mut *value, path) {
-        (Value::Unknown, [_, ..]) => false,
-        (Value::Object(members), [Key::Name(name), rest @ ..]) => {
-            members.get(name).is_some() && mark_at(members.entry(name), rest)
-        }
-        (Value::List(items), [Key::Index(index), rest @ ..]) => {
-            items.get_mut(*index).is_some_and(|item| mark_at(item, rest))
-        }
-        _ => mark(value),
-    }
-}
-
-/// So that the paths into many blocks are followed once.
-fn in_first_block(path: &Path) -> Path {
-    let step = |(position, key): (usize, &Key)| match key {
-        Key::Index(_) if position + 1 < path.len() => Key::Index(0),
-        other => other.clone(),
-    };
-    path.iter().enumerate().map(step).collect()
-}
-
-/// As [`mark_at`], where a step to one block of a list stands for all of them.
-fn mark_in_each_block(value: &mut Value, path: &[Key]) {
-    match (&mut *value, path) {
-        (Value::List(items), [Key::Index(_), rest @ ..]) if !rest.is_empty() => {
-            items.iter_mut().for_each(|item| mark_in_each_block(item, rest));
-        }
-        (Value::Object(members), [Key::Name(name), rest @ ..]) if members.get(name).is_some() => {
-            mark_in_each_block(members.entry(name), rest);
-        }
-        _ => _ = mark_at(value, path),
-    }
-}
-
-/// `names` are joined by dots, and pass through every element of a list.
-fn mark_named(value: &mut Value, names: &str) {
-    let (name, rest) = names.split_once('.').unwrap_or((names, ""));
-    match value {
-        _ if names.is_empty() => _ = mark(value),
-        Value::List(items) => items.iter_mut().for_each(|item| mark_named(item, names)),
-        Value::Object(members) if members.get(name).is_some() => {
-            mark_named(members.entry(name), rest);
-        }
-        _ => {}
-    }
-}
-
-/// Only the outermost mark stays, as in plan JSON.
-fn mark(value: &mut Value) -> bool {
-    let is_open = !matches!(value, Value::Null | Value::Sensitive(_));
-    if is_open {
-        unmark(value);
-        *value = Value::Sensitive(take(value).into());
-    }
-    is_open
-}
-
-fn unmark(value: &mut Value) {
-    match value {
-        Value::Sensitive(inner) => *value = take(inner),
-        Value::List(items) => items.iter_mut().for_each(unmark),
-        Value::Object(members) => members.iter_mut().for_each(|(_, member)| unmark(member)),
-        _ => {}
-    }
 }

@@ -7,7 +7,7 @@ use crate::plan::expr::{Expr, Kind, Span};
 /// Far above any written configuration, and within a browser's stack.
 pub const MAX_BRACKETS: usize = 40;
 /// Operators within one expression, which nest too.
-const MAX_OPERATORS: usize = 250;
+pub const MAX_OPERATORS: usize = 250;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Fault {
@@ -17,6 +17,9 @@ pub enum Fault {
 }
 
 pub type Parsed<T> = Result<T, Fault>;
+
+/// Parses an expression. Templates hold them, and are held by them.
+pub type ParseExpression = fn(&mut Cursor) -> Parsed<Expr>;
 
 pub struct Cursor<'a> {
     text: &'a str,
@@ -169,4 +172,8 @@ pub fn after_blanks(mut text: &str, crosses_lines: bool) -> &str {
             _ => return text,
         };
     }
+}
+
+pub fn call(name: &str, arguments: Vec<Expr>) -> Kind {
+    Kind::Call { name: name.into(), arguments, expand_last: false }
 }

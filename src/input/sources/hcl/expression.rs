@@ -2,7 +2,7 @@
 
 use compact_str::{CompactString, format_compact};
 
-use super::cursor::{Cursor, Parsed, after_blanks, leading_name};
+use super::cursor::{Cursor, ParseExpression, Parsed, after_blanks, call, leading_name};
 use crate::plan::Value;
 use crate::plan::expr::{Expr, For, Kind, Step};
 
@@ -13,9 +13,7 @@ const OPERATORS: [(&str, u8); 13] = [
     ("+", 4), ("-", 4), ("*", 5), ("/", 5), ("%", 5),
 ];
 
-pub(super) fn call(name: &str, arguments: Vec<Expr>) -> Kind {
-    Kind::Call { name: name.into(), arguments, expand_last: false }
-}
+const EXPRESSION: ParseExpression = |cursor| cursor.expression();
 
 impl Cursor<'_> {
     pub fn expression(&mut self) -> Parsed<Expr> {
@@ -29,6 +27,16 @@ impl Cursor<'_> {
         self.expect(":")?;
         let no = self.expression()?;
         Ok(self.since(start, Kind::Conditional([condition, yes, no].into())))
+    }
+
+    /// A string in quotation marks.
+    pub fn quoted(&mut self) -> Parsed<Expr> {
+        self.quoted_template(EXPRESSION)
+    }
+
+    /// A whole text that is a template.
+    pub fn lone_template(&mut self) -> Parsed<Expr> {
+        self.template_file(EXPRESSION)
     }
 
     /// A whole text that is one expression.
@@ -140,7 +148,7 @@ impl Cursor<'_> {
         let start = self.at;
         let kind = match self.rest().as_bytes() {
             [b'"', ..] => return self.quoted(),
-            [b'<', b'<', ..] => return self.heredoc(),
+            [b'<', b'<', ..] => return self.heredoc(EXPRESSION),
             [b'(', ..] => {
                 self.at += 1;
                 return self.nested(true, |inner| {
@@ -235,21 +243,9 @@ impl Cursor<'_> {
         }
     }
 
-    /// From after `for`: the names of the key and the value, and the collection.
-    pub(super) fn for_head(&mut self) -> Parsed<(Option<CompactString>, CompactString, Expr)> {
-        let first = self.name()?.into();
-        let (key, value) =
-            if self.take(",") { (Some(first), self.name()?.into()) } else { (None, first) };
-        if self.take_keyword("in") {
-            Ok((key, value, self.expression()?))
-        } else {
-            self.unexpected()
-        }
-    }
-
     fn for_expression(&mut self, is_object: bool) -> Parsed<Kind> {
         self.expect("for")?;
-        let (key_name, value_name, collection) = self.for_head()?;
+        let (key_name, value_name, collection) = self.for_head(EXPRESSION)?;
         self.expect(":")?;
         let key = is_object.then(|| self.expression()).transpose()?;
         self.expect(if is_object { "=>" } else { "" })?;

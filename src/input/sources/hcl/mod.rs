@@ -5,4 +5,4 @@ mod expression;
 mod template;
 mod text;
 
-pub use cursor::{Cursor, Fault, MAX_BRACKETS, Parsed};
+pub use cursor::{Cursor, Fault, MAX_BRACKETS, MAX_OPERATORS, Parsed};

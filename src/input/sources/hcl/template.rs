@@ -3,22 +3,21 @@
 use std::iter::Peekable;
 use std::ops::Range;
 
-use super::cursor::{Cursor, Fault, Parsed, leading_name};
-use super::expression::call;
-use super::text::{End, Part, Piece, dedent};
+use super::cursor::{Cursor, Fault, ParseExpression, Parsed, call, leading_name};
+use super::text::{PieceKind, TemplateEnd, TemplatePiece, dedent};
 use crate::plan::Value;
 use crate::plan::expr::{Expr, For, Kind};
 
-type Pieces = Peekable<std::vec::IntoIter<Piece>>;
+type Pieces = Peekable<std::vec::IntoIter<TemplatePiece>>;
 
 impl Cursor<'_> {
-    pub fn quoted(&mut self) -> Parsed<Expr> {
+    pub(super) fn quoted_template(&mut self, expression: ParseExpression) -> Parsed<Expr> {
         let start = self.at;
         self.at += 1;
-        self.template(start, End::Quote, false)
+        self.template(start, TemplateEnd::Quote, false, expression)
     }
 
-    pub(super) fn heredoc(&mut self) -> Parsed<Expr> {
+    pub(super) fn heredoc(&mut self, expression: ParseExpression) -> Parsed<Expr> {
         let (start, is_indented) = (self.at, self.rest().starts_with("<<-"));
         self.at += 2 + usize::from(is_indented);
         let marker = leading_name(self.rest());
@@ -28,20 +27,25 @@ impl Cursor<'_> {
             return self.unexpected();
         };
         self.at += line_break.len();
-        self.template(start, End::Marker(marker), is_indented)
+        self.template(start, TemplateEnd::Marker(marker), is_indented, expression)
     }
 
-    /// A whole text that is a template.
-    pub fn lone_template(&mut self) -> Parsed<Expr> {
-        self.template(self.at, End::File, false)
+    pub(super) fn template_file(&mut self, expression: ParseExpression) -> Parsed<Expr> {
+        self.template(self.at, TemplateEnd::File, false, expression)
     }
 
-    fn template(&mut self, start: usize, end: End, is_indented: bool) -> Parsed<Expr> {
-        let mut pieces = self.deeper(|inner| inner.pieces(end))?;
+    fn template(
+        &mut self,
+        start: usize,
+        end: TemplateEnd,
+        is_indented: bool,
+        expression: ParseExpression,
+    ) -> Parsed<Expr> {
+        let mut pieces = self.deeper(|inner| inner.pieces(end, expression))?;
         if is_indented {
             dedent(&mut pieces);
         }
-        let is_lone = matches!(pieces[..], [Piece { part: Part::Inserted(_), .. }]);
+        let is_lone = matches!(pieces[..], [TemplatePiece { kind: PieceKind::Inserted(_), .. }]);
         let mut pieces = pieces.into_iter().peekable();
         let mut parts = self.parts(&mut pieces)?;
         match pieces.next() {
@@ -63,14 +67,17 @@ impl Cursor<'_> {
 
     /// Up to the directive that ends or divides the one around.
     fn parts(&mut self, pieces: &mut Pieces) -> Parsed<Vec<Expr>> {
-        let is_inner =
-            |piece: &Piece| !matches!(piece.part, Part::Else | Part::EndIf | Part::EndFor);
+        let is_inner = |piece: &TemplatePiece| {
+            !matches!(piece.kind, PieceKind::Else | PieceKind::EndIf | PieceKind::EndFor)
+        };
         let mut parts = Vec::new();
-        while let Some(Piece { part, mut bytes }) = pieces.next_if(is_inner) {
-            parts.push(match part {
-                Part::Inserted(expr) => expr,
-                Part::Text(mut text) => {
-                    while let Some(Piece { part: Part::Text(more), bytes: next }) = pieces.peek() {
+        while let Some(TemplatePiece { kind, mut bytes }) = pieces.next_if(is_inner) {
+            parts.push(match kind {
+                PieceKind::Inserted(expr) => expr,
+                PieceKind::Text(mut text) => {
+                    while let Some(TemplatePiece { kind: PieceKind::Text(more), bytes: next }) =
+                        pieces.peek()
+                    {
                         text.push_str(more);
                         bytes.end = next.end;
                         pieces.next();
@@ -85,24 +92,26 @@ impl Cursor<'_> {
 
     fn directive(
         &mut self,
-        opening: Part,
+        opening: PieceKind,
         bytes: Range<usize>,
         pieces: &mut Pieces,
     ) -> Parsed<Expr> {
         let (body, closing) = self.branch(bytes.end, pieces)?;
         let nothing = |at: &Range<usize>| self.joined(Vec::new(), at.clone());
-        let (kind, end) = match (opening, closing.part) {
-            (Part::If(condition), Part::EndIf) => (
+        let (kind, end) = match (opening, closing.kind) {
+            (PieceKind::If(condition), PieceKind::EndIf) => (
                 Kind::Conditional([condition, body, nothing(&closing.bytes)].into()),
                 closing.bytes.end,
             ),
-            (Part::If(condition), Part::Else) => match self.branch(closing.bytes.end, pieces)? {
-                (otherwise, Piece { part: Part::EndIf, bytes }) => {
-                    (Kind::Conditional([condition, body, otherwise].into()), bytes.end)
+            (PieceKind::If(condition), PieceKind::Else) => {
+                match self.branch(closing.bytes.end, pieces)? {
+                    (otherwise, TemplatePiece { kind: PieceKind::EndIf, bytes }) => {
+                        (Kind::Conditional([condition, body, otherwise].into()), bytes.end)
+                    }
+                    (_, stray) => return Err(Fault::Unexpected(stray.bytes.start)),
                 }
-                (_, stray) => return Err(Fault::Unexpected(stray.bytes.start)),
-            },
-            (Part::For(key_name, value_name, collection), Part::EndFor) => {
+            }
+            (PieceKind::For(key_name, value_name, collection), PieceKind::EndFor) => {
                 let (key, condition) = (None, None);
                 let each = For {
                     key_name,
@@ -122,7 +131,7 @@ impl Cursor<'_> {
     }
 
     /// The text within a directive, and the piece that ends it.
-    fn branch(&mut self, start: usize, pieces: &mut Pieces) -> Parsed<(Expr, Piece)> {
+    fn branch(&mut self, start: usize, pieces: &mut Pieces) -> Parsed<(Expr, TemplatePiece)> {
         let parts = self.parts(pieces)?;
         let closing = pieces.next().ok_or(Fault::Unexpected(start))?;
         Ok((self.joined(parts, start..closing.bytes.start), closing))

@@ -4,24 +4,24 @@ use std::ops::Range;
 
 use compact_str::CompactString;
 
-use super::cursor::{Cursor, Parsed};
+use super::cursor::{Cursor, ParseExpression, Parsed};
 use crate::plan::expr::Expr;
 
 /// What ends a template.
 #[derive(Clone, Copy, PartialEq)]
-pub enum End<'a> {
+pub enum TemplateEnd<'a> {
     Quote,
     /// A line with only this on it.
     Marker(&'a str),
     File,
 }
 
-pub struct Piece {
-    pub part: Part,
+pub struct TemplatePiece {
+    pub kind: PieceKind,
     pub bytes: Range<usize>,
 }
 
-pub enum Part {
+pub enum PieceKind {
     /// Outside quotes, one line at most: `~` strips no further.
     Text(String),
     Inserted(Expr),
@@ -34,69 +34,99 @@ pub enum Part {
 
 impl Cursor<'_> {
     /// Moves past the end too.
-    pub(super) fn pieces(&mut self, end: End) -> Parsed<Vec<Piece>> {
-        let (mut pieces, mut strips_next, mut is_line_start) = (Vec::<Piece>::new(), false, true);
+    pub(super) fn pieces(
+        &mut self,
+        end: TemplateEnd,
+        expression: ParseExpression,
+    ) -> Parsed<Vec<TemplatePiece>> {
+        let (mut pieces, mut strips_next, mut is_line_start) =
+            (Vec::<TemplatePiece>::new(), false, true);
         while !self.take_end(end, is_line_start)? {
             let start = self.at;
-            let part = if let [opening @ (b'$' | b'%'), b'{', rest @ ..] = self.rest().as_bytes() {
+            let kind = if let [opening @ (b'$' | b'%'), b'{', rest @ ..] = self.rest().as_bytes() {
                 let strips = rest.first() == Some(&b'~');
-                if strips && let Some(Piece { part: Part::Text(text), .. }) = pieces.last_mut() {
+                if strips
+                    && let Some(TemplatePiece { kind: PieceKind::Text(text), .. }) =
+                        pieces.last_mut()
+                {
                     text.truncate(text.trim_end().len());
                 }
                 self.at += 2 + usize::from(strips);
                 self.next_sibling();
-                let part;
-                (part, strips_next) = self.nested(true, |inner| inner.braced(*opening == b'%'))?;
+                let kind;
+                (kind, strips_next) =
+                    self.nested(true, |inner| inner.braced(*opening == b'%', expression))?;
                 is_line_start = false;
-                part
+                kind
             } else {
                 let text = self.text(end)?;
                 is_line_start = text.ends_with('\n');
-                Part::Text(if std::mem::take(&mut strips_next) {
+                PieceKind::Text(if std::mem::take(&mut strips_next) {
                     text.trim_start().into()
                 } else {
                     text
                 })
             };
-            pieces.push(Piece { part, bytes: start..self.at });
+            pieces.push(TemplatePiece { kind, bytes: start..self.at });
         }
         Ok(pieces)
     }
 
-    fn take_end(&mut self, end: End, is_line_start: bool) -> Parsed<bool> {
+    fn take_end(&mut self, end: TemplateEnd, is_line_start: bool) -> Parsed<bool> {
         let rest = self.rest();
         let ending = match end {
-            End::File => return Ok(rest.is_empty()),
+            TemplateEnd::File => return Ok(rest.is_empty()),
             _ if rest.is_empty() => return self.unexpected(),
-            End::Quote => rest.starts_with('"').then_some(1),
-            End::Marker(marker) if is_line_start => {
+            TemplateEnd::Quote => rest.starts_with('"').then_some(1),
+            TemplateEnd::Marker(marker) if is_line_start => {
                 rest.lines().next().filter(|line| line.trim() == marker).map(str::len)
             }
-            End::Marker(_) => None,
+            TemplateEnd::Marker(_) => None,
         };
         self.at += ending.unwrap_or(0);
         Ok(ending.is_some())
     }
 
     /// From after `${` or `%{`. Says too whether it strips what follows.
-    fn braced(&mut self, is_directive: bool) -> Parsed<(Part, bool)> {
-        let part = match is_directive.then(|| self.name()).transpose()? {
-            None => Part::Inserted(self.expression()?),
-            Some("if") => Part::If(self.expression()?),
-            Some("else") => Part::Else,
-            Some("endif") => Part::EndIf,
-            Some("for") => self.for_head().map(|(key, value, all)| Part::For(key, value, all))?,
-            Some("endfor") => Part::EndFor,
+    fn braced(
+        &mut self,
+        is_directive: bool,
+        expression: ParseExpression,
+    ) -> Parsed<(PieceKind, bool)> {
+        let kind = match is_directive.then(|| self.name()).transpose()? {
+            None => PieceKind::Inserted(expression(self)?),
+            Some("if") => PieceKind::If(expression(self)?),
+            Some("else") => PieceKind::Else,
+            Some("endif") => PieceKind::EndIf,
+            Some("for") => self
+                .for_head(expression)
+                .map(|(key, value, all)| PieceKind::For(key, value, all))?,
+            Some("endfor") => PieceKind::EndFor,
             Some(_) => return self.unexpected(),
         };
         let strips = self.take("~}");
-        if strips { Ok((part, true)) } else { self.expect("}").map(|()| (part, false)) }
+        if strips { Ok((kind, true)) } else { self.expect("}").map(|()| (kind, false)) }
     }
 
-    fn text(&mut self, end: End) -> Parsed<String> {
+    /// From after `for`: the names of the key and the value, and the collection.
+    pub(super) fn for_head(
+        &mut self,
+        expression: ParseExpression,
+    ) -> Parsed<(Option<CompactString>, CompactString, Expr)> {
+        let first = self.name()?.into();
+        let (key, value) =
+            if self.take(",") { (Some(first), self.name()?.into()) } else { (None, first) };
+        if self.take_keyword("in") {
+            Ok((key, value, expression(self)?))
+        } else {
+            self.unexpected()
+        }
+    }
+
+    fn text(&mut self, end: TemplateEnd) -> Parsed<String> {
         let mut text = String::new();
         while let Some(character) = self.rest().chars().next() {
-            match (self.rest().as_bytes(), end == End::Quote) {
+            match (self.rest().as_bytes(), end == TemplateEnd::Quote) {
                 ([b'$' | b'%', b'{', ..], _) | ([b'"', ..], true) => break,
                 ([b'$', b'$', b'{', ..] | [b'%', b'%', b'{', ..], _) => {
                     text.extend([character, '{']);
@@ -145,10 +175,10 @@ impl Cursor<'_> {
 
 /// Takes away the indentation that all lines of a `<<-` heredoc share. Blank lines stay as they
 /// are, and a line whose break was stripped runs on.
-pub fn dedent(pieces: &mut [Piece]) {
+pub fn dedent(pieces: &mut [TemplatePiece]) {
     let (mut least, mut is_line_start, mut lines) = (usize::MAX, true, Vec::new());
     for piece in pieces {
-        let Part::Text(text) = &mut piece.part else {
+        let PieceKind::Text(text) = &mut piece.kind else {
             least = if std::mem::take(&mut is_line_start) { 0 } else { least };
             continue;
         };

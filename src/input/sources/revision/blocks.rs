@@ -7,18 +7,18 @@ use itertools::Itertools;
 
 use super::expressions::marked;
 use super::merger::{Merger, aligned, joined, sides};
-use crate::input::sources::syntax::Block;
+use crate::input::sources::syntax::SourceBlock;
 use crate::plan::Key;
 use crate::plan::config::{Argument, Body};
 use crate::plan::expr::{Expr, Kind, Span};
 use crate::plan::revision::{EditId, Role};
 
 /// A block as the old and the new files have it.
-pub type Pair = [Option<Block>; 2];
+pub type BlockPair = [Option<SourceBlock>; 2];
 
 impl Merger<'_> {
     /// It has the new labels.
-    pub fn contents(&mut self, old: &Block, new: &Block) -> Block {
+    pub fn contents(&mut self, old: &SourceBlock, new: &SourceBlock) -> SourceBlock {
         let [mut left, mut right] = [old, new].map(|block| block.arguments.clone());
         let mut arguments = Body::new();
         let is_top = matches!(new.kind.as_str(), "resource" | "data" | "module");
@@ -41,7 +41,7 @@ impl Merger<'_> {
         let entry =
             |expr: &Expr| new.entries.iter().chain(&old.entries).find(|it| it.expr == *expr);
         let own = self.either(old, new);
-        Block {
+        SourceBlock {
             accepts: Default::default(),
             kind: new.kind.clone(),
             labels: new.labels.clone(),
@@ -106,8 +106,8 @@ impl Merger<'_> {
         chosen
     }
 
-    fn nested_blocks(&mut self, old: &[Block], new: &[Block]) -> Vec<Block> {
-        let mut by_type = BTreeMap::<&CompactString, [Vec<&Block>; 2]>::new();
+    fn nested_blocks(&mut self, old: &[SourceBlock], new: &[SourceBlock]) -> Vec<SourceBlock> {
+        let mut by_type = BTreeMap::<&CompactString, [Vec<&SourceBlock>; 2]>::new();
         for (side, blocks) in [old, new].into_iter().enumerate() {
             blocks
                 .iter()
@@ -124,7 +124,7 @@ impl Merger<'_> {
         merged
     }
 
-    fn nested_block(&mut self, pair: [Option<&Block>; 2]) -> Option<Block> {
+    fn nested_block(&mut self, pair: [Option<&SourceBlock>; 2]) -> Option<SourceBlock> {
         self.enter_blocks(pair);
         match pair {
             [Some(old), Some(new)] if (&old.kind, &old.labels) == (&new.kind, &new.labels) => {
@@ -139,18 +139,18 @@ impl Merger<'_> {
         }
     }
 
-    pub fn enter_blocks(&mut self, pair: [Option<&Block>; 2]) {
+    pub fn enter_blocks(&mut self, pair: [Option<&SourceBlock>; 2]) {
         for (file, side) in self.files.iter_mut().zip(pair) {
             side.into_iter().for_each(|block| file.clone_from(&block.source.file));
         }
     }
 }
 
-pub fn shared_arguments(old: &Block, new: &Block) -> usize {
+pub fn shared_arguments(old: &SourceBlock, new: &SourceBlock) -> usize {
     old.arguments.iter().filter(|(name, it)| new.arguments.get(*name) == Some(it)).count()
 }
 
-pub fn mark_all(block: &mut Block, edit: EditId) {
+pub fn mark_all(block: &mut SourceBlock, edit: EditId) {
     block.arguments.values_mut().for_each(|it| it.expr.span.edit = Some(edit as u32));
     block.blocks.iter_mut().for_each(|nested| mark_all(nested, edit));
 }
@@ -165,7 +165,7 @@ fn span_of(argument: &Argument) -> Span {
 }
 
 /// What the configuration calls a block.
-pub fn title(block: &Block) -> CompactString {
+pub fn title(block: &SourceBlock) -> CompactString {
     let labels = block.labels.join(".");
     match block.kind.as_str() {
         "resource" => labels.into(),

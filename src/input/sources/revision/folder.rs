@@ -7,11 +7,11 @@ use std::rc::Rc;
 use compact_str::CompactString;
 use itertools::Itertools;
 
-use super::blocks::{Pair, mark_all, title};
+use super::blocks::{BlockPair, mark_all, title};
 use super::merger::{Choices, Merger, sides};
 use super::renames;
 use crate::input::sources::declarations;
-use crate::input::sources::syntax::Block;
+use crate::input::sources::syntax::SourceBlock;
 use crate::plan::Key;
 use crate::plan::config::{Body, Module};
 use crate::plan::expr::Span;
@@ -21,21 +21,28 @@ pub struct FolderEdits {
     /// The blocks without edits, as the old and the new files have them.
     unedited: [Rc<Module>; 2],
     /// Each with its first edit.
-    edited: Vec<(Pair, EditId)>,
+    edited: Vec<(BlockPair, EditId)>,
     pub ids: Range<EditId>,
+    pub has_untried_renames: bool,
 }
 
 impl FolderEdits {
-    pub fn none(blocks: Vec<Block>) -> Self {
+    pub fn none(blocks: Vec<SourceBlock>) -> Self {
         let module = Rc::new(declarations::module(blocks));
-        Self { unedited: [module.clone(), module], edited: Vec::new(), ids: 0..0 }
+        Self {
+            unedited: [module.clone(), module],
+            edited: Vec::new(),
+            ids: 0..0,
+            has_untried_renames: false,
+        }
     }
 
     /// Adds what it finds to `edits`.
-    pub fn new(old: Vec<Block>, new: Vec<Block>, edits: &mut Vec<Edit>) -> Self {
+    pub fn new(old: Vec<SourceBlock>, new: Vec<SourceBlock>, edits: &mut Vec<Edit>) -> Self {
         let (start, mut edited) = (edits.len(), Vec::new());
         let mut unedited = [Vec::new(), Vec::new()];
-        for pair in pairs(old, new) {
+        let (pairs, has_untried_renames) = renames::joined(namesakes(old, new));
+        for pair in pairs {
             let (_, mut found) = merged(&pair, Choices::SURVEY, edits.len());
             if found.is_empty() {
                 unedited.iter_mut().zip(pair).for_each(|(all, block)| all.extend(block));
@@ -46,7 +53,7 @@ impl FolderEdits {
             edits.extend(found);
         }
         let unedited = unedited.map(|blocks| Rc::new(declarations::module(blocks)));
-        Self { unedited, edited, ids: start..edits.len() }
+        Self { unedited, edited, ids: start..edits.len(), has_untried_renames }
     }
 
     /// Its calls have no modules yet.
@@ -58,19 +65,19 @@ impl FolderEdits {
 }
 
 /// A block that comes, goes or is renamed is there under each of its names, but may be absent.
-fn merged(pair: &Pair, choices: Choices, first: EditId) -> (Vec<Block>, Vec<Edit>) {
+fn merged(pair: &BlockPair, choices: Choices, first: EditId) -> (Vec<SourceBlock>, Vec<Edit>) {
     let [old, new] = pair.each_ref().map(Option::as_ref);
     let own = new.or(old).expect("a pair has a side");
     let mut merger = Merger::new(choices, first, title(own));
     merger.enter_blocks([old, new]);
-    let present = |block: &Block, id: EditId, is_there: bool| Block {
+    let present = |block: &SourceBlock, id: EditId, is_there: bool| SourceBlock {
         span: Span { edit: Some(id as u32), ..block.span },
         is_absent: !is_there,
         ..block.clone()
     };
     let blocks = match (old, new) {
         (Some(old), Some(new)) => {
-            let header = |it: &Block| Some(Span { last_line: it.span.first_line, ..it.span });
+            let header = |it: &SourceBlock| Some(Span { last_line: it.span.first_line, ..it.span });
             let renaming = (old.labels != new.labels)
                 .then(|| merger.edit([header(old), header(new)], Role::Renames(title(old))));
             let block = match own.kind.as_str() {
@@ -78,11 +85,12 @@ fn merged(pair: &Pair, choices: Choices, first: EditId) -> (Vec<Block>, Vec<Edit
                     let value = merger.argument([old, new].map(|it| it.arguments.values().next()));
                     let names = [old, new].into_iter().flat_map(|it| it.labels.iter().cloned());
                     let arguments = names.cartesian_product(value).collect();
-                    Block { arguments, ..new.clone() }
+                    SourceBlock { arguments, ..new.clone() }
                 }
                 _ => merger.contents(old, new),
             };
-            let earlier = |block: &Block| Block { labels: old.labels.clone(), ..block.clone() };
+            let earlier =
+                |block: &SourceBlock| SourceBlock { labels: old.labels.clone(), ..block.clone() };
             match (renaming, own.kind.as_str()) {
                 (None, _) | (_, "locals") => vec![block],
                 (_, "variable") => vec![earlier(&block), block],
@@ -103,7 +111,7 @@ fn merged(pair: &Pair, choices: Choices, first: EditId) -> (Vec<Block>, Vec<Edit
     (blocks, merger.found)
 }
 
-fn give_role(edit: &mut Edit, pair: &Pair) {
+fn give_role(edit: &mut Edit, pair: &BlockPair) {
     match (edit.block.as_str(), &edit.path[..]) {
         ("moved" | "import" | "removed", _) => {
             let blocks = pair.iter().flatten();
@@ -117,13 +125,13 @@ fn give_role(edit: &mut Edit, pair: &Pair) {
     }
 }
 
-fn pairs(old: Vec<Block>, new: Vec<Block>) -> Vec<Pair> {
+fn namesakes(old: Vec<SourceBlock>, new: Vec<SourceBlock>) -> Vec<BlockPair> {
     let pairs = by_name(old).into_iter().merge_join_by(by_name(new), |a, b| a.0.cmp(&b.0));
-    renames::joined(pairs.map(|pair| sides(pair).map(|side| side.map(|it| it.1))).collect())
+    pairs.map(|pair| sides(pair).map(|side| side.map(|it| it.1))).collect()
 }
 
 /// Each local counts as a block of its own. Namesakes are told apart by their order.
-fn by_name(blocks: Vec<Block>) -> BTreeMap<(CompactString, usize), Block> {
+fn by_name(blocks: Vec<SourceBlock>) -> BTreeMap<(CompactString, usize), SourceBlock> {
     let (mut named, mut counts) = (BTreeMap::new(), BTreeMap::new());
     for block in blocks.into_iter().flat_map(one_local_each) {
         let telling = ["alias", "from", "to"].into_iter().find_map(|name| block.written(name));
@@ -137,7 +145,7 @@ fn by_name(blocks: Vec<Block>) -> BTreeMap<(CompactString, usize), Block> {
     named
 }
 
-fn one_local_each(mut block: Block) -> Vec<Block> {
+fn one_local_each(mut block: SourceBlock) -> Vec<SourceBlock> {
     if block.kind != "locals" {
         return vec![block];
     }
@@ -146,7 +154,7 @@ fn one_local_each(mut block: Block) -> Vec<Block> {
         let source = argument.source.clone().unwrap_or_else(|| block.source.clone());
         let span = Span { first_line: source.line as u32, ..argument.expr.span };
         let (labels, arguments) = (vec![name.clone()], Body::from([(name, argument)]));
-        Block { labels, source, span, arguments, ..block.clone() }
+        SourceBlock { labels, source, span, arguments, ..block.clone() }
     });
     own.collect()
 }

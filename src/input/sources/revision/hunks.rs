@@ -12,6 +12,9 @@ use crate::plan::Key;
 use crate::plan::expr::Span;
 use crate::plan::revision::{Edit, EditedFile, FileText, Line, Revision, Role, Spot};
 
+/// Each line of a run is compared with each other. In a longer one, new spacing counts as an edit.
+const MAX_RESPACED_RUN: usize = 200;
+
 pub fn revision(patches: &[Patch]) -> Revision {
     let mut revision = Revision::default();
     for patch in patches {
@@ -71,7 +74,8 @@ fn parts(run: &[PatchLine], is_code: bool) -> Vec<[Vec<&PatchLine>; 2]> {
         let text = bare(line);
         let is_kept =
             |other: &PatchLine| other.new.is_some() != line.new.is_some() && bare(other) == text;
-        let is_respaced = run.len() <= 200 && text.contains('=') && run.iter().any(is_kept);
+        let is_respaced =
+            run.len() <= MAX_RESPACED_RUN && text.contains('=') && run.iter().any(is_kept);
         !is_code
             || !(text.is_empty() || text.starts_with('#') || text.starts_with("//") || is_respaced)
     };

@@ -13,10 +13,10 @@ use super::merger::aligned;
 pub const MAX_RUNS: usize = 20;
 
 /// The old and the new lines of one edit.
-pub type Run = [Range<usize>; 2];
+pub type LineRun = [Range<usize>; 2];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Shape {
+pub enum TextFormat {
     Text,
     /// Each line is a record.
     Rows,
@@ -26,13 +26,13 @@ pub enum Shape {
     Json,
 }
 
-impl Shape {
+impl TextFormat {
     pub fn of(path: &str, texts: [&[&str]; 2]) -> Self {
         match path.rsplit('.').next() {
-            _ if texts.iter().all(|lines| is_json(&lines.concat())) => Shape::Json,
-            Some("yaml" | "yml") => Shape::Yaml,
-            Some("csv" | "tsv") => Shape::Rows,
-            _ => Shape::Text,
+            _ if texts.iter().all(|lines| is_json(&lines.concat())) => TextFormat::Json,
+            Some("yaml" | "yml") => TextFormat::Yaml,
+            Some("csv" | "tsv") => TextFormat::Rows,
+            _ => TextFormat::Text,
         }
     }
 
@@ -40,7 +40,7 @@ impl Shape {
     pub fn mixed<'r>(
         self,
         [old, new]: [&[&str]; 2],
-        made: impl Iterator<Item = &'r Run>,
+        made: impl Iterator<Item = &'r LineRun>,
     ) -> String {
         let (mut lines, mut done) = (Vec::<&str>::new(), 0);
         for [gone, come] in made {
@@ -48,7 +48,7 @@ impl Shape {
             done = gone.end;
         }
         lines.extend(&old[done..]);
-        if self != Shape::Json {
+        if self != TextFormat::Json {
             return lines.concat();
         }
         let mended = lines.iter().enumerate().map(|(at, line)| {
@@ -68,10 +68,10 @@ impl Shape {
                 && !line.trim_start().starts_with(['}', ']'])
         };
         match self {
-            Shape::Text => true,
-            Shape::Rows => false,
-            Shape::Yaml => margin(line) > margin(first),
-            Shape::Json => !is_whole(first) || !is_whole(line),
+            TextFormat::Text => true,
+            TextFormat::Rows => false,
+            TextFormat::Yaml => margin(line) > margin(first),
+            TextFormat::Json => !is_whole(first) || !is_whole(line),
         }
     }
 
@@ -79,7 +79,7 @@ impl Shape {
     fn likeness(self, old: &(u64, &str), new: &(u64, &str)) -> usize {
         let key = |line: &'_ str| line.split_once(':').map(|(key, _)| key.to_owned());
         match self {
-            Shape::Text | Shape::Rows => shared_ends(old.1.trim(), new.1.trim()),
+            TextFormat::Text | TextFormat::Rows => shared_ends(old.1.trim(), new.1.trim()),
             _ => usize::from(old.0 == new.0 && key(old.1).is_some() && key(old.1) == key(new.1)),
         }
     }
@@ -106,9 +106,10 @@ fn shared_ends(old: &str, new: &str) -> usize {
 }
 
 /// Neighbours are joined if there are too many, or if they only parse together.
-pub fn runs<'t>(old: &[&'t str], new: &[&'t str], shape: Shape) -> Vec<Run> {
-    let runs = finest_runs(old, new, shape);
-    let parses = |run| shape != Shape::Json || is_json(&shape.mixed([old, new], [run].into_iter()));
+pub fn runs<'t>(old: &[&'t str], new: &[&'t str], format: TextFormat) -> Vec<LineRun> {
+    let runs = finest_runs(old, new, format);
+    let parses =
+        |run| format != TextFormat::Json || is_json(&format.mixed([old, new], [run].into_iter()));
     if runs.len() <= MAX_RUNS && runs.iter().all(parses) {
         return runs;
     }
@@ -120,21 +121,21 @@ pub fn runs<'t>(old: &[&'t str], new: &[&'t str], shape: Shape) -> Vec<Run> {
 }
 
 /// Each line that is rewritten, and each run of lines that come or go.
-fn finest_runs<'t>(old: &[&'t str], new: &[&'t str], shape: Shape) -> Vec<Run> {
+fn finest_runs<'t>(old: &[&'t str], new: &[&'t str], format: TextFormat) -> Vec<LineRun> {
     let is_different = old != new;
-    let compared = |line| if shape == Shape::Json { without_comma(line) } else { line };
+    let compared = |line| if format == TextFormat::Json { without_comma(line) } else { line };
     let [old, new] = [old, new].map(|lines| lines.iter().copied().map(compared).collect_vec());
-    let is_nested = matches!(shape, Shape::Yaml | Shape::Json);
+    let is_nested = matches!(format, TextFormat::Yaml | TextFormat::Json);
     let [left, right] = [&old, &new].map(|lines| with_parents(lines, is_nested));
-    let pairs = aligned(&left, &right, &|old, new| shape.likeness(old, new));
-    let (mut runs, mut ends, mut opening) = (Vec::<Run>::new(), [0, 0], None);
+    let pairs = aligned(&left, &right, &|old, new| format.likeness(old, new));
+    let (mut runs, mut ends, mut opening) = (Vec::<LineRun>::new(), [0, 0], None);
     for pair in pairs {
         let lone = match pair {
             [Some(at), None] => Some(old[at]),
             [None, Some(at)] => Some(new[at]),
             _ => None,
         };
-        let goes_on = opening.zip(lone).is_some_and(|(first, line)| shape.continues(first, line));
+        let goes_on = opening.zip(lone).is_some_and(|(first, line)| format.continues(first, line));
         if !goes_on {
             runs.push(ends.map(|end| end..end));
             opening = lone;

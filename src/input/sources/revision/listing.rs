@@ -5,10 +5,11 @@ use std::rc::Rc;
 use compact_str::CompactString;
 use itertools::Itertools;
 
-use super::texts::Side;
-use crate::input::content::decode;
-use crate::input::sources::names::{self, Role};
-use crate::input::sources::syntax::{Block, Excerpts};
+use super::texts::FileSide;
+use crate::input::given::decode;
+use crate::input::sources::excerpts::Excerpts;
+use crate::input::sources::names::{self, FileRole};
+use crate::input::sources::syntax::SourceBlock;
 use crate::input::sources::{json_syntax, native_syntax, tfvars};
 use crate::plan::config::{Body, Source};
 use crate::plan::pair_equals;
@@ -17,7 +18,7 @@ use crate::plan::revision::{EditedFile, FileText, Line};
 /// Lines that are shown on each side of a difference.
 const CONTEXT: usize = 3;
 
-pub fn edited_file(sides: &[Option<Side>; 2]) -> EditedFile {
+pub fn edited_file(sides: &[Option<FileSide>; 2]) -> EditedFile {
     let [old, new] = sides.each_ref().map(|side| side.as_ref().map(file_text));
     let lines_of = |side: &'_ Option<FileText>| match side {
         Some(file) => Some(file.text.as_ref()?.lines().map(String::from).collect_vec()),
@@ -45,7 +46,7 @@ fn hunks(mut old: Vec<String>, mut new: Vec<String>) -> Vec<Line> {
     line.collect()
 }
 
-fn file_text(side: &Side) -> FileText {
+fn file_text(side: &FileSide) -> FileText {
     let text = side.bytes.as_deref().map(decode).filter(|text| !text.contains('\0'));
     let arguments = text.as_ref().and_then(|text| arguments(&side.shown, text));
     FileText { path: side.shown.clone(), text: text.map(Into::into), arguments }
@@ -54,9 +55,9 @@ fn file_text(side: &Side) -> FileText {
 fn arguments(path: &str, text: &str) -> Option<Vec<(CompactString, Rc<Source>)>> {
     let parse = if path.ends_with(".json") { json_syntax::parse } else { native_syntax::parse };
     let mut bodies: Vec<Body> = Vec::new();
-    let mut pending: Vec<Block> = Vec::new();
+    let mut pending: Vec<SourceBlock> = Vec::new();
     match names::role(path)? {
-        Role::Values => bodies.push(tfvars::parse(path, text).ok()?),
+        FileRole::Values => bodies.push(tfvars::parse(path, text).ok()?),
         _ => pending = parse(&Excerpts::new(path, text)).ok()?,
     }
     while let Some(block) = pending.pop() {

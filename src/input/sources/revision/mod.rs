@@ -25,6 +25,7 @@ pub use hunks::revision as of_patches;
 use super::layout::Layout;
 use super::{SourceFile, Surroundings, names};
 use crate::input::base::{ChangedFile, Version};
+use crate::input::companions::LOCK_FILE;
 use crate::plan::config::{Module, join_paths};
 use crate::plan::revision::{Edit, Revision, Selection, Variant, Variants};
 use crate::plan::{Action, Plan, Tool};
@@ -32,16 +33,17 @@ use crate::prose::Draft;
 use merger::Choices;
 use named::Strings;
 use places::{Places, Unparsed};
-use texts::{LOCK_FILE, Side, TextEdits};
-use tree::{Node, Pairing};
+use texts::{FileSide, TextEdits};
+use tree::{PairedModule, Pairing};
 use values::Values;
 
 /// Each group of edits is run twice against each change. Their product is kept below this.
 const MAX_TRIALS: usize = 60_000;
-const GROUPS: std::ops::RangeInclusive<usize> = 8..=200;
+const MIN_GROUPS: usize = 8;
+const MAX_GROUPS: usize = 200;
 
 /// All that was given beside the plans.
-pub struct Compared<'a> {
+pub struct BaseAndSources<'a> {
     pub layout: &'a Layout<'a>,
     pub sources: &'a [SourceFile],
     pub surroundings: &'a Surroundings,
@@ -51,19 +53,20 @@ pub struct Compared<'a> {
 
 /// What variants are made of.
 struct Parts {
-    tree: Node,
+    tree: PairedModule,
     values: Values,
     texts: Vec<TextEdits>,
 }
 
-impl Compared<'_> {
-    /// `assembled` is the configuration that `root` gives the plan. The error is a notice.
+impl BaseAndSources<'_> {
+    /// `assembled` is the configuration that `root` gives the plan. The revision comes with a
+    /// notice for each limit that made it coarser. The error is a notice too.
     pub fn revision(
         &self,
         plan: &Plan,
         assembled: &Module,
         root: (&str, Tool),
-    ) -> Result<Revision, Draft> {
+    ) -> Result<(Revision, Vec<Draft>), Draft> {
         let places = Places::new(self.layout, &self.old_downloads, root, self.changed);
         self.compared(plan, assembled, &places).map_err(|Unparsed(path)| {
             Draft::new("No change is tied to an edit, because ")
@@ -77,8 +80,9 @@ impl Compared<'_> {
         plan: &Plan,
         assembled: &Module,
         places: &Places,
-    ) -> Result<Revision, Unparsed> {
-        let (tree, Pairing { mut edits, folders, renamed, .. }) = Pairing::run(places, assembled)?;
+    ) -> Result<(Revision, Vec<Draft>), Unparsed> {
+        let (tree, Pairing { mut edits, folders, renamed, has_untried_renames, .. }) =
+            Pairing::run(places, assembled)?;
         let given = (self.sources, self.changed);
         let values = Values::new(places, given, (plan, assembled), (&mut edits, tree.ids()))?;
         let mut parts = Parts { tree, values, texts: Vec::new() };
@@ -90,7 +94,7 @@ impl Compared<'_> {
         let (mut revision, mut named, mut unseen_inputs) =
             (Revision::default(), Vec::new(), Vec::new());
         for sides in paired_files(self.changed, places, &renamed) {
-            let any = |test: &dyn Fn(&Side) -> bool| sides.iter().flatten().any(test);
+            let any = |test: &dyn Fn(&FileSide) -> bool| sides.iter().flatten().any(test);
             let is_in_module = any(&|it| folders.contains(names::split(&it.shown).0));
             let is_source = any(&|it| names::is_source_path(&it.shown) && it.bytes.is_some());
             let naming = sides.iter().flatten().flat_map(|it| strings.naming(&it.shown)).unique();
@@ -101,7 +105,7 @@ impl Compared<'_> {
                     || any(&|it| parts.values.paths().any(|path| **path == *it.shown))
             } else {
                 let is_beneath =
-                    |it: &Side| folders.iter().any(|folder| it.shown.starts_with(folder));
+                    |it: &FileSide| folders.iter().any(|folder| it.shown.starts_with(folder));
                 is_input
                     || !naming.is_empty()
                     || any(&|it| *it.shown == join_paths(&places.home, LOCK_FILE))
@@ -122,12 +126,22 @@ impl Compared<'_> {
                 parts.texts.push(text);
             }
         }
+        let mut notices = Vec::from_iter(has_untried_renames.then(renames::notice));
+        notices.extend(texts::notice(&parts.texts));
         let mut variants = parts.variants(plan, edits.clone());
+        notices.extend(variants.groups.iter().any(|group| group.len() > 1).then(|| {
+            Draft::new(format!(
+                "There are more edits than the limit of {} that are each tried alone for a plan \
+                 of this size, so neighbours are tried together, and which of them causes a \
+                 change may stay uncertain.",
+                max_groups(plan)
+            ))
+        }));
         variants.unseen_inputs = unseen_inputs;
         named
             .into_iter()
             .for_each(|(text, id)| variants.named_files.entry(text).or_default().push(id));
-        Ok(Revision { edits, variants: Some(variants), ..revision })
+        Ok((Revision { edits, variants: Some(variants), ..revision }, notices))
     }
 }
 
@@ -136,7 +150,7 @@ fn paired_files(
     changed: &[ChangedFile],
     places: &Places,
     renamed: &BTreeSet<[String; 2]>,
-) -> Vec<[Option<Side>; 2]> {
+) -> Vec<[Option<FileSide>; 2]> {
     let sides = |it: &ChangedFile| [&it.old, &it.new].map(|it| Some(side(it.as_ref()?, places)));
     let mut files = changed.iter().map(sides).collect_vec();
     let come = files.iter().enumerate().filter(|(_, [old, _])| old.is_none());
@@ -156,17 +170,22 @@ fn paired_files(
     files
 }
 
-fn side(version: &Version, places: &Places) -> Side {
+fn side(version: &Version, places: &Places) -> FileSide {
     let (key, shown) = (join_paths("", &version.path), places.shown(version).into());
-    Side { key, shown, bytes: version.bytes.clone() }
+    FileSide { key, shown, bytes: version.bytes.clone() }
 }
 
 /// A tfvars file that is not at hand, or Terragrunt's configuration.
-fn may_give_inputs(side: &Side, home: &str) -> bool {
+fn may_give_inputs(side: &FileSide, home: &str) -> bool {
     let (folder, name) = names::split(&side.shown);
     let is_anothers = folder != home && names::automatic_turn(name).is_some();
     names::is_tfvars_path(name) && side.bytes.is_none() && !is_anothers
         || name.ends_with(".hcl") && name != LOCK_FILE && !name.contains(".tftest.")
+}
+
+fn max_groups(plan: &Plan) -> usize {
+    let changes = plan.instances.iter().filter(|it| *it.action() != Action::NoOp).count();
+    (MAX_TRIALS / changes.max(1)).clamp(MIN_GROUPS, MAX_GROUPS)
 }
 
 impl Parts {
@@ -177,8 +196,6 @@ impl Parts {
     }
 
     fn variants(self, plan: &Plan, edits: Vec<Edit>) -> Variants {
-        let changes = plan.instances.iter().filter(|it| *it.action() != Action::NoOp).count();
-        let most = (MAX_TRIALS / changes.max(1)).clamp(*GROUPS.start(), *GROUPS.end());
         let (files, known) = (plan.files.clone(), edits.clone());
         let build = move |is_made: &dyn Fn(usize) -> bool, selection| {
             let choices = Choices { is_made, edits: &known, is_base: selection == Selection::None };
@@ -187,6 +204,6 @@ impl Parts {
             let files = files.with(edited.collect(), listed.collect());
             Variant { root: Rc::new(self.root(choices)), files }
         };
-        Variants::new(&edits, most, Box::new(build))
+        Variants::new(&edits, max_groups(plan), Box::new(build))
     }
 }

@@ -4,13 +4,13 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use crate::input::base::paths::{is_within, relative};
 use crate::input::base::{ChangedFile, Version};
-use crate::input::content::decode;
+use crate::input::given::decode;
+use crate::input::paths::{is_within, relative};
 use crate::input::sources::folders::{blocks_of, has_tofu_files};
 use crate::input::sources::layout::{Layout, Texts, is_saved};
-use crate::input::sources::names::{self, Role};
-use crate::input::sources::syntax::Block;
+use crate::input::sources::names::{self, FileRole};
+use crate::input::sources::syntax::SourceBlock;
 use crate::input::sources::tfvars;
 use crate::plan::Tool;
 use crate::plan::config::{is_local_origin, join_paths};
@@ -19,7 +19,7 @@ use crate::plan::config::{is_local_origin, join_paths};
 pub struct Unparsed(pub String);
 
 #[derive(Clone)]
-pub struct Folder {
+pub struct ModuleFolder {
     pub shown: String,
     pub is_downloaded: bool,
     is_old: bool,
@@ -61,7 +61,7 @@ impl<'a> Places<'a> {
     fn note(&mut self, version: &Version, old_text: Option<Cow<'a, str>>) {
         let path = self.shown(version);
         let (folder, name) = names::split(&path);
-        if matches!(names::role(name), Some(Role::Terraform | Role::Tofu))
+        if matches!(names::role(name), Some(FileRole::Terraform | FileRole::Tofu))
             && version.bytes.is_some()
         {
             self.old.entry(folder.into()).or_default().insert(name.into(), old_text);
@@ -80,8 +80,8 @@ impl<'a> Places<'a> {
         self.layout.home(self.root).is_some() && owner.is_some_and(|it| !is_within(&self.home, &it))
     }
 
-    pub fn roots(&self) -> [Folder; 2] {
-        [true, false].map(|is_old| Folder {
+    pub fn roots(&self) -> [ModuleFolder; 2] {
+        [true, false].map(|is_old| ModuleFolder {
             shown: self.home.clone(),
             is_downloaded: false,
             is_old,
@@ -89,7 +89,7 @@ impl<'a> Places<'a> {
     }
 
     /// What `path.module` gives there.
-    pub fn path_of(&self, folder: &Folder) -> Rc<str> {
+    pub fn path_of(&self, folder: &ModuleFolder) -> Rc<str> {
         match relative(&self.home, &folder.shown) {
             path if path.is_empty() => ".".into(),
             path => path.into(),
@@ -100,41 +100,41 @@ impl<'a> Places<'a> {
     pub fn callee(
         &self,
         side: usize,
-        caller: &Folder,
+        caller: &ModuleFolder,
         origin: &str,
         calls: &[&str],
-    ) -> Option<Folder> {
+    ) -> Option<ModuleFolder> {
         let (key, is_old) = (calls.join("."), side == 0);
         let folder = if is_local_origin(origin) {
-            Folder { shown: join_paths(&caller.shown, origin), is_old, ..caller.clone() }
+            ModuleFolder { shown: join_paths(&caller.shown, origin), is_old, ..caller.clone() }
         } else {
             let listed = match is_old {
                 true => self.old_downloads.listed(self.layout.home(self.root)?, &key),
                 false => self.layout.listed(self.root, &key),
             };
-            Folder { shown: join_paths(&self.home, listed?), is_downloaded: true, is_old }
+            ModuleFolder { shown: join_paths(&self.home, listed?), is_downloaded: true, is_old }
         };
         (!self.texts(&folder).is_empty()).then_some(folder)
     }
 
     /// A base may have the same download as the sources, if it was not initialised by itself.
-    pub fn differ(&self, old: &Folder, new: &Folder) -> bool {
+    pub fn differ(&self, old: &ModuleFolder, new: &ModuleFolder) -> bool {
         !new.is_downloaded || self.texts(old) != self.texts(new)
     }
 
     /// Whether one of the user's own folders goes, and the other comes in its place.
-    pub fn is_renamed(&self, folders: &[Folder; 2]) -> bool {
-        let other_side = |it: &Folder| Folder { is_old: !it.is_old, ..it.clone() };
+    pub fn is_renamed(&self, folders: &[ModuleFolder; 2]) -> bool {
+        let other_side = |it: &ModuleFolder| ModuleFolder { is_old: !it.is_old, ..it.clone() };
         folders.iter().all(|it| !it.is_downloaded && self.texts(&other_side(it)).is_empty())
     }
 
     /// The old blocks are left out if the files are the same.
     pub fn blocks(
         &self,
-        folders: &[Folder; 2],
-    ) -> Result<(Option<Vec<Block>>, Vec<Block>), Unparsed> {
+        folders: &[ModuleFolder; 2],
+    ) -> Result<(Option<Vec<SourceBlock>>, Vec<SourceBlock>), Unparsed> {
         let [old, new] = folders.each_ref().map(|folder| self.texts(folder));
-        let read = |texts: &Texts, folder: &Folder| {
+        let read = |texts: &Texts, folder: &ModuleFolder| {
             let reads_tofu = self.tool == Tool::OpenTofu && has_tofu_files(texts);
             let (blocks, notes) = blocks_of(texts, &folder.shown, reads_tofu);
             match notes.errors.into_iter().next() {
@@ -146,7 +146,7 @@ impl<'a> Places<'a> {
         Ok((old, read(&new, &folders[1])?))
     }
 
-    fn texts(&self, folder: &Folder) -> Texts<'_> {
+    fn texts(&self, folder: &ModuleFolder) -> Texts<'_> {
         if folder.is_old && folder.is_downloaded {
             let home = self.layout.home(self.root).unwrap_or_default();
             let path = join_paths(home, &relative(&self.home, &folder.shown));

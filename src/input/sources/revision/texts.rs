@@ -5,17 +5,17 @@ use std::rc::Rc;
 
 use itertools::Itertools;
 
-use super::lines::{MAX_RUNS, Run, Shape, runs};
+use super::lines::{LineRun, MAX_RUNS, TextFormat, runs};
 use super::merger::Choices;
+use crate::input::companions::LOCK_FILE;
 use crate::input::sources::{parse_template, split_path};
 use crate::plan::config::{GivenFile, Listed};
 use crate::plan::expr::Span;
 use crate::plan::revision::{Edit, EditId, Role, Spot};
-
-pub const LOCK_FILE: &str = ".terraform.lock.hcl";
+use crate::prose::Draft;
 
 #[derive(Clone)]
-pub struct Side {
+pub struct FileSide {
     /// As functions find it.
     pub key: String,
     pub shown: Rc<str>,
@@ -23,25 +23,28 @@ pub struct Side {
 }
 
 pub struct TextEdits {
-    sides: [Option<Side>; 2],
+    sides: [Option<FileSide>; 2],
     /// `None` if the file is one edit as a whole.
-    runs: Option<(Shape, Vec<Run>)>,
+    runs: Option<(TextFormat, Vec<LineRun>)>,
     pub ids: Range<EditId>,
     /// The edit that adds, removes or renames the file.
     pub naming: Option<EditId>,
+    has_too_many_runs: bool,
 }
 
 impl TextEdits {
     /// Adds what it finds to `edits`.
-    pub fn new(sides: [Option<Side>; 2], edits: &mut Vec<Edit>) -> Self {
+    pub fn new(sides: [Option<FileSide>; 2], edits: &mut Vec<Edit>) -> Self {
         let [old, new] = sides.each_ref().map(lines_of);
         let is_lock = sides.iter().flatten().any(|side| split_path(&side.shown).1 == LOCK_FILE);
         let both = old.as_ref().zip(new.as_ref()).zip(sides[1].as_ref());
         let runs = both.map(|((old, new), side)| {
-            let shape = Shape::of(&side.shown, [old, new]);
-            (shape, runs(old, new, shape))
+            let format = TextFormat::of(&side.shown, [old, new]);
+            (format, runs(old, new, format))
         });
-        let (shape, runs) = runs.filter(|(_, runs)| is_lock || runs.len() <= MAX_RUNS).unzip();
+        let has_too_many_runs =
+            !is_lock && runs.as_ref().is_some_and(|(_, runs)| runs.len() > MAX_RUNS);
+        let (format, runs) = runs.filter(|_| !has_too_many_runs).unzip();
         let whole = [&old, &new].map(|lines| 0..lines.as_ref().map_or(1, |it| it.len().max(1)));
         let start = edits.len();
         for ranges in runs.as_deref().unwrap_or(&[whole]) {
@@ -69,7 +72,7 @@ impl TextEdits {
             }
             _ => Some(start),
         };
-        Self { runs: shape.zip(runs).filter(|_| !is_lock), sides, ids, naming }
+        Self { runs: format.zip(runs).filter(|_| !is_lock), sides, ids, naming, has_too_many_runs }
     }
 
     /// Under which of its names a variant's folder has it.
@@ -83,10 +86,10 @@ impl TextEdits {
     /// `None` if the variant has all of its edits, or none.
     fn partly_made(&self, choices: Choices) -> Option<String> {
         let is_whole = self.ids.clone().map(choices.is_made).all_equal();
-        let (shape, runs) = self.runs.as_ref().filter(|_| !is_whole)?;
+        let (format, runs) = self.runs.as_ref().filter(|_| !is_whole)?;
         let (old, new) = (lines_of(&self.sides[0])?, lines_of(&self.sides[1])?);
         let made = runs.iter().zip(self.ids.clone()).filter(|it| (choices.is_made)(it.1));
-        Some(shape.mixed([&old, &new], made.map(|it| it.0)))
+        Some(format.mixed([&old, &new], made.map(|it| it.0)))
     }
 
     /// A file that comes or goes is there in every variant, and a renamed one under both names.
@@ -97,7 +100,7 @@ impl TextEdits {
             None if self.ids.clone().any(choices.is_made) => own(1).or(own(0)),
             None => own(0).or(own(1)),
         };
-        let file = |side: &Side| {
+        let file = |side: &FileSide| {
             let mut file = GivenFile::new(side.shown.clone(), bytes.clone()?, parse_template);
             file.edits = self.ids.clone();
             Some((side.key.clone(), file))
@@ -106,12 +109,26 @@ impl TextEdits {
     }
 }
 
-fn lines_of(side: &Option<Side>) -> Option<Vec<&str>> {
+/// Names the files that are past [`MAX_RUNS`].
+pub fn notice(texts: &[TextEdits]) -> Option<Draft> {
+    const MAX_NAMED: usize = 3;
+    let whole = texts.iter().filter(|text| text.has_too_many_runs).flat_map(|text| &text.sides[1]);
+    let names = whole.map(|side| Draft::default().code(&*side.shown)).collect_vec();
+    (!names.is_empty()).then(|| {
+        let start = format!(
+            "A file that differs in more than the limit of {MAX_RUNS} places counts as one edit, \
+             so no line is named in "
+        );
+        Draft::new(start).list_some(names.into_iter(), MAX_NAMED).words(".")
+    })
+}
+
+fn lines_of(side: &Option<FileSide>) -> Option<Vec<&str>> {
     let text = str::from_utf8(side.as_ref()?.bytes.as_ref()?).ok()?;
     Some(text.split_inclusive('\n').collect())
 }
 
-fn spot(side: &Side, lines: &Range<usize>) -> Option<Spot> {
+fn spot(side: &FileSide, lines: &Range<usize>) -> Option<Spot> {
     let (first_line, last_line) = (lines.start as u32 + 1, lines.end as u32);
     let span = Span { first_line, last_line, ..Span::default() };
     (!lines.is_empty()).then(|| Spot { file: side.shown.clone(), span })

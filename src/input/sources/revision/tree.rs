@@ -8,12 +8,12 @@ use compact_str::{CompactString, format_compact};
 
 use super::folder::FolderEdits;
 use super::merger::Choices;
-use super::places::{Folder, Places, Unparsed};
+use super::places::{ModuleFolder, Places, Unparsed};
 use crate::input::sources::assemble::{MAX_CALL_DEPTH, MAX_CALLS};
 use crate::plan::config::{Module, is_local_origin};
 use crate::plan::revision::{Edit, EditId, Role};
 
-pub struct Node {
+pub struct PairedModule {
     edits: Rc<FolderEdits>,
     /// The old and the new `path.module`.
     paths: [Rc<str>; 2],
@@ -28,7 +28,7 @@ pub struct Node {
 }
 
 enum Callee {
-    Paired(Node),
+    Paired(PairedModule),
     /// The module as the sources or the plan have it, in every variant.
     Fixed(Option<Rc<Module>>),
 }
@@ -40,8 +40,11 @@ pub struct Pairing<'a> {
     pub folders: BTreeSet<String>,
     /// The old and the new name of each of those that is renamed.
     pub renamed: BTreeSet<[String; 2]>,
+    pub has_untried_renames: bool,
     known: BTreeMap<([String; 2], Option<EditId>), Rc<FolderEdits>>,
     calls_left: usize,
+    /// The folders of the module that is being paired, and of those that call it.
+    open: Vec<[String; 2]>,
 }
 
 /// Where a module stands.
@@ -56,20 +59,37 @@ struct Route<'m> {
 }
 
 impl<'a> Pairing<'a> {
-    pub fn run(places: &'a Places<'a>, assembled: &Module) -> Result<(Node, Self), Unparsed> {
-        let (edits, folders, renamed, known) = Default::default();
-        let mut pairing = Self { places, edits, folders, renamed, known, calls_left: MAX_CALLS };
+    pub fn run(
+        places: &'a Places<'a>,
+        assembled: &Module,
+    ) -> Result<(PairedModule, Self), Unparsed> {
+        let (edits, folders, renamed, has_untried_renames, known, open) = Default::default();
+        let mut pairing = Self {
+            places,
+            edits,
+            folders,
+            renamed,
+            has_untried_renames,
+            known,
+            calls_left: MAX_CALLS,
+            open,
+        };
         let route = Route { assembled: Some(assembled), ..Route::default() };
         Ok((pairing.node(places.roots(), &route)?, pairing))
     }
 
-    fn node(&mut self, folders: [Folder; 2], route: &Route) -> Result<Node, Unparsed> {
+    fn node(
+        &mut self,
+        folders: [ModuleFolder; 2],
+        route: &Route,
+    ) -> Result<PairedModule, Unparsed> {
         let edits = self.folder_edits(&folders, route.owner.filter(|_| !route.is_renamed))?;
         let made = |is_made: bool| {
             edits.module(Choices { is_made: &|_| is_made, edits: &[], is_base: !is_made })
         };
         let (old, new) = (made(false), made(true));
         let (mut calls, mut beneath) = (BTreeMap::new(), BTreeSet::from_iter(edits.ids.clone()));
+        self.open.push(shown(&folders));
         for (name, call) in &new.calls {
             let origins = [old.calls.get(name).map_or(&call.origin, |it| &it.origin), &call.origin];
             let callee = self.callee(name, origins, &folders, &edits, route)?;
@@ -79,7 +99,8 @@ impl<'a> Pairing<'a> {
             }
             calls.insert(name.clone(), callee);
         }
-        Ok(Node {
+        self.open.pop();
+        Ok(PairedModule {
             paths: folders.each_ref().map(|folder| self.places.path_of(folder)),
             is_downloaded: folders[1].is_downloaded,
             owner: route.owner,
@@ -92,10 +113,10 @@ impl<'a> Pairing<'a> {
 
     fn folder_edits(
         &mut self,
-        folders: &[Folder; 2],
+        folders: &[ModuleFolder; 2],
         owner: Option<EditId>,
     ) -> Result<Rc<FolderEdits>, Unparsed> {
-        let key = (folders.each_ref().map(|folder| folder.shown.clone()), owner);
+        let key = (shown(folders), owner);
         if let Some(known) = self.known.get(&key) {
             return Ok(known.clone());
         }
@@ -105,6 +126,7 @@ impl<'a> Pairing<'a> {
             (None, new) => FolderEdits::none(new),
             (Some(old), new) => FolderEdits::new(old, new, &mut self.edits),
         };
+        self.has_untried_renames |= edits.has_untried_renames;
         self.edits[edits.ids.clone()].iter_mut().for_each(|edit| edit.within = owner);
         Ok(self.known.entry(key).or_insert(Rc::new(edits)).clone())
     }
@@ -113,7 +135,7 @@ impl<'a> Pairing<'a> {
         &mut self,
         name: &str,
         origins: [&String; 2],
-        callers: &[Folder; 2],
+        callers: &[ModuleFolder; 2],
         edits: &FolderEdits,
         route: &Route,
     ) -> Result<Callee, Unparsed> {
@@ -142,7 +164,7 @@ impl<'a> Pairing<'a> {
             }
             _ => None,
         };
-        let Some(folders) = folders else {
+        let Some(folders) = folders.filter(|it| !self.open.contains(&shown(it))) else {
             let module = assembled.cloned();
             return Ok(Callee::Fixed(
                 switch.map(|edit| unseen(module.as_deref(), edit)).or(module),
@@ -152,7 +174,7 @@ impl<'a> Pairing<'a> {
         let is_own = folders[0].shown == folders[1].shown && !folders[1].is_downloaded;
         let owner = switch.or(route.owner).filter(|_| !is_own);
         let is_renamed = !is_own && self.places.is_renamed(&folders);
-        self.renamed.extend(is_renamed.then(|| folders.each_ref().map(|it| it.shown.clone())));
+        self.renamed.extend(is_renamed.then(|| shown(&folders)));
         let route = Route { calls, owner, is_renamed, assembled: assembled.map(Rc::as_ref) };
         self.node(folders, &route).map(Callee::Paired)
     }
@@ -169,6 +191,10 @@ impl<'a> Pairing<'a> {
             }
         }
     }
+}
+
+fn shown(folders: &[ModuleFolder; 2]) -> [String; 2] {
+    folders.each_ref().map(|folder| folder.shown.clone())
 }
 
 /// Whether one of `edits` adds the variable that `given` adds a value for, or removes it likewise.
@@ -193,7 +219,7 @@ fn unseen(module: Option<&Module>, edit: EditId) -> Rc<Module> {
     Rc::new(module)
 }
 
-impl Node {
+impl PairedModule {
     pub fn ids(&self) -> std::ops::Range<EditId> {
         self.edits.ids.clone()
     }

@@ -9,7 +9,7 @@ use super::merger::{Choices, Merger, sides};
 use super::places::{Places, Unparsed};
 use super::tree::is_declared_by;
 use crate::input::base::{ChangedFile, Version};
-use crate::input::content::decode;
+use crate::input::given::decode;
 use crate::input::sources::{SourceFile, names, tfvars};
 use crate::plan::config::{Assignment, Body, Module, join_paths};
 use crate::plan::revision::{Edit, EditId, Role};

@@ -1,0 +1,11 @@
+//! Why input cannot be used.
+
+use crate::prose::Draft;
+
+/// What is wrong with the input, and what to do about it.
+#[derive(Debug, thiserror::Error)]
+#[error("{problem} {remedy}")]
+pub struct InputError {
+    pub problem: Draft,
+    pub remedy: Draft,
+}
