@@ -11,6 +11,8 @@ mod escaping;
 mod hostile;
 mod inputs;
 mod large;
+#[cfg(target_os = "linux")]
+mod limits;
 mod options;
 mod partial;
 mod reading;

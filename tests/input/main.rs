@@ -10,6 +10,7 @@ mod repository;
 mod bases;
 mod companions;
 mod configuration;
+mod cut_offs;
 mod decorations;
 mod diffs;
 mod files;

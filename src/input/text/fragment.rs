@@ -1,8 +1,8 @@
 //! Reads attributes that stand outside any block, because the paste starts inside one or has a gap.
 
 use super::body::{BodyReader, ends_block, forces, split_attribute, split_block};
+use super::instance::instance;
 use super::line::{LineCursor, MASK, Sign, SignedLine};
-use super::resource;
 use crate::input::refusal::Refusal;
 use crate::input::run::UNNAMED;
 use crate::plan::{Action, Address, Instance, Order};
@@ -23,7 +23,7 @@ pub fn read(
         true => Action::Replace(Order::Unstated),
         false => Action::Unfamiliar("not in the text".into()),
     };
-    let instance = resource::instance(Address::unfamiliar(UNNAMED), action, sides);
+    let instance = instance(Address::unfamiliar(UNNAMED), action, sides);
     Ok(Some(Instance { is_damaged: true, ..instance }))
 }
 

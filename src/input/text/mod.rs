@@ -4,6 +4,7 @@ mod body;
 mod diagnostic;
 mod fragment;
 mod header;
+mod instance;
 mod landmark;
 mod line;
 mod resource;

@@ -1,16 +1,14 @@
 //! Reads one resource's part of the text: header, remarks and block.
 
-use itertools::Itertools;
-
 use super::body::BodyReader;
 use super::fragment;
 use super::header::{Header, block_address};
+use super::instance::instance;
 use super::landmark::landmark;
 use super::line::{LineCursor, Sign, SignedLine};
-use super::sides::Sides;
 use crate::input::refusal::Refusal;
-use crate::input::run::{change_between, unseen_change};
-use crate::plan::{Action, Address, Instance};
+use crate::input::run::unseen_change;
+use crate::plan::{Address, Instance};
 
 /// How many lines of something else may stand between a header and its block.
 const MAX_STRAY_LINES: usize = 4;
@@ -39,17 +37,6 @@ pub fn read(
     };
     header.describe(&mut instance, &remarks);
     Ok(Instance { is_damaged, ..instance })
-}
-
-pub fn instance(address: Address, action: Action, sides: Sides) -> Instance {
-    let before = sides.before.unwrap_or_default();
-    let after = match action {
-        Action::NoOp => before.clone(),
-        _ => sides.after.unwrap_or_default(),
-    };
-    let forcing = sides.forcing.into_iter().filter(|path| !path.is_empty());
-    let replace_paths = forcing.filter(|_| action.is_replace()).dedup().collect();
-    Instance { replace_paths, ..Instance::new(address, change_between(action, before, after)) }
 }
 
 /// Moves past the first line of the header's block, if that is there.
