@@ -1,17 +1,11 @@
-//! Any diff beside a real plan, without its sources and with them, through to the review.
+//! Any diff beside a plan, without its sources and with them.
 #![no_main]
 
-use whyplan::review::Options;
-use whyplan::workspace::Workspace;
-use whyplan_fuzz::{PLAN, SOURCE, file};
+use whyplan_fuzz::{beside_a_plan, file};
+
+const SOURCE: &[u8] = include_bytes!("../../../tests/input/shapes/main.tf");
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
-    let mut workspace = Workspace::default();
-    workspace.open(vec![file("plan.json", PLAN)]).unwrap();
-    for (path, bytes) in [("change.diff", data), ("main.tf", SOURCE)] {
-        if workspace.add(vec![file(path, bytes)]).is_err() {
-            return;
-        }
-        workspace.review(Options::default()).unwrap();
-    }
+    beside_a_plan(data, vec![file("change.diff", data)]);
+    beside_a_plan(data, vec![file("change.diff", data), file("main.tf", SOURCE)]);
 });

@@ -1,7 +1,7 @@
-//! One file of each kind of source beside a real plan, through to the review.
+//! One file of each kind of source beside a plan.
 #![no_main]
 
-use whyplan_fuzz::{PLAN, file, parts, review};
+use whyplan_fuzz::{beside_a_plan, file, parts};
 
 const NAMES: [&str; 8] = [
     "main.tf",
@@ -17,5 +17,5 @@ const NAMES: [&str; 8] = [
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let sources = NAMES.into_iter().zip(parts::<8>(data)).filter(|(_, bytes)| !bytes.is_empty());
     let sources = sources.map(|(name, bytes)| file(name, bytes));
-    review(sources.chain([file("plan.json", PLAN)]).collect());
+    beside_a_plan(data, sources.collect());
 });
