@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::builder::{NonEmptyStringValueParser, PossibleValuesParser};
 use clap::{ArgAction, ColorChoice, Parser, ValueEnum};
 
-use super::failure::Failure;
+use super::error::CommandError;
 use super::gate;
 use crate::review::Request;
 
@@ -114,7 +114,7 @@ pub struct Destination<'a> {
 }
 
 impl Arguments {
-    pub fn destinations(&self) -> Result<Vec<Destination<'_>>, Failure> {
+    pub fn destinations(&self) -> Result<Vec<Destination<'_>>, CommandError> {
         let mut files: Vec<_> = self.outputs.iter().map(|path| not_dash(path)).collect();
         if files.is_empty() {
             files.push(None);
@@ -122,14 +122,14 @@ impl Arguments {
         files.into_iter().map(|file| self.destination(file)).collect()
     }
 
-    fn destination<'a>(&self, file: Option<&'a Path>) -> Result<Destination<'a>, Failure> {
+    fn destination<'a>(&self, file: Option<&'a Path>) -> Result<Destination<'a>, CommandError> {
         let format = match (self.format, file) {
             (Some(format), _) => format,
             (None, Some(file)) => implied_format(file)?,
             (None, None) => Format::Text,
         };
         if self.explain.is_some() && format != Format::Text {
-            return Err(Failure::Usage("--explain writes text only.".into()));
+            return Err(CommandError::Usage("--explain writes text only.".into()));
         }
         Ok(Destination { file, format })
     }
@@ -140,7 +140,7 @@ pub fn not_dash(path: &Path) -> Option<&Path> {
     (path != Path::new("-")).then_some(path)
 }
 
-fn implied_format(file: &Path) -> Result<Format, Failure> {
+fn implied_format(file: &Path) -> Result<Format, CommandError> {
     match file.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
         "" | "txt" | "log" => Ok(Format::Text),
         "json" => Ok(Format::Json),
@@ -148,7 +148,7 @@ fn implied_format(file: &Path) -> Result<Format, Failure> {
         "html" | "htm" => Ok(Format::Html),
         "svg" => Ok(Format::Svg),
         "sarif" => Ok(Format::Sarif),
-        other => Err(Failure::Usage(format!(
+        other => Err(CommandError::Usage(format!(
             "The extension .{other} implies no format. Use .txt, .json, .md, .html, .svg or \
              .sarif, or add --format."
         ))),

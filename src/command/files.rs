@@ -8,7 +8,7 @@ use itertools::Itertools;
 use walkdir::{DirEntry, WalkDir};
 
 use super::arguments::not_dash;
-use super::failure::{Failure, warn};
+use super::error::{CommandError, warn};
 use crate::input::paths::is_within;
 use crate::input::sources::is_source_path;
 use crate::input::{self, Given, InputFile, companions};
@@ -25,19 +25,19 @@ pub struct Loaded {
 pub struct Total(u64);
 
 impl Total {
-    pub fn add(&mut self, name: &str, bytes: u64) -> Result<(), Failure> {
+    pub fn add(&mut self, name: &str, bytes: u64) -> Result<(), CommandError> {
         self.0 = self.0.saturating_add(bytes);
         Ok(input::check_size(name, self.0)?)
     }
 
     /// One that cannot be measured fails when it is read.
-    pub fn add_file(&mut self, path: &Path) -> Result<(), Failure> {
+    pub fn add_file(&mut self, path: &Path) -> Result<(), CommandError> {
         self.add(&portable(path), path.metadata().map_or(0, |facts| facts.len()))
     }
 }
 
 /// A `base` folder inside a given one is no part of it.
-pub fn read(inputs: &[PathBuf], base: Option<&str>) -> Result<Loaded, Failure> {
+pub fn read(inputs: &[PathBuf], base: Option<&str>) -> Result<Loaded, CommandError> {
     let (folders, named): (Vec<_>, Vec<_>) =
         inputs.iter().partition(|input| not_dash(input).is_some_and(Path::is_dir));
     let (mut found, mut others) = (Vec::new(), Vec::new());
@@ -67,7 +67,7 @@ pub fn read(inputs: &[PathBuf], base: Option<&str>) -> Result<Loaded, Failure> {
 }
 
 /// Refuses files that are too large together, before any of them is read.
-fn check_sizes<'a>(paths: impl IntoIterator<Item = &'a PathBuf>) -> Result<(), Failure> {
+fn check_sizes<'a>(paths: impl IntoIterator<Item = &'a PathBuf>) -> Result<(), CommandError> {
     let mut total = Total::default();
     paths.into_iter().try_for_each(|path| total.add_file(path))
 }
@@ -82,7 +82,7 @@ fn with_companions(
 }
 
 /// A folder's sources and their companions, without its plans.
-pub fn read_sources(folder: &Path, without: Option<&str>) -> Result<Loaded, Failure> {
+pub fn read_sources(folder: &Path, without: Option<&str>) -> Result<Loaded, CommandError> {
     let is_source = |within: &str| input::is_worth_reading(within) && is_source_path(within);
     let found = walk_without(folder, without)
         .filter(|(entry, within)| is_source(within) && entry.path().is_file());
@@ -144,7 +144,7 @@ pub fn portable(path: &Path) -> String {
     path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }
 
-pub fn read_one(path: &Path) -> Result<InputFile, Failure> {
+pub fn read_one(path: &Path) -> Result<InputFile, CommandError> {
     // A link holds its whole review, so nothing is fetched.
     if let Some(link) =
         path.to_str().filter(|text| input::in_link(text).is_some() && !path.exists())
@@ -152,7 +152,7 @@ pub fn read_one(path: &Path) -> Result<InputFile, Failure> {
         return Ok(InputFile { path: "share link".into(), bytes: link.into() });
     }
     let name = not_dash(path).map_or("standard input".into(), portable);
-    let unreadable = |error| Failure::Unusable(format!("Cannot read `{name}`: {error}."));
+    let unreadable = |error| CommandError::Unusable(format!("Cannot read `{name}`: {error}."));
     let mut bytes = Vec::new();
     let source: Box<dyn Read> = match not_dash(path) {
         None => Box::new(io::stdin()),

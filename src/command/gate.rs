@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::failure::Failure;
+use super::error::CommandError;
 use crate::review::{
     DANGER, FINDING_KINDS, PlanReview, Review, Severity, UNRELATED, instance_kinds,
 };
@@ -20,7 +20,7 @@ pub fn check_usable(
     review: &Review,
     kinds: &[String],
     workspace: &Workspace,
-) -> Result<(), Failure> {
+) -> Result<(), CommandError> {
     let is_blind = |plan: &&PlanReview| plan.edits.as_ref().is_none_or(|edits| edits.is_guess);
     if !kinds.iter().any(|kind| kind == UNRELATED) {
         return Ok(());
@@ -30,17 +30,17 @@ pub fn check_usable(
     let latest = review.plans.iter().enumerate().filter(|(at, _)| !superseded.contains(at));
     let Some(plan) = latest.map(|(_, plan)| plan).find(is_blind) else { return Ok(()) };
     Err(match (&plan.edits, workspace.has_base()) {
-        (None, false) => Failure::Usage(
+        (None, false) => CommandError::Usage(
             "--fail-on unrelated has to know what was edited.\nGive the sources, and --base or a \
              diff: `whyplan plan.json . --base origin/main`."
                 .into(),
         ),
-        (Some(_), _) => Failure::Unusable(
+        (Some(_), _) => CommandError::Unusable(
             "--fail-on unrelated cannot go by a diff without its sources, which allows only \
              guesses.\nGive the configuration's folder too."
                 .into(),
         ),
-        (None, true) => Failure::Unusable(format!(
+        (None, true) => CommandError::Unusable(format!(
             "--fail-on unrelated cannot judge `{}`, whose changes are not tied to edits.\nGive \
              the sources that it was made from.\n{}",
             plan.name,

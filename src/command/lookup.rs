@@ -4,7 +4,7 @@ use std::path::Path;
 
 use itertools::Itertools;
 
-use super::failure::Failure;
+use super::error::CommandError;
 use super::files::portable;
 use crate::review::{Instance, InstanceId, PlanReview, Review};
 use crate::workspace::Workspace;
@@ -25,7 +25,7 @@ enum Fit {
 pub fn instances<'a>(
     review: &'a Review,
     wanted: &str,
-) -> Result<Vec<(&'a PlanReview, InstanceId)>, Failure> {
+) -> Result<Vec<(&'a PlanReview, InstanceId)>, CommandError> {
     let all =
         review.plans.iter().flat_map(|plan| (0..plan.instances.len()).map(move |id| (plan, id)));
     let closest = all
@@ -38,9 +38,9 @@ pub fn instances<'a>(
     let found = closest.into_iter().map(|(_, instance)| instance).collect_vec();
     let addresses = found.iter().map(|&(plan, id)| &plan.instances[id].address).unique();
     match addresses.clone().count() {
-        0 => Err(Failure::Usage(format!("No address in the plan contains `{wanted}`."))),
+        0 => Err(CommandError::Usage(format!("No address in the plan contains `{wanted}`."))),
         1..=MAX_EXPLAINED => Ok(found),
-        count => Err(Failure::Usage(format!(
+        count => Err(CommandError::Usage(format!(
             "`{wanted}` fits {count} instances. Name one, such as:\n  {}",
             addresses.take(MAX_EXPLAINED).format("\n  ")
         ))),
@@ -66,10 +66,10 @@ fn fit_by_name(plan: &PlanReview, id: InstanceId, wanted: &str) -> Option<Fit> {
 }
 
 /// The positions of the two plans that `--compare` names.
-pub fn pair(workspace: &Workspace, names: [&str; 2]) -> Result<[usize; 2], Failure> {
+pub fn pair(workspace: &Workspace, names: [&str; 2]) -> Result<[usize; 2], CommandError> {
     let [earlier, later] = names.map(|name| {
         workspace.plan_named(&portable(Path::new(name))).ok_or_else(|| {
-            Failure::Usage(format!(
+            CommandError::Usage(format!(
                 "--compare names `{name}`, which is not one of the plans given.\nUse a name from \
                  the overview. A report or a link holds no plan."
             ))
@@ -77,7 +77,7 @@ pub fn pair(workspace: &Workspace, names: [&str; 2]) -> Result<[usize; 2], Failu
     });
     match [earlier?, later?] {
         [earlier, later] if earlier == later => {
-            Err(Failure::Usage("--compare names one plan twice.".into()))
+            Err(CommandError::Usage("--compare names one plan twice.".into()))
         }
         pair => Ok(pair),
     }

@@ -3,7 +3,7 @@
 mod arguments;
 mod base;
 mod checkout;
-mod failure;
+mod error;
 mod files;
 mod gate;
 mod lookup;
@@ -22,14 +22,14 @@ use crate::render::html;
 use crate::review::Options;
 use crate::workspace::Workspace;
 use arguments::{Arguments, Destination};
-use failure::Failure;
+use error::CommandError;
 use files::Loaded;
 
 pub fn main() -> ExitCode {
-    run(&Arguments::parse()).map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+    run(&Arguments::parse()).map_or_else(CommandError::report, |()| ExitCode::SUCCESS)
 }
 
-fn run(arguments: &Arguments) -> Result<(), Failure> {
+fn run(arguments: &Arguments) -> Result<(), CommandError> {
     let destinations = arguments.destinations()?;
     if arguments.offline_page {
         return write_offline_page(&destinations);
@@ -43,16 +43,20 @@ fn run(arguments: &Arguments) -> Result<(), Failure> {
     for destination in &destinations {
         output::deliver(&review, destination, arguments, &workspace)?;
     }
-    gate::matches(&review, &arguments.fail_on).map_or(Ok(()), |it| Err(Failure::Gate(it)))
+    gate::matches(&review, &arguments.fail_on).map_or(Ok(()), |it| Err(CommandError::Gate(it)))
 }
 
-fn write_offline_page(destinations: &[Destination]) -> Result<(), Failure> {
-    let viewer = viewer::embedded().ok_or_else(|| Failure::Unusable(viewer::MISSING.into()))?;
+fn write_offline_page(destinations: &[Destination]) -> Result<(), CommandError> {
+    let viewer =
+        viewer::embedded().ok_or_else(|| CommandError::Unusable(viewer::MISSING.into()))?;
     let page = html::offline_page(&viewer);
     destinations.iter().try_for_each(|destination| output::write(destination.file, &page))
 }
 
-fn workspace(arguments: &Arguments, destinations: &[Destination]) -> Result<Workspace, Failure> {
+fn workspace(
+    arguments: &Arguments,
+    destinations: &[Destination],
+) -> Result<Workspace, CommandError> {
     let Loaded { given, left_out } = read(arguments)?;
     output::refuse_overwriting(&given.files, destinations)?;
     let folders = places::source_folders(&given);
@@ -69,7 +73,7 @@ fn workspace(arguments: &Arguments, destinations: &[Destination]) -> Result<Work
 }
 
 /// A saved plan lacks the tfvars and templates that a base or a diff has, so its folder is read too.
-fn read(arguments: &Arguments) -> Result<Loaded, Failure> {
+fn read(arguments: &Arguments) -> Result<Loaded, CommandError> {
     let base = arguments.base.as_deref();
     let Loaded { mut given, mut left_out } = files::read(&arguments.inputs, base)?;
     let saved = given.files.iter().find(|file| input::is_saved_plan(&file.bytes));

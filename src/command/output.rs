@@ -8,7 +8,7 @@ use clap::ColorChoice;
 
 use super::arguments::{Arguments, Destination, Format};
 use super::checkout::Checkout;
-use super::failure::{Failure, warn};
+use super::error::{CommandError, warn};
 use super::{lookup, viewer};
 use crate::render::outline::Limits;
 use crate::render::{html, json, markdown, sarif, svg, terminal};
@@ -21,7 +21,7 @@ pub fn deliver(
     to: &Destination,
     arguments: &Arguments,
     workspace: &Workspace,
-) -> Result<(), Failure> {
+) -> Result<(), CommandError> {
     let link = || arguments.viewer_url.as_ref().map(|url| stored::link(url, review));
     let optional_link = || link()?.inspect_err(|error| warn(error)).ok();
     let rendered = match to.format {
@@ -33,7 +33,7 @@ pub fn deliver(
         Format::Sarif => sarif::log(review, &Checkout::new(workspace.at_hand())),
         Format::Link => {
             let link = link().expect("--format link requires --viewer-url");
-            let link = link.map_err(|error| Failure::Unusable(error.to_string()))?;
+            let link = link.map_err(|error| CommandError::Unusable(error.to_string()))?;
             warn(stored::PRIVACY_NOTE);
             link + "\n"
         }
@@ -46,7 +46,7 @@ fn text(
     to: &Destination,
     arguments: &Arguments,
     link: Option<String>,
-) -> Result<String, Failure> {
+) -> Result<String, CommandError> {
     let width = to.file.map_or_else(terminal_width, |_| None);
     let mut text = match &arguments.explain {
         Some(address) => terminal::explanations(&lookup::instances(review, address)?, width),
@@ -89,20 +89,25 @@ fn picture(review: &Review) -> String {
 }
 
 /// Guards against a slip such as `whyplan . -o plan.json`.
-pub fn refuse_overwriting(inputs: &[InputFile], outputs: &[Destination]) -> Result<(), Failure> {
+pub fn refuse_overwriting(
+    inputs: &[InputFile],
+    outputs: &[Destination],
+) -> Result<(), CommandError> {
     let existing = outputs.iter().filter_map(|output| output.file?.canonicalize().ok());
     for output in existing.filter(|output| output.is_file()) {
         let is_output =
             |path: &&String| Path::new(path).canonicalize().is_ok_and(|it| it == output);
         if let Some(path) = inputs.iter().map(|input| &input.path).find(is_output) {
-            return Err(Failure::Usage(format!("Writing to `{path}` would overwrite an input.")));
+            return Err(CommandError::Usage(format!(
+                "Writing to `{path}` would overwrite an input."
+            )));
         }
     }
     Ok(())
 }
 
 /// A reader that stops early, such as `head`, is no error.
-pub fn write(file: Option<&Path>, text: &str) -> Result<(), Failure> {
+pub fn write(file: Option<&Path>, text: &str) -> Result<(), CommandError> {
     let written = match file {
         Some(file) => std::fs::write(file, text),
         None => {
@@ -113,7 +118,7 @@ pub fn write(file: Option<&Path>, text: &str) -> Result<(), Failure> {
     match written {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => {
             let name = file.unwrap_or(Path::new("standard output")).display();
-            Err(Failure::Unusable(format!("Cannot write to {name}: {error}.")))
+            Err(CommandError::Unusable(format!("Cannot write to {name}: {error}.")))
         }
         _ => Ok(()),
     }

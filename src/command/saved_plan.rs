@@ -7,7 +7,7 @@ use std::process::Command;
 
 use itertools::Itertools;
 
-use super::failure::{Failure, warn};
+use super::error::{CommandError, warn};
 use super::files::{self, Loaded};
 use crate::input::{self, sources::split_path};
 use crate::workspace::{Given, InputFile};
@@ -16,7 +16,7 @@ use crate::workspace::{Given, InputFile};
 const MAX_COMPLAINT_LINES: usize = 8;
 
 /// The sources in the plan's folder, or else in this one, if it was made there.
-pub fn sources_near(plan: &InputFile, without: Option<&str>) -> Result<Loaded, Failure> {
+pub fn sources_near(plan: &InputFile, without: Option<&str>) -> Result<Loaded, CommandError> {
     let saved = input::saved::sources(plan);
     let is_home = |folder: &&Path| {
         let mut root = saved.iter().filter(|it| split_path(&it.path).0.ends_with("/tfconfig/m-"));
@@ -32,7 +32,7 @@ pub fn sources_near(plan: &InputFile, without: Option<&str>) -> Result<Loaded, F
 }
 
 /// Adds the JSON of each saved plan that cannot be read, unless another file has its changes.
-pub fn with_shown(mut given: Given) -> Result<Given, Failure> {
+pub fn with_shown(mut given: Given) -> Result<Given, CommandError> {
     given.files.iter().try_for_each(check_archive)?;
     let unread =
         given.files.iter().filter_map(|it| Some((it.path.clone(), input::unread_plan(it)?)));
@@ -62,7 +62,7 @@ pub fn with_shown(mut given: Given) -> Result<Given, Failure> {
         }
         let shown = show(&path).map_err(|complaints| {
             let error = why.about(&path);
-            Failure::Unusable(format!("{}\n{}\n\n{complaints}", error.problem, error.remedy))
+            CommandError::Unusable(format!("{}\n{}\n\n{complaints}", error.problem, error.remedy))
         })?;
         if !given.files.iter().any(|it| it.bytes.trim_ascii() == shown.bytes.trim_ascii()) {
             given.files.push(shown);
@@ -72,7 +72,7 @@ pub fn with_shown(mut given: Given) -> Result<Given, Failure> {
 }
 
 /// No tool can show a saved plan inside an archive, so the archive must have its changes too.
-fn check_archive(file: &InputFile) -> Result<(), Failure> {
+fn check_archive(file: &InputFile) -> Result<(), CommandError> {
     if !input::saved::may_be_within(&file.bytes) {
         return Ok(());
     }

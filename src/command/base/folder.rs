@@ -5,8 +5,8 @@ use std::fs::File;
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 
-use super::difference::Difference;
-use crate::command::failure::Failure;
+use super::differing::DifferingFile;
+use crate::command::error::CommandError;
 use crate::command::{files, places};
 use crate::input::base::{AtHand, Folder, listing};
 use crate::input::paths::{self, Mapping};
@@ -17,7 +17,7 @@ use crate::plan::config::join_paths;
 pub fn differences(
     base: &str,
     at_hand: &AtHand,
-) -> Result<(Vec<Difference>, Vec<SourceFile>), Failure> {
+) -> Result<(Vec<DifferingFile>, Vec<SourceFile>), CommandError> {
     let folder = Folder::new(files::read_sources(Path::new(base), None)?.given)?;
     let mapping = folder.align(at_hand)?;
     let areas = areas(&mapping, at_hand);
@@ -46,7 +46,7 @@ pub fn differences(
             _ => false,
         };
         if !is_same {
-            differences.push(Difference {
+            differences.push(DifferingFile {
                 old: old.is_some().then(|| path.clone()),
                 new: (new.is_some() || given.is_some()).then_some(path),
                 read_old: Box::new(move |total| {

@@ -1,6 +1,6 @@
 //! Runs git's plumbing, which reads a repository and changes nothing in it.
 
-use crate::command::failure::Failure;
+use crate::command::error::CommandError;
 use std::io::{ErrorKind, Write};
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
@@ -12,13 +12,13 @@ pub struct Git {
 }
 
 impl Git {
-    pub fn run(&self, arguments: &[&str]) -> Result<Vec<u8>, Failure> {
+    pub fn run(&self, arguments: &[&str]) -> Result<Vec<u8>, CommandError> {
         self.run_with(arguments, b"")
     }
 
-    pub fn run_with(&self, arguments: &[&str], input: &[u8]) -> Result<Vec<u8>, Failure> {
+    pub fn run_with(&self, arguments: &[&str], input: &[u8]) -> Result<Vec<u8>, CommandError> {
         self.attempt(arguments, input)?.map_err(|complaint| {
-            Failure::Unusable(format!(
+            CommandError::Unusable(format!(
                 "`git {}` failed, so --base cannot be read. Give a base folder or a diff \
                  instead, or mend this:\n{complaint}",
                 arguments[0]
@@ -27,7 +27,7 @@ impl Git {
     }
 
     /// The first line that it prints, or nothing if it fails.
-    pub fn ask(&self, arguments: &[&str]) -> Result<Option<String>, Failure> {
+    pub fn ask(&self, arguments: &[&str]) -> Result<Option<String>, CommandError> {
         let answer = self.attempt(arguments, b"")?.ok();
         Ok(answer.and_then(|it| String::from_utf8_lossy(&it).lines().next().map(String::from)))
     }
@@ -37,7 +37,7 @@ impl Git {
         &self,
         arguments: &[&str],
         input: &[u8],
-    ) -> Result<Result<Vec<u8>, String>, Failure> {
+    ) -> Result<Result<Vec<u8>, String>, CommandError> {
         let mut command = Command::new("git");
         command.args(["--no-pager", "-c", "core.fsmonitor=false", "-c", "core.safecrlf=false"]);
         command.args(arguments).current_dir(&self.root);
@@ -58,12 +58,12 @@ impl Git {
         match output {
             Ok(output) if output.status.success() => Ok(Ok(output.stdout)),
             Ok(output) => Ok(Err(String::from_utf8_lossy(&output.stderr).into())),
-            Err(error) if error.kind() == ErrorKind::NotFound => Err(Failure::Unusable(
+            Err(error) if error.kind() == ErrorKind::NotFound => Err(CommandError::Unusable(
                 "--base names no folder, and `git` is not on the PATH.\nInstall git, or give a \
                  base folder or a diff."
                     .into(),
             )),
-            Err(error) => Err(Failure::Unusable(format!("`git` did not start: {error}."))),
+            Err(error) => Err(CommandError::Unusable(format!("`git` did not start: {error}."))),
         }
     }
 }

@@ -5,9 +5,9 @@ use std::path::Path;
 
 use itertools::Itertools;
 
-use super::difference::Difference;
+use super::differing::DifferingFile;
 use super::git::Git;
-use crate::command::failure::Failure;
+use crate::command::error::CommandError;
 use crate::command::files::{self, Total};
 use crate::command::places;
 use crate::input::base::{AtHand, listing};
@@ -33,9 +33,9 @@ pub fn differences(
     revision: &str,
     folders: &[String],
     at_hand: &AtHand,
-) -> Result<Vec<Difference>, Failure> {
+) -> Result<Vec<DifferingFile>, CommandError> {
     let Some(root) = folders.iter().find_map(|folder| places::repository_of(folder)) else {
-        return Err(Failure::Unusable(format!(
+        return Err(CommandError::Unusable(format!(
             "`{revision}` is no folder, and the sources are in no git repository.\nGive the \
              sources from a clone, or give a base folder or a diff."
         )));
@@ -45,7 +45,7 @@ pub fn differences(
     since(&git, &commit, &|path| mapping.apply(path), at_hand)
 }
 
-fn merge_base(git: &Git, revision: &str) -> Result<String, Failure> {
+fn merge_base(git: &Git, revision: &str) -> Result<String, CommandError> {
     let is_shallow = git.run(&["rev-parse", "--is-shallow-repository"])?.starts_with(b"true");
     let named = format!("{revision}^{{commit}}");
     let is_name = !revision.starts_with(['-', '^']);
@@ -58,13 +58,13 @@ fn merge_base(git: &Git, revision: &str) -> Result<String, Failure> {
             }
             false => "Check its spelling, or run `git fetch`.",
         };
-        return Err(Failure::Unusable(format!(
+        return Err(CommandError::Unusable(format!(
             "`{revision}` is neither a folder nor a revision that the sources' repository has.\n\
              {remedy}"
         )));
     };
     git.ask(&["merge-base", &commit, "HEAD"])?.ok_or_else(|| {
-        Failure::Unusable(match is_shallow {
+        CommandError::Unusable(match is_shallow {
             true => format!(
                 "The clone is shallow, and lacks the commit at which HEAD left `{revision}`.\nRun \
                  `git fetch --unshallow`, or check out with `fetch-depth: 0`."
@@ -82,14 +82,14 @@ fn since(
     commit: &str,
     place: &dyn Fn(&str) -> String,
     at_hand: &AtHand,
-) -> Result<Vec<Difference>, Failure> {
+) -> Result<Vec<DifferingFile>, CommandError> {
     let is_submodule = |it: &Entry| it.old.as_ref().is_some_and(|old| old.mode == SUBMODULE);
     let (submodules, entries): (Vec<_>, Vec<_>) =
         entries(git, commit)?.into_iter().partition(is_submodule);
     let mut differences = Vec::new();
     for Entry { old, new } in without_unchanged(git, entries)? {
         let (git, commit) = (git.clone(), commit.to_owned());
-        differences.push(Difference {
+        differences.push(DifferingFile {
             old: old.as_ref().map(|old| place(&old.path)),
             new: new.as_deref().map(place),
             read_old: Box::new(move |total| {
@@ -105,13 +105,13 @@ fn since(
             differences.extend(since(&inner, &id, &place, at_hand)?);
         } else {
             let (old, new) = (Some(own.clone()), inner.root.exists().then_some(own));
-            differences.push(Difference { old, new, read_old: Box::new(|_| Ok(Vec::new())) });
+            differences.push(DifferingFile { old, new, read_old: Box::new(|_| Ok(Vec::new())) });
         }
     }
     Ok(differences)
 }
 
-fn entries(git: &Git, commit: &str) -> Result<Vec<Entry>, Failure> {
+fn entries(git: &Git, commit: &str) -> Result<Vec<Entry>, CommandError> {
     let options = ["-z", "--raw", "--no-abbrev", "-M", "--no-ext-diff", "--no-textconv"];
     let listed = git.run(&[&["diff-index"], &options[..], &[commit, "--"]].concat())?;
     let listed = String::from_utf8_lossy(&listed);
@@ -138,7 +138,7 @@ fn entries(git: &Git, commit: &str) -> Result<Vec<Entry>, Failure> {
 }
 
 /// Git lists whatever has a new date, since it may not refresh the index.
-fn without_unchanged(git: &Git, entries: Vec<Entry>) -> Result<Vec<Entry>, Failure> {
+fn without_unchanged(git: &Git, entries: Vec<Entry>) -> Result<Vec<Entry>, CommandError> {
     let (kept, others): (Vec<_>, Vec<_>) = entries.into_iter().partition(|Entry { old, new }| {
         let is_in_place = old.as_ref().is_some_and(|old| Some(&old.path) == new.as_ref());
         is_in_place
@@ -159,7 +159,7 @@ fn read(
     old: &Blob,
     new: Option<&str>,
     total: &mut Total,
-) -> Result<Vec<u8>, Failure> {
+) -> Result<Vec<u8>, CommandError> {
     let mut count = |name: &str| {
         let size = git.ask(&["cat-file", "-s", name])?.and_then(|size| size.parse().ok());
         total.add(&old.path, size.unwrap_or(0))

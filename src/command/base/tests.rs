@@ -6,7 +6,7 @@ mod repository;
 use clap::Parser;
 use repository::Repository;
 
-use crate::command::{Arguments, Failure, workspace};
+use crate::command::{Arguments, CommandError, workspace};
 use crate::input::base::{Base, Version};
 use crate::workspace::Workspace;
 
@@ -20,7 +20,9 @@ fn open(repository: &Repository, arguments: &str) -> Workspace {
     let arguments = Arguments::parse_from(arguments.split(' ').map(|it| it.replace('@', &root)));
     match workspace(&arguments, &[]) {
         Ok(workspace) => workspace,
-        Err(Failure::Unusable(why) | Failure::Usage(why) | Failure::Gate(why)) => panic!("{why}"),
+        Err(CommandError::Unusable(why) | CommandError::Usage(why) | CommandError::Gate(why)) => {
+            panic!("{why}")
+        }
     }
 }
 

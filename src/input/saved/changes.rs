@@ -7,7 +7,7 @@ use prost::bytes::Bytes;
 use rustc_hash::FxHashSet;
 
 use super::maker::Maker;
-use super::marks::{self, SecretMarker, Standing, ValueOwner};
+use super::marks::{self, SecretMarker, ValueOwner, ValueSite};
 use super::msgpack::RawValue;
 use super::order;
 use super::state::SavedState;
@@ -102,20 +102,20 @@ impl Changes<'_> {
         let (old_paths, new_paths) =
             (paths(stored.before_sensitive)?, paths(stored.after_sensitive)?);
         let is_unchanged = action == Action::NoOp && old_paths == new_paths;
-        let side = |value: Option<RawValue>, standing: Standing<'_>, paths| match value {
-            Some(_) => self.marker.marked(owner, standing, paths, decoder(value, of.clone())),
+        let side = |value: Option<RawValue>, site: ValueSite<'_>, paths| match value {
+            Some(_) => self.marker.marked(owner, site, paths, decoder(value, of.clone())),
             None => LazyValue::from(Value::Null),
         };
         if action.is_replace() {
-            let before = side(before, Standing::Gone, old_paths.clone());
-            let standing = Standing::Successor { old: &before, old_paths: &old_paths };
-            return Ok(Change { action, after: Some(side(after, standing, new_paths)), before });
+            let before = side(before, ValueSite::Gone, old_paths.clone());
+            let site = ValueSite::Successor { old: &before, old_paths: &old_paths };
+            return Ok(Change { action, after: Some(side(after, site, new_paths)), before });
         }
         let both = before.as_ref().and(after.as_ref());
         let unset = both.map(|after| newly_marked_nulls(after, [&old_paths, &new_paths]));
         let before =
-            side(before, unset.as_deref().map_or(Standing::Gone, Standing::Changed), old_paths);
-        let after = (!is_unchanged).then(|| side(after, Standing::Fresh, new_paths));
+            side(before, unset.as_deref().map_or(ValueSite::Gone, ValueSite::Changed), old_paths);
+        let after = (!is_unchanged).then(|| side(after, ValueSite::Fresh, new_paths));
         Ok(Change { action, before, after })
     }
 

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::marks::{SecretMarker, Standing, ValueOwner};
+use super::marks::{SecretMarker, ValueOwner, ValueSite};
 use super::msgpack::type_like;
 use super::order;
 use super::wire::DAMAGED;
@@ -118,11 +118,11 @@ impl<'a> SavedState<'a> {
                 let owner = ValueOwner { address, provider: &self.providers[*provider] };
                 let is_fresh =
                     is_whole && (mode == RunMode::RefreshOnly || address.mode == Mode::Data);
-                let standing = if is_fresh { Standing::Fresh } else { Standing::Unplanned };
+                let site = if is_fresh { ValueSite::Fresh } else { ValueSite::Unplanned };
                 let text = Box::<str>::from(object.attributes.map_or("null", RawJson::text));
                 let decode =
                     move || parse_state_value(&text).unwrap_or(Value::Withheld(Side::Both));
-                marker.marked(owner, standing, sensitive_paths(object), decode)
+                marker.marked(owner, site, sensitive_paths(object), decode)
             },
         });
         add_state(instances, objects);

@@ -42,7 +42,7 @@ pub struct Library<'a> {
 }
 
 /// What the plans that use one library share.
-pub struct Matcher<'a> {
+pub struct FolderMatcher<'a> {
     library: &'a Library<'a>,
     folders: Folders<'a>,
     tfvars: Tfvars<'a>,
@@ -66,7 +66,7 @@ impl<'a> Library<'a> {
         attempts.iter().map(Attempt::misfit).min().unwrap_or(Misfit::Unrelated)
     }
 
-    pub fn share(&'a self, plans: &mut [&mut Plan], base: &'a Base) -> Matcher<'a> {
+    pub fn share(&'a self, plans: &mut [&mut Plan], base: &'a Base) -> FolderMatcher<'a> {
         let Self { sources, surroundings, layout } = self;
         let mut units = Units::new(&surroundings.units, layout);
         units.assign(plans, layout);
@@ -83,7 +83,7 @@ impl<'a> Library<'a> {
             _ => None,
         };
         let (folders, tfvars) = (Folders::new(layout), Tfvars::new(sources, layout));
-        Matcher {
+        FolderMatcher {
             library: self,
             folders,
             tfvars,
@@ -95,7 +95,7 @@ impl<'a> Library<'a> {
     }
 }
 
-impl Matcher<'_> {
+impl FolderMatcher<'_> {
     /// Gives a plan the sources that belong to it, with notices for whatever does not fit. Of equal
     /// folders it prefers those that came in the last of `batches`. The sources of the `saved` plans
     /// are theirs alone.

@@ -58,7 +58,7 @@ impl Current {
 }
 
 #[derive(Default)]
-pub struct Runs<'a> {
+pub struct RunSplitter<'a> {
     unit: &'a str,
     project: Option<&'a str>,
     current: Current,
@@ -69,7 +69,7 @@ pub struct Runs<'a> {
     scanned: Scanned,
 }
 
-impl<'a> Runs<'a> {
+impl<'a> RunSplitter<'a> {
     pub fn of(unit: &'a str) -> Self {
         Self { unit, ..Self::default() }
     }

@@ -4,7 +4,7 @@ use super::body::{BodyReader, split_attribute};
 use super::header::{Header, action_address, block_address};
 use super::landmark::{Landmark, landmark};
 use super::line::{LineCursor, Sign, SignedLine};
-use super::runs::{Runs, Scanned};
+use super::runs::{RunSplitter, Scanned};
 use super::{diagnostic, fragment, resource};
 use crate::input::refusal::Refusal;
 use crate::input::run::change_between;
@@ -13,12 +13,12 @@ use crate::plan::{Action, Output};
 pub struct Scanner<'a> {
     cursor: LineCursor<'a>,
     spare_places: &'a mut usize,
-    runs: Runs<'a>,
+    runs: RunSplitter<'a>,
 }
 
 impl<'a> Scanner<'a> {
     pub fn new(unit: &'a str, lines: &'a [&'a str], spare_places: &'a mut usize) -> Self {
-        Self { cursor: LineCursor::new(lines), spare_places, runs: Runs::of(unit) }
+        Self { cursor: LineCursor::new(lines), spare_places, runs: RunSplitter::of(unit) }
     }
 
     pub fn scan(mut self) -> Result<Scanned, Refusal> {

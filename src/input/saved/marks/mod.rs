@@ -27,7 +27,7 @@ pub struct ValueOwner<'a> {
 
 /// Where in the file a value stands.
 #[derive(Clone, Copy)]
-pub enum Standing<'a> {
+pub enum ValueSite<'a> {
     /// This run planned, read or refreshed it.
     Fresh,
     /// The old side of a change, with the paths that only the new side marks and leaves null.
@@ -57,7 +57,7 @@ impl SecretMarker {
     pub fn marked(
         &self,
         owner: ValueOwner,
-        standing: Standing,
+        site: ValueSite,
         paths: Vec<Path>,
         decode: impl FnOnce() -> Value + 'static,
     ) -> LazyValue {
@@ -65,9 +65,9 @@ impl SecretMarker {
             return lazy_value(paths, decode);
         }
         self.is_too_old.set(!self.maker.stores_schema_marks(false));
-        let (listed, guess) = (schemas::marked_in(owner.address), self.guess(owner, standing));
-        let inherited = match standing {
-            Standing::Successor { old_paths, .. } => {
+        let (listed, guess) = (schemas::marked_in(owner.address), self.guess(owner, site));
+        let inherited = match site {
+            ValueSite::Successor { old_paths, .. } => {
                 old_paths.iter().map(in_first_block).unique().collect()
             }
             _ => Vec::new(),
@@ -90,16 +90,16 @@ impl SecretMarker {
 
     /// An old value has the marks of whichever version last refreshed it, and the file says neither
     /// which that was nor whether this run did.
-    fn guess<'a>(&self, owner: ValueOwner, standing: Standing<'a>) -> Option<Guess<'a>> {
+    fn guess<'a>(&self, owner: ValueOwner, site: ValueSite<'a>) -> Option<Guess<'a>> {
         let is_unmarked = !self.maker.stores_schema_marks(owner.address.mode == Mode::Data);
-        match standing {
+        match site {
             _ if schemas::is_listed(owner.provider) => is_unmarked.then_some(Guess::Generated),
             _ if is_unmarked => Some(Guess::Doubtful),
-            Standing::Fresh | Standing::Changed([]) => None,
-            Standing::Changed(paths) => Some(Guess::At(paths)),
-            Standing::Gone => Some(Guess::Payloads),
-            Standing::Successor { old, .. } => Some(Guess::Beyond(old.get())),
-            Standing::Unplanned => Some(Guess::Doubtful),
+            ValueSite::Fresh | ValueSite::Changed([]) => None,
+            ValueSite::Changed(paths) => Some(Guess::At(paths)),
+            ValueSite::Gone => Some(Guess::Payloads),
+            ValueSite::Successor { old, .. } => Some(Guess::Beyond(old.get())),
+            ValueSite::Unplanned => Some(Guess::Doubtful),
         }
     }
 

@@ -9,24 +9,24 @@ use anstyle::{AnsiColor, Style};
 use crate::input::InputError;
 use crate::render::escape;
 
-pub enum Failure {
+pub enum CommandError {
     Unusable(String),
     Usage(String),
     Gate(String),
 }
 
-impl From<InputError> for Failure {
+impl From<InputError> for CommandError {
     fn from(error: InputError) -> Self {
-        Failure::Unusable(format!("{}\n{}", error.problem, error.remedy))
+        CommandError::Unusable(format!("{}\n{}", error.problem, error.remedy))
     }
 }
 
-impl Failure {
+impl CommandError {
     pub fn report(self) -> ExitCode {
         let (status, label, message) = match self {
-            Failure::Unusable(message) => (1, "error", message),
-            Failure::Usage(message) => (2, "error", message),
-            Failure::Gate(message) => (3, "--fail-on matched", message),
+            CommandError::Unusable(message) => (1, "error", message),
+            CommandError::Usage(message) => (2, "error", message),
+            CommandError::Gate(message) => (3, "--fail-on matched", message),
         };
         tell(AnsiColor::Red.on_default(), label, &message);
         status.into()

@@ -3,7 +3,7 @@
 use std::io::Read;
 use std::rc::Rc;
 
-use crate::command::failure::Failure;
+use crate::command::error::CommandError;
 use crate::command::files::{self, Total};
 use crate::command::places;
 use crate::input::base::{AtHand, ChangedFile, Listing, Version, listing};
@@ -13,17 +13,17 @@ use crate::input::{self, InputFile};
 use crate::plan::config::join_paths;
 
 /// A file that differs, with paths as [`AtHand`] has them.
-pub struct Difference {
+pub struct DifferingFile {
     pub old: Option<String>,
     pub new: Option<String>,
     pub read_old: Box<ReadOld>,
 }
 
 /// Adds the size to the total before it reads.
-type ReadOld = dyn Fn(&mut Total) -> Result<Vec<u8>, Failure>;
+type ReadOld = dyn Fn(&mut Total) -> Result<Vec<u8>, CommandError>;
 
 /// Sources come first, because they say which other files matter.
-pub fn load(differences: &[Difference], at_hand: &AtHand) -> Result<Listing, Failure> {
+pub fn load(differences: &[DifferingFile], at_hand: &AtHand) -> Result<Listing, CommandError> {
     let is_target = |path: &str| at_hand.disk.links.iter().any(|(target, _)| target == path);
     let is_source = |path: &str| at_hand.would_have(path) || is_target(path);
     let (sources, others): (Vec<_>, Vec<_>) =
@@ -68,13 +68,13 @@ pub fn load(differences: &[Difference], at_hand: &AtHand) -> Result<Listing, Fai
     Ok(Listing { files, downloads: Vec::new(), read_before })
 }
 
-impl Difference {
+impl DifferingFile {
     fn load(
         &self,
         is_needed: bool,
         at_hand: &AtHand,
         total: &mut Total,
-    ) -> Result<ChangedFile, Failure> {
+    ) -> Result<ChangedFile, CommandError> {
         let version = |path: &String, bytes: Option<Vec<u8>>| Version {
             path: path.clone(),
             bytes: bytes.map(|bytes| Rc::from(listing::as_given(path, bytes))),
@@ -90,7 +90,7 @@ impl Difference {
         let old = self.old.as_ref().map(|path| {
             let bytes = is_needed.then(|| (self.read_old)(total)).transpose()?;
             input::check_lines(path, bytes.as_deref().unwrap_or_default())?;
-            Ok::<_, Failure>(version(path, bytes))
+            Ok::<_, CommandError>(version(path, bytes))
         });
         Ok(ChangedFile { old: old.transpose()?, new })
     }
