@@ -7,7 +7,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 #[cfg(not(target_arch = "wasm32"))]
 fn main() -> std::process::ExitCode {
-    whyplan::command::main()
+    whyplan::command::main(include_str!(env!("WHYPLAN_PAGE")))
 }
 
 #[cfg(target_arch = "wasm32")]

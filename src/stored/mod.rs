@@ -14,7 +14,7 @@ pub mod v5;
 pub mod v6;
 mod validate;
 
-use std::io::{BufWriter, Read};
+use std::io::{self, BufWriter, Read};
 
 use base64::Engine;
 use base64::engine::{GeneralPurpose, general_purpose};
@@ -104,11 +104,16 @@ fn decode<Stored: DeserializeOwned>(data: &str) -> Result<Stored, UnpackError> {
         .map_err(|_| UnpackError::Damaged)
 }
 
+/// It is measured first, so that a bomb is never kept.
 fn inflate(deflated: &[u8], limit: u64) -> Result<Vec<u8>, UnpackError> {
-    let mut inflated = Vec::new();
-    let mut reader = ZlibDecoder::new(deflated).take(limit);
-    reader.read_to_end(&mut inflated).map_err(|_| UnpackError::Damaged)?;
-    if reader.limit() == 0 { Err(UnpackError::TooLarge) } else { Ok(inflated) }
+    let bounded = || ZlibDecoder::new(deflated).take(limit);
+    let size = io::copy(&mut bounded(), &mut io::sink()).map_err(|_| UnpackError::Damaged)?;
+    if size == limit {
+        return Err(UnpackError::TooLarge);
+    }
+    let mut inflated = Vec::with_capacity(size as usize);
+    bounded().read_to_end(&mut inflated).map_err(|_| UnpackError::Damaged)?;
+    Ok(inflated)
 }
 
 /// Any fragment that `viewer_url` has gives way to the review.

@@ -55,5 +55,5 @@ pub fn files(name: &str) -> Result<Given, InputError> {
     }
     let is_input = |file: &InputFile| is_worth_reading(&file.path) || file.path.ends_with(".diff");
     let (files, companions) = files.into_iter().partition(is_input);
-    Ok(Given { files, companions, folders: vec![format!("{name}/src")] })
+    Ok(Given { files, companions, folders: vec![format!("{name}/src")], ..Given::default() })
 }

@@ -7,6 +7,7 @@ use wasm_bindgen_futures::JsFuture;
 use web_sys::Blob;
 
 use super::protocol::Listed;
+use crate::input::sources::is_source_path;
 use crate::prose::Draft;
 use crate::workspace::{
     Given, InputError, InputFile, check_size, companions, is_worth_keeping, is_worth_reading,
@@ -14,11 +15,12 @@ use crate::workspace::{
 
 pub async fn read(listing: &[Listed], blobs: &Array) -> Result<Given, InputError> {
     let (mut files, mut found, mut others) = (Vec::new(), Vec::new(), Vec::new());
+    check_sizes(listing, blobs)?;
     let mut kept_bytes = 0;
     for (Listed { path, is_named }, blob) in listing.iter().zip(blobs.iter()) {
         let blob: Blob = blob.unchecked_into();
         if *is_named || is_worth_reading(path) {
-            check_size(path, blob.size() as u64 + if *is_named { kept_bytes } else { 0 })?;
+            check_size(path, blob.size() as u64)?;
             let file = contents(&blob, path).await?;
             if *is_named || is_worth_keeping(&file) {
                 kept_bytes += file.bytes.len() as u64;
@@ -34,22 +36,39 @@ pub async fn read(listing: &[Listed], blobs: &Array) -> Result<Given, InputError
     let folders = found.iter().map(|file| file.path.split('/').next().unwrap_or_default());
     let folders = folders.dedup().map(String::from).collect();
     files.append(&mut found);
-    let companions = read_companions(&files, others).await;
-    Ok(Given { files, companions, folders })
+    let (companions, left_out) = read_companions(&files, others).await;
+    Ok(Given { files, companions, folders, left_out })
 }
 
-/// One that cannot be read is left out, as if it were not there.
-async fn read_companions(files: &[InputFile], others: Vec<(String, Blob)>) -> Vec<InputFile> {
-    let (mut read, mut room) = (Vec::new(), companions::Room::default());
-    if others.is_empty() {
-        return read;
+/// Refuses files that are too large together, before any of them is read.
+fn check_sizes(listing: &[Listed], blobs: &Array) -> Result<(), InputError> {
+    let sizes = listing
+        .iter()
+        .zip(blobs.iter())
+        .filter(|(it, _)| it.is_named || is_worth_reading(&it.path) && is_source_path(&it.path));
+    let mut total = 0;
+    for (listed, blob) in sizes {
+        total += blob.unchecked_into::<Blob>().size() as u64;
+        check_size(&listed.path, total)?;
     }
-    for (path, blob) in companions::wanted(files, others) {
-        if room.take(blob.size() as u64) {
-            read.extend(contents(&blob, &path).await);
+    Ok(())
+}
+
+/// With the paths of those for which there is no room. One that cannot be read is taken for absent.
+async fn read_companions(
+    files: &[InputFile],
+    others: Vec<(String, Blob)>,
+) -> (Vec<InputFile>, Vec<String>) {
+    let (mut read, mut left_out, mut room) = (Vec::new(), Vec::new(), companions::Room::default());
+    // Finding the wanted ones reads every file.
+    let wanted = if others.is_empty() { others } else { companions::wanted(files, others) };
+    for (path, blob) in wanted {
+        match room.take(blob.size() as u64) {
+            true => read.extend(contents(&blob, &path).await),
+            false => left_out.push(path),
         }
     }
-    read
+    (read, left_out)
 }
 
 async fn contents(blob: &Blob, path: &str) -> Result<InputFile, InputError> {

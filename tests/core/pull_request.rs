@@ -112,7 +112,7 @@ impl Planned {
         let folder = |name: &str, files| {
             let all = present(&format!("{name}/"), files).into_iter();
             let (files, companions) = all.partition(|it| is_source_path(&it.path));
-            Given { files, companions, folders: vec![name.into()] }
+            Given { files, companions, folders: vec![name.into()], ..Given::default() }
         };
         let (mut workspace, mut sources) = (Workspace::default(), folder("new", &self.sources));
         sources.files.push(file("plan", self.json.as_str()));

@@ -18,7 +18,7 @@ pub fn folder(name: &str, files: Files) -> Given {
     let (files, others): (Vec<InputFile>, Vec<_>) = files.partition(|it| is_source_path(&it.path));
     let others = others.into_iter().map(|it| (it.path.clone(), it)).collect();
     let companions = companions::wanted(&files, others).into_iter().map(|(_, it)| it).collect();
-    Given { files, companions, folders: vec![name.into()] }
+    Given { files, companions, folders: vec![name.into()], ..Given::default() }
 }
 
 pub fn opened(mut sources: Given) -> Workspace {
