@@ -4,26 +4,17 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::scene::Scene;
+use super::tie::Tie;
 use super::wording::grouped;
 use crate::plan::{Action, Detail, Instance, InstanceId, Value};
 use crate::provider::{
     ATTACHMENTS, Attachment, Fate, SCOPES, UNIQUE_NAMES, covers, fill, lie_apart, text_at,
     value_at, values_at,
 };
+use crate::secret::shown;
 
 /// With more parents of one name and scope than this, only the first are told apart by dependencies.
 const MAX_NAMESAKES: usize = 50;
-
-#[derive(Clone, Copy)]
-pub struct Tie {
-    pub parent: InstanceId,
-    pub child: InstanceId,
-    pub fact: &'static Attachment,
-    /// The child keeps the parent from being destroyed. `None` if a hidden setting decides.
-    pub blocks: Option<bool>,
-    /// What the child is attached to, where that is itself a child of the parent.
-    pub through: Option<InstanceId>,
-}
 
 /// What the platform takes with a replaced parent, and what keeps a parent from being destroyed.
 pub fn find(scene: &Scene) -> Vec<Tie> {
@@ -77,7 +68,7 @@ fn to_parents(scene: &Scene, parents: &FxHashSet<InstanceId>) -> Vec<Tie> {
         if staying.peek().is_none() {
             continue;
         }
-        let candidates = Candidates::new(scene, fact, of_type(fact.parent_type));
+        let candidates = Candidates::new(scene, fact, of_type(fact.parent_type), parents);
         for child in staying {
             let held = held_values(scene, scene.instance(child), fact).into_iter();
             let named = held.filter_map(|value| candidates.named_by(child, value, parents));
@@ -134,13 +125,32 @@ fn held_values<'a>(scene: &Scene, child: &'a Instance, fact: &Attachment) -> Vec
     held
 }
 
+#[derive(Default)]
+struct Namesakes {
+    first: Vec<InstanceId>,
+    has_more: bool,
+    /// One of those is destroyed.
+    has_more_wanted: bool,
+}
+
+impl Namesakes {
+    fn add(&mut self, id: InstanceId, wanted: &FxHashSet<InstanceId>) {
+        if self.first.len() < MAX_NAMESAKES {
+            self.first.push(id);
+        } else {
+            self.has_more = true;
+            self.has_more_wanted |= wanted.contains(&id);
+        }
+    }
+}
+
 /// The instances of a parent type, by the value that children name them with.
 struct Candidates<'a> {
     scene: &'a Scene<'a>,
     fact: &'a Attachment,
-    by_value: FxHashMap<String, Vec<InstanceId>>,
+    by_value: FxHashMap<String, Namesakes>,
     /// The same within one scope, since many models may each have a `grafana`.
-    by_scope: FxHashMap<(String, Option<&'a str>), Vec<InstanceId>>,
+    by_scope: FxHashMap<(String, Option<&'a str>), Namesakes>,
 }
 
 impl<'a> Candidates<'a> {
@@ -148,14 +158,15 @@ impl<'a> Candidates<'a> {
         scene: &'a Scene<'a>,
         fact: &'a Attachment,
         ids: impl Iterator<Item = InstanceId>,
+        wanted: &FxHashSet<InstanceId>,
     ) -> Self {
         let mut all =
             Self { scene, fact, by_value: FxHashMap::default(), by_scope: FxHashMap::default() };
         for id in ids {
             let one = scene.instance(id);
             if let Some(value) = fill(fact.parent_value, one.before()) {
-                all.by_value.entry(value.clone()).or_default().push(id);
-                all.by_scope.entry((value, scope(one))).or_default().push(id);
+                all.by_value.entry(value.clone()).or_default().add(id, wanted);
+                all.by_scope.entry((value, scope(one))).or_default().add(id, wanted);
             }
         }
         all
@@ -179,9 +190,9 @@ impl<'a> Candidates<'a> {
         // An offer is consumed from other models.
         let is_global = self.fact.parent_value == "url";
         let candidates = named
+            .first
             .iter()
             .copied()
-            .take(MAX_NAMESAKES)
             .filter(|parent| *parent != child && (is_global || is_near(parent)))
             .collect_vec();
         let is_wanted = |parent: &InstanceId| wanted.contains(parent);
@@ -191,8 +202,11 @@ impl<'a> Candidates<'a> {
                 .dependencies
                 .reaches(scene.index.resource_id(child), scene.index.resource_id(parent))
         };
+        if named.has_more_wanted && !candidates.iter().any(is_depended_on) {
+            scene.note_limit(shown!("Over {} resources of one type have the same name. What stays attached to the later ones is not checked, and may be lost or stop the apply.", MAX_NAMESAKES));
+        }
         match candidates[..] {
-            [only] => Some(only).filter(is_wanted),
+            [only] if !named.has_more => Some(only).filter(is_wanted),
             _ if !candidates.iter().any(is_wanted) => None,
             // The same name in two accounts or clusters.
             _ => candidates.into_iter().filter(is_depended_on).exactly_one().ok().filter(is_wanted),

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::fallout::{self, Fallout};
 use super::scene::Scene;
 use super::wording::{agree, first_few, grouped, instance, instances, subject};
-use super::{Finding, Severity, edits};
+use super::{Finding, Severity, changed_parts};
 use crate::cause::{Edit, Link, Why};
 use crate::plan::{Action, Drift, InstanceId, Key, Node, Path, Side, Tolerance, Value};
 use crate::provider::is_logical;
@@ -48,7 +48,7 @@ fn outside(scene: &Scene, id: InstanceId, link: &Link) -> Option<Outside> {
         .then_some((id, None)),
         Why::Edited { path, .. } => is_put_back(scene, id, path).then(|| (id, Some(path.clone()))),
         Why::Acts if is_put_back(scene, id, &[]) => {
-            Some((id, Some(edits::of(one).into_iter().next()?.path)))
+            Some((id, Some(changed_parts::of(one).into_iter().next()?.path)))
         }
         _ => None,
     }
@@ -116,7 +116,7 @@ fn line(scene: &Scene, (id, path): &Outside, fallout: &[Fallout]) -> Sentence {
 pub fn is_put_back(scene: &Scene, id: InstanceId, path: &[Key]) -> bool {
     let (Some(drift), one) = (scene.index.drift_of(id), scene.instance(id)) else { return false };
     let recorded = drift.change.before.get().at(path);
-    let edits = edits::between(one.before().at(path), one.after().at(path));
+    let edits = changed_parts::between(one.before().at(path), one.after().at(path));
     !edits.is_empty()
         && edits
             .iter()
@@ -152,5 +152,5 @@ pub fn noise(scene: &Scene, findings: &[Finding]) -> Vec<bool> {
 /// Hidden values count, and those that only become unknown do not.
 fn differ(before: &Value, after: &Value) -> bool {
     after.any(&|part| *part == Value::Withheld(Side::After))
-        || !edits::between(before, after).is_empty()
+        || !changed_parts::between(before, after).is_empty()
 }

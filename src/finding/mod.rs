@@ -4,11 +4,12 @@
 mod always_replaced;
 mod apply_fails;
 mod attachments;
+mod changed_parts;
 mod data_loss;
 mod deferred_read;
 mod diagnosis;
 mod drift;
-mod edits;
+mod failure;
 mod fallout;
 mod fix;
 mod index_shift;
@@ -26,6 +27,7 @@ mod rotated_secret;
 mod scene;
 mod stale_input;
 mod tainted;
+mod tie;
 mod wording;
 
 use std::cmp::Reverse;
@@ -35,13 +37,13 @@ use itertools::Itertools;
 pub use model::{Clause, Concern, Finding, Fix, Severity, Snippet};
 pub use scene::Neighbours;
 use scene::Scene;
-pub use stale_input::{KIND as STALE_INPUT, Link, links, may_read_unseen};
+pub use stale_input::{KIND as STALE_INPUT, OutputLink, links, may_read_unseen};
 
 use crate::cause::Causes;
 use crate::graph::Graph;
 use crate::plan::InstanceId;
 use crate::prose::counted;
-use crate::secret::{Redactor, Sentence, shown};
+use crate::secret::{RedactedInstances, Sentence, shown};
 
 /// Beyond this many findings of one kind, the rest become one.
 const MAX_PER_KIND: usize = 12;
@@ -98,15 +100,22 @@ pub struct Findings {
     pub list: Vec<Finding>,
     /// What is worth a line beside an instance, but not a warning.
     pub notes: Vec<(InstanceId, Sentence)>,
-    /// The same about the whole plan.
-    pub notice: Option<Sentence>,
+    /// The same about the whole plan, and the limits that checks ran into.
+    pub notices: Vec<Sentence>,
     /// For each entry of the plan's drift, whether to keep it folded away.
     pub drift_is_noise: Vec<bool>,
 }
 
 /// The findings of the plan to which `graph` and `causes` belong.
-pub fn of(graph: &Graph, causes: &Causes, neighbours: Neighbours, redactor: &Redactor) -> Findings {
-    let scene = Scene::new(graph.index.plan, neighbours, graph, causes, redactor);
+pub fn of(
+    graph: &Graph,
+    causes: &Causes,
+    neighbours: Neighbours,
+    values: &RedactedInstances,
+) -> Findings {
+    let mut scene = Scene::new(graph.index.plan, neighbours, graph, causes, values);
+    scene.ties = attachments::find(&scene);
+    scene.failures = apply_fails::failures(&scene);
     let mut by_kind = KINDS.map(|(.., check)| check.map_or_else(Vec::new, |check| check(&scene)));
     for (kind, finding) in diagnosis::check(&scene, &explained(&scene, &by_kind)) {
         let position = FINDING_KINDS.iter().position(|&known| known == kind);
@@ -118,9 +127,10 @@ pub fn of(graph: &Graph, causes: &Causes, neighbours: Neighbours, redactor: &Red
     let mut list = named.collect_vec();
     data_loss::refer_to_remedies(&mut list);
     list.sort_by_key(|finding| Reverse(finding.severity));
+    let limits = scene.limits.take().into_iter().map(Sentence::new);
     Findings {
         notes: left_behind::notes(&scene).into_iter().chain(restoration::notes(&scene)).collect(),
-        notice: restoration::notice(&scene),
+        notices: restoration::notice(&scene).into_iter().chain(limits).collect(),
         drift_is_noise: drift::noise(&scene, &list),
         list,
     }

@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::edits::{self, Edit};
+use super::changed_parts::{self, ChangedPart};
 use super::scene::Scene;
 use super::wording::{agree, first_few, instance, subject};
 use super::{Finding, Severity};
@@ -84,7 +84,7 @@ impl<'a> Earlier<'a> {
         let address = now.address.as_str();
         let then = self.changes.get(address).filter(|_| is_modified(now))?;
         let was_applied = self.is_complete || self.applied.contains(address);
-        edits::of(now).into_iter().find_map(|edit| {
+        changed_parts::of(now).into_iter().find_map(|edit| {
             let is_same = then.before().at(&edit.path).same_as(edit.before)
                 && then.after().at(&edit.path).same_as(edit.after);
             // The same drift in both plans is what planning twice gives.
@@ -104,7 +104,7 @@ fn is_modified(instance: &Instance) -> bool {
     *instance.action() == Action::Update || instance.action().is_replace()
 }
 
-fn undoes(drift: &Drift, edit: &Edit) -> bool {
+fn undoes(drift: &Drift, edit: &ChangedPart) -> bool {
     drift.change.before.get().at(&edit.path).same_as(edit.after)
         && drift.change.after().at(&edit.path).same_as(edit.before)
 }

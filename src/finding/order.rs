@@ -6,12 +6,12 @@
 
 use rustc_hash::FxHashSet;
 
-use super::scene::Scene;
-use crate::cause::Certainty;
-use crate::plan::{Action, InstanceId, Order, ResourceId};
+use crate::cause::{Causes, Certainty};
+use crate::graph::Graph;
+use crate::plan::{Action, Index, InstanceId, Order, ResourceId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Step {
+pub enum ApplyStep {
     /// Or an update.
     Create(InstanceId),
     Destroy(InstanceId),
@@ -39,18 +39,19 @@ pub struct ApplyOrder {
 }
 
 impl ApplyOrder {
-    pub fn new(scene: &Scene) -> Self {
-        let index = scene.index;
+    pub fn new(graph: &Graph, causes: &Causes) -> Self {
+        let index = &graph.index;
         let resources = 0..index.resources.len();
         let mut dependencies: Vec<_> =
-            resources.map(|id| scene.graph.dependencies.of(id).to_vec()).collect();
+            resources.map(|id| graph.dependencies.of(id).to_vec()).collect();
         let mut creates_first = vec![false; dependencies.len()];
-        for (id, one) in scene.replaced() {
+        let instances = index.plan.instances.iter().enumerate();
+        for (id, one) in instances.filter(|(_, one)| one.action().is_replace()) {
             let own = index.resource_id(id);
             creates_first[own] |= *one.action() == Action::Replace(Order::CreateFirst);
             if index.plan.config().is_none() {
                 // Plan text has no references, but a chain of causes follows them.
-                let links = scene.causes.links(id).into_iter();
+                let links = causes.links(id).into_iter();
                 let likely = links.filter(|(_, certainty)| *certainty >= Certainty::Likely);
                 let sources = likely.filter_map(|(link, _)| link.why.source());
                 dependencies[own].extend(sources.map(|it| index.resource_id(it)));
@@ -73,12 +74,12 @@ impl ApplyOrder {
     }
 
     /// The instances of all the resources that lie that way from these instances.
-    pub fn beyond(&self, scene: &Scene, ids: &[InstanceId], toward: Toward) -> Vec<InstanceId> {
-        let mut pending: Vec<_> = ids.iter().map(|&id| scene.index.resource_id(id)).collect();
+    pub fn beyond(&self, index: &Index, ids: &[InstanceId], toward: Toward) -> Vec<InstanceId> {
+        let mut pending: Vec<_> = ids.iter().map(|&id| index.resource_id(id)).collect();
         let (mut seen, mut found) = (FxHashSet::default(), Vec::new());
         while let Some(resource) = pending.pop() {
             for &other in self.next_to(resource, toward).iter().filter(|&&it| seen.insert(it)) {
-                found.extend(&scene.index.resources[other].instances);
+                found.extend(&index.resources[other].instances);
                 pending.push(other);
             }
         }
@@ -87,19 +88,17 @@ impl ApplyOrder {
 
     /// Whether an instance is destroyed only after the creates that it is tied to. A plan does not
     /// say so of a plain deletion, which goes as its block's replacements do.
-    pub fn is_destroyed_late(&self, scene: &Scene, id: InstanceId) -> bool {
-        let one = scene.instance(id);
+    pub fn is_destroyed_late(&self, index: &Index, id: InstanceId) -> bool {
+        let one = index.instance(id);
         match one.action() {
             Action::Replace(order) => *order == Order::CreateFirst,
-            Action::Delete => {
-                one.deposed.is_some() || self.creates_first[scene.index.resource_id(id)]
-            }
+            Action::Delete => one.deposed.is_some() || self.creates_first[index.resource_id(id)],
             _ => false,
         }
     }
 
     /// These steps, and all that never run if they fail.
-    pub fn stopped_by(&self, scene: &Scene, steps: &[Step]) -> FxHashSet<Step> {
+    pub fn stopped_by(&self, index: &Index, steps: &[ApplyStep]) -> FxHashSet<ApplyStep> {
         use {Toward::*, Waiting::*};
         let (mut stopped, mut pending) = (FxHashSet::default(), steps.to_vec());
         let mut swept = FxHashSet::default();
@@ -107,33 +106,33 @@ impl ApplyOrder {
             if !stopped.insert(step) {
                 continue;
             }
-            let (Step::Create(id) | Step::Destroy(id)) = step;
-            let (one, is_late) = (scene.instance(id), self.is_destroyed_late(scene, id));
+            let (ApplyStep::Create(id) | ApplyStep::Destroy(id)) = step;
+            let (one, is_late) = (index.instance(id), self.is_destroyed_late(index, id));
             let sweeps: &[_] = match step {
-                Step::Create(_) if *one.action() == Action::Create => {
+                ApplyStep::Create(_) if *one.action() == Action::Create => {
                     &[(Dependants, Creates), (Dependants, LateDestroys)]
                 }
-                Step::Create(_) => {
-                    pending.extend(is_late.then_some(Step::Destroy(id)));
+                ApplyStep::Create(_) => {
+                    pending.extend(is_late.then_some(ApplyStep::Destroy(id)));
                     &[
                         (Dependants, Creates),
                         (Dependants, LateDestroys),
                         (Dependencies, LateDestroys),
                     ]
                 }
-                Step::Destroy(_) if is_late => &[(Dependencies, Destroys)],
-                Step::Destroy(_) => {
-                    pending.extend(one.action().is_replace().then_some(Step::Create(id)));
+                ApplyStep::Destroy(_) if is_late => &[(Dependencies, Destroys)],
+                ApplyStep::Destroy(_) => {
+                    pending.extend(one.action().is_replace().then_some(ApplyStep::Create(id)));
                     &[(Dependencies, Destroys), (Dependencies, Creates), (Dependants, Creates)]
                 }
             };
             for &(toward, waiting) in sweeps {
-                let mut resources = vec![scene.index.resource_id(id)];
+                let mut resources = vec![index.resource_id(id)];
                 while let Some(resource) = resources.pop() {
                     let next = self.next_to(resource, toward).iter();
                     for &other in next.filter(|&&it| swept.insert((it, toward, waiting))) {
-                        let ids = scene.index.resources[other].instances.iter();
-                        pending.extend(ids.filter_map(|&id| self.step(scene, id, waiting)));
+                        let ids = index.resources[other].instances.iter();
+                        pending.extend(ids.filter_map(|&id| self.step(index, id, waiting)));
                         resources.push(other);
                     }
                 }
@@ -142,15 +141,17 @@ impl ApplyOrder {
         stopped
     }
 
-    fn step(&self, scene: &Scene, id: InstanceId, waiting: Waiting) -> Option<Step> {
-        let action = scene.instance(id).action();
+    fn step(&self, index: &Index, id: InstanceId, waiting: Waiting) -> Option<ApplyStep> {
+        let action = index.instance(id).action();
         match waiting {
             Waiting::Creates => {
                 matches!(action, Action::Create | Action::Update | Action::Replace(_))
-                    .then_some(Step::Create(id))
+                    .then_some(ApplyStep::Create(id))
             }
-            Waiting::Destroys => action.destroys().then_some(Step::Destroy(id)),
-            Waiting::LateDestroys => self.is_destroyed_late(scene, id).then_some(Step::Destroy(id)),
+            Waiting::Destroys => action.destroys().then_some(ApplyStep::Destroy(id)),
+            Waiting::LateDestroys => {
+                self.is_destroyed_late(index, id).then_some(ApplyStep::Destroy(id))
+            }
         }
     }
 }

@@ -3,12 +3,12 @@
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::order::{Step, Toward};
+use super::order::{ApplyStep, Toward};
 use super::scene::Scene;
 use super::wording::{agree, first_few, grouped, instances, subject};
 use super::{Finding, Fix, Severity, Snippet};
 use crate::plan::{Action, Detail, InstanceId, Key, Order, module_steps};
-use crate::provider::{RANGES, Role, SERVES, Server, UNIQUE_NAMES, text_at, value_at};
+use crate::provider::{RANGES, SERVES, Server, ServerRole, UNIQUE_NAMES, text_at, value_at};
 use crate::secret::Sentence;
 
 /// Instances that stand in for each other, and all go down.
@@ -25,21 +25,21 @@ pub fn check(scene: &Scene) -> Vec<Finding> {
     // A tainted object may never have served.
     let going = going.filter(|(_, one)| !one.tainted && !scene.plan.errored);
     let refused = scene
-        .failures()
+        .failures
         .iter()
         .filter(|it| it.is_certain)
         .map(|it| it.step)
         .collect::<FxHashSet<_>>();
-    let going = going.filter(|&(id, _)| !refused.contains(&Step::Destroy(id)));
+    let going = going.filter(|&(id, _)| !refused.contains(&ApplyStep::Destroy(id)));
     let mut gaps = Vec::new();
     for (resource_type, ids) in grouped(going.map(|(id, _)| (scene.resource_type(id), id))) {
         let Some(server) = SERVES.first(resource_type) else { continue };
         let teams = match server.role {
-            Role::Service => {
+            ServerRole::Service => {
                 blocks(scene, &ids).into_iter().flat_map(|all| by_name(scene, all)).collect()
             }
-            Role::Machine => blocks(scene, &ids),
-            Role::Pool | Role::Gateway => networks(scene, server, &ids),
+            ServerRole::Machine => blocks(scene, &ids),
+            ServerRole::Pool | ServerRole::Gateway => networks(scene, server, &ids),
         };
         let going = ids.into_iter().collect();
         gaps.extend(teams.into_iter().filter_map(|team| gap(scene, server, team, &going)));
@@ -90,13 +90,13 @@ fn gap(
 ) -> Option<Gap> {
     let goes_first = |&id: &InstanceId| {
         scene.instance(id).action().destroys()
-            && !scene.order().is_destroyed_late(scene, id)
+            && !scene.order().is_destroyed_late(scene.index, id)
             && !scene.is_kept(id)
     };
     let is_alone = || match server.role {
-        Role::Service => keys(scene, team[0]).all(|key| key.name().is_some()),
-        Role::Machine => keys(scene, team[0]).next().is_none(),
-        Role::Pool | Role::Gateway => false,
+        ServerRole::Service => keys(scene, team[0]).all(|key| key.name().is_some()),
+        ServerRole::Machine => keys(scene, team[0]).next().is_none(),
+        ServerRole::Pool | ServerRole::Gateway => false,
     };
     let is_certain = scene.index.lists_unchanged || is_alone();
     let is_idle = |id| server.idle.is_some_and(|idle| scene.state_meets(id, idle) == Some(true));
@@ -119,9 +119,9 @@ fn finding(scene: &Scene, gaps: &[Gap]) -> Finding {
     ));
     let lines = first_few(gaps, |gap| {
         let others = match gap.server.role {
-            Role::Gateway => "No other gateway stays up beside ",
-            Role::Pool => "No other pool stays up beside ",
-            Role::Service | Role::Machine => "Nothing is known to stand in for ",
+            ServerRole::Gateway => "No other gateway stays up beside ",
+            ServerRole::Pool => "No other pool stays up beside ",
+            ServerRole::Service | ServerRole::Machine => "Nothing is known to stand in for ",
         };
         Sentence::new(others)
             .then(instances(&gap.ids))
@@ -144,7 +144,8 @@ fn finding(scene: &Scene, gaps: &[Gap]) -> Finding {
 
 fn fix(scene: &Scene, gaps: &[Gap], ids: &[InstanceId]) -> Fix {
     let window = Fix::words(Sentence::new("Apply this when the downtime is acceptable."));
-    if gaps.iter().any(|gap| gap.server.role == Role::Gateway) || !can_exist_twice(scene, ids) {
+    if gaps.iter().any(|gap| gap.server.role == ServerRole::Gateway) || !can_exist_twice(scene, ids)
+    {
         return window;
     }
     let advice =
@@ -159,7 +160,7 @@ fn fix(scene: &Scene, gaps: &[Gap], ids: &[InstanceId]) -> Fix {
 /// Creating first passes on to all that these depend on, where it must not bring a collision.
 fn can_exist_twice(scene: &Scene, ids: &[InstanceId]) -> bool {
     let upstream = match scene.knows_order() {
-        true => scene.order().beyond(scene, ids, Toward::Dependencies),
+        true => scene.order().beyond(scene.index, ids, Toward::Dependencies),
         false => scene.replaced().map(|(id, _)| id).collect(),
     };
     let replaced = ids.iter().chain(&upstream).map(|&id| scene.instance(id));

@@ -10,8 +10,9 @@ use crate::cause::{Certainty, Link, Origin, Slot, Why};
 use crate::plan::InstanceId;
 use crate::secret::{Sentence, shown};
 
+/// A longer chain is no longer a sentence.
 const MAX_STEPS: usize = 12;
-/// Of the guarded resources, for what depends on them.
+/// For how many guarded resources the graph is searched for what depends on them.
 const MAX_SEARCHED: usize = 8;
 
 pub fn check(scene: &Scene) -> Vec<Finding> {
@@ -72,12 +73,15 @@ pub fn check(scene: &Scene) -> Vec<Finding> {
 
 /// What the state has downstream of the guarded instances, and the plan does not mention.
 fn unreached(scene: &Scene, guarded: &[InstanceId]) -> Option<Sentence> {
-    let resources = guarded
-        .iter()
-        .map(|&id| scene.index.resource_id(id))
-        .unique()
-        .take(MAX_SEARCHED)
-        .collect_vec();
+    let mut resources =
+        guarded.iter().map(|&id| scene.index.resource_id(id)).unique().collect_vec();
+    if resources.len() > MAX_SEARCHED && scene.current().any(|(_, one)| one.unplanned) {
+        scene.note_limit(shown!(
+            "What planning never got to is listed for only {} of the guarded resources.",
+            MAX_SEARCHED
+        ));
+    }
+    resources.truncate(MAX_SEARCHED);
     let is_downstream = |id| {
         let own = scene.index.resource_id(id);
         resources.iter().any(|&other| scene.graph.dependencies.reaches(own, other))
@@ -96,7 +100,10 @@ fn chain(scene: &Scene, id: InstanceId) -> Sentence {
         return instance(id).words(" would be deleted.");
     };
     let (mut line, mut visited) = (instance(id).words(" would be replaced"), vec![id]);
-    while visited.len() < MAX_STEPS {
+    loop {
+        if visited.len() == MAX_STEPS {
+            return line.words(", and so on.");
+        }
         let (at, links) = (visited[visited.len() - 1], scene.causes.links_of(&[fact]));
         // Candidates can form cycles. Of equally likely ones, an edit says the most.
         let onward = links

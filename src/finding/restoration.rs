@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
+use super::changed_parts;
 use super::drift::is_put_back;
-use super::edits;
 use super::scene::Scene;
 use crate::plan::{Action, Instance, InstanceId, Side, Value};
 use crate::provider::{ATTACHMENTS, Fate, covers, is_logical, lie_apart, text_at, values_at};
@@ -59,7 +59,8 @@ fn recreated<'a>(scene: &Scene<'a>, id: InstanceId) -> Option<&'a Value> {
     let recorded = drift.change.before.get();
     // `time_rotating` reports itself deleted when it expires.
     let is_lost = drift.change.action == Action::Delete && !is_logical(scene.resource_type(id));
-    let is_unedited = edits::between(recorded, one.after()).iter().all(|edit| edit.after.is_null());
+    let is_unedited =
+        changed_parts::between(recorded, one.after()).iter().all(|edit| edit.after.is_null());
     (is_lost && *one.action() == Action::Create && is_unedited && !hides_a_change(one))
         .then_some(recorded)
 }

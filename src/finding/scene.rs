@@ -1,24 +1,27 @@
 //! What every check may look at, and the only way by which values reach a finding.
 
 use std::cell::{OnceCell, RefCell};
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use compact_str::CompactString;
 use rustc_hash::FxHashMap;
 
-use super::apply_fails::{self, Failure};
-use super::attachments::{self, Tie};
+use super::failure::Failure;
 use super::fix::Reasons;
 use super::order::ApplyOrder;
-use super::stale_input::Link;
+use super::stale_input::OutputLink;
+use super::tie::Tie;
 use crate::cause::{Causes, forcing_paths};
 use crate::graph::Graph;
 use crate::plan::config::{Lifecycle, Source};
 use crate::plan::{
     Action, ActionReason, Change, Detail, Index, Instance, InstanceId, Key, Mode, Path, Plan,
 };
-use crate::provider::{Conditions, Effect, GUARDS, Guard, value_at};
-use crate::secret::{Redacted, Redactor, Sentence, Shown, bare_value, brief_change, shown};
+use crate::provider::{Conditions, GUARDS, Guard, GuardEffect, value_at};
+use crate::secret::{
+    Redacted, RedactedInstances, Redactor, Sentence, Shown, bare_value, brief_change, shown,
+};
 
 const MAX_QUOTATION: usize = 300;
 
@@ -29,7 +32,7 @@ pub struct Neighbours<'a> {
     /// The plan of the same stack that came before.
     pub earlier: Option<&'a Plan>,
     /// What it takes from other stacks, whose plans change it.
-    pub links: &'a [Link<'a>],
+    pub links: &'a [OutputLink<'a>],
     /// Why an instance of one of those changes.
     pub why: &'a dyn Fn(usize, InstanceId) -> Sentence,
 }
@@ -41,18 +44,24 @@ pub struct Scene<'a> {
     pub index: &'a Index<'a>,
     pub causes: &'a Causes<'a>,
     pub redactor: &'a Redactor,
+    /// These two are found before any check runs, in this order.
+    pub ties: Vec<Tie>,
+    pub failures: Vec<Failure>,
+    pub limits: RefCell<BTreeSet<Shown>>,
+    values: &'a RedactedInstances<'a>,
     changed: Vec<InstanceId>,
     shared: Shared,
 }
+
+type Guards = Rc<[&'static Guard]>;
 
 /// What several checks need, worked out when the first asks.
 #[derive(Default)]
 struct Shared {
     order: OnceCell<ApplyOrder>,
     reasons: OnceCell<Reasons>,
-    ties: OnceCell<Vec<Tie>>,
-    failures: OnceCell<Vec<Failure>>,
-    guards: RefCell<FxHashMap<CompactString, Rc<[&'static Guard]>>>,
+    guards_of_type: RefCell<FxHashMap<CompactString, Guards>>,
+    guards: RefCell<FxHashMap<InstanceId, Guards>>,
 }
 
 impl<'a> Scene<'a> {
@@ -61,7 +70,7 @@ impl<'a> Scene<'a> {
         neighbours: Neighbours<'a>,
         graph: &'a Graph<'a>,
         causes: &'a Causes<'a>,
-        redactor: &'a Redactor,
+        values: &'a RedactedInstances<'a>,
     ) -> Self {
         let is_changed =
             |one: &Instance| one.address.mode == Mode::Managed && *one.action() != Action::NoOp;
@@ -73,26 +82,30 @@ impl<'a> Scene<'a> {
             graph,
             index: &graph.index,
             causes,
-            redactor,
+            redactor: values.redactor,
+            ties: Vec::new(),
+            failures: Vec::new(),
+            limits: RefCell::default(),
+            values,
             changed,
             shared: Shared::default(),
         }
     }
 
     pub fn order(&self) -> &ApplyOrder {
-        self.shared.order.get_or_init(|| ApplyOrder::new(self))
+        self.shared.order.get_or_init(|| ApplyOrder::new(self.graph, self.causes))
     }
 
     pub fn reasons(&self) -> &Reasons {
-        self.shared.reasons.get_or_init(|| Reasons::new(self))
+        self.shared.reasons.get_or_init(|| {
+            let destroyed = self.changed().filter(|(_, one)| one.action().destroys());
+            Reasons::new(self.causes, destroyed.map(|(id, _)| id).collect())
+        })
     }
 
-    pub fn ties(&self) -> &[Tie] {
-        self.shared.ties.get_or_init(|| attachments::find(self))
-    }
-
-    pub fn failures(&self) -> &[Failure] {
-        self.shared.failures.get_or_init(|| apply_fails::failures(self))
+    /// Says in the review that a check was cut short.
+    pub fn note_limit(&self, notice: Shown) {
+        self.limits.borrow_mut().insert(notice);
     }
 
     pub fn instance(&self, id: InstanceId) -> &'a Instance {
@@ -156,20 +169,24 @@ impl<'a> Scene<'a> {
 
     /// The guards that are known to hold of an instance.
     pub fn guards(&self, id: InstanceId) -> impl Iterator<Item = &'static Guard> {
-        let mut by_type = self.shared.guards.borrow_mut();
-        let all = by_type.entry(self.resource_type(id).into());
-        let all = all.or_insert_with_key(|name| GUARDS.of_type(name).collect()).clone();
-        let all = (0..all.len()).map(move |position| all[position]);
-        all.filter(move |guard| self.state_meets(id, guard.conditions) == Some(true))
+        let mut known = self.shared.guards.borrow_mut();
+        let own = known.entry(id).or_insert_with(|| {
+            let mut by_type = self.shared.guards_of_type.borrow_mut();
+            let all = by_type.entry(self.resource_type(id).into());
+            let all = all.or_insert_with_key(|name| GUARDS.of_type(name).collect()).iter().copied();
+            all.filter(|guard| self.state_meets(id, guard.conditions) == Some(true)).collect()
+        });
+        let own = own.clone();
+        (0..own.len()).map(move |position| own[position])
     }
 
     /// Whether a destroy leaves the object on the platform.
     pub fn is_kept(&self, id: InstanceId) -> bool {
-        self.guards(id).any(|guard| guard.effect == Effect::Keeps)
+        self.guards(id).any(|guard| guard.effect == GuardEffect::Keeps)
     }
 
     pub fn redacted(&self, id: InstanceId) -> Redacted<'a> {
-        self.redactor.change(self.resource_type(id), &self.instance(id).change)
+        self.values.of(id)
     }
 
     pub fn text(&self, text: &str) -> Shown {
@@ -207,7 +224,7 @@ impl<'a> Scene<'a> {
 
     /// "`size` changes from `1` to `2`", or without the values if they are hidden.
     pub fn change_at(&self, id: InstanceId, path: &[Key]) -> Sentence {
-        self.change_in(id, &self.instance(id).change, path, " changes")
+        self.told(&self.redacted(id), &self.instance(id).change, path, " changes")
     }
 
     pub fn change_in(
@@ -217,7 +234,16 @@ impl<'a> Scene<'a> {
         path: &[Key],
         verb: &'static str,
     ) -> Sentence {
-        let values = self.redactor.change(self.resource_type(id), change);
+        self.told(&self.redactor.change(self.resource_type(id), change), change, path, verb)
+    }
+
+    fn told(
+        &self,
+        values: &Redacted,
+        change: &Change,
+        path: &[Key],
+        verb: &'static str,
+    ) -> Sentence {
         let sentence = Sentence::default().code(self.redactor.path(change, path)).words(verb);
         let (before, after) = brief_change(values.at(path));
         if before == after || values.hides(path) {

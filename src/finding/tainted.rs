@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use super::fix::{Aftermath, Cure};
 use super::scene::Scene;
 use super::wording::{agree, first_few, instance, some_of, subject};
-use super::{Finding, Severity, edits};
+use super::{Finding, Severity, changed_parts};
 use crate::cause::{Link, Why};
 use crate::plan::{Action, Diagnostic, InstanceId, Key, Plan, Value};
 use crate::secret::{Sentence, Shown, brief_value, open_part};
@@ -31,7 +31,7 @@ fn marked(scene: &Scene) -> Option<Finding> {
         " are replaced because they are tainted",
     ));
     let explained: Vec<_> = (ids.iter())
-        .filter(|&&id| error_of(id).is_some() || !edits::of(scene.instance(id)).is_empty())
+        .filter(|&&id| error_of(id).is_some() || !changed_parts::of(scene.instance(id)).is_empty())
         .collect();
     let lines = first_few(&explained, |&&id| match error_of(id) {
         Some(error) => failure(scene, id, error),
@@ -135,7 +135,7 @@ fn asked_and_given(
 
 /// A tainted object's plan lists no forcing attributes, so what its differences would do is open.
 fn difference(scene: &Scene, id: InstanceId) -> Sentence {
-    let (one, edits) = (scene.instance(id), edits::of(scene.instance(id)));
+    let (one, edits) = (scene.instance(id), changed_parts::of(scene.instance(id)));
     let paths = edits.iter().map(|edit| open_part(&one.change, &edit.path)).unique().collect_vec();
     let changes = some_of(&paths, |path| scene.change_at(id, path));
     Sentence::new("In ").then(instance(id)).words(", ").then(changes).words(

@@ -1,9 +1,10 @@
 //! Phrases and groupings that keep a finding short however many instances it concerns.
 
-use std::hash::{BuildHasher, Hash};
+use std::hash::Hash;
 
+use indexmap::IndexMap;
 use itertools::Itertools;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxBuildHasher;
 
 use super::scene::Scene;
 use crate::plan::InstanceId;
@@ -37,7 +38,7 @@ pub fn agree<'a, T>(items: &[T], one: &'a str, several: &'a str) -> &'a str {
 
 /// "a, b, c and 4 more".
 pub fn some_of<T>(items: &[T], name: impl Fn(&T) -> Sentence) -> Sentence {
-    listed(items.len(), &|position| name(&items[position]))
+    listed(items.len(), items.iter().map(name))
 }
 
 pub fn instances(ids: &[InstanceId]) -> Sentence {
@@ -46,28 +47,19 @@ pub fn instances(ids: &[InstanceId]) -> Sentence {
 
 /// A line for each of the first items, and one that counts the rest.
 pub fn first_few<T>(items: &[T], line: impl Fn(&T) -> Sentence) -> Vec<Sentence> {
-    shortened(items.len(), MAX_LINES, ["And ", " more."], &|position| line(&items[position]))
+    shortened(items.len(), MAX_LINES, ["And ", " more."], items.iter().map(line))
 }
 
 /// Groups in the order of their first members.
 pub fn grouped<K: Hash + Eq, T>(items: impl IntoIterator<Item = (K, T)>) -> Vec<(K, Vec<T>)> {
-    let (mut groups, mut by_hash): (Vec<(K, Vec<T>)>, _) = (Vec::new(), FxHashMap::default());
-    for (key, item) in items {
-        let hash = FxBuildHasher.hash_one(&key);
-        let position = group_position(&mut by_hash, hash, &|position| groups[position].0 == key);
-        if position == groups.len() {
-            groups.push((key, Vec::new()));
-        }
-        groups[position].1.push(item);
-    }
-    groups
+    let mut groups = IndexMap::<K, Vec<T>, FxBuildHasher>::default();
+    items.into_iter().for_each(|(key, item)| groups.entry(key).or_default().push(item));
+    groups.into_iter().collect()
 }
 
-// The rest is not generic, so that the page downloads it once and not for every caller.
-
-/// As [`some_of`], which asks for no more than four.
-pub fn listed(count: usize, name: &dyn Fn(usize) -> Sentence) -> Sentence {
-    Sentence::default().list(shortened(count, MAX_NAMED, ["", " more"], name), "and")
+/// As [`some_of`], for `count` names that are made only as far as they are shown.
+pub fn listed(count: usize, names: impl Iterator<Item = Sentence>) -> Sentence {
+    Sentence::default().list(shortened(count, MAX_NAMED, ["", " more"], names), "and")
 }
 
 /// Never leaves out just one.
@@ -75,25 +67,18 @@ fn shortened(
     count: usize,
     limit: usize,
     [start, end]: [&'static str; 2],
-    item: &dyn Fn(usize) -> Sentence,
+    items: impl Iterator<Item = Sentence>,
 ) -> Vec<Sentence> {
     let shown = if count <= limit + 1 { count } else { limit };
     let more = (count > shown).then(|| Sentence::new(shown!("{}{}{}", start, count - shown, end)));
-    (0..shown).map(item).chain(more).collect()
+    items.take(shown).chain(more).collect()
 }
 
-/// The position of the group that `is_it` accepts, or else of the next new one.
-fn group_position(
-    by_hash: &mut FxHashMap<u64, usize>,
-    mut hash: u64,
-    is_it: &dyn Fn(usize) -> bool,
-) -> usize {
-    let next = by_hash.len();
-    loop {
-        let position = *by_hash.entry(hash).or_insert(next);
-        if position == next || is_it(position) {
-            return position;
-        }
-        hash = hash.wrapping_add(1);
+/// What happens to instances that are all destroyed.
+pub fn fate(scene: &Scene, ids: &[InstanceId]) -> &'static str {
+    if ids.iter().all(|&id| scene.instance(id).action().is_replace()) {
+        "replaced"
+    } else {
+        "destroyed"
     }
 }

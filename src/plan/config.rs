@@ -1,17 +1,14 @@
 //! The configuration behind a plan, from its source files or from the outline that plan JSON has.
 
-use std::collections::BTreeMap;
-use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
 use compact_str::CompactString;
 
+use super::edit::EditId;
+pub use super::expr::{Argument, Body, Named, Source};
 use super::expr::{Block, Expr, Kind};
 pub use super::files::{Files, GivenFile, Listed, join_paths};
-use super::revision::EditId;
 use super::{Address, Key, Path, Type, Value, module_steps};
-
-pub type Named<T> = BTreeMap<CompactString, T>;
 
 #[derive(Clone, Debug, Default)]
 pub struct Module {
@@ -79,38 +76,6 @@ impl Module {
             .chain(self.outputs.values())
     }
 }
-
-/// An expression, with its source if we have that.
-#[derive(Clone, Debug)]
-pub struct Argument {
-    pub expr: Expr,
-    pub source: Option<Rc<Source>>,
-}
-
-impl PartialEq for Argument {
-    fn eq(&self, other: &Self) -> bool {
-        self.expr == other.expr
-    }
-}
-
-impl Eq for Argument {}
-
-impl Hash for Argument {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        self.expr.hash(state);
-    }
-}
-
-/// A piece of a source file. `text` may hold secrets.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Source {
-    pub file: Rc<str>,
-    pub line: usize,
-    pub text: String,
-}
-
-/// The arguments of a block. Nested blocks are an [`Kind::Blocks`] under their type's name.
-pub type Body = Named<Argument>;
 
 /// A body as an object, with null for what is not constant.
 pub fn constants(body: &Body) -> Value {

@@ -1,11 +1,12 @@
 //! Expressions of the configuration language.
 
+use std::collections::BTreeMap;
 use std::hash::{Hash, Hasher};
+use std::rc::Rc;
 
 use compact_str::CompactString;
 
 use super::Value;
-use super::config::{Argument, Body};
 
 #[derive(Clone, Debug)]
 pub struct Expr {
@@ -76,6 +77,40 @@ pub struct For {
 pub enum Block {
     Static(Body),
     Dynamic { for_each: Argument, iterator: CompactString, content: Body },
+}
+
+pub type Named<T> = BTreeMap<CompactString, T>;
+
+/// The arguments of a block. Nested blocks are an [`Kind::Blocks`] under their type's name.
+pub type Body = Named<Argument>;
+
+/// An expression, with its source if we have that.
+#[derive(Clone, Debug)]
+pub struct Argument {
+    pub expr: Expr,
+    pub source: Option<Rc<Source>>,
+}
+
+impl PartialEq for Argument {
+    fn eq(&self, other: &Self) -> bool {
+        self.expr == other.expr
+    }
+}
+
+impl Eq for Argument {}
+
+impl Hash for Argument {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.expr.hash(state);
+    }
+}
+
+/// A piece of a source file. `text` may hold secrets.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Source {
+    pub file: Rc<str>,
+    pub line: usize,
+    pub text: String,
 }
 
 /// Expressions are equal wherever, and however, they are written.

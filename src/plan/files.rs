@@ -6,8 +6,8 @@ use std::fmt;
 use std::ops::Range;
 use std::rc::Rc;
 
+use super::edit::EditId;
 use super::expr::Expr;
-use super::revision::EditId;
 
 /// Not every file on disk is given, so a file that is not here may well exist.
 #[derive(Clone, Debug, Default)]

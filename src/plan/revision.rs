@@ -8,11 +8,7 @@ use compact_str::CompactString;
 use rustc_hash::FxHashMap;
 
 use super::config::{Files, Module, Source};
-use super::expr::Span;
-use super::{Path, Value};
-
-/// A position in [`Revision::edits`].
-pub type EditId = usize;
+pub use super::edit::{Edit, EditId, Role, Spot};
 
 #[derive(Debug, Default)]
 pub struct Revision {
@@ -22,56 +18,6 @@ pub struct Revision {
     pub unread_files: usize,
     /// `None` for a diff without its sources.
     pub variants: Option<Variants>,
-}
-
-#[derive(Clone, Debug, Default)]
-pub struct Edit {
-    pub old: Option<Spot>,
-    pub new: Option<Spot>,
-    /// What its block is called: `aws_vpc.main`, `var.cidr`, `module.db`. Empty in any other file.
-    pub block: CompactString,
-    pub path: Path,
-    pub role: Role,
-    /// The old and the new value, if both are constants.
-    pub values: Option<[Value; 2]>,
-    /// The edit of a module's source that brings this difference with it.
-    pub within: Option<EditId>,
-}
-
-#[derive(Clone, Debug)]
-pub struct Spot {
-    pub file: Rc<str>,
-    pub span: Span,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub enum Role {
-    #[default]
-    Plain,
-    /// It adds or removes a name. Every variant has that name, so that edits which use it can run.
-    Declares,
-    /// It gives a block or a file another name than this one.
-    Renames(CompactString),
-    /// It puts one argument in the place of the one of this name, as `for_each` for `count`.
-    Displaces(CompactString),
-    /// An element of a list, or lines of a text, that come or go.
-    Element,
-    /// Only the order of a list's elements differs.
-    Reorders,
-    /// The `source` or `version` of a module call.
-    ModuleSource,
-    /// The version of the provider of this name, or of any if that is empty.
-    ProviderVersion(CompactString),
-    /// A `moved`, `import` or `removed` block, with the addresses that it has.
-    Statement(Vec<String>),
-    /// A file as a whole.
-    File,
-}
-
-impl Edit {
-    pub fn spot(&self) -> &Spot {
-        self.new.as_ref().or(self.old.as_ref()).expect("an edit has a side")
-    }
 }
 
 #[derive(Debug)]
@@ -130,9 +76,9 @@ pub struct Variants {
 }
 
 impl Variants {
-    pub fn new(edits: &[Edit], most_groups: usize, build: Box<Build>) -> Self {
+    pub fn new(edits: &[Edit], max_groups: usize, build: Box<Build>) -> Self {
         let own: Vec<_> = (0..edits.len()).filter(|&id| edits[id].within.is_none()).collect();
-        let size = own.len().div_ceil(most_groups).max(1);
+        let size = own.len().div_ceil(max_groups).max(1);
         let groups: Vec<_> = own.chunks(size).map(<[_]>::to_vec).collect();
         let group = |id: EditId| own.partition_point(|&other| other < id) / size;
         Self {

@@ -2,8 +2,7 @@
 
 use std::rc::Rc;
 
-use super::config::Named;
-use super::expr::Expr;
+use super::expr::{Expr, Named};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum Type {

@@ -1,7 +1,9 @@
 //! Attribute values, with what is unknown or sensitive marked in place.
 
 use compact_str::CompactString;
+use itertools::{Either, EitherOrBoth, Itertools};
 
+use super::member_names::{MemberNames, compare};
 use super::{Key, Path};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -93,11 +95,11 @@ impl Value {
     }
 
     pub fn is_null(&self) -> bool {
-        *self.unmarked() == Value::Null
+        matches!(self.unmarked(), Value::Null)
     }
 
     pub fn is_unknown(&self) -> bool {
-        *self.unmarked() == Value::Unknown
+        matches!(self.unmarked(), Value::Unknown)
     }
 
     /// Null, or an empty string or collection.
@@ -122,13 +124,13 @@ impl Value {
             || match self {
                 Value::Sensitive(inner) => inner.any(test),
                 Value::List(items) => items.iter().any(|item| item.any(test)),
-                Value::Object(members) => members.iter().any(|(_, member)| member.any(test)),
+                Value::Object(members) => members.values.iter().any(|member| member.any(test)),
                 _ => false,
             }
     }
 
     pub fn has_unknown(&self) -> bool {
-        self.any(&|part| *part == Value::Unknown)
+        self.any(&|part| matches!(part, Value::Unknown))
     }
 
     pub fn has_withheld(&self) -> bool {
@@ -138,13 +140,14 @@ impl Value {
     /// Whether two values are sure to be equal, sensitivity aside. An unknown value equals nothing.
     pub fn same_as(&self, other: &Value) -> bool {
         match (self.unmarked(), other.unmarked()) {
+            (Value::String(left), Value::String(right)) => left == right,
             (Value::Unknown, _) => false,
             (Value::List(left), Value::List(right)) => {
                 left.len() == right.len() && left.iter().zip(right).all(|(a, b)| a.same_as(b))
             }
             (Value::Object(left), Value::Object(right)) => {
-                left.len() == right.len()
-                    && left.iter().zip(right.iter()).all(|(a, b)| a.0 == b.0 && a.1.same_as(b.1))
+                left.has_names_of(right)
+                    && left.values.iter().zip(&right.values).all(|(a, b)| a.same_as(b))
             }
             (left, right) => left == right,
         }
@@ -184,32 +187,46 @@ impl From<&Key> for Value {
     }
 }
 
-/// Members sorted by name. A vector takes half the memory of a map, and large plans have millions.
+/// Members sorted by name. Vectors take half the memory of a map, and large plans have millions.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Object(Vec<(CompactString, Value)>);
+pub struct Object {
+    names: MemberNames,
+    values: Vec<Value>,
+}
 
 impl Object {
-    pub const EMPTY: Self = Self(Vec::new());
+    pub const EMPTY: Self = Self { names: MemberNames::NONE, values: Vec::new() };
+
+    /// Takes a value for each name.
+    pub fn new(names: MemberNames, values: Vec<Value>) -> Self {
+        assert_eq!(names.as_slice().len(), values.len());
+        Self { names, values }
+    }
 
     pub fn get(&self, name: &str) -> Option<&Value> {
-        self.position(name).ok().map(|position| &self.0[position].1)
+        self.names.position(name).ok().map(|position| &self.values[position])
     }
 
     /// The member of that name, added as null if there is none.
     pub fn entry(&mut self, name: &str) -> &mut Value {
-        let position = self.position(name).unwrap_or_else(|position| {
-            self.0.insert(position, (name.into(), Value::Null));
+        let position = self.names.position(name).unwrap_or_else(|position| {
+            self.names.insert(position, name);
+            self.values.insert(position, Value::Null);
             position
         });
-        &mut self.0[position].1
+        &mut self.values[position]
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (&str, &Value)> {
-        self.0.iter().map(|(name, member)| (name.as_str(), member))
+        self.names.as_slice().iter().map(CompactString::as_str).zip(&self.values)
     }
 
     pub fn iter_mut(&mut self) -> impl Iterator<Item = (&str, &mut Value)> {
-        self.0.iter_mut().map(|(name, member)| (name.as_str(), member))
+        self.names.as_slice().iter().map(CompactString::as_str).zip(&mut self.values)
+    }
+
+    pub fn has_names_of(&self, other: &Object) -> bool {
+        self.names == other.names
     }
 
     /// The members of both objects side by side, with null for one that is missing.
@@ -217,37 +234,42 @@ impl Object {
         &'a self,
         other: &'a Object,
     ) -> impl Iterator<Item = (&'a str, &'a Value, &'a Value)> {
-        use itertools::{EitherOrBoth, Itertools};
-        self.iter().merge_join_by(other.iter(), |a, b| a.0.cmp(b.0)).map(|pair| match pair {
+        if self.names.is_shared_with(&other.names) {
+            let both = self.iter().zip(&other.values);
+            return Either::Left(both.map(|((name, left), right)| (name, left, right)));
+        }
+        let pairs = self.iter().merge_join_by(other.iter(), |a, b| compare(a.0, b.0));
+        Either::Right(pairs.map(|pair| match pair {
             EitherOrBoth::Both((name, left), (_, right)) => (name, left, right),
             EitherOrBoth::Left((name, left)) => (name, left, &Value::Null),
             EitherOrBoth::Right((name, right)) => (name, &Value::Null, right),
-        })
+        }))
     }
 
     pub fn len(&self) -> usize {
-        self.0.len()
+        self.values.len()
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
-    fn position(&self, name: &str) -> Result<usize, usize> {
-        self.0.binary_search_by(|(other, _)| other.as_str().cmp(name))
+        self.values.is_empty()
     }
 }
 
 /// Of two members with one name, the later wins.
 impl From<Vec<(CompactString, Value)>> for Object {
     fn from(mut members: Vec<(CompactString, Value)>) -> Self {
-        if !members.is_sorted_by(|a, b| a.0 < b.0) {
+        if !members.is_sorted_by(|a, b| compare(&a.0, &b.0).is_lt()) {
             members.reverse();
-            // Hot enough to earn its own copy of the sort.
-            members.sort_by(|a, b| a.0.cmp(&b.0));
+            members.sort_by(|a, b| compare(&a.0, &b.0));
             members.dedup_by(|a, b| a.0 == b.0);
         }
-        Self(members)
+        let mut names = Vec::with_capacity(members.len());
+        let mut values = Vec::with_capacity(members.len());
+        for (name, member) in members {
+            names.push(name);
+            values.push(member);
+        }
+        Self { names: MemberNames::from_sorted(names), values }
     }
 }
 

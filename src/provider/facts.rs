@@ -1,6 +1,6 @@
 //! The tables, and what a line of each says.
 
-use super::table::{Fact, Row, Table};
+use super::table::{FromRow, Row, Table};
 use super::values::{Conditions, SCOPES};
 use crate::plan::Value;
 
@@ -20,7 +20,7 @@ macro_rules! fact {
         #[derive(Debug, PartialEq, Eq, Hash)]
         pub struct $name { $($(#[$doc])* pub $member: $of),* }
 
-        impl Fact for $name {
+        impl FromRow for $name {
             fn read($row: &Row) -> Self {
                 Self { $($member: $read),* }
             }
@@ -75,14 +75,14 @@ fact!(Generated, |row| { secret: Text = row.column(1) });
 
 fact!(Guard, |row| {
     conditions: Conditions = Conditions(row.column(1)),
-    effect: Effect = Effect::read(row.column(2)),
+    effect: GuardEffect = GuardEffect::read(row.column(2)),
     meaning: Text = row.column(3),
     /// The arguments that lift it.
     remedy: Text = row.column(4),
 });
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Effect {
+pub enum GuardEffect {
     Keeps,
     Derived,
     Fails,
@@ -91,15 +91,15 @@ pub enum Effect {
     Tells,
 }
 
-impl Effect {
+impl GuardEffect {
     fn read(text: Text) -> Self {
         match text {
-            "keeps" => Effect::Keeps,
-            "derived" => Effect::Derived,
-            "fails" => Effect::Fails,
-            "fails unless empty" => Effect::FailsUnlessEmpty,
-            "holds name" => Effect::HoldsName,
-            "tells" => Effect::Tells,
+            "keeps" => GuardEffect::Keeps,
+            "derived" => GuardEffect::Derived,
+            "fails" => GuardEffect::Fails,
+            "fails unless empty" => GuardEffect::FailsUnlessEmpty,
+            "holds name" => GuardEffect::HoldsName,
+            "tells" => GuardEffect::Tells,
             _ => unreachable!("the tables are tested"),
         }
     }
@@ -121,11 +121,11 @@ fact!(Range, |row| { attribute: Text = row.column(1), network: Text = row.column
 
 fact!(Server, |row| {
     work: Text = row.column(1),
-    role: Role = match row.column(2) {
-        "" => Role::Service,
-        "machine" => Role::Machine,
-        "pool" => Role::Pool,
-        "gateway" => Role::Gateway,
+    role: ServerRole = match row.column(2) {
+        "" => ServerRole::Service,
+        "machine" => ServerRole::Machine,
+        "pool" => ServerRole::Pool,
+        "gateway" => ServerRole::Gateway,
         _ => unreachable!("the tables are tested"),
     },
     network: Text = row.column(3),
@@ -134,7 +134,7 @@ fact!(Server, |row| {
 
 /// Says what stands in for a server.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Role {
+pub enum ServerRole {
     Service,
     Machine,
     Pool,

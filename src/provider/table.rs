@@ -28,7 +28,7 @@ pub fn rows(text: &'static str) -> impl Iterator<Item = Row> {
 }
 
 /// One line of a table, whose first column is the type that it is about.
-pub trait Fact: Sized {
+pub trait FromRow: Sized {
     fn read(row: &Row) -> Self;
 }
 
@@ -45,7 +45,7 @@ struct Lookup {
     with_wildcard: Vec<usize>,
 }
 
-impl<T: Fact> Table<T> {
+impl<T: FromRow> Table<T> {
     pub(super) const fn new(text: &'static str) -> Self {
         Self { text, facts: OnceLock::new(), lookup: OnceLock::new() }
     }

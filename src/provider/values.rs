@@ -25,7 +25,7 @@ pub fn values_at<'a>(object: &'a Value, path: &str) -> Vec<&'a Value> {
 
 /// The first value at a dotted path, or null.
 pub fn value_at<'a>(object: &'a Value, path: &str) -> &'a Value {
-    path.split('.').fold(object, |value, name| {
+    path.split(['.']).fold(object, |value, name| {
         let member = value.attribute(name);
         member.as_list().map_or(member, |items| items.first().unwrap_or(&Value::Null))
     })
@@ -63,8 +63,8 @@ pub struct Conditions(pub &'static str);
 impl Conditions {
     /// Each path, whether it must have the text or must not, and that text.
     pub fn each(self) -> impl Iterator<Item = (&'static str, bool, &'static str)> {
-        self.0.split_whitespace().filter_map(|condition| {
-            let (path, text) = condition.split_once('=')?;
+        self.0.split_ascii_whitespace().filter_map(|condition| {
+            let (path, text) = condition.split_once(['='])?;
             Some((path.trim_end_matches('!'), !path.ends_with('!'), text))
         })
     }

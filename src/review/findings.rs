@@ -19,7 +19,7 @@ impl Finding {
 impl PlanReview {
     pub(super) fn add_findings(&mut self, findings: Findings) {
         self.findings = findings.list;
-        self.notices.extend(findings.notice);
+        self.notices.extend(findings.notices);
         for (instance, text) in findings.notes {
             self.instances[instance].notes.push(Note { text, place: None });
         }

@@ -8,16 +8,10 @@ use super::comparison::Comparison;
 use super::diff::Diff;
 use super::edits::Edits;
 use super::findings::Finding;
-use super::names::Naming;
+use super::ids::{InstanceId, ModuleId, OriginId, ReasonId, ResourceId};
+use super::note::{Note, Place};
 use crate::secret::{Sentence, Shown};
 use crate::showable;
-
-/// Positions in the lists of one [`PlanReview`].
-pub type ModuleId = usize;
-pub type ResourceId = usize;
-pub type InstanceId = usize;
-pub type ReasonId = usize;
-pub type OriginId = usize;
 
 #[apply(showable!)]
 #[derive(Clone, Debug, PartialEq)]
@@ -116,6 +110,16 @@ pub struct Resource {
     pub instances: Vec<InstanceId>,
     /// Direct dependencies. Stale state can make them cyclic.
     pub depends_on: Vec<ResourceId>,
+}
+
+/// What short names may leave out. It follows from the modules and resources, so it is not stored.
+#[apply(showable!)]
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Naming {
+    /// For each module, the one that stands for it in a short name.
+    pub stand_ins: Vec<ModuleId>,
+    /// For each resource, whether another would have its short name.
+    pub is_ambiguous: Vec<bool>,
 }
 
 /// Least serious first.
@@ -281,22 +285,6 @@ pub struct Reason {
     pub after: Vec<ReasonId>,
     /// The change begins here.
     pub is_root: bool,
-}
-
-#[apply(showable!)]
-#[derive(Clone, Debug, PartialEq)]
-pub struct Note {
-    pub text: Sentence,
-    pub place: Option<Place>,
-}
-
-#[apply(showable!)]
-#[derive(Clone, Debug, PartialEq)]
-pub struct Place {
-    pub file: Shown,
-    pub line: usize,
-    /// The expression there, redacted and cut to a few lines. May be empty.
-    pub excerpt: Shown,
 }
 
 #[apply(showable!)]

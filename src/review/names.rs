@@ -2,24 +2,12 @@
 //! No two resources of a plan get the same one.
 
 use itertools::Itertools;
-use macro_rules_attribute::apply;
 
-use super::{InstanceId, Module, ModuleId, PlanReview, Resource, ResourceId};
+use super::{InstanceId, Module, ModuleId, Naming, PlanReview, Resource, ResourceId};
 use crate::secret::{Shown, shown};
-use crate::showable;
 
 /// What modules call a resource that has no name of its own.
 const PLACEHOLDERS: [&str; 4] = ["this", "main", "default", "self"];
-
-/// What short names may leave out. It follows from the modules and resources, so it is not stored.
-#[apply(showable!)]
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Naming {
-    /// For each module, the one that stands for it in a short name.
-    pub stand_ins: Vec<ModuleId>,
-    /// For each resource, whether another would have its short name.
-    pub is_ambiguous: Vec<bool>,
-}
 
 impl PlanReview {
     pub fn choose_names(&mut self) {

@@ -3,7 +3,7 @@
 use compact_str::format_compact;
 
 use super::looks;
-use super::names::{self, ABOUT, PROPERTIES, SURROUNDINGS};
+use super::names::{self, ABOUT, PROPERTIES, SURROUNDINGS, Sense};
 use super::words::{is_among, words};
 use crate::plan::{Object, Value};
 
@@ -36,13 +36,22 @@ pub enum Context {
 
 impl Context {
     pub fn of_type(resource_type: &str) -> Self {
-        let is_store =
-            ["secret", "password", "sensitive"].iter().any(|word| resource_type.contains(word));
+        let is_store = (0..resource_type.len()).any(|at| {
+            let rest = &resource_type.as_bytes()[at..];
+            rest.starts_with(b"secret")
+                || rest.starts_with(b"password")
+                || rest.starts_with(b"sensitive")
+        });
         if is_store { Self::Store } else { Self::Plain }
     }
 
     pub fn of_name(name: &str) -> Self {
-        names::context(name)
+        names::sense(name).into()
+    }
+
+    /// What the name of a file says about its content.
+    pub fn of_file(path: &str) -> Self {
+        names::of_file(path).into()
     }
 
     pub fn under(self, name: &str) -> Self {
@@ -74,7 +83,7 @@ impl Context {
                 let said = labels.map(Self::of_name).max();
                 said.map(|said| if is_the_value { said } else { said.min(Self::Possible) })
             }
-            ("content", _) => FILE_NAMES.into_iter().filter_map(text_of).map(names::of_file).max(),
+            ("content", _) => FILE_NAMES.into_iter().filter_map(text_of).map(Self::of_file).max(),
             ("data" | "stringData", _) if text_of("kind") == Some("Secret") => Some(Self::Whole),
             // Vault's AppRole.
             ("secret_id", _) if text_of("role_id").is_some() => Some(Self::Named),
@@ -110,6 +119,18 @@ impl Context {
     /// Whether it hides a value that looks like words.
     pub fn is_telling(self) -> bool {
         self >= Self::Member
+    }
+}
+
+impl From<Sense> for Context {
+    fn from(sense: Sense) -> Self {
+        match sense {
+            Sense::Plain => Self::Plain,
+            Sense::About => Self::About,
+            Sense::Possible => Self::Possible,
+            Sense::Likely => Self::Likely,
+            Sense::Named => Self::Named,
+        }
     }
 }
 

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::known::Known;
 use super::marks::MIRRORS;
-use super::spans::{self, Span};
+use super::spans::{self, SecretSpan};
 use super::{encodings, looks};
 use crate::plan::{Change, Matching, Node, Object, Pair, Value, identity};
 
@@ -49,6 +49,7 @@ impl Search<'_> {
             }
             (Value::Object(left), Value::Object(right)) => {
                 if follow_copies
+                    && !left.has_names_of(right)
                     && let Some((old, new)) = lone_key(left, right).zip(lone_key(right, left))
                 {
                     self.values(&old.into(), &new.into(), true);
@@ -103,7 +104,7 @@ impl Search<'_> {
         }
     }
 
-    fn lone_copies(&self, own: &str, kept: &FxHashSet<&str>) -> Vec<Span> {
+    fn lone_copies(&self, own: &str, kept: &FxHashSet<&str>) -> Vec<SecretSpan> {
         let mut copies = spans::find(own, self.known);
         copies.retain(|span| !span.is_announced && !kept.contains(&own[span.range.clone()]));
         copies
@@ -111,7 +112,7 @@ impl Search<'_> {
 }
 
 /// If `other` is `own` but for the copies: each copy, with what stands in its place.
-fn fit<'a>(own: &'a str, copies: &[Span], other: &'a str) -> Option<Vec<(&'a str, &'a str)>> {
+fn fit<'a>(own: &'a str, copies: &[SecretSpan], other: &'a str) -> Option<Vec<(&'a str, &'a str)>> {
     let (first, last) = (copies.first()?, copies.last()?);
     let rest = other.strip_prefix(&own[..first.range.start])?;
     let mut rest = rest.strip_suffix(&own[last.range.end..])?;

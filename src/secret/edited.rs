@@ -4,12 +4,16 @@ use compact_str::CompactString;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
+use super::context::Context;
 use super::excerpt::{self, GAP, Veil};
-use super::show::SENSITIVE;
-use super::{Context, Redactor, Shown, spans};
+use super::markers::SENSITIVE;
+use super::{OpenTexts, Redactor, Shown, spans};
 use crate::plan::Value;
 use crate::plan::config::Source;
 use crate::plan::revision::{EditedFile, FileText, Line};
+
+/// What is longer may be a secret that ends in `=`.
+const MAX_NAME: usize = 40;
 
 /// Arguments that give no value to anything, and say only what the code is.
 const ABOUT_THE_CODE: [&str; 21] = [
@@ -41,9 +45,6 @@ pub struct ShownLine {
     /// Nothing but a comment is left out of it.
     pub is_whole: bool,
 }
-
-/// The texts that a review shows anyway, and that a diff without its sources may therefore show.
-pub type OpenTexts = FxHashSet<CompactString>;
 
 impl Redactor {
     /// One for each of the file's lines.
@@ -200,7 +201,8 @@ fn is_frame(text: &str) -> bool {
 
 fn name_of(line: &str) -> Option<&str> {
     let name = line.split_once('=')?.0.trim();
-    let is_name = name.starts_with(char::is_alphabetic) && name.len() <= 40 && line.contains(" =");
+    let is_name =
+        name.starts_with(char::is_alphabetic) && name.len() <= MAX_NAME && line.contains(" =");
     (is_name && name.chars().all(|it| it.is_alphanumeric() || "_-".contains(it))).then_some(name)
 }
 

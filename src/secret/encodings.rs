@@ -9,7 +9,8 @@ use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
 
 /// Shorter runs of base64's alphabet are nearly all names and ids.
 pub const MIN_BLOB: usize = 20;
-const MAX_INFLATED: u64 = 1 << 20;
+/// What unpacks to this much is hidden, since its end is not searched.
+pub const MAX_INFLATED: usize = 1 << 20;
 
 /// The characters that `secret` alone decides, at each of base64's three alignments, in both alphabets.
 pub fn base64_forms(secret: &[u8]) -> impl Iterator<Item = String> {
@@ -89,8 +90,9 @@ fn decoded(blob: &[u8]) -> Option<String> {
     if is_gzip {
         let packed = std::mem::take(&mut bytes);
         // What was inflated before an error is still searched.
-        let _ =
-            flate2::read::GzDecoder::new(&packed[..]).take(MAX_INFLATED).read_to_end(&mut bytes);
+        let _ = flate2::read::GzDecoder::new(&packed[..])
+            .take(MAX_INFLATED as u64)
+            .read_to_end(&mut bytes);
     }
     Some(encoding.decode(&bytes).0.into())
 }

@@ -2,12 +2,19 @@
 
 use itertools::Itertools;
 
-use super::show::marker;
+use super::markers::marker;
 use crate::plan::{Side, Value, parse_value};
 
 /// The object or array that a string holds.
 pub fn embedded_json(text: &str) -> Option<Value> {
-    text.trim_start().starts_with(['{', '[']).then(|| parse_value(text))?
+    may_be_document(text).then(|| parse_value(text))?
+}
+
+#[inline]
+pub fn may_be_document(text: &str) -> bool {
+    // Most texts are turned away by their first byte.
+    !text.as_bytes().first().is_some_and(u8::is_ascii_alphanumeric)
+        && text.trim_start().starts_with(['{', '['])
 }
 
 /// A redacted document as JSON again, with a marker for each hidden part.

@@ -8,6 +8,7 @@ use std::ops::Range;
 
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
+use super::memo::Memo;
 use super::words::is_among;
 use super::{encodings, escapes};
 use crate::plan::Value;
@@ -16,6 +17,9 @@ use crate::plan::Value;
 const MIN_LENGTH: usize = 6;
 /// Below this length, a word or a number is a copy only where it stands alone.
 const MIN_EMBEDDED: usize = 12;
+/// No word of [`COMMON`] is longer, nor any name of a region.
+const MAX_COMMON: usize = 15;
+const MAX_REGION: usize = 25;
 const FILTER_BITS: u32 = 22;
 
 const COMMON: &str = "0.0.0.0 0.0.0.0/0 127.0.0.1 administrator application bearer database default \
@@ -37,6 +41,9 @@ pub struct Known {
     collections: FxHashSet<u64>,
     /// Some secret has white space, at which a line may be broken.
     pub may_be_folded: bool,
+    /// Whether a text or a name holds a secret, as long as no other is added.
+    pub searched: Memo<bool>,
+    pub searched_names: Memo<bool>,
 }
 
 impl Known {
@@ -45,6 +52,7 @@ impl Known {
         if secret.len() < MIN_LENGTH || self.contains(secret) || is_common(secret) {
             return false;
         }
+        (self.searched, self.searched_names) = Default::default();
         self.add_pattern(secret.as_bytes());
         if secret.contains([' ', '\n']) {
             self.may_be_folded = true;
@@ -150,13 +158,13 @@ fn is_part_of_word(text: &[u8], copy: Range<usize>) -> bool {
 }
 
 fn is_common(text: &str) -> bool {
-    text.len() < 16 && is_among(COMMON, text) || is_region(text)
+    text.len() <= MAX_COMMON && is_among(COMMON, text) || is_region(text)
 }
 
 /// `eu-west-1`, `us-central1-a`.
 fn is_region(text: &str) -> bool {
     let Some((area, rest)) = text.split_once('-') else { return false };
-    text.len() < 26
+    text.len() <= MAX_REGION
         && is_among("af ap asia australia ca eu europe me sa us", area)
         && ["north", "south", "east", "west", "central"].iter().any(|side| rest.starts_with(side))
 }

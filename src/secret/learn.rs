@@ -9,9 +9,12 @@ use super::announced::{self, of_element};
 use super::context::{Context, heeds_siblings};
 use super::escapes::{self, Escaping};
 use super::excerpt::Veil;
-use super::flow::{Flow, Grip, Inputs};
+use super::flow::{self, Grip, Ingredients, InputTaints};
 use super::json::embedded_json;
 use super::known::Known;
+use super::members::MemberContexts;
+use super::memo::Memo;
+use super::shown::{Sentence, shown};
 use super::signs::Signs;
 use super::values::{is_inert, telling_document};
 use super::{counterparts, encodings, looks, tokens};
@@ -30,19 +33,26 @@ const MAX_ROUNDS: usize = 3;
 #[derive(Default)]
 pub struct Secrets {
     pub known: Known,
+    pub members: MemberContexts,
     /// What the name of each output says about its value.
     pub outputs: FxHashMap<CompactString, Context>,
     /// The pieces of source that have a literal of a secret, however short.
     pub veils: FxHashMap<Source, Veil>,
-    pub inputs: Inputs,
+    pub inputs: InputTaints,
     /// Beside a base: the arguments whose values have been followed, and the files likewise.
     pub followed: FxHashSet<Rc<Source>>,
     pub followed_files: FxHashSet<Rc<str>>,
+    /// Where the search for them stopped short.
+    pub notices: Vec<Sentence>,
 }
 
 impl Secrets {
     pub fn of(plans: &[Plan]) -> Self {
-        let mut learner = Learner { secrets: Self::default(), block_names: block_names(plans) };
+        let mut learner = Learner {
+            secrets: Self::default(),
+            block_names: block_names(plans),
+            searched: Memo::default(),
+        };
         for plan in plans {
             for (name, value) in &plan.variables {
                 learner.value(Context::Plain.under(name), value);
@@ -55,37 +65,41 @@ impl Secrets {
             for (context, change) in changes(plan) {
                 learner.change(context, change);
             }
-            let flow = Flow::of(plan, &mut learner.secrets.inputs);
+            let flow = flow::follow(plan, &mut learner.secrets.inputs);
             learner.flow(flow);
         }
-        for _ in 0..MAX_ROUNDS {
-            let count = learner.secrets.known.len();
-            for (_, change) in plans.iter().flat_map(changes) {
-                for text in counterparts::of(change, &learner.secrets.known) {
-                    learner.escaped_secret(&text);
-                }
-            }
-            if learner.secrets.known.len() == count {
-                break;
-            }
+        if (0..MAX_ROUNDS).all(|_| learner.other_versions(plans)) {
+            learner.secrets.notices.push(Sentence::new(shown!(
+                "Old and new versions of secrets are followed for {} steps. A secret that is known only through a longer chain may be shown.",
+                MAX_ROUNDS
+            )));
+        }
+        let is_unread =
+            |plan: &Plan| !plan.instances.iter().all(|it| is_worth_reading(plan, &it.change));
+        if plans.iter().any(is_unread) {
+            learner.secrets.notices.push(Sentence::new(shown!(
+                "In a plan of over {} instances, unchanged ones without a sensitive value are not searched for secrets. If only they show a value to be secret, its copies are not hidden.",
+                MAX_READ_IN_FULL
+            )));
         }
         learner.secrets
     }
 }
 
+fn is_worth_reading(plan: &Plan, change: &Change) -> bool {
+    plan.instances.len() <= MAX_READ_IN_FULL
+        || change.action != Action::NoOp
+        || change.before.may_be_sensitive()
+        || change.after.is_some()
+}
+
 fn changes(plan: &Plan) -> impl Iterator<Item = (Context, &Change)> {
-    let is_worth_reading = |change: &Change| {
-        plan.instances.len() <= MAX_READ_IN_FULL
-            || change.action != Action::NoOp
-            || change.before.may_be_sensitive()
-            || change.after.is_some()
-    };
     let instances = plan.instances.iter().map(|instance| (&instance.address, &instance.change));
     let drift = plan.drift.iter().map(|drift| (&drift.address, &drift.change));
     let outputs =
         plan.outputs.iter().map(|output| (Context::Plain.under(&output.name), &output.change));
     (instances.chain(drift))
-        .filter(move |(_, change)| is_worth_reading(change))
+        .filter(move |(_, change)| is_worth_reading(plan, change))
         .map(|(address, change)| (Context::of_type(address.resource_type()), change))
         .chain(outputs)
 }
@@ -105,9 +119,22 @@ fn block_names(plans: &[Plan]) -> FxHashSet<&str> {
 struct Learner<'a> {
     secrets: Secrets,
     block_names: FxHashSet<&'a str>,
+    /// The texts whose announced secrets are known.
+    searched: Memo<()>,
 }
 
 impl Learner<'_> {
+    /// Whether any is new.
+    fn other_versions(&mut self, plans: &[Plan]) -> bool {
+        let count = self.secrets.known.len();
+        for (_, change) in plans.iter().flat_map(changes) {
+            for text in counterparts::of(change, &self.secrets.known) {
+                self.escaped_secret(&text);
+            }
+        }
+        self.secrets.known.len() > count
+    }
+
     fn change(&mut self, context: Context, change: &Change) {
         let (before, after) = (change.before.get(), change.after());
         self.value(context, before);
@@ -117,7 +144,7 @@ impl Learner<'_> {
         let is_news =
             |name, old: &Value, new: &Value| !is_inert(new) && (old != new || heeds_siblings(name));
         for (name, _, member) in old.zip(new).filter(|(name, old, new)| is_news(name, old, new)) {
-            self.value(context.of_member(name, new), member);
+            self.value(self.secrets.members.of(context, name, &[new]), member);
         }
     }
 
@@ -137,7 +164,7 @@ impl Learner<'_> {
             }
             Value::Object(members) => {
                 for (name, member) in members.iter().filter(|(_, member)| !is_inert(member)) {
-                    self.value(context.of_member(name, members), member);
+                    self.value(self.secrets.members.of(context, name, &[members]), member);
                 }
             }
             _ => {}
@@ -154,7 +181,7 @@ impl Learner<'_> {
         }
     }
 
-    fn flow(&mut self, flow: Flow) {
+    fn flow(&mut self, flow: Ingredients) {
         self.secrets.veils.extend(flow.veils);
         self.secrets.followed.extend(flow.followed);
         self.secrets.followed_files.extend(flow.followed_files);
@@ -179,11 +206,26 @@ impl Learner<'_> {
     }
 
     fn announced_in(&mut self, text: &str) {
+        let signs = Signs::of(text.as_bytes());
+        if signs.is_plain() {
+            let mut has_token = false;
+            tokens::find(text.as_bytes(), signs, &mut |_| has_token = true);
+            if !has_token {
+                return;
+            }
+        }
+        if self.searched.get(text).is_none() {
+            self.search(text, signs);
+            self.searched.insert(text, ());
+        }
+    }
+
+    fn search(&mut self, text: &str, signs: Signs) {
         if let Some(document) = telling_document(text) {
             return self.value(Context::Plain, &document);
         }
-        let signs = Signs::of(text.as_bytes());
-        let joined = text.contains("\\\n").then(|| Escaping::Backslash.undo(text.as_bytes()));
+        let is_continued = signs.has_line_break() && text.contains("\\\n");
+        let joined = is_continued.then(|| Escaping::Backslash.undo(text.as_bytes()));
         for bytes in joined.flatten().iter().map(|one| &one.bytes[..]).chain([text.as_bytes()]) {
             let mut found = Vec::new();
             announced::find(bytes, signs, &mut |range, context| found.push((range, context)));

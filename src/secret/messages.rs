@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::announced::extent::{closing_quote, line_end};
 use super::context::Context;
-use super::show::SENSITIVE;
+use super::markers::SENSITIVE;
 use super::words::words;
 use crate::plan::{Plan, module_steps};
 

@@ -1,6 +1,5 @@
 //! Tells from the words of a name whether the value under it is a secret.
 
-use super::context::Context;
 use super::sieve::Sieve;
 use super::words::{ends_in, is_among, words};
 
@@ -47,9 +46,19 @@ const DOMAINS: [&str; 6] = [".com:", ".com/", ".io:", ".io/", ".net/", ".org/"];
 /// Of a longer name, only the end counts.
 const MAX_WORDS: usize = 16;
 
-pub fn context(name: &str) -> Context {
+/// What a name says by itself. Each is the [`Context`](super::context::Context) of the same name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Sense {
+    Plain,
+    About,
+    Possible,
+    Likely,
+    Named,
+}
+
+pub fn sense(name: &str) -> Sense {
     if !may_tell(name.as_bytes()) {
-        return Context::Plain;
+        return Sense::Plain;
     }
     // In `token.actions.githubusercontent.com:sub`, the host only qualifies the name.
     let own = DOMAINS.iter().fold(name, |name, end| name.rsplit(end).next().unwrap_or(name));
@@ -61,43 +70,43 @@ pub fn context(name: &str) -> Context {
         let head = later.iter().take_while(|word| !is_among("for of", word)).count();
         of_word(&parts[..at], parts[at], &later[..head])
     };
-    (0..parts.len()).map(said).max().unwrap_or(Context::Plain)
+    (0..parts.len()).map(said).max().unwrap_or(Sense::Plain)
 }
 
 /// What a file's name says about its content. `rotate-secret.sh` is no secret.
-pub fn of_file(path: &str) -> Context {
+pub fn of_file(path: &str) -> Sense {
     let name = path.rsplit(['/', '\\']).next().unwrap_or_default().trim_start_matches('.');
     match name.rsplit_once('.') {
-        Some((_, extension)) if !is_among("key pem txt", extension) => Context::Plain,
-        _ => Some(context(name)).filter(|said| said.is_telling()).unwrap_or(Context::Plain),
+        Some((_, extension)) if !is_among("key pem txt", extension) => Sense::Plain,
+        _ => Some(sense(name)).filter(|said| *said >= Sense::Likely).unwrap_or(Sense::Plain),
     }
 }
 
 /// What one word of a name says, between the words around it.
-fn of_word(earlier: &[&str], word: &str, later: &[&str]) -> Context {
+fn of_word(earlier: &[&str], word: &str, later: &[&str]) -> Sense {
     let is_about = |word: &&str| is_among(ABOUT, word);
     let alone = of_phrase(earlier.last().copied().unwrap_or_default(), word);
     let is_general = is_among("secret secrets credential credentials", word);
     match (alone, later) {
-        (Context::Plain, []) if is_among(REMOTE, word) => Context::About,
-        (Context::Plain, _) => Context::Plain,
-        (_, []) if earlier.is_empty() && is_among("secret", word) => Context::Likely,
+        (Sense::Plain, []) if is_among(REMOTE, word) => Sense::About,
+        (Sense::Plain, _) => Sense::Plain,
+        (_, []) if earlier.is_empty() && is_among("secret", word) => Sense::Likely,
         (_, []) => alone,
         (_, [.., last]) if is_among("webhook", word) && is_among("url uri", last) => alone,
-        (Context::About | Context::Possible, _) if later.iter().any(is_about) => Context::Plain,
-        (Context::About | Context::Possible, _) => Context::About,
-        (_, [id]) if is_among("id", id) && is_app_role(earlier) => Context::Possible,
-        (_, [.., last]) if is_about(last) => Context::About,
-        (_, [.., last]) if is_among(PROPERTIES, last) => Context::Possible,
+        (Sense::About | Sense::Possible, _) if later.iter().any(is_about) => Sense::Plain,
+        (Sense::About | Sense::Possible, _) => Sense::About,
+        (_, [id]) if is_among("id", id) && is_app_role(earlier) => Sense::Possible,
+        (_, [.., last]) if is_about(last) => Sense::About,
+        (_, [.., last]) if is_among(PROPERTIES, last) => Sense::Possible,
         // Helm charts name the key at which a Secret has the password.
-        (_, [key]) if is_among("key", key) && ends_in(word, "password") => Context::Possible,
-        _ if later.iter().any(is_about) => Context::Possible,
-        (_, [next, ..]) if is_general && is_among(SURROUNDINGS, next) => Context::Possible,
+        (_, [key]) if is_among("key", key) && ends_in(word, "password") => Sense::Possible,
+        _ if later.iter().any(is_about) => Sense::Possible,
+        (_, [next, ..]) if is_general && is_among(SURROUNDINGS, next) => Sense::Possible,
         _ => alone,
     }
 }
 
-fn of_phrase(previous: &str, word: &str) -> Context {
+fn of_phrase(previous: &str, word: &str) -> Sense {
     let follows = |list| is_among(list, previous);
     let is_abbreviated = |short: &str| {
         ends_in(word, short)
@@ -105,21 +114,21 @@ fn of_phrase(previous: &str, word: &str) -> Context {
                 || is_among(PASS_KINDS, &word[..word.len() - short.len()]))
     };
     match () {
-        _ if follows(DISCLAIMERS) || is_among("nopasswd", word) => Context::Plain,
-        _ if is_among("key keys tokens", word) && follows(SECRET_KINDS) => Context::Named,
+        _ if follows(DISCLAIMERS) || is_among("nopasswd", word) => Sense::Plain,
+        _ if is_among("key keys tokens", word) && follows(SECRET_KINDS) => Sense::Named,
         _ if is_among("key keys", word) => match () {
-            _ if previous.is_empty() => Context::About,
-            _ if follows(OPEN_KINDS) => Context::Plain,
-            _ => Context::Possible,
+            _ if previous.is_empty() => Sense::About,
+            _ if follows(OPEN_KINDS) => Sense::Plain,
+            _ => Sense::Possible,
         },
-        _ if is_among("secret secrets", word) && follows(ELSEWHERE) => Context::Possible,
-        _ if TELLING.split(' ').any(|end| ends_in(word, end)) => Context::Named,
-        _ if ABBREVIATIONS.split(' ').any(is_abbreviated) => Context::Named,
-        _ if is_among("string strings", word) && follows("connection") => Context::Named,
-        _ if is_among("config", word) && follows("kube") => Context::Named,
-        _ if COLLECTIVE.split(' ').any(|end| ends_in(word, end)) => Context::Likely,
-        _ if is_among(AMBIGUOUS, word) => Context::Possible,
-        _ => Context::Plain,
+        _ if is_among("secret secrets", word) && follows(ELSEWHERE) => Sense::Possible,
+        _ if TELLING.split(' ').any(|end| ends_in(word, end)) => Sense::Named,
+        _ if ABBREVIATIONS.split(' ').any(is_abbreviated) => Sense::Named,
+        _ if is_among("string strings", word) && follows("connection") => Sense::Named,
+        _ if is_among("config", word) && follows("kube") => Sense::Named,
+        _ if COLLECTIVE.split(' ').any(|end| ends_in(word, end)) => Sense::Likely,
+        _ if is_among(AMBIGUOUS, word) => Sense::Possible,
+        _ => Sense::Plain,
     }
 }
 
@@ -154,37 +163,37 @@ mod tests {
     use super::*;
 
     #[track_caller]
-    fn check(expected: Context, names: &str) {
-        names.split(' ').for_each(|name| assert_eq!(context(name), expected, "{name}"));
+    fn check(expected: Sense, names: &str) {
+        names.split(' ').for_each(|name| assert_eq!(sense(name), expected, "{name}"));
     }
 
     #[test]
     fn a_name_says_secret_wherever_its_words_stand() {
         check(
-            Context::Named,
+            Sense::Named,
             "password DB_PASSWORD_STAGE PGPASSWORD clientSecret LicenseKey APIKey tls.key \
             secret_string SECRET_KEY_BASE private_key_pem primary_connection_string /crm/db/password \
             kube_config_raw x-api-key db_pass dbpass rootpw ADMIN_PW api_tokens API_KEY_BACKEND \
             password_for_user password_for_file_server credential url_signing_secret",
         );
-        check(Context::Likely, "secret secrets credentials");
+        check(Sense::Likely, "secret secrets credentials");
     }
 
     #[test]
     fn other_names_leave_it_to_the_value() {
         check(
-            Context::Possible,
+            Sense::Possible,
             "auth Authorization OPENAI_KEY ssh_key webhook_url http_tokens SECRETS_BACKEND \
             VAULT_SECRET_ID PASSWORD_FILE_SERVER GITHUB_PAT sig existingSecret \
             imagePullSecrets adminPasswordKey TOKEN_TABLE",
         );
         check(
-            Context::About,
+            Sense::About,
             "secret_arn secret_id secretName key minimum_password_length token_url secretKeyRef \
             access_key_id key_vault_secret_id OPENAI_KEY_PROD",
         );
         check(
-            Context::Plain,
+            Sense::Plain,
             "kms_key_id hash_key public_key s3_key proxy_pass bypass aws_secretsmanager_endpoint \
             connection_type authorization_type key_name path assign_public_ip creation_token \
             token.actions.githubusercontent.com:sub NOPASSWD source_code_hash",

@@ -3,9 +3,15 @@
 use std::borrow::Cow;
 use std::ops::Deref;
 
+use compact_str::CompactString;
+use rustc_hash::FxHashSet;
+
 use super::json::embedded_json;
 use super::shown::ShownStr;
 use crate::plan::{Key, Matching, Node, Pair, Side, Value};
+
+/// The texts that a review shows anyway, and that a diff without its sources may therefore show.
+pub type OpenTexts = FxHashSet<CompactString>;
 
 /// Both sides of a change.
 pub struct Redacted<'a> {
@@ -31,8 +37,8 @@ impl Redacted<'_> {
         [self.before().at(path), self.after().at(path)]
     }
 
-    /// Whether any part of the value at `path` is hidden, on either side.
-    pub fn add_texts_to(&self, open: &mut super::OpenTexts) {
+    /// Adds the keys and the lines of both sides.
+    pub fn add_texts_to(&self, open: &mut OpenTexts) {
         for side in [&self.before, &self.after] {
             side.for_each_leaf(&mut Vec::new(), &mut |path, leaf| {
                 open.extend(path.iter().filter_map(Key::name).map(Into::into));
@@ -46,6 +52,7 @@ impl Redacted<'_> {
         }
     }
 
+    /// Whether any part of the value at `path` is hidden, on either side.
     pub fn hides(&self, path: &[Key]) -> bool {
         self.at(path).iter().any(|side| side.has_hidden_part())
     }

@@ -6,28 +6,17 @@ use itertools::Itertools;
 
 use super::context::is_pair_value;
 use super::json::embedded_json;
+use super::markers::{SENSITIVE, UNKNOWN};
 use super::redacted::ShownValue;
 use super::shown::{Shown, ShownStr, cut};
-use crate::plan::{Matching, Node, Side, Step, Tolerance, Value, identity, push_quoted, quoted};
+use crate::plan::{Matching, Node, Step, Tolerance, Value, identity, push_quoted, quoted};
 
-pub const UNKNOWN: &str = "(known after apply)";
-
-pub const SENSITIVE: &str = "(sensitive value)";
-const BRIEF: usize = 60;
+const MAX_BRIEF: usize = 60;
 const MAX_PARTS: usize = 2;
-
-/// What stands for a secret within a string. It differs between the sides if the secret does.
-pub fn marker(side: Side) -> &'static str {
-    match side {
-        Side::Before => "(old sensitive value)",
-        Side::After => "(new sensitive value)",
-        Side::Both => SENSITIVE,
-    }
-}
 
 /// A value on one short line, for sentences.
 pub fn brief_value(value: ShownValue) -> Shown {
-    value_within(value, BRIEF)
+    value_within(value, MAX_BRIEF)
 }
 
 /// A string or number without quotes, unless it is hidden or empty.
@@ -37,7 +26,7 @@ pub fn bare_value(value: ShownValue) -> Option<Shown> {
 
 /// As [`bare_value`].
 pub fn bare_text(text: ShownStr) -> Option<Shown> {
-    let quoted = (!text.is_empty()).then(|| one_line(&text.0.into(), BRIEF))?;
+    let quoted = (!text.is_empty()).then(|| one_line(&text.0.into(), MAX_BRIEF))?;
     Some(Shown(quoted[1..quoted.len() - 1].into()))
 }
 
@@ -52,7 +41,7 @@ pub fn brief_change([before, after]: [ShownValue; 2]) -> (Shown, Shown) {
         differing_parts("", Node::new(&old, &new), &mut parts);
     }
     if parts.is_empty() {
-        return contrast(before, after, BRIEF);
+        return contrast(before, after, MAX_BRIEF);
     }
     let outline = |side: usize| {
         Shown(format_compact!("{{… {} …}}", parts.iter().map(|part| &part[side]).join(", ")))
@@ -66,7 +55,7 @@ fn differing_parts(name: &str, node: Node, parts: &mut Vec<[CompactString; 2]>) 
         return;
     }
     let Some(children) = node.children(Matching::ByPosition) else {
-        let (before, after) = contrast(ShownValue(node.before), ShownValue(node.after), BRIEF);
+        let (before, after) = contrast(ShownValue(node.before), ShownValue(node.after), MAX_BRIEF);
         let label = if name.is_empty() { "".into() } else { key_text(ShownStr(name)).0 + " = " };
         return parts.push([label.clone() + &before, label + &after]);
     };

@@ -4,18 +4,18 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use super::announced::extent::scan;
-use super::encodings::{self, is_base64};
+use super::encodings::{self, MAX_INFLATED, is_base64};
 use super::escapes::Escaping;
 use super::known::Known;
-use super::show::SENSITIVE;
+use super::markers::SENSITIVE;
 use super::signs::Signs;
 use super::{announced, tokens};
 
-/// How many encodings deep a secret is followed.
+/// How many encodings deep a secret is followed. Base64 that lies deeper is hidden unread.
 const MAX_LAYERS: usize = 3;
 
 #[derive(Clone, Debug)]
-pub struct Span {
+pub struct SecretSpan {
     pub range: Range<usize>,
     /// The text around it says that it is a secret, as it would of another value in its place.
     pub is_announced: bool,
@@ -34,21 +34,23 @@ impl<'a> Search<'a> {
 }
 
 /// In order, apart, and on character boundaries.
-pub fn find(text: &str, known: &Known) -> Vec<Span> {
+pub fn find(text: &str, known: &Known) -> Vec<SecretSpan> {
     merged(text, in_layers(text.as_bytes(), Search::all(known), MAX_LAYERS))
 }
 
 /// Only copies as they stand, without the letters that touch them.
-pub fn exact_copies(text: &str, known: &Known) -> Vec<Span> {
+pub fn exact_copies(text: &str, known: &Known) -> Vec<SecretSpan> {
     let mut copies = Vec::new();
-    known.find(text.as_bytes(), &mut |range| copies.push(Span { range, is_announced: false }));
+    known
+        .find(text.as_bytes(), &mut |range| copies.push(SecretSpan { range, is_announced: false }));
     merged(text, copies)
 }
 
 pub fn has_any(text: &str, known: &Known) -> bool {
     let signs = Signs::of(text.as_bytes());
     if !signs.is_plain() {
-        return !in_layers(text.as_bytes(), Search::all(known), MAX_LAYERS).is_empty();
+        let search = || !in_layers(text.as_bytes(), Search::all(known), MAX_LAYERS).is_empty();
+        return known.searched.answer(text, search);
     }
     let mut found = false;
     known.find(text.as_bytes(), &mut |_| found = true);
@@ -56,10 +58,16 @@ pub fn has_any(text: &str, known: &Known) -> bool {
     found
 }
 
-fn merged(text: &str, mut found: Vec<Span>) -> Vec<Span> {
+/// As [`has_any`], for a text that is sure to recur.
+#[inline]
+pub fn name_has_any(name: &str, known: &Known) -> bool {
+    known.searched_names.answer(name, || has_any(name, known))
+}
+
+fn merged(text: &str, mut found: Vec<SecretSpan>) -> Vec<SecretSpan> {
     found.sort_by_key(|span| (span.range.start, !span.is_announced));
-    let mut merged: Vec<Span> = Vec::new();
-    for Span { mut range, is_announced } in found {
+    let mut merged: Vec<SecretSpan> = Vec::new();
+    for SecretSpan { mut range, is_announced } in found {
         range.start = (0..=range.start).rfind(|&at| text.is_char_boundary(at)).unwrap_or(0);
         range.end =
             (range.end..text.len()).find(|&at| text.is_char_boundary(at)).unwrap_or(text.len());
@@ -68,40 +76,50 @@ fn merged(text: &str, mut found: Vec<Span>) -> Vec<Span> {
                 last.is_announced &= is_announced || range.end <= last.range.end;
                 last.range.end = last.range.end.max(range.end);
             }
-            _ => merged.push(Span { range, is_announced }),
+            _ => merged.push(SecretSpan { range, is_announced }),
         }
     }
     merged
 }
 
-fn in_layers(text: &[u8], search: Search, layers: usize) -> Vec<Span> {
+fn in_layers(text: &[u8], search: Search, layers: usize) -> Vec<SecretSpan> {
     let (mut spans, known) = (Vec::new(), search.known);
     let signs = Signs::of(text);
     if search.takes_announcements {
         announced::find(text, signs, &mut |range, context| {
-            spans.push(Span { range, is_announced: context.is_telling() });
+            spans.push(SecretSpan { range, is_announced: context.is_telling() });
         });
     }
-    let mut found = |range| spans.push(Span { range, is_announced: false });
+    let mut found = |range| spans.push(SecretSpan { range, is_announced: false });
     tokens::find(text, signs, &mut found);
     copies(text, known, &mut found);
     let may_be_folded = known.may_be_folded && signs.has_line_break();
     if let Some(joined) = may_be_folded.then(|| Escaping::Fold.undo(text)).flatten() {
         copies(&joined.bytes, known, &mut |copy| found(joined.origin(copy)));
     }
-    let Some(layers) = layers.checked_sub(1) else { return spans };
+    let blobs = signs.may_have_blob.then(|| encodings::blobs(text)).into_iter().flatten();
+    let whole = |blob| SecretSpan { range: widened(text, blob, 0), is_announced: false };
+    let Some(layers) = layers.checked_sub(1) else {
+        spans.extend(blobs.filter(|(_, content)| is_text(content)).map(|(blob, _)| whole(blob)));
+        return spans;
+    };
     let escapings = Escaping::OF_CHARACTERS.into_iter().filter(|_| signs.has_escape());
     for plain in escapings.filter_map(|escaping| escaping.undo(text)) {
         let inner = in_layers(&plain.bytes, search, layers).into_iter();
-        spans.extend(inner.map(|span| Span { range: plain.origin(span.range), ..span }));
+        spans.extend(inner.map(|span| SecretSpan { range: plain.origin(span.range), ..span }));
     }
-    for (blob, content) in signs.may_have_blob.then(|| encodings::blobs(text)).into_iter().flatten()
-    {
-        if !in_layers(content.as_bytes(), Search::all(known), layers).is_empty() {
-            spans.push(Span { range: widened(text, blob, 0), is_announced: false });
+    for (blob, content) in blobs {
+        let is_cut = content.len() >= MAX_INFLATED;
+        if is_cut || !in_layers(content.as_bytes(), Search::all(known), layers).is_empty() {
+            spans.push(whole(blob));
         }
     }
     spans
+}
+
+/// As against what a long name or an id happens to decode to.
+fn is_text(content: &str) -> bool {
+    !content.contains(char::REPLACEMENT_CHARACTER)
 }
 
 fn copies(text: &[u8], known: &Known, found: &mut dyn FnMut(Range<usize>)) {
@@ -128,9 +146,9 @@ fn widened(text: &[u8], copy: Range<usize>, floor: usize) -> Range<usize> {
 }
 
 /// `text` with each span replaced by what `marker` gives for its content.
-pub fn replaced(text: &str, spans: &[Span], marker: impl Fn(&str) -> &'static str) -> String {
+pub fn replaced(text: &str, spans: &[SecretSpan], marker: impl Fn(&str) -> &'static str) -> String {
     let (mut result, mut done) = (String::new(), 0);
-    for Span { range, .. } in spans {
+    for SecretSpan { range, .. } in spans {
         result.extend([&text[done..range.start], marker(&text[range.clone()])]);
         done = range.end;
     }

@@ -3,8 +3,8 @@
 use rustc_hash::FxHashSet;
 
 use super::known::Known;
-use super::show::{SENSITIVE, marker};
-use super::spans::{self, Span};
+use super::markers::{SENSITIVE, marker};
+use super::spans::{self, SecretSpan};
 use crate::plan::Side;
 
 /// With more changed lines that hold secrets, no counterpart is looked for.
@@ -13,7 +13,7 @@ const MAX_FRAMES: usize = 16;
 /// One line, or several that a secret runs across.
 struct Line<'a> {
     text: &'a str,
-    spans: Vec<Span>,
+    spans: Vec<SecretSpan>,
 }
 
 /// The text before and after the secrets of a line.
@@ -44,7 +44,10 @@ fn lines<'a>(text: &'a str, known: &Known) -> Option<Vec<Line<'a>>> {
             if span.range.end >= end {
                 end = line_end(span.range.end);
             }
-            within.push(Span { range: span.range.start - start..span.range.end - start, ..span });
+            within.push(SecretSpan {
+                range: span.range.start - start..span.range.end - start,
+                ..span
+            });
         }
         lines.push(Line { text: &text[start..end], spans: within });
         start = end;
@@ -70,8 +73,9 @@ fn lone_frames<'a>(lines: &[Line<'a>], other: &[Line]) -> Vec<Frame<'a>> {
         other.iter().filter(|line| !line.spans.is_empty()).map(skeleton).collect();
     let kept = secrets(other);
     let frame = |line: &Line<'a>| {
-        let is_lone =
-            |span: &&Span| !span.is_announced && !kept.contains(&line.text[span.range.clone()]);
+        let is_lone = |span: &&SecretSpan| {
+            !span.is_announced && !kept.contains(&line.text[span.range.clone()])
+        };
         let (first, last) = (line.spans.iter().find(is_lone)?, line.spans.iter().rfind(is_lone)?);
         let frame = (&line.text[..first.range.start], &line.text[last.range.end..]);
         (!skeletons.contains(&skeleton(line))).then_some(frame)
@@ -105,7 +109,7 @@ fn hide_counterparts(lines: &mut [Line], frames: &[Frame], unchanged: &FxHashSet
             range.start =
                 line.spans.first().map_or(range.start, |span| span.range.start.min(range.start));
             range.end = line.spans.last().map_or(range.end, |span| span.range.end.max(range.end));
-            line.spans = vec![Span { range, is_announced: false }];
+            line.spans = vec![SecretSpan { range, is_announced: false }];
         }
     }
 }

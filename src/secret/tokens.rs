@@ -13,59 +13,95 @@ const DOTTED: &str = "-_.";
 const PATH: &str = "-_/@:%";
 
 /// Prefixes, the other characters that follow them, and how many follow at least.
-const SHAPES: [(&str, &str, usize); 34] = [
+const SHAPES: [(&[&str], &str, usize); 34] = [
     // GitHub, GitLab
-    ("ghp_ gho_ ghu_ ghs_ ghr_ github_pat_", "_", 20),
-    ("glpat- gldt- glrt- glptt- glcbt- glft- gloas- glsoat- glagent- glimt- GR1348941", DOTTED, 20),
-    // Slack, and the webhooks of chat services
-    ("xoxa- xoxb- xoxc- xoxd- xoxe- xoxo- xoxp- xoxr- xoxs- xapp-", URL_SAFE, 10),
-    ("hooks.slack.com/services/ hooks.slack.com/workflows/ hooks.slack.com/triggers/", PATH, 16),
-    ("discord.com/api/webhooks/ discordapp.com/api/webhooks/ api.telegram.org/bot", PATH, 16),
+    (&["ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_"], "_", 20),
     (
-        "webhook.office.com/webhookb2/ outlook.office.com/webhook/ events.pagerduty.com/integration/",
+        &[
+            "glpat-",
+            "gldt-",
+            "glrt-",
+            "glptt-",
+            "glcbt-",
+            "glft-",
+            "gloas-",
+            "glsoat-",
+            "glagent-",
+            "glimt-",
+            "GR1348941",
+        ],
+        DOTTED,
+        20,
+    ),
+    // Slack, and the webhooks of chat services
+    (
+        &["xoxa-", "xoxb-", "xoxc-", "xoxd-", "xoxe-", "xoxo-", "xoxp-", "xoxr-", "xoxs-", "xapp-"],
+        URL_SAFE,
+        10,
+    ),
+    (
+        &["hooks.slack.com/services/", "hooks.slack.com/workflows/", "hooks.slack.com/triggers/"],
+        PATH,
+        16,
+    ),
+    (
+        &["discord.com/api/webhooks/", "discordapp.com/api/webhooks/", "api.telegram.org/bot"],
+        PATH,
+        16,
+    ),
+    (
+        &[
+            "webhook.office.com/webhookb2/",
+            "outlook.office.com/webhook/",
+            "events.pagerduty.com/integration/",
+        ],
         PATH,
         16,
     ),
     // Stripe, Square, Shopify
-    ("sk_live_ sk_test_ sk_prod_ rk_live_ rk_test_ rk_prod_ whsec_", PLAIN, 10),
-    ("sq0atp- sq0csp-", URL_SAFE, 22),
-    ("shpat_ shpca_ shppa_ shpss_", PLAIN, 32),
+    (
+        &["sk_live_", "sk_test_", "sk_prod_", "rk_live_", "rk_test_", "rk_prod_", "whsec_"],
+        PLAIN,
+        10,
+    ),
+    (&["sq0atp-", "sq0csp-"], URL_SAFE, 22),
+    (&["shpat_", "shpca_", "shppa_", "shpss_"], PLAIN, 32),
     // AWS, Alibaba
-    ("AKIA ASIA ABIA ACCA LTAI", PLAIN, 16),
+    (&["AKIA", "ASIA", "ABIA", "ACCA", "LTAI"], PLAIN, 16),
     // Google
-    ("AIza", URL_SAFE, 30),
-    ("GOCSPX- ya29. 1//0", DOTTED, 24),
+    (&["AIza"], URL_SAFE, 30),
+    (&["GOCSPX-", "ya29.", "1//0"], DOTTED, 24),
     // HashiCorp
-    ("hvs. hvb. hvr.", URL_SAFE, 24),
-    ("atlasv1.", "-_=", 40),
+    (&["hvs.", "hvb.", "hvr."], URL_SAFE, 24),
+    (&["atlasv1."], "-_=", 40),
     // Package registries
-    ("npm_ rubygems_", PLAIN, 30),
-    ("pypi-AgE", URL_SAFE, 30),
-    ("dckr_pat_ dckr_oat_", URL_SAFE, 20),
-    ("AKCp cmVmd", PLAIN, 56),
+    (&["npm_", "rubygems_"], PLAIN, 30),
+    (&["pypi-AgE"], URL_SAFE, 30),
+    (&["dckr_pat_", "dckr_oat_"], URL_SAFE, 20),
+    (&["AKCp", "cmVmd"], PLAIN, 56),
     // OpenAI, Anthropic, Hugging Face, Groq
-    ("sk-proj- sk-svcacct- sk-admin- sk-ant-", URL_SAFE, 20),
-    ("sk- hf_ gsk_", PLAIN, 30),
+    (&["sk-proj-", "sk-svcacct-", "sk-admin-", "sk-ant-"], URL_SAFE, 20),
+    (&["sk-", "hf_", "gsk_"], PLAIN, 30),
     // SendGrid, Mailgun, Brevo
-    ("SG.", DOTTED, 60),
-    ("key-", PLAIN, 32),
-    ("xkeysib-", URL_SAFE, 64),
+    (&["SG."], DOTTED, 60),
+    (&["key-"], PLAIN, 32),
+    (&["xkeysib-"], URL_SAFE, 64),
     // DigitalOcean, Databricks, Doppler, Pulumi, SonarQube, Tailscale
-    ("dop_v1_ doo_v1_ dor_v1_ dapi pul- sqa_ sqp_ squ_", PLAIN, 32),
-    ("dp.pt. dp.st. dp.sa. tskey-", DOTTED, 24),
+    (&["dop_v1_", "doo_v1_", "dor_v1_", "dapi", "pul-", "sqa_", "sqp_", "squ_"], PLAIN, 32),
+    (&["dp.pt.", "dp.st.", "dp.sa.", "tskey-"], DOTTED, 24),
     // Grafana, New Relic, Sentry, Dynatrace
-    ("glsa_ glc_ sntrys_ sntryu_", "_+/=", 32),
-    ("NRAK- NRII-", URL_SAFE, 27),
-    ("dt0c01.", DOTTED, 60),
+    (&["glsa_", "glc_", "sntrys_", "sntryu_"], "_+/=", 32),
+    (&["NRAK-", "NRII-"], URL_SAFE, 27),
+    (&["dt0c01."], DOTTED, 60),
     // Atlassian, Linear, Postman
-    ("ATATT3", "-_=", 60),
-    ("lin_api_ PMAK-", URL_SAFE, 40),
+    (&["ATATT3"], "-_=", 60),
+    (&["lin_api_", "PMAK-"], URL_SAFE, 40),
     // age, 1Password
-    ("AGE-SECRET-KEY-1", PLAIN, 50),
-    ("ops_eyJ", "-_+/=", 60),
+    (&["AGE-SECRET-KEY-1"], PLAIN, 50),
+    (&["ops_eyJ"], "-_+/=", 60),
     // Password hashes, which can be cracked at leisure
-    ("$2a$ $2b$ $2y$ $5$ $6$ $y$ $apr1$", "./$=", 24),
-    ("$argon2", "+/$=,", 40),
+    (&["$2a$", "$2b$", "$2y$", "$5$", "$6$", "$y$", "$apr1$"], "./$=", 24),
+    (&["$argon2"], "+/$=,", 40),
 ];
 /// The base64 of `{"`, with which the header of a JSON Web Token starts.
 const JWT: &str = "eyJ";
@@ -79,7 +115,10 @@ const MIN_LENGTH: usize = 15;
 static SIEVE: Sieve = {
     let (mut sieve, mut shape) = (Sieve::EMPTY.with(JWT).with(AZURE_SIGNS), 0);
     while shape < SHAPES.len() {
-        sieve = sieve.with(SHAPES[shape].0);
+        let mut prefixes = SHAPES[shape].0;
+        while let [prefix, rest @ ..] = prefixes {
+            (sieve, prefixes) = (sieve.with(prefix), rest);
+        }
         shape += 1;
     }
     sieve
@@ -119,7 +158,9 @@ type Candidate = (Range<usize>, bool);
 
 fn prefixed(text: &[u8], start: usize) -> Option<Candidate> {
     SHAPES.iter().find_map(|(prefixes, others, min)| {
-        let prefix = prefixes.split(' ').find(|one| text[start..].starts_with(one.as_bytes()))?;
+        let prefix = prefixes.iter().find(|one| {
+            one.as_bytes()[0] == text[start] && text[start..].starts_with(one.as_bytes())
+        })?;
         let body = start + prefix.len();
         let end = end_of(text, body, others);
         let is_token = !looks::is_wordlike(ascii(&text[body..end]));

@@ -6,16 +6,18 @@ use compact_str::{CompactString, format_compact};
 use rustc_hash::FxHashMap;
 
 use super::announced::of_element;
-use super::context::{Context, heeds_siblings};
-use super::json::{document_text, embedded_json};
+use super::context::Context;
+use super::json::{document_text, embedded_json, may_be_document};
 use super::known::Known;
+use super::markers::marker;
+use super::members::MemberContexts;
 use super::names;
-use super::show::marker;
 use super::{marks, spans, strings};
-use crate::plan::{Matching, Node, Object, Side, Value, identity, pair_elements};
+use crate::plan::{Matching, Object, Side, Value, identity, pair_elements};
 
 pub struct Hider<'a> {
     pub known: &'a Known,
+    pub members: &'a MemberContexts,
     pub show_values: bool,
 }
 
@@ -29,10 +31,10 @@ impl Hider<'_> {
             return self.holds_secret(context, before)
                 || after != before && self.holds_secret(context, after);
         };
-        Node::new(before, after).members().any(|(name, Node { before, after })| {
+        old.zip(new).any(|(name, before, after)| {
             self.is_secret_key(name)
                 || !(is_inert(before) && is_inert(after))
-                    && self.has_work(member_context(context, name, old, new), before, after)
+                    && self.has_work(self.members.of(context, name, &[old, new]), before, after)
         })
     }
 
@@ -55,7 +57,7 @@ impl Hider<'_> {
             Value::Object(members) => members.iter().any(|(name, member)| {
                 self.is_secret_key(name)
                     || !is_inert(member)
-                        && self.holds_secret(context.of_member(name, members), member)
+                        && self.holds_secret(self.members.of(context, name, &[members]), member)
             }),
             _ => false,
         }
@@ -66,7 +68,7 @@ impl Hider<'_> {
     }
 
     fn is_secret_key(&self, name: &str) -> bool {
-        spans::has_any(name, self.known)
+        spans::name_has_any(name, self.known)
     }
 
     fn hide(&self, context: Context, before: &mut Value, after: &mut Value) {
@@ -108,7 +110,9 @@ impl Hider<'_> {
 
     fn hide_members(&self, context: Context, old: &mut Object, new: &mut Object) {
         let contexts: Vec<_> = (old.zip(new))
-            .map(|(name, ..)| (CompactString::from(name), member_context(context, name, old, new)))
+            .map(|(name, ..)| {
+                (CompactString::from(name), self.members.of(context, name, &[old, new]))
+            })
             .collect();
         let mut renamed = FxHashMap::default();
         for (name, context) in contexts {
@@ -246,13 +250,7 @@ pub fn is_inert(value: &Value) -> bool {
 
 /// The JSON in a string, if it may have telling names.
 pub fn telling_document(text: &str) -> Option<Value> {
-    (text.trim_start().starts_with(['{', '[']) && names::may_tell(text.as_bytes()))
-        .then(|| embedded_json(text))?
-}
-
-fn member_context(context: Context, name: &str, old: &Object, new: &Object) -> Context {
-    let before = context.of_member(name, old);
-    if heeds_siblings(name) { before.max(context.of_member(name, new)) } else { before }
+    (may_be_document(text) && names::may_tell(text.as_bytes())).then(|| embedded_json(text))?
 }
 
 /// Leaves only whether each side is null or unknown, and whether they are equal.

@@ -8,6 +8,7 @@ mod comparisons;
 mod diagnoses;
 mod fixes;
 mod history;
+mod limits;
 mod order;
 mod provider_facts;
 mod real_runs;

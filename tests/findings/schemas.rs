@@ -97,7 +97,7 @@ fn every_line_has_a_reference() {
 
 #[test]
 fn a_name_that_stays_taken_is_in_the_table_of_names() {
-    for (pattern, _) in GUARDS.all().iter().filter(|(_, it)| it.effect == Effect::HoldsName) {
+    for (pattern, _) in GUARDS.all().iter().filter(|(_, it)| it.effect == GuardEffect::HoldsName) {
         assert!(UNIQUE_NAMES.first(pattern).is_some(), "{pattern}");
     }
 }

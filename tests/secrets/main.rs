@@ -3,6 +3,7 @@
 
 mod diffs;
 mod inputs;
+mod limits;
 mod marked;
 mod no_values;
 mod outputs;

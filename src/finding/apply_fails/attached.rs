@@ -3,10 +3,12 @@
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::{Failure, Obstacle, titled, with_loss};
-use crate::finding::attachments::{Tie, comes_back_alike};
-use crate::finding::order::Step;
+use super::message::{titled, with_loss};
+use crate::finding::attachments::comes_back_alike;
+use crate::finding::failure::{Failure, Obstacle};
+use crate::finding::order::ApplyStep;
 use crate::finding::scene::Scene;
+use crate::finding::tie::Tie;
 use crate::finding::wording::{agree, first_few, grouped, instance, instances, subject};
 use crate::finding::{Finding, Fix, left_behind};
 use crate::plan::InstanceId;
@@ -14,9 +16,9 @@ use crate::provider::HOLDS_DATA;
 use crate::secret::Sentence;
 
 pub fn find(scene: &Scene) -> Vec<Failure> {
-    let blocking = scene.ties().iter().filter(|tie| tie.blocks != Some(false));
+    let blocking = scene.ties.iter().filter(|tie| tie.blocks != Some(false));
     let failure = |tie: &Tie| Failure {
-        step: Step::Destroy(tie.parent),
+        step: ApplyStep::Destroy(tie.parent),
         obstacle: Obstacle::Attached,
         is_certain: tie.blocks.is_some(),
         holder: tie.child,
@@ -28,7 +30,7 @@ pub fn finding(scene: &Scene, failures: &[&Failure]) -> Finding {
     let parents = failures.iter().map(|it| it.instance()).collect_vec();
     let is_parent = FxHashSet::from_iter(&parents);
     let ties =
-        scene.ties().iter().filter(|tie| is_parent.contains(&tie.parent)).copied().collect_vec();
+        scene.ties.iter().filter(|tie| is_parent.contains(&tie.parent)).copied().collect_vec();
     let blocking = ties.iter().filter(|tie| tie.blocks != Some(false));
     let blockers = blocking.clone().map(|tie| tie.child).unique().collect_vec();
     let title = Sentence::new("Destroying ")

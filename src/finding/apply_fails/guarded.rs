@@ -2,15 +2,16 @@
 
 use itertools::Itertools;
 
+use super::message::{titled, with_loss};
 use super::names::Heirs;
-use super::{Failure, Obstacle, titled, with_loss};
+use crate::finding::failure::{Failure, Obstacle};
 use crate::finding::fix::Home;
-use crate::finding::order::Step;
+use crate::finding::order::ApplyStep;
 use crate::finding::scene::Scene;
 use crate::finding::wording::{agree, code, instances, subject};
 use crate::finding::{Finding, Fix, Snippet, data_loss};
 use crate::plan::InstanceId;
-use crate::provider::{Effect, Guard, UNIQUE_NAMES, value_at};
+use crate::provider::{Guard, GuardEffect, UNIQUE_NAMES, value_at};
 use crate::secret::{Sentence, shown};
 
 pub fn find(scene: &Scene) -> Vec<Failure> {
@@ -19,17 +20,17 @@ pub fn find(scene: &Scene) -> Vec<Failure> {
     let failures = destroyed.flat_map(|(id, _)| {
         scene.guards(id).filter_map(move |guard| {
             let (step, is_certain) = match guard.effect {
-                Effect::Fails if !scene.is_kept(id) => (Step::Destroy(id), true),
+                GuardEffect::Fails if !scene.is_kept(id) => (ApplyStep::Destroy(id), true),
                 // What is inside anything else is usually in the plan too, and goes first.
-                Effect::FailsUnlessEmpty if data_loss::of(scene, id).is_some() => {
-                    (Step::Destroy(id), false)
+                GuardEffect::FailsUnlessEmpty if data_loss::of(scene, id).is_some() => {
+                    (ApplyStep::Destroy(id), false)
                 }
-                Effect::HoldsName => (Step::Create(heirs.of(scene, id)?), true),
-                Effect::Keeps => {
+                GuardEffect::HoldsName => (ApplyStep::Create(heirs.of(scene, id)?), true),
+                GuardEffect::Keeps => {
                     let heir = heirs.of(scene, id)?;
                     let name = UNIQUE_NAMES.first(scene.resource_type(id))?;
                     (
-                        Some(Step::Create(heir))
+                        Some(ApplyStep::Create(heir))
                             .filter(|_| !name.is_overwritten_by(scene.instance(heir).after()))?,
                         true,
                     )
@@ -51,21 +52,21 @@ pub fn finding(scene: &Scene, guard: &Guard, failures: &[&Failure]) -> Finding {
         " are destroyed, and the apply fails there unless they are empty",
     ));
     let title = match guard.effect {
-        Effect::HoldsName => Sentence::new("Creating ")
+        GuardEffect::HoldsName => Sentence::new("Creating ")
             .then(subject(scene, &ids))
             .words(" again will fail: ")
             .words(guard.meaning),
-        Effect::Keeps => Sentence::new("Creating ")
+        GuardEffect::Keeps => Sentence::new("Creating ")
             .then(subject(scene, &ids))
             .words(" again will fail: the old one only leaves the state, and keeps its name"),
-        Effect::FailsUnlessEmpty => subject(scene, &ids).then(unless_empty.clone()),
+        GuardEffect::FailsUnlessEmpty => subject(scene, &ids).then(unless_empty.clone()),
         _ => Sentence::new("Destroying ")
             .then(subject(scene, &ids))
             .words(" will fail: ")
             .words(guard.meaning),
     };
     let mut finding = titled(failures, title).because(settings(scene, guard, &holders));
-    if guard.effect == Effect::FailsUnlessEmpty {
+    if guard.effect == GuardEffect::FailsUnlessEmpty {
         finding = finding.saying(ids, unless_empty);
     }
     with_loss(scene, finding).fixes(fixes(scene, guard, &holders))
@@ -96,15 +97,15 @@ fn settings(scene: &Scene, guard: &Guard, ids: &[InstanceId]) -> Option<Sentence
 
 fn fixes(scene: &Scene, guard: &Guard, ids: &[InstanceId]) -> Vec<Fix> {
     let mut fixes = Vec::new();
-    if matches!(guard.effect, Effect::HoldsName | Effect::Keeps) {
+    if matches!(guard.effect, GuardEffect::HoldsName | GuardEffect::Keeps) {
         fixes.push(Fix::words(Sentence::new("Give the new object another name.")));
     }
     if guard.remedy.is_empty() {
         return fixes;
     }
     let start = Sentence::new(match guard.effect {
-        Effect::HoldsName => "Or, if the old one need not be recoverable, ",
-        Effect::FailsUnlessEmpty => "Only if what is inside is saved or not needed, ",
+        GuardEffect::HoldsName => "Or, if the old one need not be recoverable, ",
+        GuardEffect::FailsUnlessEmpty => "Only if what is inside is saved or not needed, ",
         _ => "Only if the destroy is meant, ",
     });
     let advice = match scene.home_of(ids[0]) {

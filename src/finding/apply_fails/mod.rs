@@ -4,7 +4,9 @@
 
 mod attached;
 mod guarded;
+mod holding;
 mod lagging;
+mod message;
 mod names;
 mod ranges;
 mod wreckage;
@@ -12,42 +14,10 @@ mod wreckage;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::order::Step;
+use super::Finding;
+use super::failure::{Failure, Obstacle};
 use super::scene::Scene;
-use super::wording::{first_few, grouped};
-use super::{Finding, Severity, data_loss};
-use crate::plan::InstanceId;
-use crate::provider::Guard;
-use crate::secret::Sentence;
-
-/// How many pairs of different blocks are put in order, each by a search of the whole plan.
-const MAX_SEARCHES: usize = 100;
-
-pub struct Failure {
-    pub step: Step,
-    obstacle: Obstacle,
-    /// Else it turns on what the plan does not show, or on which step is quicker.
-    pub is_certain: bool,
-    /// The instance that has what the step wants.
-    holder: InstanceId,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Obstacle {
-    /// A child that stays.
-    Attached,
-    Guard(&'static Guard),
-    /// The attribute with the name.
-    Name(&'static str),
-    Range(&'static str),
-}
-
-impl Failure {
-    pub fn instance(&self) -> InstanceId {
-        let (Step::Create(id) | Step::Destroy(id)) = self.step;
-        id
-    }
-}
+use super::wording::grouped;
 
 /// The surest obstacle of each instance.
 pub fn failures(scene: &Scene) -> Vec<Failure> {
@@ -61,11 +31,11 @@ pub fn failures(scene: &Scene) -> Vec<Failure> {
 }
 
 pub fn check(scene: &Scene) -> Vec<Finding> {
-    let failures = scene.failures();
+    let failures = &scene.failures;
     let certain = failures.iter().filter(|it| it.is_certain).map(|it| it.step).collect_vec();
     let stopped_anyway = match failures.len() {
         0 => FxHashSet::default(),
-        _ => scene.order().stopped_by(scene, &certain),
+        _ => scene.order().stopped_by(scene.index, &certain),
     };
     let alike = grouped(failures.iter().map(|it| ((it.obstacle, it.is_certain), it)));
     let findings = alike.into_iter().map(|((obstacle, is_certain), failures)| {
@@ -87,51 +57,4 @@ pub fn check(scene: &Scene) -> Vec<Finding> {
         finding.because(wreckage).related(stranded)
     });
     findings.chain(lagging::finding(scene)).collect()
-}
-
-/// Whether the message of a failure also tells what destroying this instance loses.
-pub fn tells_loss(failure: &Failure) -> bool {
-    matches!(failure.obstacle, Obstacle::Attached | Obstacle::Guard(_))
-}
-
-/// The start of a finding about these failures: a danger if they are certain.
-fn titled(failures: &[&Failure], title: Sentence) -> Finding {
-    let severity = if failures[0].is_certain { Severity::Danger } else { Severity::Warning };
-    Finding::new(severity, title, failures.iter().map(|it| it.instance()).collect())
-}
-
-/// Adds what the destroy loses once nothing stops it.
-fn with_loss(scene: &Scene, finding: Finding) -> Finding {
-    let ids = finding.instances.iter().copied();
-    let lost = ids.filter_map(|id| Some((id, data_loss::of(scene, id)?))).collect_vec();
-    let severity = lost.iter().map(|(_, loss)| loss.severity).fold(finding.severity, Ord::max);
-    let lines = first_few(&lost, |(_, loss)| {
-        Sentence::new("If that goes through, ").then(loss.line.clone())
-    });
-    let label = if lost.is_empty() { "" } else { "Data loss, apply fails" }.into();
-    Finding { severity, label, ..finding }
-        .because(lines)
-        .also("data_loss", lost.iter().map(|it| it.0).collect())
-}
-
-/// Whether `holder` still has its name or range when `newcomer` is created. `None` if it is free by
-/// then, and false if the two steps race.
-fn is_still_held(
-    scene: &Scene,
-    newcomer: InstanceId,
-    holder: InstanceId,
-    searches: &mut usize,
-) -> Option<bool> {
-    let (order, action) = (scene.order(), scene.instance(holder).action());
-    let is_late = order.is_destroyed_late(scene, holder);
-    if !action.destroys() {
-        return Some(true);
-    }
-    if scene.index.resource_id(newcomer) == scene.index.resource_id(holder) {
-        return (newcomer != holder || is_late).then_some(is_late);
-    }
-    *searches = searches.checked_sub(1)?;
-    let (create, destroy) = (Step::Create(newcomer), Step::Destroy(holder));
-    (!order.stopped_by(scene, &[destroy]).contains(&create))
-        .then(|| order.stopped_by(scene, &[create]).contains(&destroy))
 }

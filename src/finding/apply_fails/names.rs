@@ -5,9 +5,11 @@ use std::cell::OnceCell;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::{Failure, MAX_SEARCHES, Obstacle, is_still_held, titled};
+use super::holding::{MAX_SEARCHES, is_still_held};
+use super::message::titled;
+use crate::finding::failure::{Failure, Obstacle};
 use crate::finding::fix::Home;
-use crate::finding::order::{Step, Toward};
+use crate::finding::order::{ApplyStep, Toward};
 use crate::finding::scene::Scene;
 use crate::finding::wording::{agree, first_few, grouped, instance, subject};
 use crate::finding::{Finding, Fix, data_loss};
@@ -51,7 +53,7 @@ pub fn find(scene: &Scene) -> Vec<Failure> {
             {
                 failures.extend(is_still_held(scene, id, holder, &mut searches).map(
                     |is_certain| Failure {
-                        step: Step::Create(id),
+                        step: ApplyStep::Create(id),
                         obstacle: Obstacle::Name(name.attribute),
                         is_certain,
                         holder,
@@ -155,9 +157,9 @@ pub fn finding(scene: &Scene, attribute: &'static str, failures: &[&Failure]) ->
 /// Destroying first is open only to the user's own blocks, and only if they hold no data and
 /// nothing goes on using them.
 fn reorder(scene: &Scene, ids: &[InstanceId]) -> Option<Fix> {
-    let dependants = scene.order().beyond(scene, ids, Toward::Dependants);
+    let dependants = scene.order().beyond(scene.index, ids, Toward::Dependants);
     let is_in_the_way = |&id: &InstanceId| {
-        let may_set_it = scene.order().is_destroyed_late(scene, id)
+        let may_set_it = scene.order().is_destroyed_late(scene.index, id)
             || scene.lifecycle(id).is_some_and(|it| it.create_before_destroy);
         *scene.instance(id).action() == Action::Update
             || may_set_it && matches!(scene.home_of(id), Home::Downloaded(_))

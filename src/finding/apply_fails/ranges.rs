@@ -4,9 +4,11 @@ use std::net::IpAddr;
 
 use itertools::Itertools;
 
-use super::{Failure, MAX_SEARCHES, Obstacle, is_still_held, titled};
+use super::holding::{MAX_SEARCHES, is_still_held};
+use super::message::titled;
 use crate::finding::Finding;
-use crate::finding::order::Step;
+use crate::finding::failure::{Failure, Obstacle};
+use crate::finding::order::ApplyStep;
 use crate::finding::scene::Scene;
 use crate::finding::wording::{agree, code, first_few, grouped, instance, subject};
 use crate::plan::{Action, Detail, InstanceId, Value};
@@ -48,7 +50,7 @@ pub fn find(scene: &Scene) -> Vec<Failure> {
                     let is_move = [id, holder].iter().all(|&it| scene.index.comes_or_goes(it));
                     (is_certain || !is_move || !has_same_range(scene, fact, id, holder)).then_some(
                         Failure {
-                            step: Step::Create(id),
+                            step: ApplyStep::Create(id),
                             obstacle: Obstacle::Range(fact.attribute),
                             is_certain,
                             holder,

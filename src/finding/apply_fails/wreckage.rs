@@ -3,8 +3,8 @@
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::Failure;
-use crate::finding::order::Step;
+use crate::finding::failure::Failure;
+use crate::finding::order::ApplyStep;
 use crate::finding::scene::Scene;
 use crate::finding::wording::{agree, grouped, instances};
 use crate::plan::{Action, InstanceId};
@@ -15,17 +15,18 @@ use crate::secret::Sentence;
 pub fn of(
     scene: &Scene,
     failures: &[&Failure],
-    stopped_anyway: &FxHashSet<Step>,
+    stopped_anyway: &FxHashSet<ApplyStep>,
 ) -> (Option<Sentence>, Vec<InstanceId>) {
-    let stopped = scene.order().stopped_by(scene, &failures.iter().map(|it| it.step).collect_vec());
+    let stopped =
+        scene.order().stopped_by(scene.index, &failures.iter().map(|it| it.step).collect_vec());
     let runs = |step| !stopped.contains(&step) && !stopped_anyway.contains(&step);
     let (mut stranded, mut deleted, mut replaced) = (Vec::new(), Vec::new(), Vec::new());
     for (id, one) in scene.changed().filter(|&(id, one)| {
-        one.action().destroys() && !scene.is_kept(id) && runs(Step::Destroy(id))
+        one.action().destroys() && !scene.is_kept(id) && runs(ApplyStep::Destroy(id))
     }) {
         match one.action() {
             Action::Delete => deleted.push(id),
-            _ if runs(Step::Create(id)) => replaced.push(id),
+            _ if runs(ApplyStep::Create(id)) => replaced.push(id),
             _ => stranded.push(id),
         }
     }

@@ -3,9 +3,9 @@
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{fate, keeping};
+use super::keeping;
 use crate::finding::scene::Scene;
-use crate::finding::wording::{agree, code, first_few, instance, some_of, subject};
+use crate::finding::wording::{agree, code, fate, first_few, instance, some_of, subject};
 use crate::finding::{Finding, Severity};
 use crate::plan::{Action, Instance, InstanceId, Mode, Value};
 use crate::provider::{text_at, values_at};

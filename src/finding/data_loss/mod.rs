@@ -7,10 +7,10 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::scene::Scene;
-use super::wording::{agree, first_few, grouped, instance, subject};
-use super::{Clause, Finding, Fix, Severity, apply_fails};
+use super::wording::{agree, fate, first_few, grouped, instance, subject};
+use super::{Clause, Finding, Fix, Severity};
 use crate::plan::InstanceId;
-use crate::provider::{Effect, Guard, HOLDS_DATA, Holder, text_at};
+use crate::provider::{Guard, GuardEffect, HOLDS_DATA, Holder, text_at};
 use crate::secret::{Sentence, Span, shown};
 
 /// The kinds of finding whose fix avoids a destroy.
@@ -34,7 +34,7 @@ pub const REMEDIES: [&str; 14] = [
 const REFERRAL: &str = "See “";
 
 pub fn check(scene: &Scene) -> Vec<Finding> {
-    let told = scene.failures().iter().filter(|failure| apply_fails::tells_loss(failure));
+    let told = scene.failures.iter().filter(|failure| failure.tells_loss());
     let told: FxHashSet<_> = told.map(|failure| failure.instance()).collect();
     let destroyed =
         scene.changed().filter(|(id, one)| one.action().destroys() && !told.contains(id));
@@ -76,7 +76,7 @@ fn severity(holder: &Holder) -> Severity {
 }
 
 fn holds_data(scene: &Scene, holder: &Holder, id: InstanceId) -> bool {
-    let is_derived = scene.guards(id).any(|guard| guard.effect == Effect::Derived);
+    let is_derived = scene.guards(id).any(|guard| guard.effect == GuardEffect::Derived);
     let is_allowed = holder.provider_setting.0.is_empty() || {
         let provider = scene.resource_type(id).split('_').next().unwrap_or_default();
         let mut settings = scene.plan.provider_settings(provider);
@@ -137,7 +137,10 @@ fn restores(scene: &Scene, id: InstanceId) -> bool {
 }
 
 fn telling_guards(scene: &Scene, id: InstanceId) -> impl Iterator<Item = &'static Guard> {
-    scene.guards(id).filter(|guard| guard.effect == Effect::Tells).unique_by(|guard| guard.meaning)
+    scene
+        .guards(id)
+        .filter(|guard| guard.effect == GuardEffect::Tells)
+        .unique_by(|guard| guard.meaning)
 }
 
 fn loss(scene: &Scene, holder: &Holder, id: InstanceId) -> Sentence {
@@ -164,14 +167,6 @@ fn loss(scene: &Scene, holder: &Holder, id: InstanceId) -> Sentence {
             .code(shown!("{} = {}", path, value))
             .words(shown!(", {}.", guard.meaning))
     })
-}
-
-fn fate(scene: &Scene, ids: &[InstanceId]) -> &'static str {
-    if ids.iter().all(|&id| scene.instance(id).action().is_replace()) {
-        "replaced"
-    } else {
-        "destroyed"
-    }
 }
 
 /// Where another finding tells how to avoid a loss, that is better than general advice.

@@ -1,7 +1,8 @@
 //! An import could not read a value back, so the configured one looks new.
 
+use super::known_trap;
+use super::model::{Diagnosis, Remedy, Sureness};
 use super::symptom::{Symptom, Symptoms};
-use super::{Diagnosis, Remedy, Sureness, known_trap};
 use crate::provider::TrapCause;
 use crate::secret::Sentence;
 

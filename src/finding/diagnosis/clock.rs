@@ -1,7 +1,7 @@
 //! A trigger holds a clock time, which is another in each run.
 
+use super::model::{Diagnosis, Remedy, Sureness};
 use super::symptom::{Symptom, Symptoms};
-use super::{Diagnosis, Remedy, Sureness};
 use crate::provider::is_trigger_argument;
 use crate::secret::Sentence;
 
@@ -37,9 +37,13 @@ pub fn recognise(symptoms: &Symptoms, symptom: &Symptom) -> Option<Diagnosis> {
     )
 }
 
+/// A text that is longer is no name with a time in it.
+const MAX_SEARCHED: usize = 200;
+
 /// A person writes a date, or a round hour. Only a clock gives minutes and seconds.
 fn has_clock_time(text: &str) -> bool {
-    let digits: String = text.chars().take(200).filter(|it| !"-:T ".contains(*it)).collect();
+    let digits: String =
+        text.chars().take(MAX_SEARCHED).filter(|it| !"-:T ".contains(*it)).collect();
     let is_stamp = |run: &str| {
         let field =
             |range: std::ops::Range<usize>| run.get(range).and_then(|it| it.parse::<u32>().ok());

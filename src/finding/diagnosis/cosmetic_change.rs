@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 
 use itertools::Itertools;
 
+use super::model::{Diagnosis, Remedy, Sureness};
+use super::notation;
 use super::symptom::{Symptom, Symptoms};
-use super::{Diagnosis, Remedy, Sureness, notation};
 use crate::plan::{Matching, Node, Tolerance, Value, contains_all};
 use crate::secret::{Sentence, decoded_text, embedded_json};
 

@@ -2,11 +2,11 @@
 
 use itertools::Itertools;
 
+use super::model::{Diagnosis, Remedy, Sureness};
 use super::symptom::{Symptom, Symptoms, is_absent};
-use super::{Diagnosis, Remedy, Sureness};
 use crate::plan::{Key, Value};
 use crate::provider::{TRAPS, Trap, TrapCause, values_at};
-use crate::secret::Sentence;
+use crate::secret::{Sentence, shown};
 use crate::wildcard;
 
 /// More elements than these are not compared with each other.
@@ -37,8 +37,15 @@ pub fn find(symptoms: &Symptoms, symptom: &Symptom, cause: TrapCause) -> Option<
     traps.into_iter().find(|trap| {
         let [old, new] = [one.before(), one.after()].map(|side| {
             let values = values_at(side, trap.attribute).into_iter();
-            values.filter(|value| !is_absent(value)).take(MAX_ELEMENTS).collect_vec()
+            values.filter(|value| !is_absent(value)).collect_vec()
         });
+        if old.len().max(new.len()) > MAX_ELEMENTS {
+            symptoms.scene.note_limit(shown!(
+                "A value of over {} elements is not checked for a known fault of its provider.",
+                MAX_ELEMENTS
+            ));
+            return false;
+        }
         let (lost, gained, is_secret) =
             (only(&old, &new), only(&new, &old), symptoms.is_secret(symptom));
         !(lost.is_empty() && gained.is_empty())

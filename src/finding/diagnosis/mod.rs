@@ -7,6 +7,7 @@ mod after_import;
 mod clock;
 mod cosmetic_change;
 mod known_trap;
+mod model;
 mod module_default;
 mod newer_image;
 mod notation;
@@ -18,13 +19,13 @@ mod unknown_value;
 mod unrecorded_value;
 
 use itertools::Itertools;
+use model::{Case, Diagnosis};
 use symptom::{Symptom, Symptoms};
 
 use super::Finding;
 use super::scene::Scene;
 use super::wording::grouped;
-use crate::plan::{InstanceId, Path};
-use crate::secret::Sentence;
+use crate::plan::Path;
 
 type Recogniser = fn(&Symptoms, &Symptom) -> Option<Diagnosis>;
 
@@ -44,77 +45,6 @@ const OF_UNEXPLAINED_CHANGES: [Recogniser; 9] = [
     unknown_value::recognise,
     unrecorded_value::recognise,
 ];
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-enum Sureness {
-    /// An ordinary edit would look the same, and is as likely. The clause names both.
-    Open,
-    /// An ordinary edit could look the same.
-    Perhaps,
-    Probably,
-    Certain,
-}
-
-#[derive(Clone, PartialEq, Eq, Hash)]
-struct Diagnosis {
-    kind: &'static str,
-    sureness: Sureness,
-    /// What the plan itself shows. It goes on from "X is replaced", before any doubt.
-    fact: &'static str,
-    /// Goes on from there, and ends with the list of `details`.
-    clause: &'static str,
-    details: Vec<Sentence>,
-    explanation: Option<Sentence>,
-    remedy: Remedy,
-    /// `ignore_changes` is a fair way out.
-    may_ignore: bool,
-    /// It is worth telling even beside an ordinary edit.
-    stands_alone: bool,
-    source: Option<InstanceId>,
-}
-
-#[derive(Clone, PartialEq, Eq, Hash)]
-enum Remedy {
-    /// Advice that ends in giving the argument its old value.
-    OldValue(&'static str),
-    /// Advice that ends the change, and its code.
-    Cure(Sentence, Option<String>),
-    /// To apply the change of [`Diagnosis::source`] by itself.
-    SourceFirst,
-    /// Advice that promises nothing.
-    Lead(Sentence),
-}
-
-impl Diagnosis {
-    fn new(kind: &'static str, sureness: Sureness, clause: &'static str, remedy: Remedy) -> Self {
-        let (details, explanation, source) = Default::default();
-        Self {
-            kind,
-            sureness,
-            fact: "",
-            clause,
-            details,
-            explanation,
-            remedy,
-            may_ignore: true,
-            stands_alone: false,
-            source,
-        }
-    }
-
-    fn explained(self, explanation: Sentence) -> Self {
-        Self { explanation: Some(explanation), ..self }
-    }
-}
-
-/// One cause, in one instance.
-#[derive(Clone, PartialEq, Eq, Hash)]
-struct Case {
-    diagnosis: Diagnosis,
-    paths: Vec<Path>,
-    /// The forcing attributes that have no other cause.
-    forcing: Vec<Path>,
-}
 
 /// Each finding with its kind. `is_explained`: another finding says why the instance is replaced.
 pub fn check(scene: &Scene, is_explained: &[bool]) -> Vec<(&'static str, Finding)> {

@@ -1,7 +1,7 @@
 //! Another version of a downloaded module has another default for a variable that its call leaves out.
 
+use super::model::{Diagnosis, Remedy, Sureness};
 use super::symptom::{Symptom, Symptoms};
-use super::{Diagnosis, Remedy, Sureness};
 use crate::finding::fix::Home;
 use crate::plan::config::Argument;
 use crate::plan::expr::Kind;

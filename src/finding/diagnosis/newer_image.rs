@@ -1,8 +1,8 @@
 //! A search for the latest machine image finds a newer one.
 
+use super::model::{Diagnosis, Remedy, Sureness};
 use super::notation::{is_generated_id, last_part};
 use super::symptom::{Symptom, Symptoms};
-use super::{Diagnosis, Remedy, Sureness};
 use crate::cause::Origin;
 use crate::plan::{Instance, Value};
 use crate::provider::text_at;
@@ -79,7 +79,7 @@ fn are_builds_of_one(old: &str, new: &str) -> bool {
     let without_dates = |text: &str| {
         let runs = text.split_inclusive(|it: char| !it.is_ascii_digit());
         runs.map(|run| {
-            if run.len() >= 8 {
+            if run.len() >= "20260131".len() {
                 run.trim_start_matches(|it: char| it.is_ascii_digit())
             } else {
                 run

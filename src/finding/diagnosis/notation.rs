@@ -5,9 +5,16 @@ use std::net::IpAddr;
 use itertools::Itertools;
 use sha1::{Digest, Sha1};
 
-use super::Sureness;
+use super::model::Sureness;
 use crate::secret::decoded_text;
 
+/// Shorter runs are as likely to be words, or numbers that someone chose.
+const MIN_ENCODED_LINE: usize = 40;
+const MIN_HEX_ID: usize = 24;
+const MIN_NUMERIC_ID: usize = 6;
+const MIN_GENERATED_RUN: usize = 8;
+/// A longer text is no name.
+const MAX_NAME: usize = 80;
 /// How qualified identifiers start.
 const QUALIFIERS: [&str; 8] = [
     "arn:",
@@ -111,7 +118,7 @@ fn is_rewrapped(old: &str, new: &str) -> bool {
     [old, new].iter().any(|text| {
         text.lines().count() > 1
             && text.lines().map(str::trim).all(is_encoded)
-            && text.lines().any(|line| line.len() >= 40)
+            && text.lines().any(|line| line.len() >= MIN_ENCODED_LINE)
     }) && joined(old) == joined(new)
 }
 
@@ -213,15 +220,17 @@ pub fn is_generated_id(text: &str) -> bool {
             && tail.contains(|it: char| it.is_ascii_alphabetic())
     });
     let is_bare = is_hex(text)
-        && (text.len() >= 24 || text.len() >= 6 && text.bytes().all(|it| it.is_ascii_digit()));
+        && (text.len() >= MIN_HEX_ID
+            || text.len() >= MIN_NUMERIC_ID && text.bytes().all(|it| it.is_ascii_digit()));
     lengths.eq([8, 4, 4, 4, 12]) || is_prefixed || is_bare
 }
 
 /// Words, without any run that looks generated.
 fn is_plain_name(text: &str) -> bool {
-    let is_noise = |run: &str| run.len() >= 8 && run.bytes().all(|it| it.is_ascii_hexdigit());
+    let is_noise =
+        |run: &str| run.len() >= MIN_GENERATED_RUN && run.bytes().all(|it| it.is_ascii_hexdigit());
     text.starts_with(char::is_alphabetic)
-        && text.len() <= 80
+        && text.len() <= MAX_NAME
         && !is_generated_id(text)
         && !text.split(|it: char| !it.is_alphanumeric()).any(is_noise)
 }

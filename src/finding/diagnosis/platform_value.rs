@@ -1,7 +1,8 @@
 //! The platform has set a value that the configuration leaves out, and Terraform wants it gone.
 
+use super::known_trap;
+use super::model::{Diagnosis, Remedy, Sureness};
 use super::symptom::{Symptom, Symptoms, is_setting};
-use super::{Diagnosis, Remedy, Sureness, known_trap};
 use crate::plan::{Value, contains_all};
 use crate::provider::{TrapCause, is_logical, is_trigger_argument};
 use crate::secret::Sentence;

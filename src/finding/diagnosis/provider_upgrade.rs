@@ -1,7 +1,7 @@
 //! Another version of the provider has a new attribute, or another default.
 
+use super::model::{Diagnosis, Remedy, Sureness};
 use super::symptom::{Symptom, Symptoms, is_setting};
-use super::{Diagnosis, Remedy, Sureness};
 use crate::plan::revision::Role;
 use crate::provider::is_trigger_argument;
 use crate::secret::{Sentence, shown};

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{Case, Remedy, Sureness};
+use super::model::{Case, Remedy, Sureness};
 use crate::finding::fix::{Aftermath, Cure, Home};
 use crate::finding::scene::Scene;
 use crate::finding::wording::{agree, first_few, some_of, subject};

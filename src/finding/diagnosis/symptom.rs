@@ -14,6 +14,8 @@ use crate::plan::{
 
 /// An instance with more changing parts than this was edited.
 const MAX_PARTS: usize = 24;
+/// The same, with those that are only reset.
+const MAX_PARTS_AND_RESETS: usize = 4 * MAX_PARTS;
 
 pub struct Symptom<'a> {
     pub id: InstanceId,
@@ -219,6 +221,9 @@ impl<'s, 'a> Symptoms<'s, 'a> {
 fn parts<'a>(node: Node<'a>, path: &[Key]) -> Vec<(Path, Node<'a>)> {
     let mut found = Vec::new();
     collect(node, &mut path.to_vec(), &mut found);
+    if found.len() > MAX_PARTS_AND_RESETS {
+        return found;
+    }
     // Within a block that is planned afresh, what the provider fills in is reset.
     let is_reset = |(own, node): &(Path, Node)| {
         let is_in_block =
@@ -235,7 +240,7 @@ fn parts<'a>(node: Node<'a>, path: &[Key]) -> Vec<(Path, Node<'a>)> {
 }
 
 fn collect<'a>(node: Node<'a>, path: &mut Path, found: &mut Vec<(Path, Node<'a>)>) {
-    if found.len() > MAX_PARTS * 4 || node.is_same(Tolerance::Exact) {
+    if found.len() > MAX_PARTS_AND_RESETS || node.is_same(Tolerance::Exact) {
         return;
     }
     let is_one_part = [node.before, node.after].iter().any(|it| matches!(it, Value::Sensitive(_)))

@@ -1,7 +1,7 @@
 //! A forcing value is unknown until apply, although it may well turn out the same.
 
+use super::model::{Diagnosis, Remedy, Sureness};
 use super::symptom::{Symptom, Symptoms, is_absent};
-use super::{Diagnosis, Remedy, Sureness};
 use crate::cause::{Certainty, Why};
 use crate::plan::Action;
 use crate::provider::text_at;

@@ -1,7 +1,7 @@
 //! The state lacks a value that the object may well have.
 
+use super::model::{Diagnosis, Remedy, Sureness};
 use super::symptom::{Symptom, Symptoms};
-use super::{Diagnosis, Remedy, Sureness};
 use crate::provider::{is_trigger_argument, text_at};
 use crate::secret::Sentence;
 

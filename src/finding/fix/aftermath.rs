@@ -9,33 +9,8 @@ use crate::finding::wording::{instance, listed};
 use crate::plan::{Detail, InstanceId, Path};
 use crate::secret::Sentence;
 
-/// Of what is still destroyed, for whether that is certain.
-const MAX_CHECKED: usize = 20;
-
-/// The facts of a plan, from each to those that it explains.
-pub struct Reasons {
-    /// With whether the link is a likely one.
-    readers: Vec<Vec<(FactId, bool)>>,
-    about: FxHashMap<InstanceId, Vec<FactId>>,
-    destroyed: Vec<InstanceId>,
-}
-
-impl Reasons {
-    pub fn new(scene: &Scene) -> Self {
-        let facts = &scene.causes.facts;
-        let (mut readers, mut about) = (vec![Vec::new(); facts.len()], FxHashMap::default());
-        for (id, (fact, groups)) in facts.iter().enumerate() {
-            if let Some(instance) = fact.instance() {
-                about.entry(instance).or_insert_with(Vec::new).push(id);
-            }
-            for link in groups.iter().flat_map(|group| group.links()) {
-                link.to.into_iter().for_each(|to| readers[to].push((id, link.is_likely)));
-            }
-        }
-        let destroyed = scene.changed().filter(|(_, one)| one.action().destroys());
-        Self { readers, about, destroyed: destroyed.map(|(id, _)| id).collect() }
-    }
-}
+/// With more that is still destroyed, it is only probable: each finding would have to check it all.
+const MAX_CHECKED: usize = 200;
 
 /// What a fix does to the instances that it is made for.
 #[derive(Clone, Copy)]
@@ -99,8 +74,10 @@ impl Aftermath {
                 || roots.iter().any(|root| root.certain && !is_cured(&root.id))
                 || scene.plan.config().is_some() && roots.iter().all(|root| !is_cured(&root.id))
         };
-        let left = scene.reasons().destroyed.iter().filter(|id| !spared.contains(id));
-        let is_certain = surely == spared && left.take(MAX_CHECKED).all(has_another_root);
+        let mut left = scene.reasons().destroyed.iter().filter(|id| !spared.contains(id));
+        let is_certain = surely == spared
+            && left.by_ref().take(MAX_CHECKED).all(has_another_root)
+            && left.next().is_none();
         Self { is_certain, spared, instead: Vec::new() }
     }
 
@@ -128,13 +105,8 @@ impl Aftermath {
                 false => "nothing is destroyed.",
             });
         }
-        let left = destroyed
-            .iter()
-            .filter(|id| !self.spared.contains(id))
-            .chain(&self.instead)
-            .take(4)
-            .collect_vec();
-        start.then(listed(count, &|position| instance(*left[position]))).words(if count == 1 {
+        let left = destroyed.iter().filter(|id| !self.spared.contains(id)).chain(&self.instead);
+        start.then(listed(count, left.map(|&id| instance(id)))).words(if count == 1 {
             " is still destroyed."
         } else {
             " are still destroyed."

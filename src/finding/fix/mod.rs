@@ -3,11 +3,13 @@
 mod aftermath;
 mod home;
 mod moves;
+mod reasons;
 mod snippets;
 
-pub use aftermath::{Aftermath, Cure, Reasons};
+pub use aftermath::{Aftermath, Cure};
 pub use home::Home;
-pub use moves::Ends;
+pub use moves::MoveEnds;
+pub use reasons::Reasons;
 pub use snippets::{MAX_ENTRIES, hcl_string, index, inert};
 
 use super::Fix;
@@ -20,7 +22,7 @@ impl Scene<'_> {
     /// `advice` with the command that applies only these. `None` if that destroys anything: `-target`
     /// also applies all that its targets depend on.
     pub fn applying_first(&self, advice: Sentence, targets: &[InstanceId]) -> Option<Fix> {
-        let upstream = self.order().beyond(self, targets, Toward::Dependencies);
+        let upstream = self.order().beyond(self.index, targets, Toward::Dependencies);
         let destroys =
             targets.iter().chain(&upstream).any(|&id| self.instance(id).action().destroys());
         (!targets.is_empty() && !destroys)

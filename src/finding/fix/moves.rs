@@ -10,19 +10,19 @@ use crate::plan::config::Source;
 use crate::secret::Sentence;
 
 /// From and to, as [`Scene::hcl_address`] writes them.
-pub type Ends = [String; 2];
+pub type MoveEnds = [String; 2];
 
 impl Scene<'_> {
     /// `advice` with a block for each move. `None` if there are too many, or they cannot be shown:
     /// blocks for only some would leave the rest destroyed.
-    pub fn moving(&self, advice: Sentence, moves: &[Ends]) -> Option<Fix> {
+    pub fn moving(&self, advice: Sentence, moves: &[MoveEnds]) -> Option<Fix> {
         if !(1..=MAX_ENTRIES).contains(&moves.len()) {
             return None;
         }
         let (downloaded, own): (Vec<_>, Vec<_>) =
             self.written_moves().partition(|it| it.is_downloaded);
         let led_in = leading_into(&downloaded, moves);
-        let block = |[from, to]: &Ends| format!("moved {{\n  from = {from}\n  to   = {to}\n}}");
+        let block = |[from, to]: &MoveEnds| format!("moved {{\n  from = {from}\n  to   = {to}\n}}");
         let snippet = Some(self.hcl(&led_in.iter().map(block).join("\n\n"))?);
         let mut fix = Fix { advice, snippet };
         if led_in != moves {
@@ -55,12 +55,12 @@ impl Scene<'_> {
 /// A block in the sources, with its addresses as the root module would write them.
 struct Written<'a> {
     source: &'a Source,
-    ends: Ends,
+    ends: MoveEnds,
     is_downloaded: bool,
 }
 
 /// Where `fixed` blocks already lead to its destination, a move has to end at the first of them.
-fn leading_into(fixed: &[Written], moves: &[Ends]) -> Vec<Ends> {
+fn leading_into(fixed: &[Written], moves: &[MoveEnds]) -> Vec<MoveEnds> {
     let earlier: FxHashMap<_, _> = fixed.iter().map(|it| (&it.ends[1], &it.ends[0])).collect();
     let oldest = |to: &String| {
         let chain = std::iter::successors(Some(to), |it| earlier.get(it).copied());
@@ -71,7 +71,7 @@ fn leading_into(fixed: &[Written], moves: &[Ends]) -> Vec<Ends> {
 }
 
 /// The blocks that share just one end with one of `moves`.
-fn rivals<'a>(written: &[Written<'a>], moves: &[Ends]) -> Vec<&'a Source> {
+fn rivals<'a>(written: &[Written<'a>], moves: &[MoveEnds]) -> Vec<&'a Source> {
     let by_end: [FxHashMap<_, _>; 2] =
         [0, 1].map(|end| moves.iter().map(|ends| (&ends[end], ends)).collect());
     let is_rival = |Written { ends, .. }: &&Written| {

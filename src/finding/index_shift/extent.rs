@@ -3,9 +3,9 @@
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Family, Members, Shift, Slide};
+use super::shift::{Family, Members, Shift, Slide};
 use crate::cause::is_configured;
-use crate::finding::edits;
+use crate::finding::changed_parts;
 use crate::finding::order::Toward;
 use crate::finding::scene::Scene;
 use crate::plan::{InstanceId, Path, module_steps};
@@ -26,7 +26,7 @@ pub fn counted_alike<'f>(
         .collect_vec();
     let modules: FxHashSet<_> = firsts.iter().map(|&id| index.resource_of(id).module).collect();
     let tied = [Toward::Dependencies, Toward::Dependants]
-        .map(|toward| scene.order().beyond(scene, &firsts, toward));
+        .map(|toward| scene.order().beyond(scene.index, &firsts, toward));
     let tied: FxHashSet<_> = tied.into_iter().flatten().collect();
     let shape = |members: &Members| {
         let each = members.iter().map(|&(at, id)| (at, index.comes_or_goes(id)));
@@ -62,12 +62,13 @@ pub fn bound_to_index(
     slide.kept.iter().filter(|(from, to)| from != to).find_map(|(from, to)| {
         let (old, new) = (scene.instance(*at.get(from)?), *at.get(to)?);
         let one = scene.instance(new);
-        let differing = edits::between(old.before(), one.after()).into_iter().map(|edit| edit.path);
+        let differing =
+            changed_parts::between(old.before(), one.after()).into_iter().map(|edit| edit.path);
         let mut staying = differing.filter(|path| {
             let value = one.after().at(path);
             !value.is_empty()
                 && value.same_as(one.before().at(path))
-                && !edits::is_descriptive(path)
+                && !changed_parts::is_descriptive(path)
         });
         // What the provider computes stays too, unless the object is replaced.
         let is_given = |path: &Path| {

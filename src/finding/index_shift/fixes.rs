@@ -2,9 +2,11 @@
 
 use itertools::Itertools;
 
-use super::{Family, Members, Names, Shift, Slide, extent};
+use super::extent;
+use super::names::Names;
+use super::shift::{Family, Members, Shift, Slide};
 use crate::finding::Fix;
-use crate::finding::fix::{Aftermath, Cure, Ends, Home, hcl_string, inert};
+use crate::finding::fix::{Aftermath, Cure, Home, MoveEnds, hcl_string, inert};
 use crate::finding::order::Toward;
 use crate::finding::scene::Scene;
 use crate::plan::{Action, InstanceId};
@@ -76,7 +78,7 @@ fn aftermath(scene: &Scene, counted: &[&(Family, Members)], slide: &Slide) -> Se
         |id: &InstanceId| !own.contains(id) && scene.instance(*id).action().is_replace();
     match scene
         .order()
-        .beyond(scene, &staying, Toward::Dependants)
+        .beyond(scene.index, &staying, Toward::Dependants)
         .into_iter()
         .find(is_replaced_reader)
     {
@@ -116,7 +118,7 @@ fn moves(
     counted: &[&(Family, Members)],
     slide: &Slide,
     names: &Names,
-) -> Option<Vec<Ends>> {
+) -> Option<Vec<MoveEnds>> {
     let existing = slide.kept.len() + slide.removed.len();
     let is_whole = (0..existing).all(|index| names.old.contains_key(&index));
     let mut moves = Vec::new();

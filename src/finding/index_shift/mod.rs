@@ -3,43 +3,22 @@
 mod extent;
 mod fixes;
 mod names;
+mod shift;
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::scene::Scene;
 use super::wording::{agree, first_few, grouped, instances, some_of};
-use super::{Finding, Severity, edits};
+use super::{Finding, Severity, changed_parts};
 use crate::plan::{Action, Address, InstanceId, Key, Path, module_steps};
 use crate::prose::counted;
 use crate::secret::{Sentence, shown};
 use names::Names;
+use shift::{Family, Members, Shift, Slide};
 
 /// How many of an instance's edited attributes are tried as the one that identifies it.
-const MAX_CANDIDATES: usize = 8;
-
-/// An address around its innermost `count` index, which may be a module's.
-type Family<'a> = (&'a str, &'a str);
-
-/// Each instance with its index.
-type Members = Vec<(usize, InstanceId)>;
-
-/// The instances of one family, and how their values move.
-struct Shift<'a> {
-    family: Family<'a>,
-    /// By rising index.
-    members: Members,
-    path: Path,
-    slide: Slide,
-}
-
-#[derive(Clone, PartialEq, Eq, Hash)]
-struct Slide {
-    /// The old and the new index of each value that stays in the list.
-    kept: Vec<(usize, usize)>,
-    removed: Vec<usize>,
-    added: Vec<usize>,
-}
+const MAX_CANDIDATES: usize = 64;
 
 pub fn check(scene: &Scene) -> Vec<Finding> {
     let families = grouped(scene.current().filter_map(|(id, one)| {
@@ -69,15 +48,19 @@ fn shift<'a>(scene: &Scene, family: Family<'a>, mut members: Members) -> Option<
     let is_modified = |action: &Action| *action == Action::Update || action.is_replace();
     let first =
         members.iter().map(|&(_, id)| scene.instance(id)).find(|one| is_modified(one.action()))?;
-    let mut edits = if members.len() > 1 { edits::of(first) } else { Vec::new() };
+    let mut edits = if members.len() > 1 { changed_parts::of(first) } else { Vec::new() };
     edits.sort_by_key(|edit| (!first.replace_paths.contains(&edit.path), edit.path.len()));
-    let mut paths = edits.into_iter().map(|edit| edit.path).take(MAX_CANDIDATES);
+    let mut paths = edits.into_iter().map(|edit| edit.path);
     let is_open = |path: &Path| {
         !members.iter().any(|&(_, id)| scene.changes_a_secret(id, std::slice::from_ref(path)))
     };
-    let (path, slide) = paths.find_map(|path| {
+    let found = paths.by_ref().take(MAX_CANDIDATES).find_map(|path| {
         slide(scene, &members, &path).filter(|_| is_open(&path)).map(|slide| (path, slide))
-    })?;
+    });
+    if found.is_none() && paths.next().is_some() {
+        scene.note_limit(shown!("Only {} changed values of a counted resource are checked for a shift of indexes, so one may be missed.", MAX_CANDIDATES));
+    }
+    let (path, slide) = found?;
     Some(Shift { family, members, path, slide })
 }
 

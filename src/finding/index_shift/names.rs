@@ -3,10 +3,13 @@
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::{Shift, Slide};
+use super::shift::{Shift, Slide};
 use crate::finding::scene::Scene;
 use crate::finding::wording::{code, some_of};
 use crate::secret::{Sentence, Shown, bare_text, shown};
+
+/// Of how many shifted resources the names are compared. Any of them would do.
+const MAX_COMPARED: usize = 8;
 
 /// By index, as far as they may be shown.
 pub struct Names {
@@ -17,7 +20,7 @@ pub struct Names {
 impl Names {
     /// Of several attributes that slide alike, the shortest is nearest to the list's own elements.
     pub fn of(scene: &Scene, shifts: &[Shift]) -> Self {
-        let all = shifts.iter().take(super::MAX_CANDIDATES).map(|shift| Self::in_one(scene, shift));
+        let all = shifts.iter().take(MAX_COMPARED).map(|shift| Self::in_one(scene, shift));
         let length = |names: &Self| names.old.values().map(|name| name.len()).sum::<usize>();
         all.min_by_key(|names| (std::cmp::Reverse(names.old.len()), length(names)))
             .expect("there is a shift")

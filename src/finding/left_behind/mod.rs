@@ -5,21 +5,22 @@ mod triggers;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::attachments::Tie;
 use super::scene::Scene;
+use super::tie::Tie;
 use super::wording::{agree, first_few, grouped, instance, instances, subject};
 use super::{Finding, Fix, Severity};
 use crate::plan::{Action, InstanceId, Mode, ResourceId};
 use crate::provider::{ATTACHMENTS, Fate, covers, is_logical};
 use crate::secret::{Sentence, shown};
 
+/// How many pairs of resources are checked for a dependency, each by a search of the graph.
 const MAX_CHECKED: usize = 50;
 
 /// A parent whose destroy is blocked takes nothing with it: `apply_fails` tells of its children.
 pub fn check(scene: &Scene) -> Vec<Finding> {
-    let blocking = scene.ties().iter().filter(|tie| tie.blocks != Some(false));
+    let blocking = scene.ties.iter().filter(|tie| tie.blocks != Some(false));
     let blocked: FxHashSet<_> = blocking.map(|tie| tie.parent).collect();
-    let ties = scene.ties().iter().filter(|tie| !blocked.contains(&tie.parent));
+    let ties = scene.ties.iter().filter(|tie| !blocked.contains(&tie.parent));
     let groups = grouped(ties.map(|&tie| (scene.resource_type(tie.parent), tie)));
     groups.into_iter().map(|(_, ties)| finding(scene, &ties)).collect()
 }
@@ -65,19 +66,26 @@ pub fn fixes(scene: &Scene, ties: &[Tie]) -> Vec<Fix> {
     ));
     let now = Fix { advice: now, snippet: scene.command_with("plan", "-replace", &children) };
     // Without a dependency, the new child may be made on the old parent.
-    let is_unordered = |tie: &&Tie| {
-        let [child, parent] = [tie.child, tie.parent].map(|id| scene.index.resource_id(id));
-        scene.index.resources[child].config.is_some()
-            && !scene.graph.dependencies.reaches(child, parent)
-    };
-    let now = ties.iter().take(MAX_CHECKED).find(is_unordered).into_iter().fold(now, |now, tie| {
-        now.and(
+    let ends = |tie: &Tie| [tie.child, tie.parent].map(|id| scene.index.resource_id(id));
+    let configured = ties.iter().filter(|tie| scene.index.resource_of(tie.child).config.is_some());
+    let mut pairs = configured.unique_by(|tie| ends(tie));
+    let unordered = pairs.by_ref().take(MAX_CHECKED).find(|tie| {
+        let [child, parent] = ends(tie);
+        !scene.graph.dependencies.reaches(child, parent)
+    });
+    let now = match unordered {
+        Some(tie) => now.and(
             instance(tie.child)
                 .then(Sentence::marked(" also needs a `depends_on` that leads to "))
                 .instance(tie.parent)
                 .words("."),
-        )
-    });
+        ),
+        None if pairs.next().is_some() => now.and(Sentence::new(shown!(
+            "Each must depend on its parent, which is checked for only the first {}.",
+            MAX_CHECKED
+        ))),
+        None => now,
+    };
     vec![now, triggers::suggest(scene, ties)]
 }
 

@@ -7,9 +7,9 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use crate::finding::Fix;
-use crate::finding::attachments::Tie;
 use crate::finding::fix::{Home, MAX_ENTRIES, hcl_string, index};
 use crate::finding::scene::Scene;
+use crate::finding::tie::Tie;
 use crate::finding::wording::grouped;
 use crate::plan::{Action, InstanceId, Key, without_keys};
 use crate::plan::{ModuleId, ResourceId};

@@ -4,24 +4,24 @@
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Move;
+use super::pairs::Move;
 use crate::finding::scene::Scene;
 use crate::plan::{Action, ActionReason, Address, InstanceId, module_steps};
 
-pub struct Block {
+pub struct MovedBlock {
     pub from: String,
     pub to: String,
     /// The one that led to it comes first.
     pub moves: Vec<Move>,
 }
 
-impl Block {
+impl MovedBlock {
     pub fn is_sure(&self) -> bool {
         self.moves[0].name.is_some()
     }
 }
 
-pub fn fewest(scene: &Scene, moves: &[Move]) -> Vec<Block> {
+pub fn fewest(scene: &Scene, moves: &[Move]) -> Vec<MovedBlock> {
     if moves.is_empty() {
         return Vec::new();
     }
@@ -64,7 +64,7 @@ struct Coverer<'s, 'a> {
 }
 
 impl<'a> Coverer<'_, 'a> {
-    fn widest(&mut self, found: Move, covered: &FxHashSet<InstanceId>) -> Block {
+    fn widest(&mut self, found: Move, covered: &FxHashSet<InstanceId>) -> MovedBlock {
         let [old, new] = [found.from, found.to].map(|id| &self.scene.instance(id).address);
         let new_scopes = scopes(new);
         for from in scopes(old) {
@@ -86,10 +86,10 @@ impl<'a> Coverer<'_, 'a> {
                 let moves = [found]
                     .into_iter()
                     .chain(others.into_iter().filter(|it| it.from != found.from));
-                return Block { from: written(from), to: written(to), moves: moves.collect() };
+                return MovedBlock { from: written(from), to: written(to), moves: moves.collect() };
             }
         }
-        Block { from: written(old.as_str()), to: written(new.as_str()), moves: vec![found] }
+        MovedBlock { from: written(old.as_str()), to: written(new.as_str()), moves: vec![found] }
     }
 
     /// The moves of one block, if all at `from` goes, all at `to` is new, and no pair is parted.

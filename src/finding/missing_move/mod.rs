@@ -10,23 +10,15 @@ use super::fix::{Aftermath, Cure};
 use super::order::Toward;
 use super::scene::Scene;
 use super::wording::{agree, first_few, grouped, instance};
-use super::{Finding, Fix, Severity, edits};
+use super::{Finding, Fix, Severity, changed_parts};
 use crate::plan::{Action, InstanceId, module_steps};
 use crate::provider::{HOLDS_DATA, UNIQUE_NAMES};
 use crate::secret::{Sentence, shown};
-use blocks::Block;
-use pairs::Matcher;
+use blocks::MovedBlock;
+use pairs::{Matcher, Move};
 
 const RACE: &str =
     "The apply may also fail half-way, since the create does not wait for the name to be free.";
-
-#[derive(Clone, Copy)]
-struct Move {
-    from: InstanceId,
-    to: InstanceId,
-    /// The attribute with the unique name that both have. Without one, the move is a guess.
-    name: Option<&'static str>,
-}
 
 pub fn check(scene: &Scene) -> Vec<Finding> {
     let candidates = scene.changed().filter(|&(id, one)| match one.action() {
@@ -43,7 +35,7 @@ pub fn check(scene: &Scene) -> Vec<Finding> {
     by_sureness.into_iter().map(|(_, blocks)| finding(scene, &blocks)).collect()
 }
 
-fn finding(scene: &Scene, blocks: &[Block]) -> Finding {
+fn finding(scene: &Scene, blocks: &[MovedBlock]) -> Finding {
     let is_sure = blocks[0].is_sure();
     let moves = blocks.iter().flat_map(|block| &block.moves).copied().collect_vec();
     let title = match (&moves[..], is_sure) {
@@ -85,7 +77,7 @@ fn finding(scene: &Scene, blocks: &[Block]) -> Finding {
         .fixes([fix(scene, blocks, &moves)])
 }
 
-fn fix(scene: &Scene, blocks: &[Block], moves: &[Move]) -> Fix {
+fn fix(scene: &Scene, blocks: &[MovedBlock], moves: &[Move]) -> Fix {
     let is_writable = |id| scene.hcl_address(&scene.instance(id).address).is_some();
     let ends = blocks.iter().map(|block| [block.from.clone(), block.to.clone()]).collect_vec();
     let advice = |what| {
@@ -99,7 +91,7 @@ fn fix(scene: &Scene, blocks: &[Block], moves: &[Move]) -> Fix {
     });
     let these = these.code("moved").words(agree(&ends, " block", " blocks"));
     let is_module =
-        |it: &Block| module_steps(&it.from).last().is_some_and(|step| step.address == it.from);
+        |it: &MovedBlock| module_steps(&it.from).last().is_some_and(|step| step.address == it.from);
     let these = these.words(match blocks.iter().all(is_module) {
         true => agree(&ends, " for the whole module", " for whole modules"),
         false => "",
@@ -109,9 +101,11 @@ fn fix(scene: &Scene, blocks: &[Block], moves: &[Move]) -> Fix {
         .unwrap_or_else(|| Fix::words(advice(Sentence::marked("a `moved` block for each"))));
     // An argument that differs may still force a replacement at the new address.
     let is_edited = |found: &Move| {
-        let all =
-            edits::between(scene.instance(found.from).before(), scene.instance(found.to).after());
-        all.iter().any(|edit| !edit.after.is_zero() && !edits::is_descriptive(&edit.path))
+        let all = changed_parts::between(
+            scene.instance(found.from).before(),
+            scene.instance(found.to).after(),
+        );
+        all.iter().any(|edit| !edit.after.is_zero() && !changed_parts::is_descriptive(&edit.path))
     };
     let ids = moves.iter().flat_map(|found| [found.from, found.to]).collect_vec();
     let aftermath = Aftermath::of(scene, &ids, Cure::Whole).doubted(
@@ -124,7 +118,7 @@ fn fix(scene: &Scene, blocks: &[Block], moves: &[Move]) -> Fix {
         !own.contains(id) && (action.is_replace() || *action == Action::Create)
     };
     let upstream =
-        scene.order().beyond(scene, &made, Toward::Dependencies).into_iter().find(is_renewed);
+        scene.order().beyond(scene.index, &made, Toward::Dependencies).into_iter().find(is_renewed);
     fix.and(match (moves.iter().find(|found| is_edited(found)), upstream) {
         (Some(found), _) => Sentence::new("Other arguments of ")
             .instance(found.to)
@@ -145,7 +139,7 @@ fn racing(scene: &Scene, moves: &[Move]) -> Vec<InstanceId> {
             UNIQUE_NAMES.first(scene.resource_type(found.to)).filter(|_| found.name.is_some());
         name.is_some_and(|name| !name.is_overwritten_by(scene.instance(found.to).after()))
     };
-    let told: FxHashSet<_> = scene.failures().iter().map(|failure| failure.instance()).collect();
+    let told: FxHashSet<_> = scene.failures.iter().map(|failure| failure.instance()).collect();
     moves.iter().filter(is_refused).map(|found| found.to).filter(|id| !told.contains(id)).collect()
 }
 

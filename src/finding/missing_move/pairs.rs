@@ -6,14 +6,22 @@ use std::hash::{BuildHasher, Hash};
 use itertools::Itertools;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use super::Move;
-use crate::finding::edits::DESCRIPTIVE;
+use crate::finding::changed_parts::DESCRIPTIVE;
 use crate::finding::scene::Scene;
 use crate::plan::{Action, Instance, InstanceId, Value};
 use crate::provider::{UNIQUE_NAMES, lie_apart, text_at};
+use crate::secret::shown;
 
 /// How many different sets of known arguments are tried for one type.
 const MAX_SHAPES: usize = 16;
+
+#[derive(Clone, Copy)]
+pub struct Move {
+    pub from: InstanceId,
+    pub to: InstanceId,
+    /// The attribute with the unique name that both have. Without one, the move is a guess.
+    pub name: Option<&'static str>,
+}
 
 /// The deletes and creates of one type that are not paired yet.
 pub struct Matcher<'a> {
@@ -40,9 +48,15 @@ impl<'a> Matcher<'a> {
             });
         }
         let shapes = self.created.iter().map(|&id| known_names(self.scene.instance(id).after()));
+        let mut shapes = shapes.unique();
+        let tried = shapes.by_ref().take(MAX_SHAPES).collect_vec();
+        let has_more = shapes.next().is_some();
         // The more is known of a new object, the more its likeness tells.
-        for names in shapes.unique().take(MAX_SHAPES).sorted_by_key(|it| Reverse(it.len())) {
+        for names in tried.into_iter().sorted_by_key(|it| Reverse(it.len())) {
             self.pair_alike(&names);
+        }
+        if has_more && !self.deleted.is_empty() {
+            self.scene.note_limit(shown!("New resources of one type are compared with deleted ones for only {} sets of arguments, so a rename may be missed.", MAX_SHAPES));
         }
         self.moves
     }

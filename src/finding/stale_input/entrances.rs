@@ -10,7 +10,7 @@ const STATE_READERS: [(&str, &str); 3] = [
     ("tfe_outputs", "nonsensitive_values"),
 ];
 /// A shorter text, or one without a digit, is as likely a shared name as an id.
-const SHORTEST_ID: usize = 8;
+const MIN_ID_LENGTH: usize = 8;
 
 pub enum Entrance<'p> {
     /// `is_sure`: it holds just the other plan's old outputs, and one is the id of an object there.
@@ -23,7 +23,7 @@ pub enum Entrance<'p> {
 
 /// An output whose value will be another once some plan is applied.
 #[derive(Clone)]
-pub struct Changing<'p> {
+pub struct ChangingOutput<'p> {
     pub plan: &'p Plan,
     pub name: &'p str,
     /// The new value is unknown if only a later plan changes it.
@@ -34,7 +34,7 @@ pub struct Changing<'p> {
     old_parts: Vec<&'p Value>,
 }
 
-impl<'p> Changing<'p> {
+impl<'p> ChangingOutput<'p> {
     pub fn new(plan: &'p Plan, name: &'p str, values: Node<'p>) -> Self {
         let (mut old_ids, mut old_parts) = (Vec::new(), Vec::new());
         values.before.for_each_leaf(&mut Vec::new(), &mut |path, leaf| {
@@ -78,7 +78,7 @@ impl<'p> Doors<'p> {
     }
 
     /// What is declared, or else what the values suggest.
-    pub fn entrances(&self, output: &Changing<'p>) -> Vec<Entrance<'p>> {
+    pub fn entrances(&self, output: &ChangingOutput<'p>) -> Vec<Entrance<'p>> {
         let mut found: Vec<_> = self.states(output).chain(self.dependencies(output)).collect();
         if found.is_empty() {
             let holding = self.plan.variables.iter().filter(|&(name, value)| {
@@ -105,7 +105,7 @@ impl<'p> Doors<'p> {
         })
     }
 
-    fn states(&self, output: &Changing<'p>) -> impl Iterator<Item = Entrance<'p>> {
+    fn states(&self, output: &ChangingOutput<'p>) -> impl Iterator<Item = Entrance<'p>> {
         self.states.iter().filter_map(move |&(id, attribute)| {
             let Some(held) = self.plan.instances[id].before().attribute(attribute).as_object()
             else {
@@ -137,7 +137,7 @@ impl<'p> Doors<'p> {
         })
     }
 
-    fn dependencies(&self, output: &Changing<'p>) -> impl Iterator<Item = Entrance<'p>> {
+    fn dependencies(&self, output: &ChangingOutput<'p>) -> impl Iterator<Item = Entrance<'p>> {
         let (giver, name) = (output.plan.terragrunt.as_ref().map(|unit| &unit.folder), output.name);
         let borrowed = self.plan.terragrunt.iter().flat_map(|unit| &unit.borrowed);
         let borrowed = borrowed.filter(move |it| {
@@ -164,6 +164,6 @@ fn is_part(shown: &Value, whole: &Value) -> bool {
 
 fn as_id(value: &Value) -> Option<&str> {
     let is_id =
-        |text: &&str| text.len() >= SHORTEST_ID && text.contains(|it: char| it.is_ascii_digit());
+        |text: &&str| text.len() >= MIN_ID_LENGTH && text.contains(|it: char| it.is_ascii_digit());
     value.as_str().filter(is_id)
 }

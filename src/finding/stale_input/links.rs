@@ -6,8 +6,8 @@ use std::collections::VecDeque;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::entrances::{Changing, Doors, Entrance};
-use super::readers::{Reader, Tracer};
+use super::entrances::{ChangingOutput, Doors, Entrance};
+use super::readers::{OutputReader, Tracer};
 use crate::plan::{Action, Index, InstanceId, Node, Output, Plan, Tolerance, Value};
 
 /// The output whose change a plan makes.
@@ -20,13 +20,13 @@ pub struct Start<'p> {
 }
 
 /// How one plan takes in an output of another.
-pub struct Link<'p> {
+pub struct OutputLink<'p> {
     pub start: Start<'p>,
     /// The plan that has the output: that of `start`, or one between.
     pub plan: usize,
     pub output: &'p str,
     pub entrance: Entrance<'p>,
-    pub readers: Vec<Reader<'p>>,
+    pub readers: Vec<OutputReader<'p>>,
     /// An instance or an output is seen to read it.
     pub is_read: bool,
     pub is_certain: bool,
@@ -35,12 +35,12 @@ pub struct Link<'p> {
 struct Step<'p> {
     start: Start<'p>,
     plan: usize,
-    output: Changing<'p>,
+    output: ChangingOutput<'p>,
     is_certain: bool,
 }
 
 /// For each plan, what it takes from the others. `current` has the latest plan of each stack.
-pub fn links<'p>(plans: &'p [Plan], current: &[usize]) -> Vec<Vec<Link<'p>>> {
+pub fn links<'p>(plans: &'p [Plan], current: &[usize]) -> Vec<Vec<OutputLink<'p>>> {
     let mut links = plans.iter().map(|_| Vec::new()).collect_vec();
     if current.len() < 2 {
         return links;
@@ -57,7 +57,7 @@ pub fn links<'p>(plans: &'p [Plan], current: &[usize]) -> Vec<Vec<Link<'p>>> {
         Step {
             start: Start { plan, output, instance },
             plan,
-            output: Changing::new(&plans[plan], &output.name, values),
+            output: ChangingOutput::new(&plans[plan], &output.name, values),
             is_certain: !values.after.has_unknown() || instance.is_some_and(is_new),
         }
     });
@@ -81,7 +81,7 @@ pub fn links<'p>(plans: &'p [Plan], current: &[usize]) -> Vec<Vec<Link<'p>>> {
                         plans[*taker].sources.is_some() && readers.iter().any(|it| it.is_sure);
                     let is_certain = is_certain && (is_taken || !passed.is_empty());
                     let output = output.name;
-                    links[*taker].push(Link {
+                    links[*taker].push(OutputLink {
                         start,
                         plan,
                         output,
@@ -123,8 +123,8 @@ fn is_declared(entrance: &Entrance) -> bool {
     )
 }
 
-fn passed_on<'p>(plan: &'p Plan, name: &'p str) -> Changing<'p> {
+fn passed_on<'p>(plan: &'p Plan, name: &'p str) -> ChangingOutput<'p> {
     let output = plan.outputs.iter().find(|output| output.name == name);
     let old = output.map_or(&Value::Null, |output| output.change.before.get());
-    Changing::new(plan, name, Node::new(old, &Value::Unknown))
+    ChangingOutput::new(plan, name, Node::new(old, &Value::Unknown))
 }

@@ -11,7 +11,7 @@ use super::wording::{agree, code, first_few, grouped, instance, some_of, subject
 use super::{Finding, Severity};
 use crate::secret::{Sentence, brief_change, shown};
 use entrances::Entrance;
-pub use links::{Link, links, may_read_unseen};
+pub use links::{OutputLink, links, may_read_unseen};
 
 pub const KIND: &str = "stale_input";
 
@@ -25,7 +25,7 @@ pub fn check(scene: &Scene) -> Vec<Finding> {
 }
 
 /// `links` all start in one plan.
-fn finding(scene: &Scene, links: &[&Link]) -> Finding {
+fn finding(scene: &Scene, links: &[&OutputLink]) -> Finding {
     let name = |position: usize| code(scene.text(&scene.neighbours.plans[position].name));
     let first = name(links[0].start.plan);
     let reads = links.iter().flat_map(|link| &link.readers).sorted_by_key(|it| !it.is_sure);
@@ -34,7 +34,7 @@ fn finding(scene: &Scene, links: &[&Link]) -> Finding {
     // The title names only what is sure, if anything is.
     let named =
         reads.iter().max_set_by_key(|it| it.is_sure).iter().map(|it| it.id).unique().collect_vec();
-    let is_sure = |link: &Link| link.readers.iter().any(|it| it.is_sure);
+    let is_sure = |link: &OutputLink| link.readers.iter().any(|it| it.is_sure);
     let surest = links.iter().max_set_by_key(|link| is_sure(link));
     let outputs = surest.iter().map(|link| link.output).unique().collect_vec();
     let verb = match () {
@@ -99,7 +99,7 @@ fn finding(scene: &Scene, links: &[&Link]) -> Finding {
 }
 
 /// How the value gets here from the plan called `giver`.
-fn way(scene: &Scene, link: &Link, giver: Sentence) -> Sentence {
+fn way(scene: &Scene, link: &OutputLink, giver: Sentence) -> Sentence {
     let output = code(scene.text(link.output)).words(" of ").then(giver);
     let output = match link.plan == link.start.plan {
         true => output,

@@ -1,6 +1,6 @@
 //! What reads a value that enters a plan, and what an output is made from.
 
-use super::entrances::{Changing, Entrance, is_entrance};
+use super::entrances::{ChangingOutput, Entrance, is_entrance};
 use crate::eval::trace::{Leaf, Trace};
 use crate::eval::{Evaluator, Reads, Time, World};
 use crate::plan::config::Meta;
@@ -9,7 +9,7 @@ use crate::plan::{
 };
 
 #[derive(Clone, Copy)]
-pub struct Reader<'p> {
+pub struct OutputReader<'p> {
     pub id: InstanceId,
     /// `None` for its `count` or `for_each`, or that of a module around it.
     pub argument: Option<&'p str>,
@@ -33,7 +33,7 @@ impl<'i, 'p> Tracer<'i, 'p> {
     }
 
     /// By the configuration's references and, where those are not all known, by the old ids.
-    pub fn readers(&self, entrance: &Entrance, output: &Changing) -> Vec<Reader<'p>> {
+    pub fn readers(&self, entrance: &Entrance, output: &ChangingOutput) -> Vec<OutputReader<'p>> {
         let reads = |trace: &Trace| reads_the_change(trace, entrance, output);
         let mut found = Vec::new();
         let repeated = self.repeated_modules(&reads);
@@ -57,7 +57,7 @@ impl<'i, 'p> Tracer<'i, 'p> {
                 } else if is_unseen {
                     let members = one.after().as_object().into_iter().flat_map(|it| it.iter());
                     let holding = members.filter(|(_, value)| output.is_held_in(value)).take(1);
-                    found.extend(holding.map(|(it, _)| Reader {
+                    found.extend(holding.map(|(it, _)| OutputReader {
                         id,
                         argument: Some(it),
                         is_sure: true,
@@ -68,7 +68,7 @@ impl<'i, 'p> Tracer<'i, 'p> {
                 if found.len() == count
                     && (repeated[resource.module] || is_read && repetition.is_some_and(repeats))
                 {
-                    found.push(Reader { id, argument: None, is_sure: false });
+                    found.push(OutputReader { id, argument: None, is_sure: false });
                 }
             }
         }
@@ -76,7 +76,7 @@ impl<'i, 'p> Tracer<'i, 'p> {
     }
 
     /// Whether something that has no instance, or whose reads are hidden, may read it.
-    pub fn may_be_read(&self, entrance: &Entrance, output: &Changing) -> bool {
+    pub fn may_be_read(&self, entrance: &Entrance, output: &ChangingOutput) -> bool {
         let reads = |trace: Trace| reads_the_change(&trace, entrance, output) || is_hidden(&trace);
         let is_read_in = |(id, module): (usize, &ModuleInstance<'p>)| {
             let Some(config) = module.config else { return true };
@@ -108,7 +108,7 @@ impl<'i, 'p> Tracer<'i, 'p> {
     }
 
     /// The outputs that are made from it.
-    pub fn outputs(&self, entrance: &Entrance, output: &Changing) -> Vec<&'p str> {
+    pub fn outputs(&self, entrance: &Entrance, output: &ChangingOutput) -> Vec<&'p str> {
         let all = self.index.plan.config().into_iter().flat_map(|root| &root.outputs);
         let reading =
             all.filter(|(_, it)| reads_the_change(&self.run.output(it), entrance, output));
@@ -134,7 +134,12 @@ impl<'i, 'p> Tracer<'i, 'p> {
         read.chain(owners).find(changes)
     }
 
-    fn arguments(&self, id: InstanceId, entrance: &Entrance, output: &Changing) -> Vec<Reader<'p>> {
+    fn arguments(
+        &self,
+        id: InstanceId,
+        entrance: &Entrance,
+        output: &ChangingOutput,
+    ) -> Vec<OutputReader<'p>> {
         let Some(config) = self.index.resource_of(id).config else { return Vec::new() };
         let ignored = config.lifecycle.iter().flat_map(|lifecycle| &lifecycle.ignored);
         let is_ignored = |path: &Path| ignored.clone().any(|it| path.starts_with(it));
@@ -150,7 +155,7 @@ impl<'i, 'p> Tracer<'i, 'p> {
             };
             let is_sure = self.index.plan.sources.is_some() && parts.iter().any(is_single)
                 || output.shows_in(self.index.instance(id).after().at(&path));
-            (!parts.is_empty()).then_some(Reader { id, argument: Some(name), is_sure })
+            (!parts.is_empty()).then_some(OutputReader { id, argument: Some(name), is_sure })
         });
         readers.collect()
     }
@@ -166,7 +171,7 @@ fn is_hidden(trace: &Trace) -> bool {
     leaves(trace).iter().any(|leaf| matches!(leaf, Leaf::Hidden))
 }
 
-fn reads_the_change(trace: &Trace, entrance: &Entrance, output: &Changing) -> bool {
+fn reads_the_change(trace: &Trace, entrance: &Entrance, output: &ChangingOutput) -> bool {
     !parts_read(trace, entrance, output).is_empty()
 }
 
@@ -174,7 +179,7 @@ fn reads_the_change(trace: &Trace, entrance: &Entrance, output: &Changing) -> bo
 fn parts_read<'p>(
     trace: &Trace,
     entrance: &Entrance,
-    output: &Changing<'p>,
+    output: &ChangingOutput<'p>,
 ) -> Vec<Option<Node<'p>>> {
     let Node { before, after } = output.values;
     let parts = leaves(trace).into_iter().filter_map(|leaf| match (leaf, entrance) {

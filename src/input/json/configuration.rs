@@ -5,12 +5,14 @@ use std::rc::Rc;
 use compact_str::CompactString;
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
-use serde_json::value::RawValue;
 
+use super::deserializer::first_value;
+use super::raw::DeepJson;
 use super::types::declared_type;
 use crate::plan::config::{self, Argument, Body, Meta, Named};
 use crate::plan::expr::{Block, Expr, Kind, Step};
 use crate::plan::{Action, Instance, Key, Value, module_steps, without_keys};
+use crate::prose::Draft;
 
 #[derive(Deserialize)]
 pub struct Configuration<'a> {
@@ -44,14 +46,14 @@ struct Declaration<'a> {
     address: CompactString,
     source: Option<String>,
     #[serde(borrow)]
-    module: Option<&'a RawValue>,
+    module: Option<DeepJson<'a>>,
     expressions: Value,
     count_expression: Option<Value>,
     for_each_expression: Option<Value>,
     depends_on: Option<Vec<CompactString>>,
 }
 
-/// Modules nested deeper than this count as missing from the configuration.
+/// Modules nested deeper than this count as missing from the configuration, to spare the stack.
 const MAX_NESTING: usize = 40;
 
 /// Plan JSON repeats a module's body for each call, so equal texts share one module, if both
@@ -60,24 +62,34 @@ const MAX_NESTING: usize = 40;
 struct CalledModules<'a> {
     by_text: FxHashMap<(&'a str, bool), Rc<config::Module>>,
     nesting: usize,
+    is_cut: bool,
 }
 
 impl<'a> CalledModules<'a> {
     fn read(&mut self, json: &'a str, is_downloaded: bool) -> Option<Rc<config::Module>> {
         let key = (json, is_downloaded);
-        if !self.by_text.contains_key(&key) && self.nesting < MAX_NESTING {
-            let parsed = serde_json::from_str(json).ok()?;
-            self.nesting += 1;
-            let read = module(parsed, is_downloaded, self);
-            self.nesting -= 1;
-            self.by_text.insert(key, read.into());
+        if let known @ Some(_) = self.by_text.get(&key) {
+            return known.cloned();
         }
-        self.by_text.get(&key).cloned()
+        if self.nesting == MAX_NESTING {
+            self.is_cut = true;
+            return None;
+        }
+        let (parsed, _) = first_value(json)?.ok()?;
+        self.nesting += 1;
+        let read = Rc::new(module(parsed, is_downloaded, self));
+        self.nesting -= 1;
+        self.by_text.insert(key, read.clone());
+        Some(read)
     }
 }
 
-pub fn root(whole: Configuration) -> Option<config::Module> {
-    let mut root = module(whole.root_module?, false, &mut CalledModules::default());
+pub fn root(whole: Configuration, notices: &mut Vec<Draft>) -> Option<config::Module> {
+    let mut called = CalledModules::default();
+    let mut root = module(whole.root_module?, false, &mut called);
+    if called.is_cut {
+        notices.push(Draft::new(format!("Modules that are nested over {MAX_NESTING} deep are read without their configuration, so causes within them may be missed.")));
+    }
     for provider in whole.provider_config.into_iter().flat_map(Named::into_values) {
         // The other settings may be credentials, and nothing reads them.
         let mut settings = body(&provider.expressions);
@@ -111,7 +123,7 @@ fn module<'a>(
             origin: declared.source.unwrap_or_default(),
             module: declared
                 .module
-                .and_then(|json| called.read(json.get(), is_downloaded || !is_local)),
+                .and_then(|json| called.read(json.text(), is_downloaded || !is_local)),
         };
         (name, call)
     });

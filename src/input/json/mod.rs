@@ -1,8 +1,14 @@
 //! Reads plan JSON, as `terraform show -json` and `tofu show -json` print it.
 
 mod configuration;
+mod decoder;
+mod deserializer;
+mod raw;
 mod resources;
 mod state;
+#[cfg(test)]
+mod tests;
+mod tokens;
 mod types;
 mod values;
 mod wire;
@@ -12,16 +18,18 @@ use std::rc::Rc;
 
 pub use crate::plan::parse_value;
 pub use configuration::reference;
+pub use deserializer::first_value;
+pub use raw::{MAX_DEPTH, RawJson};
 pub use resources::{action_reason, deferred, key};
 pub use state::{StateObject, add_state};
 pub use types::declared_type;
-pub use values::{MAX_DEPTH, RawJson};
 pub use wire::Document;
 
 use itertools::Itertools;
 
 use crate::plan::{Drift, FailedCheck, Output, Plan, Tool, Value};
 use crate::prose::Draft;
+use values::LazyValues;
 
 impl Document<'_> {
     pub fn is_plan(&self) -> bool {
@@ -52,8 +60,10 @@ impl Document<'_> {
     }
 
     pub fn into_plan(self) -> Plan {
-        let tool = self.tool();
-        let mut configuration = self.configuration.and_then(configuration::root);
+        let (tool, values) = (self.tool(), LazyValues::default());
+        let mut notices = Vec::new();
+        let mut configuration =
+            self.configuration.and_then(|it| configuration::root(it, &mut notices));
         let is_sensitive = |name: &str| {
             configuration
                 .as_ref()
@@ -77,11 +87,11 @@ impl Document<'_> {
             self.resource_changes.unwrap_or_default(),
             deferred,
             self.prior_state,
+            &values,
         );
         if let Some(root) = &mut configuration {
             configuration::restore_repetition(root, &instances);
         }
-        let mut notices = Vec::new();
         if !self.unfamiliar.is_empty() {
             let names = self.unfamiliar.iter().map(|name| Draft::default().code(name));
             notices.push(
@@ -106,7 +116,7 @@ impl Document<'_> {
                 .into_iter()
                 .flatten()
                 .map(|entry| {
-                    let instance = resources::instance(entry);
+                    let instance = resources::instance(entry, &values);
                     Drift { address: instance.address, change: instance.change }
                 })
                 .collect(),
@@ -114,7 +124,7 @@ impl Document<'_> {
                 .output_changes
                 .into_iter()
                 .flatten()
-                .map(|(name, change)| Output { name, change: resources::change(&change) })
+                .map(|(name, change)| Output { name, change: resources::change(&change, &values) })
                 .collect(),
             variables,
             failed_checks: self.checks.iter().flat_map(failed_checks).collect(),

@@ -2,8 +2,9 @@
 
 use compact_str::CompactString;
 
+use super::raw::DeepJson;
 use super::state::{StateObject, add_state};
-use super::values::lazy_value;
+use super::values::LazyValues;
 use super::wire;
 use crate::plan::{
     Action, ActionReason, Address, Change, Instance, Key, LazyValue, Order, Path, Value,
@@ -13,15 +14,14 @@ pub fn instances(
     changes: Vec<wire::ResourceChange>,
     put_off: Vec<wire::DeferredChange>,
     state: Option<wire::State>,
+    values: &LazyValues,
 ) -> Vec<Instance> {
-    let mut instances: Vec<_> = changes.into_iter().map(instance).collect();
-    instances.extend(
-        put_off.into_iter().map(|entry| {
-            deferred(instance(entry.resource_change), entry.reason.unwrap_or_default())
-        }),
-    );
+    let mut instances: Vec<_> = changes.into_iter().map(|entry| instance(entry, values)).collect();
+    instances.extend(put_off.into_iter().map(|entry| {
+        deferred(instance(entry.resource_change, values), entry.reason.unwrap_or_default())
+    }));
     if let Some(root) = state.and_then(|state| state.values?.root_module) {
-        add_state(&mut instances, state_objects(root));
+        add_state(&mut instances, state_objects(root, values));
     }
     instances
 }
@@ -35,7 +35,7 @@ pub fn deferred(mut instance: Instance, reason: String) -> Instance {
     instance
 }
 
-pub fn instance(mut entry: wire::ResourceChange) -> Instance {
+pub fn instance(mut entry: wire::ResourceChange, values: &LazyValues) -> Instance {
     let address = Address::parse_or_keep(&entry.address);
     let importing = &entry.change.importing;
     let paths = entry.change.replace_paths.as_list().unwrap_or_default();
@@ -49,20 +49,20 @@ pub fn instance(mut entry: wire::ResourceChange) -> Instance {
         importing: (!importing.is_null())
             .then(|| importing.attribute("id").as_str().unwrap_or_default().into()),
         unfamiliar_fields: entry.unfamiliar,
-        ..Instance::new(address, change(&entry.change))
+        ..Instance::new(address, change(&entry.change, values))
     }
 }
 
-pub fn change(change: &wire::Change) -> Change {
+pub fn change(change: &wire::Change, values: &LazyValues) -> Change {
     let action = action(change.actions.as_deref().unwrap_or_default());
     let unchanged = action == Action::NoOp
         && (change.before == change.after || change.after.is_none())
         && change.before_sensitive == change.after_sensitive;
     Change {
         action,
-        before: lazy_value(change.before, None, change.before_sensitive),
+        before: values.lazy(change.before, None, change.before_sensitive),
         after: (!unchanged)
-            .then(|| lazy_value(change.after, change.after_unknown, change.after_sensitive)),
+            .then(|| values.lazy(change.after, change.after_unknown, change.after_sensitive)),
     }
 }
 
@@ -118,36 +118,35 @@ fn path(steps: &Value) -> Path {
     steps.as_list().unwrap_or(std::slice::from_ref(steps)).iter().map_while(key).collect()
 }
 
-fn state_objects(
-    root: wire::StateModule<'_>,
-) -> impl Iterator<Item = StateObject<'_, impl FnOnce() -> LazyValue>> {
+fn state_objects<'a>(
+    root: wire::StateModule<'a>,
+    values: &LazyValues,
+) -> impl Iterator<Item = StateObject<DeepJson<'a>, impl FnOnce() -> LazyValue>> {
     let mut pending = vec![root];
     let modules = std::iter::from_fn(move || {
         let module = pending.pop()?;
         pending.extend(module.child_modules.into_iter().flatten().rev());
         Some((module.address, module.resources))
     });
-    modules.flat_map(|(module, resources)| {
+    modules.flat_map(move |(module, resources)| {
         resources.into_iter().flatten().map(move |resource| StateObject {
-            address: absolute_address(module.as_deref(), &resource),
+            address: absolute_address(module.as_deref(), resource.address, &resource.index),
             deposed: resource.deposed_key,
             tainted: resource.tainted == Some(true),
             dependencies: resource.depends_on,
-            value: move || lazy_value(resource.values, None, resource.sensitive_values),
+            value: move || values.lazy(resource.values, None, resource.sensitive_values),
         })
     })
 }
 
 /// Terraform 0.12 leaves the module and the key out of addresses in the state.
-fn absolute_address(module: Option<&str>, resource: &wire::StateResource) -> CompactString {
+fn absolute_address(module: Option<&str>, own: CompactString, index: &Value) -> CompactString {
     let mut address = match module {
-        Some(module) if !resource.address.starts_with("module.") => {
-            [module, ".", &resource.address].concat().into()
-        }
-        _ => resource.address.clone(),
+        Some(module) if !own.starts_with("module.") => [module, ".", &own].concat().into(),
+        _ => own,
     };
     if !address.ends_with(']')
-        && let Some(key) = key(&resource.index)
+        && let Some(key) = key(index)
     {
         address.push_str(&key.to_string());
     }

@@ -4,16 +4,17 @@ use std::rc::Rc;
 
 use compact_str::CompactString;
 use rustc_hash::{FxHashMap, FxHashSet};
-use serde_json::value::RawValue;
 
+use super::deserializer::first_value;
+use super::raw::DeepJson;
 use crate::plan::{Action, Address, Change, Instance, LazyValue, Mode, without_keys};
 
-pub struct StateObject<'a, F> {
+pub struct StateObject<Json, F> {
     pub address: CompactString,
     pub deposed: Option<String>,
     pub tainted: bool,
     /// Left as text, so that the many instances with equal lists share one.
-    pub dependencies: Option<&'a RawValue>,
+    pub dependencies: Option<Json>,
     /// Called only if the plan has no change for it.
     pub value: F,
 }
@@ -22,7 +23,7 @@ pub struct StateObject<'a, F> {
 /// while planning, and what `-target` or an error kept out of the plan.
 pub fn add_state<'a>(
     instances: &mut Vec<Instance>,
-    objects: impl Iterator<Item = StateObject<'a, impl FnOnce() -> LazyValue>>,
+    objects: impl Iterator<Item = StateObject<impl Into<DeepJson<'a>>, impl FnOnce() -> LazyValue>>,
 ) {
     let positions: FxHashMap<_, _> = instances
         .iter()
@@ -50,7 +51,7 @@ pub fn add_state<'a>(
                 instances.len() + unplanned.len() - 1
             }
         };
-        let dependencies = lists.read(object.dependencies.map_or("[]", RawValue::get));
+        let dependencies = lists.read(object.dependencies.map_or("[]", |json| json.into().text()));
         facts.push((position, object.tainted, dependencies));
     }
     instances.append(&mut unplanned);
@@ -81,11 +82,9 @@ impl<'a> DependencyLists<'a> {
             })
         };
         let parse = || {
-            serde_json::from_str::<Vec<CompactString>>(json)
-                .unwrap_or_default()
-                .iter()
-                .map(shared)
-                .collect()
+            let (names, _): (Vec<_>, _) =
+                first_value(json).and_then(Result::ok).unwrap_or_default();
+            names.iter().map(shared).collect()
         };
         lists.entry(json).or_insert_with(parse).clone()
     }

@@ -1,64 +1,54 @@
 //! Turns JSON values, and the masks that plans keep beside them, into marked values.
 
-use serde::Deserialize;
-use serde::de::{Deserializer, Error};
-use serde_json::value::RawValue;
+use std::cell::RefCell;
+use std::rc::Rc;
 
-use crate::plan::{LazyValue, Side, Value, parse_value};
+use itertools::Itertools;
 
-/// How deep JSON may nest: the limit of `serde_json`.
-pub const MAX_DEPTH: usize = 127;
+use super::decoder::Decoder;
+use super::raw::RawJson;
+use crate::plan::{LazyValue, Side, Value};
 
-/// Valid JSON that is not decoded yet, and is shallow enough to be.
-#[derive(Clone, Copy)]
-pub struct RawJson<'a>(&'a str);
+/// Makes the values of one plan, which share a decoder.
+#[derive(Default)]
+pub struct LazyValues(Rc<RefCell<Decoder>>);
 
-impl<'de: 'a, 'a> Deserialize<'de> for RawJson<'a> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let text = <&RawValue>::deserialize(deserializer)?.get();
-        let may_be_too_deep = text.len() > 2 * MAX_DEPTH
-            && memchr::memchr2_iter(b'[', b'{', text.as_bytes()).nth(MAX_DEPTH).is_some();
-        if may_be_too_deep {
-            serde_json::from_str::<Value>(text).map_err(D::Error::custom)?;
-        }
-        Ok(Self(text))
+impl LazyValues {
+    pub fn lazy(
+        &self,
+        value: Option<RawJson>,
+        unknown: Option<RawJson>,
+        sensitive: Option<RawJson>,
+    ) -> LazyValue {
+        let copy = |json: RawJson| Box::<str>::from(json.text());
+        let marking = |mask: Option<RawJson>| mask.filter(|it| has_true(it.text())).map(copy);
+        let (text, unknown, sensitive) = (value.map(copy), marking(unknown), marking(sensitive));
+        let decoder = self.0.clone();
+        LazyValue::new(sensitive.is_some(), move || {
+            // Only a lone surrogate or a number past 1e308 fails here.
+            let decode = |text: Box<str>, more_names: &[&str]| {
+                decoder
+                    .borrow_mut()
+                    .decode(&text, more_names)
+                    .unwrap_or(Value::Withheld(Side::Both))
+            };
+            let unknown = unknown.map(|mask| decode(mask, &[])).unwrap_or_default();
+            // With the names of its unknown members, it shares those of the old value.
+            let masks = unknown.as_object().into_iter().flat_map(|masks| masks.iter());
+            let names = masks.filter(|(_, mask)| marks_anything(mask)).map(|(name, _)| name);
+            let mut value = text.map(|text| decode(text, &names.collect_vec())).unwrap_or_default();
+            mark_unknown(&mut value, &unknown);
+            if let Some(mask) = sensitive {
+                mark_sensitive(&mut value, &decode(mask, &[]));
+            }
+            value
+        })
     }
 }
 
-impl<'a> RawJson<'a> {
-    pub fn text(self) -> &'a str {
-        self.0
-    }
-}
-
-impl PartialEq for RawJson<'_> {
-    fn eq(&self, other: &Self) -> bool {
-        self.0 == other.0
-    }
-}
-
-pub fn lazy_value(
-    value: Option<RawJson>,
-    unknown: Option<RawJson>,
-    sensitive: Option<RawJson>,
-) -> LazyValue {
-    let marking = |mask: Option<RawJson>| {
-        mask.filter(|mask| mask.0.contains("true")).map(|mask| Box::<str>::from(mask.0))
-    };
-    let text = value.map(|value| Box::<str>::from(value.0));
-    let (unknown, sensitive) = (marking(unknown), marking(sensitive));
-    LazyValue::new(sensitive.is_some(), move || {
-        // Only a lone surrogate or a number past 1e308 fails here.
-        let decode = |text: Box<str>| parse_value(&text).unwrap_or(Value::Withheld(Side::Both));
-        let mut value = text.map(decode).unwrap_or_default();
-        if let Some(mask) = unknown {
-            mark_unknown(&mut value, &decode(mask));
-        }
-        if let Some(mask) = sensitive {
-            mark_sensitive(&mut value, &decode(mask));
-        }
-        value
-    })
+/// Masks are too short to repay the set-up of a search.
+fn has_true(mask: &str) -> bool {
+    mask.as_bytes().windows(4).any(|word| word == b"true")
 }
 
 fn marks_anything(mask: &Value) -> bool {
@@ -105,10 +95,12 @@ fn mark_sensitive(value: &mut Value, mask: &Value) {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::input::json::raw::Raw;
     use crate::plan::Key;
 
     fn marked(value: &str, unknown: &str, sensitive: &str) -> Value {
-        lazy_value(Some(RawJson(value)), Some(RawJson(unknown)), Some(RawJson(sensitive)))
+        LazyValues::default()
+            .lazy(Some(Raw(value)), Some(Raw(unknown)), Some(Raw(sensitive)))
             .get()
             .clone()
     }
@@ -127,12 +119,5 @@ mod tests {
         let value = marked(r#"{"a":["x","y"],"b":"z"}"#, "{}", r#"{"a":[true]}"#);
         assert!(matches!(value.attribute("a"), Value::Sensitive(_)));
         assert_eq!(value.attribute("b"), &Value::from("z"));
-    }
-
-    #[test]
-    fn nesting_past_the_limit_is_refused_before_it_is_needed() {
-        let nested = |depth: usize| "[".repeat(depth) + &"]".repeat(depth);
-        assert!(parse_value(&nested(MAX_DEPTH)).is_some());
-        assert!(serde_json::from_str::<RawJson>(&nested(MAX_DEPTH + 1)).is_err());
     }
 }

@@ -1,15 +1,15 @@
 //! The shape of plan JSON. Values stay unparsed text, borrowed from the input.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fmt;
 
 use compact_str::CompactString;
 use serde::Deserialize;
 use serde::de::{Deserializer, IgnoredAny, MapAccess, Visitor};
-use serde_json::value::RawValue;
 
 use super::configuration;
-use super::values::RawJson;
+use super::raw::{DeepJson, RawJson};
 use crate::plan::Value;
 
 /// Reads an object's members with `$read`, which is false for a name that it does not know.
@@ -31,8 +31,8 @@ macro_rules! deserialize_members {
                         mut $map: A,
                     ) -> Result<Self::Value, A::Error> {
                         let mut $target = $name::default();
-                        while let Some(name) = $map.next_key::<CompactString>()? {
-                            let $key = name.as_str();
+                        while let Some(Name(name)) = $map.next_key()? {
+                            let $key = &*name;
                             if !$read {
                                 $map.next_value::<IgnoredAny>()?;
                                 $target.unfamiliar.push(name.into());
@@ -46,6 +46,9 @@ macro_rules! deserialize_members {
         }
     };
 }
+
+#[derive(Deserialize)]
+struct Name<'a>(#[serde(borrow)] Cow<'a, str>);
 
 fn fill<'de, T: Deserialize<'de>, A: MapAccess<'de>>(
     field: &mut T,
@@ -194,7 +197,7 @@ pub struct StateResource<'a> {
     pub deposed_key: Option<String>,
     pub tainted: Option<bool>,
     #[serde(borrow)]
-    pub depends_on: Option<&'a RawValue>,
+    pub depends_on: Option<DeepJson<'a>>,
     #[serde(borrow)]
     pub values: Option<RawJson<'a>>,
     #[serde(borrow)]

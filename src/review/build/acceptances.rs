@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use super::Case;
 use crate::plan::config::{Module, Source};
 use crate::plan::{InstanceId, without_keys};
-use crate::review::acceptance::kinds_in;
+use crate::review::accepting::kinds_in;
 use crate::review::{Acceptance, PlanReview};
 use crate::secret::Sentence;
 

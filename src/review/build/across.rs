@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::finding::{Link, may_read_unseen};
+use crate::finding::{OutputLink, may_read_unseen};
 use crate::plan::Plan;
 use crate::prose::Prose;
 use crate::review::{InstanceId, PlanReview};
@@ -29,7 +29,7 @@ pub fn add_notices(
     reviews: &mut [PlanReview],
     plans: &[Plan],
     current: &[usize],
-    links: &[Vec<Link>],
+    links: &[Vec<OutputLink>],
 ) {
     let waiting = |giver: usize| {
         current.iter().copied().filter(move |&at| links[at].iter().any(|it| it.start.plan == giver))

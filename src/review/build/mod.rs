@@ -2,6 +2,7 @@
 
 mod acceptances;
 mod across;
+mod case;
 mod circumstances;
 mod edit_words;
 mod edits;
@@ -17,24 +18,20 @@ mod structure;
 mod value_words;
 mod verdict;
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 
+use case::Case;
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
 
-use super::{Comparison, Place, PlanReview, Review, comparison};
+use super::{Comparison, PlanReview, Review, comparison};
 use crate::cause::Causes;
-use crate::finding::{self, Link, Neighbours};
+use crate::finding::{self, Neighbours, OutputLink};
 use crate::graph::Graph;
 use crate::input::Inputs;
-use crate::plan::config::Source;
-use crate::plan::{Index, InstanceId, Key, Plan};
+use crate::plan::Plan;
 use crate::prose::Draft;
-use crate::secret::{Redacted, Redactor, Shown};
+use crate::secret::{RedactedInstances, Redactor, Sentence};
 use crate::stack::Stacks;
-
-const MAX_EXCERPT_LINES: usize = 12;
-const MAX_EXCERPT_WIDTH: usize = 200;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Options {
@@ -56,8 +53,9 @@ impl Review {
         let current =
             (0..inputs.plans.len()).filter(|&at| stacks.later(at).is_none()).collect_vec();
         let plans = plan_reviews(&inputs.plans, &stacks, &current, &redactor);
-        let compare = |&pair| Comparison::of(pair, &inputs.plans, &plans);
+        let compare = |&pair| comparison::compare(pair, &inputs.plans, &plans);
         let mut notices: Vec<_> = inputs.notices().map(|it| redactor.sentence(&it)).collect();
+        notices.extend_from_slice(redactor.notices());
         notices.extend(comparison::not_compared(&stacks, &inputs.plans, &plans));
         Self {
             opening_plan: verdict::weightiest(&plans, current),
@@ -90,28 +88,35 @@ impl Review {
     }
 }
 
-/// A plan that waits for another is reviewed again, once that one's causes are known.
+/// A plan that waits for another tells why that one changes, for which that is reviewed by
+/// itself, unless it has had its turn. Only if it waits too is it then reviewed again.
 fn plan_reviews(
     plans: &[Plan],
     stacks: &Stacks,
     current: &[usize],
     redactor: &Redactor,
 ) -> Vec<PlanReview> {
-    let review_of = |position: usize, links: &[Link], known: &[PlanReview]| {
+    let links = finding::links(plans, current);
+    let review_of = |position: usize, links: &[OutputLink], why: &dyn Fn(usize, _) -> _| {
         let earlier = stacks.earlier(position).map(|earlier| &plans[earlier]);
-        let why = &|plan: usize, id| across::why(&known[plan], id);
         plan_review(&plans[position], Neighbours { plans, earlier, links, why }, redactor)
     };
-    let mut reviews = (0..plans.len()).map(|position| review_of(position, &[], &[])).collect_vec();
-    let links = finding::links(plans, current);
+    let mut reviews = vec![OnceCell::new(); plans.len()];
+    let alone = |position| review_of(position, &[], &|_, _| Sentence::default());
     for (position, links) in links.iter().enumerate().filter(|(_, links)| !links.is_empty()) {
-        reviews[position] = review_of(position, links, &reviews);
+        let why = |plan: usize, id| across::why(reviews[plan].get_or_init(|| alone(plan)), id);
+        reviews[position] = review_of(position, links, &why).into();
     }
+    let finished = |(position, review): (_, OnceCell<_>)| {
+        review.into_inner().unwrap_or_else(|| alone(position))
+    };
+    let mut reviews = reviews.into_iter().enumerate().map(finished).collect_vec();
     across::add_notices(&mut reviews, plans, current, &links);
     reviews
 }
 
 fn plan_review(plan: &Plan, neighbours: Neighbours, redactor: &Redactor) -> PlanReview {
+    let values = RedactedInstances::new(plan, redactor);
     let graph = Graph::new(plan);
     let causes = Causes::new(&graph);
     let mut case = Case {
@@ -120,6 +125,7 @@ fn plan_review(plan: &Plan, neighbours: Neighbours, redactor: &Redactor) -> Plan
         index: &graph.index,
         causes: &causes,
         redactor,
+        redacted: &values,
         places: RefCell::default(),
         listing: None,
     };
@@ -143,62 +149,8 @@ fn plan_review(plan: &Plan, neighbours: Neighbours, redactor: &Redactor) -> Plan
     case.add_reasons(&mut review);
     case.add_origins(&mut review);
     case.add_roots(&mut review);
-    review.add_findings(finding::of(&graph, &causes, neighbours, redactor));
+    review.add_findings(finding::of(&graph, &causes, neighbours, &values));
     verdict::conclude(&mut review, plan);
     case.add_acceptances(&mut review);
     review
-}
-
-/// All that is known about one plan.
-struct Case<'a, 'p> {
-    plan: &'p Plan,
-    graph: &'a Graph<'p>,
-    index: &'a Index<'p>,
-    causes: &'a Causes<'p>,
-    redactor: &'a Redactor,
-    /// Many reasons may quote one large expression.
-    places: RefCell<FxHashMap<(*const Source, bool), Place>>,
-    listing: Option<edits::Listing<'p>>,
-}
-
-impl<'p> Case<'_, 'p> {
-    fn values(&self, id: InstanceId) -> Redacted<'p> {
-        let instance = self.index.instance(id);
-        self.redactor.change(instance.address.resource_type(), &instance.change)
-    }
-
-    fn name(&self, text: &str) -> Shown {
-        self.redactor.text(text)
-    }
-
-    fn path(&self, id: InstanceId, path: &[Key]) -> Shown {
-        self.redactor.path(&self.index.instance(id).change, path)
-    }
-
-    fn place(&self, source: &Source, is_for_secret: bool) -> Place {
-        let mut places = self.places.borrow_mut();
-        places
-            .entry((source, is_for_secret))
-            .or_insert_with(|| self.quoted(source, is_for_secret))
-            .clone()
-    }
-
-    fn quoted(&self, source: &Source, is_for_secret: bool) -> Place {
-        // Cut only after redaction, which would not know half a secret.
-        let whole = self.redactor.excerpt(source, is_for_secret);
-        let lines =
-            whole.borrowed().pieces(|text| text.lines().take(MAX_EXCERPT_LINES + 1).collect());
-        let lines = lines.into_iter().enumerate().map(|(position, line)| {
-            if position == MAX_EXCERPT_LINES {
-                "…".into()
-            } else {
-                Shown::from(line.cut(MAX_EXCERPT_WIDTH))
-            }
-        });
-        Place { excerpt: Shown::join(lines, "\n"), ..self.position(source) }
-    }
-
-    fn position(&self, source: &Source) -> Place {
-        Place { file: self.name(&source.file), line: source.line, excerpt: Shown::default() }
-    }
 }

@@ -9,6 +9,7 @@ use crate::plan::{Action, ActionReason, InstanceId, Key, differences};
 use crate::review::Note;
 use crate::secret::{Redacted, Sentence, shown};
 
+/// How many changes that force nothing are named. The rest are counted.
 const MAX_BYSTANDERS: usize = 5;
 
 impl Case<'_, '_> {
@@ -61,17 +62,13 @@ impl Case<'_, '_> {
             let named = part.path.into_iter().filter(|key| key.name().is_some()).collect_vec();
             self.path(id, &named)
         });
-        let names = names
-            .unique()
-            .take(MAX_BYSTANDERS)
-            .map(|name| Sentence::default().code(name))
-            .collect_vec();
+        let names = names.unique().map(|name| Sentence::default().code(name)).collect_vec();
         let (subject, verb) = match names.len() {
             0 => return None,
             1 => ("The change to ", " does not force this: alone, it would be made in place."),
             _ => ("The changes to ", " do not force this: alone, they would be made in place."),
         };
-        Some(Sentence::new(subject).list(names, "and").words(verb))
+        Some(Sentence::new(subject).list_some(names.into_iter(), MAX_BYSTANDERS).words(verb))
     }
 
     fn history(&self, id: InstanceId) -> impl Iterator<Item = Sentence> {

@@ -9,10 +9,15 @@ use rustc_hash::FxHashMap;
 use super::Case;
 use super::value_words::Subject;
 use crate::cause::{self, FactId, Link, Why};
-use crate::review::{Action, Cause, CauseKind, Certainty, PlanReview, Reason, ReasonId};
-use crate::secret::open_part;
+use crate::prose::counted;
+use crate::review::{Action, Cause, CauseKind, Certainty, Note, PlanReview, Reason, ReasonId};
+use crate::secret::{Sentence, open_part, shown};
 
+/// How many reasons an update lists. The rest are counted.
 const MAX_KNOCK_ONS: usize = 5;
+/// How far back a repeat is looked for, so that a wide fan-out stays linear.
+const MAX_REASONS_COMPARED: usize = 16;
+const MAX_EDGES_COMPARED: usize = 1000;
 
 /// Reasons are shared: the one that explains a replacement also stands behind its consequences.
 #[derive(Default)]
@@ -62,14 +67,21 @@ impl<'p> Case<'_, 'p> {
             let instance = &review.instances[id];
             if instance.action == Action::Update && instance.reasons.is_empty() {
                 let (subject, change) = (Subject::new(id), &self.index.instance(id).change);
-                let told = self.causes.knock_ons(id).into_iter().unique_by(|(link, _)| {
+                let mut told = self.causes.knock_ons(id).into_iter().unique_by(|(link, _)| {
                     (link.why.source(), link.why.path().map(|path| open_part(change, path)))
                 });
-                for (link, certainty) in told.take(MAX_KNOCK_ONS) {
+                for (link, certainty) in told.by_ref().take(MAX_KNOCK_ONS) {
                     review.instances[id].reasons.push(review.reasons.len());
                     review
                         .reasons
                         .push(Reason { cause: None, ..self.reason(&subject, link, certainty) });
+                }
+                if let more @ 1.. = told.count() {
+                    let text = Sentence::new(shown!(
+                        "It has {}, not listed.",
+                        counted(more, "more reason")
+                    ));
+                    review.instances[id].notes.push(Note { text, place: None });
                 }
             }
         }
@@ -177,7 +189,7 @@ fn add_causes(review: &mut PlanReview) {
         reasons.iter().enumerate().filter(|(_, reason)| !is_explained[reason.instance])
     {
         let own = &mut instances[reason.instance].reasons;
-        if !own.iter().take(16).any(|&other| reasons[other].text == reason.text) {
+        if !own.iter().take(MAX_REASONS_COMPARED).any(|&other| reasons[other].text == reason.text) {
             own.push(id);
         }
     }
@@ -192,7 +204,7 @@ fn add_causes(review: &mut PlanReview) {
         for cause in causes.iter().filter(|cause| cause.certainty.is_certain()) {
             let (other, edges) =
                 (instances[cause.instance].resource, &mut resources[own].depends_on);
-            if other != own && !edges.iter().rev().take(1000).contains(&other) {
+            if other != own && !edges.iter().rev().take(MAX_EDGES_COMPARED).contains(&other) {
                 edges.push(other);
             }
         }

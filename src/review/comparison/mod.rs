@@ -1,114 +1,33 @@
 //! What differs between two plans of one stack.
 
 mod fates;
+mod model;
 mod words;
 
-use itertools::Itertools;
-use macro_rules_attribute::apply;
-use serde::Serialize;
+pub use model::{Compared, Comparison, Status};
 pub(super) use words::not_compared;
 
 use super::PlanReview;
 use crate::plan::Plan;
-use crate::secret::{Sentence, Shown};
-use crate::showable;
+use crate::secret::Shown;
 use crate::stack::{Basis, Pair};
 use fates::Fates;
 
-#[apply(showable!)]
-#[derive(Clone, Debug, PartialEq)]
-pub struct Comparison {
-    /// Positions in `Review::plans`.
-    pub earlier: usize,
-    pub later: usize,
-    /// No timestamp, log or user says which came first.
-    pub order_is_guess: bool,
-    /// "10 replacements new, 6 unchanged; 9 findings gone".
-    pub verdict: Shown,
-    /// What it rests on, and what it cannot show.
-    pub notes: Vec<Sentence>,
-    pub replacements: Vec<Compared>,
-    /// Without those that were replacements, which are told there.
-    pub deletions: Vec<Compared>,
-    /// One entry per instance that a finding concerns.
-    pub findings: Vec<Compared>,
-}
-
-#[apply(showable!)]
-#[derive(Clone, Debug, PartialEq)]
-pub struct Compared {
-    pub status: Status,
-    pub address: Shown,
-    /// Of a finding: its `kind` and `label`.
-    pub kind: Option<(Shown, Shown)>,
-}
-
-/// Bad news first.
-#[apply(showable!)]
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Status {
-    New,
-    Destroyed,
-    Replaced,
-    /// The later plan is not whole, or shows too little.
-    Unknown,
-    /// The object is no longer in the state, as after an apply.
-    Missing,
-    /// The later plan is whole, and keeps the object.
-    Gone,
-    Unchanged,
-}
-
-impl Status {
-    /// What follows a count.
-    pub fn words(self) -> &'static str {
-        match self {
-            Status::New => "new",
-            Status::Destroyed => "now destroyed",
-            Status::Replaced => "now replaced",
-            Status::Unknown => "not planned, so unknown",
-            Status::Missing => "no longer in the state",
-            Status::Gone => "gone",
-            Status::Unchanged => "unchanged",
-        }
-    }
-}
-
-impl Comparison {
-    /// `reviews` are those of `plans`.
-    pub(super) fn of(pair: Pair, plans: &[Plan], reviews: &[PlanReview]) -> Self {
-        let Pair { earlier, later, basis, .. } = pair;
-        let fates = Fates::new(&plans[earlier], &plans[later]);
-        let reviews = [&reviews[earlier], &reviews[later]];
-        let mut comparison = Self {
-            earlier,
-            later,
-            order_is_guess: matches!(basis, Basis::Names | Basis::Given),
-            verdict: Shown::default(),
-            notes: Vec::new(),
-            replacements: fates.replacements(reviews),
-            deletions: fates.deletions(reviews),
-            findings: fates.findings(reviews),
-        };
-        words::add(&mut comparison, pair, [&plans[earlier], &plans[later]], reviews);
-        comparison
-    }
-
-    /// Each list with its noun.
-    pub fn lists(&self) -> [(&[Compared], &'static str); 3] {
-        [
-            (&self.replacements, "replacement"),
-            (&self.deletions, "deletion"),
-            (&self.findings, "finding"),
-        ]
-    }
-
-    /// The entries of one status and one list at a time, with its noun. Bad news comes first.
-    pub fn groups(&self) -> Vec<(&[Compared], &'static str)> {
-        let groups = self.lists().into_iter().flat_map(|(entries, noun)| {
-            entries.chunk_by(|a, b| a.status == b.status).map(move |group| (group, noun))
-        });
-        groups.sorted_by_key(|(group, _)| group[0].status).collect()
-    }
+/// `reviews` are those of `plans`.
+pub(super) fn compare(pair: Pair, plans: &[Plan], reviews: &[PlanReview]) -> Comparison {
+    let Pair { earlier, later, basis, .. } = pair;
+    let fates = Fates::new(&plans[earlier], &plans[later]);
+    let reviews = [&reviews[earlier], &reviews[later]];
+    let mut comparison = Comparison {
+        earlier,
+        later,
+        order_is_guess: matches!(basis, Basis::Names | Basis::Given),
+        verdict: Shown::default(),
+        notes: Vec::new(),
+        replacements: fates.replacements(reviews),
+        deletions: fates.deletions(reviews),
+        findings: fates.findings(reviews),
+    };
+    words::add(&mut comparison, pair, [&plans[earlier], &plans[later]], reviews);
+    comparison
 }

@@ -8,7 +8,7 @@ use crate::review::PlanReview;
 use crate::secret::{Sentence, Shown, shown};
 use crate::stack::{Apart, Basis, Pair, Stacks};
 
-/// How many pairs of plans are said not to be compared.
+/// How many pairs of plans are named as not compared. The rest are counted.
 const MAX_APART: usize = 3;
 
 /// `plans` and `reviews` are the earlier and the later.
@@ -85,6 +85,9 @@ pub fn not_compared(stacks: &Stacks, plans: &[Plan], reviews: &[PlanReview]) -> 
         })
     });
     let mut told: Vec<_> = told.collect();
+    if let more @ 1.. = stacks.apart.len().saturating_sub(MAX_APART) {
+        told.push(Sentence::new(shown!("Likewise for {} of plans.", counted(more, "more pair"))));
+    }
     let are_units = plans.iter().all(|plan| plan.unit.is_some());
     if told.is_empty() && stacks.pairs.is_empty() && plans.len() > 1 && !are_units {
         told.push(Sentence::new("No two of these plans are of one stack, so none is compared."));

@@ -1,6 +1,6 @@
 //! Diffs strings by their content: JSON by its structure, and other text line by line.
 
-use super::writer::{MAX_LINES, MAX_VALUE, Slot, Writer, mark};
+use super::writer::{MAX_LINES, MAX_VALUE, Margin, Writer, mark};
 use super::{Content, Mark};
 use crate::plan::{Pair, pair_equals};
 use crate::prose::counted;
@@ -11,7 +11,7 @@ const CONTEXT: usize = 2;
 
 impl Writer {
     /// Each side is a string or null.
-    pub fn string(&mut self, slot: Slot, before: ShownValue, after: ShownValue) {
+    pub fn string(&mut self, slot: Margin, before: ShownValue, after: ShownValue) {
         let [old, new] = [before, after].map(ShownValue::text);
         if old == new {
             return self.one_line(slot, before, after);
@@ -41,7 +41,7 @@ impl Writer {
         }
     }
 
-    fn text(&mut self, slot: Slot, old: ShownStr, new: ShownStr) {
+    fn text(&mut self, slot: Margin, old: ShownStr, new: ShownStr) {
         let [old, new] =
             [old, new].map(|text| text.pieces(|text| text.split_inclusive('\n').collect()));
         let pairs = pair_equals(&old, &new);
@@ -66,7 +66,7 @@ impl Writer {
         }
     }
 
-    fn kept_lines(&mut self, slot: Slot, lines: &[ShownStr], leading: usize, trailing: usize) {
+    fn kept_lines(&mut self, slot: Margin, lines: &[ShownStr], leading: usize, trailing: usize) {
         if lines.len() <= leading + trailing + 1 {
             return self.text_lines(slot, Mark::Same, lines, false);
         }
@@ -82,7 +82,7 @@ impl Writer {
     }
 
     /// At most half the allowance, so that removed lines leave room for those that replace them.
-    fn text_lines(&mut self, slot: Slot, mark: Mark, lines: &[ShownStr], reveal: bool) {
+    fn text_lines(&mut self, slot: Margin, mark: Mark, lines: &[ShownStr], reveal: bool) {
         let (shown, left) = lines.split_at(lines.len().min(MAX_LINES / 2));
         for line in shown {
             self.push(slot, mark, Content::Value(line_within(*line, MAX_VALUE, reveal)));

@@ -27,7 +27,7 @@ pub fn lines(
         Writer { lines: Vec::new(), last_line: MAX_LINES, made_anew, skips_empties: false };
     let forcing: Vec<&[Key]> = forcing.iter().map(Vec::as_slice).collect();
     let role = if forcing.is_empty() { Role::Edit } else { Role::Forcing };
-    let top = Slot { depth: 0, key: None, role, forcing: &forcing };
+    let top = Margin { depth: 0, key: None, role, forcing: &forcing };
     match (&*before, &*after) {
         (Value::Null, Value::Null) => {}
         (Value::Object(_), Value::Object(_)) => writer.members(top, before, after),
@@ -44,7 +44,7 @@ pub fn lines(
 
 /// Where a value is written, and the part that it plays.
 #[derive(Clone, Copy)]
-pub struct Slot<'a> {
+pub struct Margin<'a> {
     depth: u16,
     key: Option<ShownStr<'a>>,
     role: Role,
@@ -52,7 +52,7 @@ pub struct Slot<'a> {
     forcing: &'a [&'a [Key]],
 }
 
-impl Slot<'_> {
+impl Margin<'_> {
     /// For the closing bracket.
     fn unnamed(self) -> Self {
         let role = if self.role == Role::Forces { Role::Forcing } else { self.role };
@@ -89,13 +89,13 @@ pub struct Writer {
 }
 
 impl Writer {
-    pub fn push(&mut self, slot: Slot, mark: Mark, content: Content) {
+    pub fn push(&mut self, slot: Margin, mark: Mark, content: Content) {
         let key = slot.key.map(key_text).unwrap_or_default();
         self.lines.push(DiffLine { depth: slot.depth, mark, role: slot.role, key, content });
     }
 
     /// A remark that unfolds to nothing.
-    pub fn remark(&mut self, slot: Slot, label: impl Into<Shown>) {
+    pub fn remark(&mut self, slot: Margin, label: impl Into<Shown>) {
         let content = Content::Folded { label: label.into(), lines: Shown::default() };
         self.push(slot.unnamed(), Mark::Same, content);
     }
@@ -106,17 +106,17 @@ impl Writer {
 
     pub fn bracketed(
         &mut self,
-        slot: Slot,
+        slot: Margin,
         mark: Mark,
         [open, close]: [&'static str; 2],
-        body: impl FnOnce(&mut Self, Slot),
+        body: impl FnOnce(&mut Self, Margin),
     ) {
         self.push(slot, mark, Content::Bracket(open.into()));
         body(self, slot.inside());
         self.push(slot.unnamed(), mark, Content::Bracket(close.into()));
     }
 
-    pub fn one_line(&mut self, slot: Slot, before: ShownValue, after: ShownValue) {
+    pub fn one_line(&mut self, slot: Margin, before: ShownValue, after: ShownValue) {
         let is_aside = slot.role == Role::Effect || after.is_unknown() && before.as_str().is_none();
         let limit = if is_aside { MAX_ASIDE } else { MAX_VALUE };
         let mark = mark(&before, &after);
@@ -131,7 +131,7 @@ impl Writer {
         self.push(slot.whole(), mark, content);
     }
 
-    fn value(&mut self, slot: Slot, before: ShownValue, after: ShownValue) {
+    fn value(&mut self, slot: Margin, before: ShownValue, after: ShownValue) {
         match (&*before, &*after) {
             (Value::String(_), Value::String(_) | Value::Null)
             | (Value::Null, Value::String(_)) => {
@@ -142,7 +142,13 @@ impl Writer {
     }
 
     /// Opens two collections of one kind, or one that is added or removed.
-    pub fn collection(&mut self, slot: Slot, before: ShownValue, after: ShownValue, is_json: bool) {
+    pub fn collection(
+        &mut self,
+        slot: Margin,
+        before: ShownValue,
+        after: ShownValue,
+        is_json: bool,
+    ) {
         let mark = mark(&before, &after);
         let is_short = |value: ShownValue| {
             let is_plain = |item: &Value| item.as_list().is_none() && item.as_object().is_none();
@@ -181,7 +187,7 @@ impl Writer {
         }
     }
 
-    fn members(&mut self, slot: Slot, old: ShownValue, new: ShownValue) {
+    fn members(&mut self, slot: Margin, old: ShownValue, new: ShownValue) {
         let members = old.members_beside(new);
         let (mut shown, mut unchanged) = (Vec::new(), Vec::with_capacity(members.size_hint().0));
         for (name, before, after) in members {
@@ -211,10 +217,10 @@ impl Writer {
             self.write(slot, part);
         }
         let role = if slot.depth == 0 { Role::Context } else { slot.role };
-        self.fold(Slot { role, ..slot }, &unchanged, "unchanged attribute");
+        self.fold(Margin { role, ..slot }, &unchanged, "unchanged attribute");
     }
 
-    fn elements(&mut self, slot: Slot, old: ShownValue, new: ShownValue) {
+    fn elements(&mut self, slot: Margin, old: ShownValue, new: ShownValue) {
         // The plan's forcing paths name elements by position.
         let matching = if slot.forcing.is_empty() { Matching::Sure } else { Matching::ByPosition };
         let elements = old.elements_beside(new, matching);
@@ -240,7 +246,7 @@ impl Writer {
     }
 
     /// A few plain values say more than a count of them.
-    fn unchanged_elements(&mut self, slot: Slot, run: &mut Vec<Part>) {
+    fn unchanged_elements(&mut self, slot: Margin, run: &mut Vec<Part>) {
         if run.len() <= 3 && run.iter().all(|part| part.before.scalar_text().is_some()) {
             run.iter().for_each(|part| self.one_line(slot, part.before, part.after));
         } else {
@@ -251,7 +257,7 @@ impl Writer {
 
     fn part<'a>(
         &self,
-        parent: Slot<'a>,
+        parent: Margin<'a>,
         key: Option<ShownStr<'a>>,
         is_step: impl Fn(&Key) -> bool,
         before: ShownValue<'a>,
@@ -282,17 +288,17 @@ impl Writer {
         self.skips_empties &= !same_but_for_empties(before, after);
     }
 
-    fn is_mere_emptiness(&self, parent: Slot, before: &Value, after: &Value) -> bool {
+    fn is_mere_emptiness(&self, parent: Margin, before: &Value, after: &Value) -> bool {
         parent.depth > 0 && self.skips_empties && same_but_for_empties(before, after)
     }
 
-    fn write(&mut self, parent: Slot, part: &Part) {
+    fn write(&mut self, parent: Margin, part: &Part) {
         let slot =
-            Slot { depth: parent.depth, key: part.key, role: part.role, forcing: &part.forcing };
+            Margin { depth: parent.depth, key: part.key, role: part.role, forcing: &part.forcing };
         self.value(slot, part.before, part.after);
     }
 
-    fn fold(&mut self, slot: Slot, parts: &[Part], noun: &'static str) {
+    fn fold(&mut self, slot: Margin, parts: &[Part], noun: &'static str) {
         if parts.is_empty() {
             return;
         }
@@ -303,7 +309,7 @@ impl Writer {
         self.push(slot, Mark::Same, Content::Folded { label, lines });
     }
 
-    pub fn cut_short(&mut self, slot: Slot, left: usize, noun: &'static str) {
+    pub fn cut_short(&mut self, slot: Margin, left: usize, noun: &'static str) {
         self.remark(slot, shown!("{} not shown", counted(left, noun)));
     }
 }

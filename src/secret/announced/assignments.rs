@@ -6,19 +6,19 @@ use super::extent::{
     self, MAX_ENCLOSED, after_blanks, as_name, closing_quote, ends_value, is_blank, is_name_byte,
     is_quote, line_end, scan, trim_end, trimmed,
 };
-use super::{Read, Report};
+use super::report::{Read, Report};
 use crate::secret::context::{Context, is_pair_name, is_pair_value};
 use crate::secret::looks;
 use crate::secret::words::is_among;
 
 /// How far apart the halves of a pair may be, and how far back a name is read.
-const REACH: usize = 160;
+const MAX_DISTANCE: usize = 160;
 /// What stands before the credentials in an `Authorization` header.
 const SCHEMES: &str = "bearer basic token apikey";
 
 struct Assignment<'a> {
     name: &'a str,
-    /// What stands before the name, up to [`REACH`].
+    /// What stands before the name, up to [`MAX_DISTANCE`].
     lead: &'a [u8],
     starts_line: bool,
     name_is_quoted: bool,
@@ -34,7 +34,7 @@ pub fn find(text: &[u8], report: Report) {
         let Some(found) = is_new.then(|| Assignment::at(text, sign)).flatten() else { continue };
         let mut context = Context::of_name(found.name);
         if is_pair_name(found.name) && !found.is_bare_colon {
-            let near = &text[..text.len().min(found.start + REACH)];
+            let near = &text[..text.len().min(found.start + MAX_DISTANCE)];
             let named = as_name(&text[extent::value(near, found.start)]);
             let said = Context::of_name(named.split([',', '=']).next().unwrap_or_default());
             label = Some((said, sign));
@@ -56,14 +56,14 @@ pub fn find(text: &[u8], report: Report) {
 fn is_pair(text: &[u8], first: usize, second: usize) -> bool {
     let is_item = |line: &[u8]| line.trim_ascii_start().starts_with(b"- ");
     let between = &text[first.min(second)..second];
-    between.len() <= REACH
+    between.len() <= MAX_DISTANCE
         && !between.iter().any(|byte| matches!(byte, b'{' | b'<'))
         && !between.split(|byte| *byte == b'\n').skip(1).any(is_item)
 }
 
 impl<'a> Assignment<'a> {
     fn at(text: &'a [u8], sign: usize) -> Option<Self> {
-        let from = sign.saturating_sub(REACH);
+        let from = sign.saturating_sub(MAX_DISTANCE);
         let spaced = trim_end(&text[from..sign], |byte| is_blank(byte) || b"?+".contains(byte));
         let named = trim_end(spaced, |byte| is_quote(byte) || *byte == b']');
         let lead = trim_end(named, is_name_byte);
@@ -104,7 +104,7 @@ impl<'a> Assignment<'a> {
             }
             [quote, ..] if is_quote(&quote) => extent::value(text, self.start),
             _ if self.assigns_code(text) => {
-                let end = line_end(&text[..text.len().min(self.start + REACH)], self.start);
+                let end = line_end(&text[..text.len().min(self.start + MAX_DISTANCE)], self.start);
                 return literals(text, self.start..end, context.min(Context::Possible), report);
             }
             _ => extent::long_quotation(text, self.start).unwrap_or_else(|| self.unquoted(text)),
@@ -134,9 +134,9 @@ impl<'a> Assignment<'a> {
     fn unquoted(&self, text: &[u8]) -> Range<usize> {
         let start = self.start;
         // Most fields are short, and the list that they are in may be long.
-        let near = &text[..text.len().min(start + REACH)];
+        let near = &text[..text.len().min(start + MAX_DISTANCE)];
         let field = |delimiter| match field_end(near, start, delimiter) {
-            end if end < start + REACH / 2 => end,
+            end if end < start + MAX_DISTANCE / 2 => end,
             _ => field_end(text, start, delimiter),
         };
         let end = match self.lead.last() {

@@ -6,10 +6,10 @@ use crate::secret::looks;
 use crate::secret::words::{is_among, words};
 
 /// How many words before an option its program may stand.
-pub const REACH: usize = 24;
+pub const MAX_WORDS_BACK: usize = 24;
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Argument {
+pub enum Expected {
     Secret(Context),
     /// `user:password`.
     Login,
@@ -17,13 +17,13 @@ pub enum Argument {
     Quoted,
 }
 
-const PASSWORD: Argument = Argument::Secret(Context::Named);
+const PASSWORD: Expected = Expected::Secret(Context::Named);
 
 /// Programs, their options whose names do not say what they take, and what that is.
-const OPTIONS: [(&str, &str, Argument); 8] = [
-    ("curl", "-u -U --user --proxy-user", Argument::Login),
-    ("http https xh", "-a --auth", Argument::Login),
-    ("mysql mysqladmin mysqldump mariadb 7z", "-p", Argument::Secret(Context::Possible)),
+const OPTIONS: [(&str, &str, Expected); 8] = [
+    ("curl", "-u -U --user --proxy-user", Expected::Login),
+    ("http https xh", "-a --auth", Expected::Login),
+    ("mysql mysqladmin mysqldump mariadb 7z", "-p", Expected::Secret(Context::Possible)),
     ("sshpass login influx mongo mongosh mongodump mongorestore useradd usermod", "-p", PASSWORD),
     ("redis-cli valkey-cli", "-a", PASSWORD),
     ("sqlcmd bcp zip unzip ipmitool mosquitto_pub mosquitto_sub", "-P", PASSWORD),
@@ -32,22 +32,22 @@ const OPTIONS: [(&str, &str, Argument); 8] = [
 ];
 
 /// The words just before a secret. `*` is any word, and `|` parts alternatives.
-const PHRASES: [(&str, Argument); 15] = [
-    ("bearer", Argument::Secret(Context::Possible)),
-    ("basic", Argument::Secret(Context::About)),
+const PHRASES: [(&str, Expected); 15] = [
+    ("bearer", Expected::Secret(Context::Possible)),
+    ("basic", Expected::Secret(Context::About)),
     ("net user *", PASSWORD),
     ("rabbitmqctl add_user|change_password *", PASSWORD),
     ("htpasswd -b|-bc|-cb|-bb|-bbc|-cbb * *", PASSWORD),
     ("htpasswd -nb|-bn|-nbb|-bbn *", PASSWORD),
-    ("vault login", Argument::Secret(Context::Possible)),
-    ("operator unseal", Argument::Secret(Context::Possible)),
-    ("cloudflared service install", Argument::Secret(Context::Possible)),
+    ("vault login", Expected::Secret(Context::Possible)),
+    ("operator unseal", Expected::Secret(Context::Possible)),
+    ("cloudflared service install", Expected::Secret(Context::Possible)),
     ("convertto-securestring", PASSWORD),
     ("convertto-securestring -string", PASSWORD),
     ("login * password", PASSWORD),
-    ("identified by", Argument::Quoted),
-    ("identified with * by", Argument::Quoted),
-    ("password", Argument::Quoted),
+    ("identified by", Expected::Quoted),
+    ("identified with * by", Expected::Quoted),
+    ("password", Expected::Quoted),
 ];
 /// The words after which a name and its value need no sign between them.
 const SETTERS: &str = "env set setx setenv";
@@ -55,9 +55,9 @@ const SETTERS: &str = "env set setx setenv";
 const SWITCHING: &str = "ask disabled no prompt stdin";
 
 /// `earlier` gives the words of the command so far, the latest first.
-pub fn next_argument<'a>(earlier: impl Iterator<Item = &'a str> + Clone) -> Option<Argument> {
+pub fn next_argument<'a>(earlier: impl Iterator<Item = &'a str> + Clone) -> Option<Expected> {
     let last = earlier.clone().next()?;
-    let mut others = earlier.clone().skip(1).take(REACH);
+    let mut others = earlier.clone().skip(1).take(MAX_WORDS_BACK);
     if let Some(argument) = of_option(last, others.clone()).or_else(|| of_phrase(earlier)) {
         return Some(argument);
     }
@@ -75,7 +75,7 @@ pub fn next_argument<'a>(earlier: impl Iterator<Item = &'a str> + Clone) -> Opti
             _ => said.min(Context::About),
         },
     };
-    (context >= Context::About).then_some(Argument::Secret(context))
+    (context >= Context::About).then_some(Expected::Secret(context))
 }
 
 /// In lower case, and made of two words.
@@ -88,7 +88,7 @@ fn is_directive(word: &str) -> bool {
 pub fn attached<'a>(
     word: &str,
     earlier: impl Iterator<Item = &'a str> + Clone,
-) -> Option<(usize, Argument)> {
+) -> Option<(usize, Expected)> {
     if word.starts_with("pass:") {
         return Some(("pass:".len(), PASSWORD));
     }
@@ -96,13 +96,13 @@ pub fn attached<'a>(
         Some(_) => word.split_once('=').map(|(option, _)| (option, option.len() + 1))?,
         None => (word.get(..2)?, 2),
     };
-    Some(match of_option(option, earlier.take(REACH))? {
-        Argument::Secret(_) => (start, PASSWORD),
+    Some(match of_option(option, earlier.take(MAX_WORDS_BACK))? {
+        Expected::Secret(_) => (start, PASSWORD),
         other => (start, other),
     })
 }
 
-fn of_option<'a>(word: &str, earlier: impl Iterator<Item = &'a str> + Clone) -> Option<Argument> {
+fn of_option<'a>(word: &str, earlier: impl Iterator<Item = &'a str> + Clone) -> Option<Expected> {
     let letters = word.strip_prefix('-')?;
     let is_given = |programs: &str| {
         earlier.clone().any(|word| is_among(programs, word.rsplit('/').next().unwrap_or_default()))
@@ -110,14 +110,14 @@ fn of_option<'a>(word: &str, earlier: impl Iterator<Item = &'a str> + Clone) -> 
     // `curl -sSu` ends in `-u`.
     let is_cluster =
         |option: &str| option == "-u" && !letters.starts_with('-') && word.ends_with('u');
-    let fits = |&&(programs, options, _): &&(&str, &str, Argument)| {
+    let fits = |&&(programs, options, _): &&(&str, &str, Expected)| {
         options.split(' ').any(|option| option == word || is_cluster(option)) && is_given(programs)
     };
     OPTIONS.iter().find(fits).map(|(.., argument)| *argument)
 }
 
-fn of_phrase<'a>(earlier: impl Iterator<Item = &'a str> + Clone) -> Option<Argument> {
-    let fits = |(phrase, _): &&(&str, Argument)| {
+fn of_phrase<'a>(earlier: impl Iterator<Item = &'a str> + Clone) -> Option<Expected> {
+    let fits = |(phrase, _): &&(&str, Expected)| {
         let mut words = earlier.clone();
         phrase.as_bytes().rsplit(|byte| *byte == b' ').all(|expected| {
             words.next().is_some_and(|word| {
@@ -151,8 +151,8 @@ pub fn of_argument<'a>(word: &str, earlier: impl Iterator<Item = &'a str> + Clon
     let follows_option = earlier.clone().next().is_some_and(|last| last.starts_with('-'));
     let announced = || next_argument(earlier).filter(|_| !is_no_argument(word));
     match within.map(|(_, argument)| argument).or_else(|| follows_option.then(announced)?) {
-        Some(Argument::Secret(context)) => context,
-        Some(Argument::Login) if word.contains(':') => Context::Named,
+        Some(Expected::Secret(context)) => context,
+        Some(Expected::Login) if word.contains(':') => Context::Named,
         _ => Context::Plain,
     }
 }

@@ -6,6 +6,7 @@ use crate::secret::looks::SUBSTITUTIONS;
 
 /// A quotation or a bracket that is still open after this many bytes is taken to be none.
 pub const MAX_ENCLOSED: usize = 8192;
+/// The same for `$(…)` and its kin.
 const MAX_SUBSTITUTION: usize = 512;
 
 /// A quotation, without its quotes, or a word.

@@ -2,8 +2,8 @@
 
 use memchr::memmem;
 
-use super::Report;
 use super::extent::{MAX_ENCLOSED, as_name, is_name_byte, scan, trimmed};
+use super::report::Report;
 use crate::secret::context::{Context, is_pair_name, is_pair_value};
 
 pub fn private_keys(text: &[u8], report: Report) {

@@ -7,6 +7,7 @@ mod assignments;
 mod commands;
 pub mod extent;
 mod markup;
+mod report;
 mod scripts;
 #[cfg(test)]
 mod tests;
@@ -20,37 +21,7 @@ pub use commands::{of_argument, of_element};
 use super::context::Context;
 use super::names;
 use super::signs::Signs;
-
-/// Takes a value, and what the text before it says about it.
-type Report<'a> = &'a mut dyn FnMut(Range<usize>, Context);
-
-/// How far values have been read. A value may hold one with a more telling name, but reading each
-/// of a long row again would take quadratic time.
-#[derive(Default)]
-struct Read {
-    about: usize,
-    possible: usize,
-    telling: usize,
-    collections: usize,
-}
-
-impl Read {
-    fn is_new(&mut self, start: usize, context: Context) -> bool {
-        context >= Context::About && start >= self.telling && start >= *self.end(context)
-    }
-
-    fn up_to(&mut self, end: usize, context: Context) {
-        *self.end(context) = end;
-    }
-
-    fn end(&mut self, context: Context) -> &mut usize {
-        match context {
-            _ if context.is_telling() => &mut self.telling,
-            Context::Possible => &mut self.possible,
-            _ => &mut self.about,
-        }
-    }
-}
+use report::Report;
 
 pub fn find(text: &[u8], signs: Signs, found: Report) {
     let report = &mut |value: Range<usize>, context: Context| {

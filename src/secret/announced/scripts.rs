@@ -2,15 +2,15 @@
 
 use std::ops::Range;
 
-use super::commands::{self, Argument};
+use super::commands::{self, Expected};
 use super::extent::{self, after_blanks, as_name, is_quote, scan};
-use super::{Read, Report};
+use super::report::{Read, Report};
 use crate::secret::context::Context;
-use crate::secret::names;
 use crate::secret::words::is_among;
 
 /// Words of a command that reads a secret from its input.
 const READERS: &str = "passwd --password-stdin --with-token";
+/// An `echo` of more words is a message.
 const MAX_ECHOED: usize = 4;
 
 pub fn find(text: &[u8], report: Report) {
@@ -44,7 +44,7 @@ struct Line<'a> {
     /// Where the text starts that is echoed, or given as a heredoc.
     input: Option<usize>,
     /// What the command or the file that takes that text makes of it.
-    reader: Option<Argument>,
+    reader: Option<Expected>,
     read: Read,
 }
 
@@ -54,23 +54,26 @@ impl Line<'_> {
         if let Some((offset, argument)) =
             commands::attached(word, self.command.iter().rev().copied())
         {
-            self.announce(Some(place.start + offset), argument);
+            self.announce(place.start + offset, argument);
         }
-        self.command.push(word.rsplit(':').next().filter(|last| is_scheme(last)).unwrap_or(word));
-        if let Some(argument) = commands::next_argument(self.command.iter().rev().copied()) {
-            self.announce(next_start(text, place.end), argument);
+        let scheme = word.bytes().rposition(|byte| byte == b':').map(|colon| &word[colon + 1..]);
+        self.command.push(scheme.filter(|last| is_scheme(last)).unwrap_or(word));
+        if let Some(start) = next_start(text, place.end)
+            && let Some(argument) = commands::next_argument(self.command.iter().rev().copied())
+        {
+            self.announce(start, argument);
         }
         if let Some(value) = second_of_call(text, place.clone()) {
-            self.announce(Some(value), Argument::Secret(Context::of_name(word)));
+            self.announce(value, Expected::Secret(Context::of_name(word)));
         } else if matches!(text[place.end..], [b'(', quote, ..] if is_quote(&quote)) {
             // `SetPassword("…")`, but also `get_secret("db")`.
             let context = Context::of_name(word).min(Context::Possible);
-            self.announce(Some(place.end + 1), Argument::Secret(context));
+            self.announce(place.end + 1, Expected::Secret(context));
         }
         if matches!(word, "|" | "||" | "&&") || word.ends_with(';') {
             self.command.clear();
-        } else if self.command.len() > 2 * commands::REACH {
-            self.command.drain(..commands::REACH);
+        } else if self.command.len() > 2 * commands::MAX_WORDS_BACK {
+            self.command.drain(..commands::MAX_WORDS_BACK);
         }
     }
 
@@ -81,15 +84,15 @@ impl Line<'_> {
         match word {
             "echo" | "printf" => self.input = echoed(text, place.end),
             "<<<" => self.input = Some(after_blanks(text, place.end)),
-            "chpasswd" => self.reader = Some(Argument::Login),
+            "chpasswd" => self.reader = Some(Expected::Login),
             "&&" | "||" => (self.input, self.reader) = (None, None),
             _ if word.starts_with("<<") => self.input = Some(place.start),
             _ if is_written => {
-                let context = names::of_file(word.trim_start_matches('>').trim_end_matches(';'));
-                self.reader = context.is_telling().then_some(Argument::Secret(context));
+                let context = Context::of_file(word.trim_start_matches('>').trim_end_matches(';'));
+                self.reader = context.is_telling().then_some(Expected::Secret(context));
             }
             _ if is_among(READERS, word) || word == "-S" && self.command.contains(&"sudo") => {
-                self.reader = Some(Argument::Secret(Context::Named));
+                self.reader = Some(Expected::Secret(Context::Named));
             }
             _ => {}
         }
@@ -99,10 +102,10 @@ impl Line<'_> {
         }
     }
 
-    fn announce(&mut self, start: Option<usize>, argument: Argument) {
+    fn announce(&mut self, start: usize, argument: Expected) {
         let context =
-            if let Argument::Secret(context) = argument { context } else { Context::Named };
-        if let Some(start) = start.filter(|&start| self.read.is_new(start, context)) {
+            if let Expected::Secret(context) = argument { context } else { Context::Named };
+        if self.read.is_new(start, context) {
             self.read.up_to(report_argument(self.text, start, argument, self.report), context);
         }
     }
@@ -153,7 +156,7 @@ fn echoed(text: &[u8], echo_end: usize) -> Option<usize> {
 }
 
 /// Returns how far it has read.
-fn report_argument(text: &[u8], start: usize, argument: Argument, report: Report) -> usize {
+fn report_argument(text: &[u8], start: usize, argument: Expected, report: Report) -> usize {
     let value = extent::value(text, start);
     let is_quoted = value.start > start;
     let content = as_name(&text[value.clone()]);
@@ -161,10 +164,10 @@ fn report_argument(text: &[u8], start: usize, argument: Argument, report: Report
         return start;
     }
     let context = match argument {
-        Argument::Secret(context) => context,
-        Argument::Quoted if is_quoted => Context::Named,
-        Argument::Quoted => Context::About,
-        Argument::Login => {
+        Expected::Secret(context) => context,
+        Expected::Quoted if is_quoted => Context::Named,
+        Expected::Quoted => Context::About,
+        Expected::Login => {
             let colon = value.start + content.find(':').unwrap_or(content.len());
             // An API key is often given as the user, with no password.
             let has_password = colon + 1 < value.end;

@@ -2,13 +2,14 @@
 
 use memchr::memmem;
 
-use super::Report;
 use super::extent::{as_name, ends_value, is_name_byte, is_quote, trim_end};
+use super::report::Report;
 use crate::secret::context::Context;
 use crate::secret::looks;
 
 /// A user's name that is shorter than this is no token.
 const MIN_TOKEN: usize = 16;
+/// How far a login is looked for from its sign, so that the search stays linear.
 const MAX_LOGIN: usize = 256;
 
 pub fn find(text: &[u8], report: Report) {

@@ -3,8 +3,9 @@
 
 use std::ops::Range;
 
+use super::commands::of_argument;
 use super::extent::{self, after_blanks, as_name, is_blank, is_name_byte, is_quote, scan, trimmed};
-use super::{Report, of_argument};
+use super::report::Report;
 use crate::secret::context::Context;
 
 /// A line that is neither empty nor a comment.
@@ -32,7 +33,8 @@ pub fn find(text: &[u8], report: Report) {
         let own = siblings.partition_point(|other| other.value.start < entry.value.start);
         let context = match entry.key {
             Some(key) => outer.beside(key, |name| {
-                let near = &siblings[own.saturating_sub(REACH)..siblings.len().min(own + REACH)];
+                let near = &siblings
+                    [own.saturating_sub(MAX_KEYS_APART)..siblings.len().min(own + MAX_KEYS_APART)];
                 near.iter().find(|other| other.key == Some(name)).map(|other| other.text(text))
             }),
             None if entry.starts_item => {
@@ -51,7 +53,7 @@ pub fn find(text: &[u8], report: Report) {
 }
 
 /// How many keys apart `kind` and `data`, or `name` and `value`, may be.
-const REACH: usize = 12;
+const MAX_KEYS_APART: usize = 12;
 
 impl Entry<'_> {
     fn text<'t>(&self, text: &'t [u8]) -> &'t str {

@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
+use super::Ingredients;
+use super::demand::{Demand, Grip};
 use super::scopes::Scopes;
-use super::{Demand, Flow, Grip};
 use crate::plan::Plan;
 use crate::plan::config::{Body, Module};
 use crate::plan::expr::{Block, Expr, Kind};
@@ -15,7 +16,11 @@ use crate::secret::signs::Signs;
 const STAND_IN: &str = "q7Xk2mZ9vR4tB6nW";
 
 /// Sensitive variables, telling names, and what a text or a command announces.
-pub fn demands<'p>(scopes: &Scopes<'p>, plan: &Plan, flow: &mut Flow<'p>) -> Vec<Demand<'p>> {
+pub fn demands<'p>(
+    scopes: &Scopes<'p>,
+    plan: &Plan,
+    flow: &mut Ingredients<'p>,
+) -> Vec<Demand<'p>> {
     let mut demands = Vec::new();
     for &module in &scopes.modules {
         let mut sinks = Sinks { module, demands: &mut demands };

@@ -4,13 +4,13 @@ use crate::plan::config::{Files, GivenFile, Module, Resource};
 use crate::plan::expr::{Expr, Kind};
 
 /// A place that runs a template.
-pub struct Run<'p> {
+pub struct TemplateRun<'p> {
     pub module: &'p Module,
     pub path: &'p Expr,
     pub variables: &'p Expr,
 }
 
-impl<'p> Run<'p> {
+impl<'p> TemplateRun<'p> {
     pub fn of_call(module: &'p Module, expr: &'p Expr) -> Option<Self> {
         match arguments_of("templatefile", expr)? {
             [path, variables] => Some(Self { module, path, variables }),

@@ -56,7 +56,7 @@ struct Place {
 }
 
 #[derive(Default)]
-pub struct Inputs {
+pub struct InputTaints {
     /// By file. They go by line, so that a narrower piece of source is found too.
     places: FxHashMap<Rc<str>, Vec<Place>>,
     /// The variables of all modules, by name.
@@ -64,7 +64,7 @@ pub struct Inputs {
     root_variables: FxHashMap<CompactString, Taint>,
 }
 
-impl Inputs {
+impl InputTaints {
     pub fn add_place(
         &mut self,
         file: &Rc<str>,

@@ -2,15 +2,20 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::Ingredients;
 use super::declared::of_variable;
+use super::demand::{Demand, Grip, Select};
 use super::scopes::{self, Scopes};
-use super::{Demand, Flow, Grip, Select};
 use crate::plan::config::{Body, Module, Resource};
 use crate::plan::{Instance, Plan, Value};
 use crate::secret::context::Context;
 
 /// Also notes, in `flow`, the old values that have no new one.
-pub fn demands<'p>(scopes: &Scopes<'p>, plan: &'p Plan, flow: &mut Flow<'p>) -> Vec<Demand<'p>> {
+pub fn demands<'p>(
+    scopes: &Scopes<'p>,
+    plan: &'p Plan,
+    flow: &mut Ingredients<'p>,
+) -> Vec<Demand<'p>> {
     let (mut demands, mut seen) = (Vec::new(), FxHashSet::default());
     let mut readers = FxHashMap::default();
     let has_secrets = |module: &Module| module.variables.values().any(|one| one.sensitive);

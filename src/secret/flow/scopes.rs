@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::files::{self, Run};
+use super::files::{self, TemplateRun};
 use crate::plan::config::{Body, Call, Files, Meta, Module};
 use crate::plan::expr::{Block, Expr, Kind};
 
@@ -29,11 +29,11 @@ pub struct Template<'p> {
 #[derive(Clone, Copy)]
 pub struct Binding<'p> {
     pub collection: &'p Expr,
-    pub gives: Gives,
+    pub gives: Yields,
 }
 
 #[derive(Clone, Copy)]
-pub enum Gives {
+pub enum Yields {
     Key,
     Value,
     /// `each`, or the iterator of a `dynamic` block.
@@ -58,10 +58,12 @@ impl<'p> Scopes<'p> {
             for argument in module.arguments().filter(|argument| argument.source.is_some()) {
                 argument.expr.walk(&mut |expr| {
                     scopes.bind_within(expr);
-                    runs.extend(Run::of_call(module, expr));
+                    runs.extend(TemplateRun::of_call(module, expr));
                 });
             }
-            runs.extend(module.resources.values().filter_map(|one| Run::of_block(module, one)));
+            runs.extend(
+                module.resources.values().filter_map(|one| TemplateRun::of_block(module, one)),
+            );
         }
         scopes.bind_templates(&runs);
         scopes
@@ -72,7 +74,7 @@ impl<'p> Scopes<'p> {
         Some(&self.templates[*self.template_names.get(&(name as *const _))?].given)
     }
 
-    fn bind_templates(&mut self, runs: &[Run<'p>]) {
+    fn bind_templates(&mut self, runs: &[TemplateRun<'p>]) {
         let mut positions = FxHashMap::<*const Expr, usize>::default();
         for run in runs {
             for expr in files::named_by(self.files, run.path).filter_map(|file| file.template()) {
@@ -103,7 +105,7 @@ impl<'p> Scopes<'p> {
     fn bind_each(&mut self, meta: &'p Meta, body: &'p Body) {
         if let Some(for_each) = &meta.for_each {
             let uses = body.values().map(|argument| &argument.expr);
-            self.bind("each", &for_each.expr, Gives::Entry, uses);
+            self.bind("each", &for_each.expr, Yields::Entry, uses);
         }
     }
 
@@ -112,16 +114,16 @@ impl<'p> Scopes<'p> {
         match &expr.kind {
             Kind::For(each) => {
                 let uses = || each.key.iter().chain(&each.condition).chain([&each.value]);
-                self.bind(&each.value_name, &each.collection, Gives::Value, uses());
+                self.bind(&each.value_name, &each.collection, Yields::Value, uses());
                 if let Some(name) = &each.key_name {
-                    self.bind(name, &each.collection, Gives::Key, uses());
+                    self.bind(name, &each.collection, Yields::Key, uses());
                 }
             }
             Kind::Blocks(blocks) => {
                 for block in blocks {
                     if let Block::Dynamic { for_each, iterator, content } = block {
                         let uses = content.values().map(|argument| &argument.expr);
-                        self.bind(iterator, &for_each.expr, Gives::Entry, uses);
+                        self.bind(iterator, &for_each.expr, Yields::Entry, uses);
                     }
                 }
             }
@@ -133,7 +135,7 @@ impl<'p> Scopes<'p> {
         &mut self,
         name: &str,
         collection: &'p Expr,
-        gives: Gives,
+        gives: Yields,
         uses: impl Iterator<Item = &'p Expr>,
     ) {
         for outer in uses {

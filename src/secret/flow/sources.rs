@@ -4,12 +4,12 @@
 use compact_str::CompactString;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Flow;
+use super::Ingredients;
 use super::declared::of_variable;
 use super::files::named_by;
-use super::inputs::{Inputs, Taint};
+use super::inputs::{InputTaints, Taint};
 use super::scopes::Scopes;
-use super::walk::{Found, Secret};
+use super::walk::{Passed, Secret};
 use crate::plan::config::{Argument, Source};
 use crate::plan::expr::{Block, Expr, Kind};
 use crate::secret::excerpt::Veil;
@@ -34,7 +34,7 @@ pub fn veil(scopes: &Scopes, secret: &Secret, veils: &mut FxHashMap<Source, Veil
     }
 }
 
-pub fn note_followed(scopes: &Scopes, flow: &mut Flow) {
+pub fn note_followed(scopes: &Scopes, flow: &mut Ingredients) {
     let mut pending: Vec<_> = scopes.modules.iter().flat_map(|module| module.arguments()).collect();
     while let Some(argument) = pending.pop() {
         flow.followed.extend(argument.source.clone());
@@ -50,7 +50,7 @@ pub fn note_followed(scopes: &Scopes, flow: &mut Flow) {
     }
 }
 
-pub fn taint(scopes: &Scopes, found: &Found, inputs: &mut Inputs) {
+pub fn taint(scopes: &Scopes, found: &Passed, inputs: &mut InputTaints) {
     for &module in &scopes.modules {
         for name in module.variables.keys() {
             let reached = found.variables.get(&(module as *const _, name.clone()));
@@ -74,7 +74,7 @@ pub fn taint(scopes: &Scopes, found: &Found, inputs: &mut Inputs) {
     }
 }
 
-fn taint_argument(expr: &Expr, source: &Source, found: &Found, inputs: &mut Inputs) {
+fn taint_argument(expr: &Expr, source: &Source, found: &Passed, inputs: &mut InputTaints) {
     let own =
         |part: &Expr| found.expressions.get(&(part as *const _)).copied().unwrap_or(Taint::NONE);
     let mut taint = own(expr);

@@ -3,10 +3,11 @@
 use compact_str::CompactString;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::Ingredients;
+use super::demand::{Demand, Grip, Select};
 use super::files;
 use super::inputs::Taint;
-use super::scopes::{Gives, Scopes};
-use super::{Demand, Flow, Grip, Select};
+use super::scopes::{Scopes, Yields};
 use crate::plan::config::{Body, GivenFile, Module, Variable};
 use crate::plan::expr::{Block, Expr, For, Kind, Step};
 use crate::plan::{Plan, Value};
@@ -16,6 +17,7 @@ use crate::secret::words::is_among;
 
 /// Asked for more different parts than this, an expression is secret as a whole.
 const MAX_DEMANDS: usize = 32;
+/// The same for a part that lies deeper.
 const MAX_PATH: usize = 8;
 /// Functions whose result has the parts of their arguments, in the same places.
 const SHAPE_KEEPING: &str = "chomp coalesce coalescelist compact concat distinct merge nonsensitive \
@@ -30,7 +32,7 @@ pub type Secret = FxHashSet<*const Expr>;
 
 /// What the secrets pass through.
 #[derive(Default)]
-pub struct Found<'p> {
+pub struct Passed<'p> {
     pub secret: Secret,
     pub expressions: FxHashMap<*const Expr, Taint>,
     pub variables: FxHashMap<(*const Module, CompactString), Taint>,
@@ -41,9 +43,9 @@ pub fn follow<'p>(
     scopes: &Scopes<'p>,
     plan: &'p Plan,
     pending: Vec<Demand<'p>>,
-    flow: &mut Flow<'p>,
-) -> Found<'p> {
-    let mut walk = Walk { scopes, plan, flow, pending, found: Found::default() };
+    flow: &mut Ingredients<'p>,
+) -> Passed<'p> {
+    let mut walk = Walk { scopes, plan, flow, pending, found: Passed::default() };
     let mut met = FxHashMap::<*const Expr, Vec<_>>::default();
     while let Some(mut demand) = walk.pending.pop() {
         let earlier = met.entry(demand.expr).or_default();
@@ -62,9 +64,9 @@ pub fn follow<'p>(
 struct Walk<'a, 'p> {
     scopes: &'a Scopes<'p>,
     plan: &'p Plan,
-    flow: &'a mut Flow<'p>,
+    flow: &'a mut Ingredients<'p>,
     pending: Vec<Demand<'p>>,
-    found: Found<'p>,
+    found: Passed<'p>,
 }
 
 impl<'p> Walk<'_, 'p> {
@@ -212,9 +214,9 @@ impl<'p> Walk<'_, 'p> {
         let (module, demand) = (demand.module, &beyond_name(demand));
         if let Some(binding) = self.scopes.binding(start) {
             let path = match (binding.gives, path) {
-                (Gives::Key, _) => vec![Select::Keys],
-                (Gives::Entry, [Select::Member(part), ..]) if part == "key" => vec![Select::Keys],
-                (Gives::Entry, [_, inner @ ..]) | (_, inner) => {
+                (Yields::Key, _) => vec![Select::Keys],
+                (Yields::Entry, [Select::Member(part), ..]) if part == "key" => vec![Select::Keys],
+                (Yields::Entry, [_, inner @ ..]) | (_, inner) => {
                     [&[Select::AnyElement], inner].concat()
                 }
             };
