@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{Key, Matching, Node, Path, Step, Tolerance, Value, parse_value};
+use super::{Key, Matching, Node, Path, Step, Tolerance, Value};
 
 /// One part's change. A part that comes or goes is null on the other side.
 #[derive(Clone, Debug, PartialEq)]
@@ -27,13 +27,6 @@ impl<'p> Difference<'p> {
     /// Text shows neither the new value of a sensitive attribute, nor whether it is known.
     pub fn is_withheld(&self) -> bool {
         matches!(self.after.unmarked(), Value::Withheld(_))
-    }
-
-    /// The same text in another case, spacing or JSON layout.
-    pub fn is_respelling(&self) -> bool {
-        let (old, new) = (self.old_text().trim(), self.new_text().trim());
-        let is_same_json = || parse_value(old).is_some_and(|json| Some(json) == parse_value(new));
-        !old.is_empty() && (old.eq_ignore_ascii_case(new) || is_same_json())
     }
 
     pub fn old_text(&self) -> &'p str {
@@ -152,7 +145,7 @@ fn is_changed((step, node): &(Step, Node)) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::plan::path_text;
+    use crate::plan::{parse_value, path_text};
 
     fn check(before: &str, after: &str) -> Vec<String> {
         let (before, after) = (parse_value(before).unwrap(), parse_value(after).unwrap());

@@ -28,6 +28,12 @@ impl MemberNames {
         std::ptr::eq(self.as_slice(), other.as_slice())
     }
 
+    /// Where they are stored, if others share them. No other names lie there while a clone lives.
+    pub fn shared_address(&self) -> Option<usize> {
+        let shared = self.0.as_ref().filter(|names| Arc::strong_count(names) > 1)?;
+        Some(Arc::as_ptr(shared).addr())
+    }
+
     /// Where a name is, or would be.
     pub fn position(&self, name: &str) -> Result<usize, usize> {
         self.as_slice().binary_search_by(|other| compare(other, name))

@@ -225,6 +225,10 @@ impl Object {
         self.names.as_slice().iter().map(CompactString::as_str).zip(&mut self.values)
     }
 
+    pub fn names(&self) -> &MemberNames {
+        &self.names
+    }
+
     pub fn has_names_of(&self, other: &Object) -> bool {
         self.names == other.names
     }

@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use super::memo::Memo;
+use super::memo::{Memo, NamesMemo};
 use super::words::is_among;
 use super::{encodings, escapes};
 use crate::plan::Value;
@@ -41,9 +41,9 @@ pub struct Known {
     collections: FxHashSet<u64>,
     /// Some secret has white space, at which a line may be broken.
     pub may_be_folded: bool,
-    /// Whether a text or a name holds a secret, as long as no other is added.
+    /// Whether a text or the names of an object hold a secret, as long as no other is added.
     pub searched: Memo<bool>,
-    pub searched_names: Memo<bool>,
+    pub searched_names: NamesMemo<bool>,
 }
 
 impl Known {

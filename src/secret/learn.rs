@@ -163,8 +163,10 @@ impl Learner<'_> {
                 }
             }
             Value::Object(members) => {
-                for (name, member) in members.iter().filter(|(_, member)| !is_inert(member)) {
-                    self.value(self.secrets.members.of(context, name, &[members]), member);
+                for (context, member) in self.secrets.members.each(context, members) {
+                    if !is_inert(member) {
+                        self.value(context, member);
+                    }
                 }
             }
             _ => {}

@@ -5,8 +5,12 @@ use std::cell::{Cell, RefCell};
 use compact_str::CompactString;
 use rustc_hash::FxHashMap;
 
+use crate::plan::MemberNames;
+
 /// When its texts take more memory than this, it starts afresh.
 const MAX_BYTES: usize = 2 << 20;
+/// The same for the lists of names that a [`NamesMemo`] keeps.
+const MAX_LISTS: usize = 10_000;
 
 pub struct Memo<T> {
     answers: RefCell<FxHashMap<CompactString, T>>,
@@ -43,5 +47,25 @@ impl<T: Copy> Memo<T> {
         }
         self.bytes.set(self.bytes.get() + size);
         self.answers.borrow_mut().insert(text.into(), answer);
+    }
+}
+
+/// The same for all the names of an object, if other objects share them.
+#[derive(Default)]
+pub struct NamesMemo<T>(RefCell<FxHashMap<usize, (MemberNames, T)>>);
+
+impl<T: Clone> NamesMemo<T> {
+    pub fn answer(&self, names: &MemberNames, work_out: impl FnOnce() -> T) -> T {
+        let Some(address) = names.shared_address() else { return work_out() };
+        if let Some((_, answer)) = self.0.borrow().get(&address) {
+            return answer.clone();
+        }
+        let answer = work_out();
+        let mut answers = self.0.borrow_mut();
+        if answers.len() == MAX_LISTS {
+            answers.clear();
+        }
+        answers.insert(address, (names.clone(), answer.clone()));
+        answer
     }
 }

@@ -20,13 +20,24 @@ impl Sieve {
         self
     }
 
-    /// The positions that pass, of those that have three bytes.
+    /// The first position from `at` that passes, of those that have three bytes.
+    fn next(&self, text: &[u8], mut at: usize) -> Option<usize> {
+        while let Some(&[first, second, third]) = text.get(at..at + 3) {
+            if self.0[row(first, second)] >> (third & 31) & 1 == 1 {
+                return Some(at);
+            }
+            at += 1;
+        }
+        None
+    }
+
     pub fn positions<'a>(&'a self, text: &'a [u8]) -> impl Iterator<Item = usize> + 'a {
-        let passes = |three: &[u8]| self.0[row(three[0], three[1])] >> (three[2] & 31) & 1 == 1;
-        text.windows(3).enumerate().filter(move |(_, three)| passes(three)).map(|(at, _)| at)
+        let mut from = 0;
+        std::iter::from_fn(move || self.next(text, from).inspect(|at| from = at + 1))
     }
 }
 
+#[inline(always)]
 const fn row(first: u8, second: u8) -> usize {
     (first as usize & 31) << 5 | second as usize & 31
 }

@@ -36,10 +36,18 @@ pub struct Signs {
 
 impl Signs {
     pub fn of(text: &[u8]) -> Self {
-        let class = |byte: &u8| CLASSES[usize::from(*byte)];
-        let may_have_blob = text.len() >= MIN_BLOB
-            && text.split(|byte| class(byte) != BASE64).any(|run| run.len() >= MIN_BLOB);
-        Self { classes: text.iter().fold(0, |classes, byte| classes | class(byte)), may_have_blob }
+        if text.len() < MIN_BLOB {
+            let classes = text.iter().fold(0, |all, &byte| all | CLASSES[usize::from(byte)]);
+            return Self { classes, may_have_blob: false };
+        }
+        let (mut classes, mut run, mut longest) = (0, 0, 0);
+        for &byte in text {
+            let class = CLASSES[usize::from(byte)];
+            classes |= class;
+            run = if class == BASE64 { run + 1 } else { 0 };
+            longest = longest.max(run);
+        }
+        Self { classes, may_have_blob: longest >= MIN_BLOB }
     }
 
     pub fn has_assignment(self) -> bool {

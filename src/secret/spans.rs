@@ -10,6 +10,7 @@ use super::known::Known;
 use super::markers::SENSITIVE;
 use super::signs::Signs;
 use super::{announced, tokens};
+use crate::plan::Object;
 
 /// How many encodings deep a secret is followed. Base64 that lies deeper is hidden unread.
 const MAX_LAYERS: usize = 3;
@@ -58,10 +59,9 @@ pub fn has_any(text: &str, known: &Known) -> bool {
     found
 }
 
-/// As [`has_any`], for a text that is sure to recur.
-#[inline]
-pub fn name_has_any(name: &str, known: &Known) -> bool {
-    known.searched_names.answer(name, || has_any(name, known))
+pub fn is_in_names(object: &Object, known: &Known) -> bool {
+    let search = || object.iter().any(|(name, _)| has_any(name, known));
+    known.searched_names.answer(object.names(), search)
 }
 
 fn merged(text: &str, mut found: Vec<SecretSpan>) -> Vec<SecretSpan> {

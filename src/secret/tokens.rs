@@ -130,7 +130,8 @@ pub fn find(text: &[u8], signs: Signs, found: &mut dyn FnMut(Range<usize>)) {
         return;
     }
     let mut covered = 0;
-    for at in SIEVE.positions(text) {
+    // None starts nearer to the end, which leaves little of a short text.
+    for at in SIEVE.positions(&text[..text.len() - MIN_LENGTH + 3]) {
         let starts_word = !text[..at].last().is_some_and(u8::is_ascii_alphanumeric);
         let token = match () {
             _ if at < covered => None,
@@ -198,4 +199,16 @@ fn end_of(text: &[u8], start: usize, others: &str) -> usize {
 
 fn ascii(run: &[u8]) -> &str {
     str::from_utf8(run).unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_shape_is_shorter_than_what_is_searched() {
+        for (prefixes, _, body) in SHAPES {
+            prefixes.iter().for_each(|it| assert!(it.len() + body >= MIN_LENGTH, "{it}"));
+        }
+    }
 }

@@ -31,10 +31,18 @@ impl Hider<'_> {
             return self.holds_secret(context, before)
                 || after != before && self.holds_secret(context, after);
         };
+        if spans::is_in_names(old, self.known) || spans::is_in_names(new, self.known) {
+            return true;
+        }
+        let has_work = |context, before: &Value, after: &Value| {
+            !(is_inert(before) && is_inert(after)) && self.has_work(context, before, after)
+        };
+        if old.has_names_of(new) {
+            let mut both = self.members.each(context, old).zip(self.members.each(context, new));
+            return both.any(|(old, new)| has_work(old.0.max(new.0), old.1, new.1));
+        }
         old.zip(new).any(|(name, before, after)| {
-            self.is_secret_key(name)
-                || !(is_inert(before) && is_inert(after))
-                    && self.has_work(self.members.of(context, name, &[old, new]), before, after)
+            has_work(self.members.of(context, name, &[old, new]), before, after)
         })
     }
 
@@ -54,11 +62,12 @@ impl Hider<'_> {
             Value::List(items) => (items.iter().enumerate()).any(|(position, item)| {
                 self.holds_secret(of_element(context, items, position), item)
             }),
-            Value::Object(members) => members.iter().any(|(name, member)| {
-                self.is_secret_key(name)
-                    || !is_inert(member)
-                        && self.holds_secret(self.members.of(context, name, &[members]), member)
-            }),
+            Value::Object(members) => {
+                spans::is_in_names(members, self.known)
+                    || self.members.each(context, members).any(|(context, member)| {
+                        !is_inert(member) && self.holds_secret(context, member)
+                    })
+            }
             _ => false,
         }
     }
@@ -68,7 +77,7 @@ impl Hider<'_> {
     }
 
     fn is_secret_key(&self, name: &str) -> bool {
-        spans::name_has_any(name, self.known)
+        spans::has_any(name, self.known)
     }
 
     fn hide(&self, context: Context, before: &mut Value, after: &mut Value) {

@@ -178,7 +178,7 @@ fn escape_length(text: &[u8]) -> Option<usize> {
 #[inline(always)]
 fn plain_end(text: &[u8], mut at: usize) -> usize {
     const EACH: u64 = u64::MAX / 0xff;
-    while let Some(chunk) = text.get(at..).and_then(<[u8]>::first_chunk) {
+    while let Some(chunk) = text.get(at..at + 8).and_then(<[u8]>::first_chunk) {
         let word = u64::from_le_bytes(*chunk);
         // Flipping one bit puts the quote just above the control characters. A subtraction then
         // sets the top bit of the first byte that is too small.
