@@ -6,6 +6,7 @@ use serde_json::json;
 
 use super::*;
 use crate::input::json::parse_value;
+use crate::plan::config::Source;
 use crate::plan::{Action, Change, Plan, Value};
 
 const SECRET: &str = "Zq8?&x/~ \"k>9Tw";

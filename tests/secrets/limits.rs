@@ -18,7 +18,7 @@ fn review_of(changes: impl Iterator<Item = Value>) -> Review {
 }
 
 fn says(review: &Review, phrase: &str) -> bool {
-    let address = |id: usize| &review.plans[0].instances[id].address;
+    let address = |id: usize| review.plans[0].instances[id].address.as_str();
     review.notices.iter().any(|notice| notice.to_text(address).contains(phrase))
 }
 
