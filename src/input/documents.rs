@@ -5,7 +5,7 @@ use std::iter::once;
 
 use serde_json::error::Category;
 
-use super::json::Document;
+use super::json::{Document, first_value};
 use super::refusal::{Position, Refusal, check_plan_count};
 use super::signs::mentions_a_plan;
 use super::{log, stream};
@@ -33,8 +33,9 @@ pub fn read(text: &str) -> Result<(Vec<Plan>, Cow<'_, str>), Refusal> {
     while let Some(start) = adjacent(text, end).or_else(|| next_in_log(text, end)) {
         let json = &text[start..];
         check_version(json)?;
-        let mut documents = serde_json::Deserializer::from_str(json).into_iter::<Document>();
-        match documents.next() {
+        let read = first_value::<Document>(json);
+        let length = read.iter().flatten().map(|(_, length)| length).sum::<usize>();
+        match read.map(|read| read.map(|(document, _)| document)) {
             Some(Ok(document)) if document.is_plan() => {
                 check_major(document.format_version.as_deref().unwrap_or_default())?;
                 plans.push(document.into_plan());
@@ -52,7 +53,7 @@ pub fn read(text: &str) -> Result<(Vec<Plan>, Cow<'_, str>), Refusal> {
             None => break,
         }
         around.push_str(&text[end..start]);
-        end = start + documents.byte_offset();
+        end = start + length;
     }
     let rest = if end == 0 { text.into() } else { Cow::from(around + &text[end..]) };
     match other {
