@@ -3,6 +3,8 @@
 //! Data flows down this list of modules, and each uses only those above it.
 #![doc(hidden)]
 
+mod grouping;
+
 pub mod prose;
 
 pub mod wildcard;

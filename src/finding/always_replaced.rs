@@ -4,9 +4,10 @@ use itertools::Itertools;
 
 use super::fallout::{self, Fallout};
 use super::scene::Scene;
-use super::wording::{agree, first_few, grouped, instance, subject};
+use super::wording::{agree, first_few, instance, subject};
 use super::{Finding, Severity};
 use crate::cause::Why;
+use crate::grouping::grouped;
 use crate::plan::Detail;
 use crate::plan::expr::Kind;
 use crate::secret::{Sentence, open_part, shown};

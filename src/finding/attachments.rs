@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::scene::Scene;
 use super::tie::Tie;
-use super::wording::grouped;
+use crate::grouping::grouped;
 use crate::plan::{Action, Detail, Instance, InstanceId, Value};
 use crate::provider::{
     ATTACHMENTS, Attachment, Fate, SCOPES, UNIQUE_NAMES, covers, fill, lie_apart, text_at,

@@ -4,9 +4,10 @@ use itertools::Itertools;
 
 use super::fallout::{self, Fallout};
 use super::scene::Scene;
-use super::wording::{agree, first_few, grouped, instance, instances, subject};
+use super::wording::{agree, first_few, instance, instances, subject};
 use super::{Finding, Severity, changed_parts};
 use crate::cause::{Edit, Link, Why};
+use crate::grouping::grouped;
 use crate::plan::{Action, Drift, InstanceId, Key, Node, Path, Side, Tolerance, Value};
 use crate::provider::is_logical;
 use crate::secret::{Sentence, open_part};

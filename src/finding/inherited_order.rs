@@ -3,8 +3,9 @@
 use std::collections::VecDeque;
 
 use super::scene::Scene;
-use super::wording::{agree, grouped, instances, subject};
+use super::wording::{agree, instances, subject};
 use super::{Finding, Severity};
+use crate::grouping::grouped;
 use crate::plan::ResourceId;
 use crate::plan::{Action, Order, without_keys};
 use crate::secret::Sentence;

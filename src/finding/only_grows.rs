@@ -2,8 +2,9 @@
 
 use super::fix::{Aftermath, Cure, Home};
 use super::scene::Scene;
-use super::wording::{agree, code, first_few, grouped, instance, subject};
+use super::wording::{agree, code, first_few, instance, subject};
 use super::{Finding, Fix, Severity};
+use crate::grouping::grouped;
 use crate::plan::{Instance, InstanceId, Path, Value, contains_all};
 use crate::prose::counted;
 use crate::provider::{IN_PLACE, is_logical};

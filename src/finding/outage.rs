@@ -5,8 +5,9 @@ use rustc_hash::FxHashSet;
 
 use super::order::{ApplyStep, Toward};
 use super::scene::Scene;
-use super::wording::{agree, first_few, grouped, instances, subject};
+use super::wording::{agree, first_few, instances, subject};
 use super::{Finding, Fix, Severity, Snippet};
+use crate::grouping::grouped;
 use crate::plan::{Action, Detail, InstanceId, Key, Order, module_steps};
 use crate::provider::{RANGES, SERVES, Server, ServerRole, UNIQUE_NAMES, text_at, value_at};
 use crate::secret::Sentence;

@@ -1,10 +1,6 @@
 //! Phrases and groupings that keep a finding short however many instances it concerns.
 
-use std::hash::Hash;
-
-use indexmap::IndexMap;
 use itertools::Itertools;
-use rustc_hash::FxBuildHasher;
 
 use super::scene::Scene;
 use crate::plan::InstanceId;
@@ -48,13 +44,6 @@ pub fn instances(ids: &[InstanceId]) -> Sentence {
 /// A line for each of the first items, and one that counts the rest.
 pub fn first_few<T>(items: &[T], line: impl Fn(&T) -> Sentence) -> Vec<Sentence> {
     shortened(items.len(), MAX_LINES, ["And ", " more."], items.iter().map(line))
-}
-
-/// Groups in the order of their first members.
-pub fn grouped<K: Hash + Eq, T>(items: impl IntoIterator<Item = (K, T)>) -> Vec<(K, Vec<T>)> {
-    let mut groups = IndexMap::<K, Vec<T>, FxBuildHasher>::default();
-    items.into_iter().for_each(|(key, item)| groups.entry(key).or_default().push(item));
-    groups.into_iter().collect()
 }
 
 /// As [`some_of`], for `count` names that are made only as far as they are shown.

@@ -242,9 +242,9 @@ fn the_files_of_a_git_base_are_measured_before_they_are_read() {
 }
 
 #[test]
-fn a_report_or_a_link_is_inflated_only_to_the_limit() {
+fn a_bomb_in_a_report_or_a_link_is_never_kept() {
     let folder = folder();
     let packed = BASE64_URL_SAFE_NO_PAD.encode([&b"\x78\x9c"[..], &spaces(5000)].concat());
     folder.write(&[("report.html", &format!("<script id=\"whyplan-review\">6.{packed}</script>"))]);
-    run_within(ROOMY_CAP_MB, &folder, "report.html").assert_fails(1, "more than 500 MB");
+    run(&folder, "report.html").assert_fails(1, "more than 500 MB");
 }

@@ -4,12 +4,13 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::message::{titled, with_loss};
+use crate::grouping::grouped;
 use crate::finding::attachments::comes_back_alike;
 use crate::finding::failure::{Failure, Obstacle};
 use crate::finding::order::ApplyStep;
 use crate::finding::scene::Scene;
 use crate::finding::tie::Tie;
-use crate::finding::wording::{agree, first_few, grouped, instance, instances, subject};
+use crate::finding::wording::{agree, first_few, instance, instances, subject};
 use crate::finding::{Finding, Fix, left_behind};
 use crate::plan::InstanceId;
 use crate::provider::HOLDS_DATA;

@@ -6,11 +6,12 @@ use itertools::Itertools;
 
 use super::holding::{MAX_SEARCHES, is_still_held};
 use super::message::titled;
+use crate::grouping::grouped;
 use crate::finding::Finding;
 use crate::finding::failure::{Failure, Obstacle};
 use crate::finding::order::ApplyStep;
 use crate::finding::scene::Scene;
-use crate::finding::wording::{agree, code, first_few, grouped, instance, subject};
+use crate::finding::wording::{agree, code, first_few, instance, subject};
 use crate::plan::{Action, Detail, InstanceId, Value};
 use crate::provider::{RANGES, Range, text_at, value_at, values_at};
 use crate::secret::Sentence;

@@ -3,10 +3,11 @@
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
+use crate::grouping::grouped;
 use crate::finding::failure::Failure;
 use crate::finding::order::ApplyStep;
 use crate::finding::scene::Scene;
-use crate::finding::wording::{agree, grouped, instances};
+use crate::finding::wording::{agree, instances};
 use crate::plan::{Action, InstanceId};
 use crate::provider::{HOLDS_DATA, SERVES};
 use crate::secret::Sentence;

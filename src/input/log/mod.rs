@@ -66,7 +66,8 @@ pub fn each_unit(
 
 /// Whether the first line is a record of a log in JSON.
 pub fn starts_with_record(text: &str) -> bool {
-    text.trim_start().lines().next().is_some_and(records::is_record)
+    let text = text.trim_start();
+    records::is_record(memchr::memchr(b'\n', text.as_bytes()).map_or(text, |end| &text[..end]))
 }
 
 fn units(text: &str) -> Result<Vec<UnitLog<'_>>, Refusal> {

@@ -2,9 +2,10 @@
 
 use std::hash::{Hash, Hasher};
 
-use rustc_hash::{FxHashMap, FxHasher};
+use rustc_hash::FxHasher;
 
 use super::model::{Folding, Limits};
+use crate::grouping::grouped;
 use crate::review::{Confidence, Instance, InstanceId, Module, PlanReview};
 use crate::secret::{Sentence, Span};
 
@@ -92,14 +93,6 @@ pub fn groups<T: Copy>(
 }
 
 pub fn group_by<T: Copy, K: Hash + Eq>(things: &[T], key: impl Fn(T) -> K) -> Vec<Vec<T>> {
-    let mut positions = FxHashMap::default();
-    let mut groups: Vec<Vec<T>> = Vec::new();
-    for &thing in things {
-        let position = *positions.entry(key(thing)).or_insert_with(|| {
-            groups.push(Vec::new());
-            groups.len() - 1
-        });
-        groups[position].push(thing);
-    }
-    groups
+    let groups = grouped(things.iter().map(|&thing| (key(thing), thing)));
+    groups.into_iter().map(|(_, members)| members).collect()
 }
