@@ -31,6 +31,7 @@ export const BENCHMARKS = {
   interaction,
   linear,
   expressions,
+  base,
   sizes,
 };
 
@@ -159,6 +160,26 @@ async function* expressions(setup) {
     const own = (await commandCost(setup, setup.inputs.stack(shape, setup.size))).ms;
     const input = `${label(shape, setup.size)} / ${whole(tenth)}`;
     yield ratioRow("Command time, ten times the size", input, { own, base, unit: ms, limit: 15 });
+  }
+}
+
+/** @type {(setup: Setup) => Rows} */
+async function* base(setup) {
+  for (const shape of setup.expressions) {
+    yield* againstSources(setup, label(shape, 10_000), setup.inputs.stackEdit(shape, 10_000));
+  }
+  if (setup.shapes.includes("flat")) {
+    yield* againstSources(setup, "source files 1,000", setup.inputs.flatEdit(10_000));
+  }
+}
+
+/** @type {(setup: Setup, input: string, files: import("./inputs.mjs").PullRequest) => Rows} */
+async function* againstSources(setup, input, { plan, sources, base, diff }) {
+  const alone = (await commandCost(setup, plan, sources)).ms;
+  for (const [name, more] of Object.entries({ base: ["--base", base], diff: [diff] })) {
+    const own = (await commandCost(setup, plan, sources, ...more)).ms;
+    const ratio = { own, base: alone, unit: ms, limit: 2 };
+    yield ratioRow(`Command with a ${name} / sources alone`, input, ratio);
   }
 }
 

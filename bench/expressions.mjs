@@ -114,6 +114,9 @@ export const EXPRESSIONS = {
   },
 };
 
+/** @type {import("./inputs.mjs").Edit} */
+export const NEW_IMAGE = { file: "terraform.tfvars", old: 'image = "old"', new: 'image = "new"' };
+
 /**
  * The files of a stack's folder, by name.
  * @param {Stack} stack
