@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use crate::eval::Cutoff;
 use crate::plan::{Value, parse_value};
 
 /// Longer lists are not searched for elements that stand elsewhere.
@@ -33,6 +34,8 @@ pub struct Leeway {
 }
 
 impl Leeway {
+    pub const NONE: Self = Self { has_provider: false, is_abridged: false };
+
     pub fn fit(self, given: &Value, planned: &Value) -> Fit {
         match (given.unmarked(), planned.unmarked()) {
             (Value::Unknown | Value::Withheld(_), _) | (_, Value::Unknown | Value::Withheld(_)) => {
@@ -134,7 +137,7 @@ impl Leeway {
         {
             Some(Fit::Same) => Fit::Same,
             _ if item.scalar_text().is_some() && exact.contains(item) => Fit::Same,
-            _ if others.len() > MAX_SEARCHED => Fit::Unsure,
+            _ if !Cutoff::ElementsSearched.admits(others.len(), MAX_SEARCHED) => Fit::Unsure,
             _ => others.iter().map(|other| self.fit(item, other)).min().unwrap_or(Fit::OtherShape),
         };
         items.iter().enumerate().map(best).max().unwrap_or(Fit::Same)
@@ -143,12 +146,11 @@ impl Leeway {
     /// Whether two results of one expression are different values to the resource that takes them.
     /// `None` if that cannot be told.
     pub fn tells_apart(self, left: &Value, right: &Value) -> Option<bool> {
-        let exact = Self { has_provider: false, is_abridged: false };
         if right.has_unknown() && !left.has_unknown() {
             Some(true)
         } else if left.same_as(right) {
             (!left.has_withheld()).then_some(false)
-        } else if !exact.fit(left, right).differs() {
+        } else if !Self::NONE.fit(left, right).differs() {
             None
         } else if !self.has_provider {
             Some(true)
@@ -157,6 +159,11 @@ impl Leeway {
             (leeway.fit(left, right).differs() || leeway.fit(right, left).differs()).then_some(true)
         }
     }
+}
+
+/// Whether two values are the same but for their types, as `80` and `"80"` are.
+pub fn has_same_text(left: &Value, right: &Value) -> bool {
+    left.scalar_text().is_some() && left.scalar_text() == right.scalar_text()
 }
 
 /// Plan text drops the space around a string of several lines, and logs that at the end of each.

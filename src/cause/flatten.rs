@@ -4,24 +4,29 @@ use std::ptr;
 
 use rustc_hash::FxHashMap;
 
-use super::{Causes, Certainty, FactId, Group, Link, Why};
+use super::proof::Explained;
+use super::{Certainty, FactId, Group, Link, Why};
 
 /// Facts about one instance nest this deep at most, unless they form a cycle.
-const MAX_NESTING: usize = 6;
+const MAX_FACT_DEPTH: usize = 6;
 
 type Links<'c, 'p> = Vec<(&'c Link<'p>, Certainty)>;
 
-impl<'p> Causes<'p> {
+pub struct Flattener<'c, 'p> {
+    pub facts: &'c Explained<'p>,
+}
+
+impl<'c, 'p> Flattener<'c, 'p> {
     /// The links of whichever of these facts is the true one, all being about the same instance.
     /// The first is the likeliest.
-    pub fn links_of(&self, facts: &[FactId]) -> Links<'_, 'p> {
+    pub fn links_of(&self, facts: &[FactId]) -> Links<'c, 'p> {
         let alternative = |(position, &fact)| (self.flatten(fact, &mut Vec::new()), position == 0);
         either(facts.iter().enumerate().map(alternative).collect())
     }
 
-    fn flatten(&self, fact: FactId, within: &mut Vec<FactId>) -> Links<'_, 'p> {
+    fn flatten(&self, fact: FactId, within: &mut Vec<FactId>) -> Links<'c, 'p> {
         let is_about_many = self.facts[fact].0.instance().is_none();
-        if is_about_many || within.len() == MAX_NESTING || within.contains(&fact) {
+        if is_about_many || within.len() == MAX_FACT_DEPTH || within.contains(&fact) {
             return Vec::new();
         }
         within.push(fact);
@@ -31,11 +36,7 @@ impl<'p> Causes<'p> {
         merge(found)
     }
 
-    fn flatten_group<'c>(
-        &'c self,
-        group: &'c Group<'p>,
-        within: &mut Vec<FactId>,
-    ) -> Links<'c, 'p> {
+    fn flatten_group(&self, group: &'c Group<'p>, within: &mut Vec<FactId>) -> Links<'c, 'p> {
         let certainty = group.certainty();
         if certainty.is_certain() && group.links()[0].why.source().is_some() {
             return group.links().iter().map(|link| (link, certainty)).collect();

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::origin::OriginLink;
+use super::changing::Changing;
 use crate::eval::Route;
 use crate::plan::config::{Source, Trigger};
 use crate::plan::{InstanceId, ModuleId, Path, ResourceId};
@@ -32,6 +32,11 @@ pub enum Fact {
 }
 
 impl Fact {
+    /// What there is to explain about a candidate that changes in this way.
+    pub fn of_candidate(id: InstanceId, that: Changing) -> Self {
+        if that == Changing::ToUnknown { Fact::LeftUnknown(id) } else { Fact::ChangedSomehow(id) }
+    }
+
     pub fn instance(&self) -> Option<InstanceId> {
         match *self {
             Fact::Replaced(id)
@@ -62,23 +67,6 @@ pub enum Among {
     Plan,
     /// What one large value reads, by the number that the prover gave it.
     ReadBy(usize),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Changing {
-    /// Has a value that is known only after apply.
-    ToUnknown,
-    /// Has a known value that changes, or comes or goes.
-    ToKnown,
-    /// Is updated or replaced, which fires triggers.
-    Firing,
-    Created,
-    /// Is created or deleted.
-    InNumber,
-    /// Has any action, and can be referred to.
-    Anyhow,
-    /// Is managed and has any action, which defers data sources.
-    AtAll,
 }
 
 /// The facts that have been asked about, in that order.
@@ -158,7 +146,7 @@ pub enum Why<'p> {
     /// The value at `path` changes, and no other instance's planned change accounts for that.
     Edited {
         path: Path,
-        edit: Edit,
+        edit: OwnChange,
     },
     /// The value at `path` is made with a function that differs from run to run.
     Volatile {
@@ -234,8 +222,9 @@ impl Why<'_> {
     }
 }
 
+/// How a value changes where no other instance's planned change accounts for it.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Edit {
+pub enum OwnChange {
     /// The whole change is its own.
     Whole,
     /// It also reads a value that changes, but changes by more than that accounts for.
@@ -258,4 +247,15 @@ pub enum Deferrer<'p> {
     Unstated,
     /// An argument is unknown, and the input does not say which.
     UnknownArgument,
+}
+
+pub type OriginId = usize;
+
+/// From the beginning of a chain to an origin.
+#[derive(Clone, Debug)]
+pub struct OriginLink<'p> {
+    pub id: OriginId,
+    pub certainty: Certainty,
+    /// The way that the value takes from there.
+    pub route: Route<'p>,
 }

@@ -5,10 +5,13 @@
 //! certain; `rank/` marks the best guess within them; `origin/` says where each chain starts, or
 //! `blame/` does if there is a base.
 
+mod arguments;
 mod blame;
-mod edits;
+mod changing;
+mod difference;
 mod fit;
 mod flatten;
+mod level;
 mod link;
 mod old_values;
 mod origin;
@@ -17,20 +20,22 @@ mod rank;
 mod runs;
 mod solve;
 
+pub use arguments::{forces, forcing_paths, is_configured, is_ignored, is_respelled};
 pub use blame::{Blame, Blamed};
-pub use edits::{forces, forcing_paths, is_configured, is_ignored, is_respelled};
-pub use link::{Certainty, Deferrer, Edit, Fact, FactId, Link, Why};
-pub use origin::{InputChange, Level, Origin, OriginId, OriginLink, Slot, Support};
+pub use level::Level;
+pub use link::OwnChange as Edit;
+pub use link::{Certainty, Deferrer, Fact, FactId, Link, OriginId, OriginLink, OwnChange, Why};
+pub use origin::{InputChange, Origin, Slot, Support};
 pub use proof::{Group, fires};
-pub use solve::{End, MAX_ENDS};
+pub use solve::{ChainEnd, MAX_ENDS};
 
+use crate::eval::{Cutoff, Cutoffs};
 use crate::graph::{Dependencies, Graph};
 use crate::plan::{Action, Index, InstanceId};
-use proof::Prover;
+use flatten::Flattener;
+use proof::{Explained, Prover};
 use rank::Ranker;
 use runs::Runs;
-
-pub type Explained<'p> = Vec<(Fact, Vec<Group<'p>>)>;
 
 pub struct Causes<'p> {
     pub facts: Explained<'p>,
@@ -38,10 +43,12 @@ pub struct Causes<'p> {
     pub origins: Vec<Origin<'p>>,
     /// `None` without a base.
     pub blame: Option<Blame<'p>>,
+    /// The limits that were hit, and that may have left a doubt.
+    pub cutoffs: Cutoffs,
     index: &'p Index<'p>,
     questions: Vec<Questions>,
-    roots: Vec<solve::Ends>,
-    starts: Vec<solve::Ends>,
+    roots: Vec<solve::ChainEnds>,
+    starts: Vec<solve::ChainEnds>,
 }
 
 /// The facts about one instance that are asked for their own sake.
@@ -54,12 +61,19 @@ struct Questions {
 
 impl<'p> Causes<'p> {
     pub fn new(graph: &'p Graph<'p>) -> Self {
+        let (causes, cutoffs) = Cutoff::record(|| Self::found(graph));
+        Self { cutoffs, ..causes }
+    }
+
+    fn found(graph: &'p Graph<'p>) -> Self {
         let index = &graph.index;
         let runs = Runs::new(index);
-        let recovered = origin::recover(&runs);
+        let (recovered, hit_in_recovery) = Cutoff::record(|| origin::recover(&runs));
         let runs = runs.with_old_inputs(recovered.old_inputs(), recovered.guessed());
-        let mut causes = Self::explained(&runs, &graph.dependencies);
-        if index.plan.config().is_none() && causes.has_doubts() {
+        let (mut causes, hit) = Cutoff::record(|| Self::explained(&runs, &graph.dependencies));
+        let has_second_look = index.plan.config().is_none() && causes.has_doubts();
+        Cutoff::pass_on(hit, !has_second_look);
+        if has_second_look {
             // What follows from an instance cannot be its cause, which rules candidates out.
             causes = Self::explained(&runs, &graph.dependencies.with(causes.certain_edges()));
         }
@@ -70,7 +84,16 @@ impl<'p> Causes<'p> {
             None => origin::attach(&mut causes.facts, &runs, &recovered, &mut origins),
         }
         causes.origins = origins.list;
-        [causes.roots, causes.starts] = solve::roots_and_origins(&causes.facts);
+        let is_in_doubt = |ends: &[Vec<solve::ChainEnds>; 2]| {
+            let mut asked = causes.questions.iter().filter_map(|it| it.action);
+            asked.any(|fact| ends.iter().any(|all| all[fact].is_in_doubt()))
+        };
+        [causes.roots, causes.starts] =
+            Cutoff::if_in_doubt(|| solve::roots_and_origins(&causes.facts), is_in_doubt);
+        if !hit_in_recovery.is_empty() {
+            let mut ends = (0..causes.questions.len()).flat_map(|id| causes.origins_of(id));
+            Cutoff::pass_on(hit_in_recovery, ends.any(|end| !end.certain));
+        }
         causes
     }
 
@@ -91,7 +114,7 @@ impl<'p> Causes<'p> {
                 }
                 _ => Some(Fact::Changed(id)),
             };
-            let bystanders = edits::unknown_bystanders(index, id).into_iter();
+            let bystanders = arguments::unknown_bystanders(index, id).into_iter();
             Questions {
                 action: action.map(|fact| prover.facts.ask(fact)),
                 bystanders: bystanders.map(|path| prover.facts.ask(Fact::Part(id, path))).collect(),
@@ -100,12 +123,18 @@ impl<'p> Causes<'p> {
         let questions = questions.collect();
         let mut facts = Explained::new();
         while let Some(fact) = prover.facts.get(facts.len()).cloned() {
-            let mut groups = prover.explain(&fact);
-            groups.iter_mut().for_each(|group| ranker.rank(&fact, group, &mut prover.facts));
+            let explain = || {
+                let mut groups = prover.explain(&fact);
+                groups.iter_mut().for_each(|group| ranker.rank(&fact, group, &mut prover.facts));
+                groups
+            };
+            let groups = Cutoff::if_in_doubt(explain, |all| {
+                all.iter().any(|it| !it.certainty().is_certain())
+            });
             facts.push((fact, groups));
         }
-        let (origins, roots, starts) = Default::default();
-        Self { facts, origins, blame: None, index, questions, roots, starts }
+        let (origins, cutoffs, roots, starts) = Default::default();
+        Self { facts, origins, blame: None, cutoffs, index, questions, roots, starts }
     }
 
     fn has_doubts(&self) -> bool {
@@ -129,12 +158,12 @@ impl<'p> Causes<'p> {
     }
 
     /// The instances where an instance's replacement or late read began, surest first.
-    pub fn roots(&self, instance: InstanceId) -> Vec<End> {
+    pub fn roots(&self, instance: InstanceId) -> Vec<ChainEnd> {
         self.fact_of(instance).map_or_else(Vec::new, |fact| self.roots[fact].ranked())
     }
 
     /// The origins of whatever the plan does with an instance, surest first.
-    pub fn origins_of(&self, instance: InstanceId) -> Vec<End> {
+    pub fn origins_of(&self, instance: InstanceId) -> Vec<ChainEnd> {
         match (&self.blame, self.questions[instance].action) {
             (_, None) => Vec::new(),
             (Some(blame), _) => blame.origins_of(instance),
@@ -145,6 +174,11 @@ impl<'p> Causes<'p> {
     /// The links from an instance's replacement or late read to other instances, or to its own edits.
     pub fn links(&self, instance: InstanceId) -> Vec<(&Link<'p>, Certainty)> {
         self.fact_of(instance).map_or_else(Vec::new, |fact| self.links_of(&[fact]))
+    }
+
+    /// The links of whichever of these facts is the true one, the first being the likeliest.
+    pub fn links_of(&self, facts: &[FactId]) -> Vec<(&Link<'p>, Certainty)> {
+        Flattener { facts: &self.facts }.links_of(facts)
     }
 
     /// What an instance's arguments certainly read, where they turn unknown and force nothing.

@@ -105,23 +105,24 @@ pub fn differing_words<'t>(old: &'t str, new: &'t str) -> (&'t str, &'t str) {
     (&old[..old.len() - tail], &new[..new.len() - tail])
 }
 
-/// The text with `0` for each hexadecimal digit.
-pub fn digit_shape(text: &str) -> String {
-    text.chars()
-        .map(|character| if character.is_ascii_hexdigit() { '0' } else { character })
-        .collect()
-}
-
 /// Whether a value holds a date, as the result of `timestamp()` does.
 pub fn is_time(value: &Value) -> bool {
-    has_shape(value, "0000-00-00")
+    holds_shape(value, "0000-00-00")
 }
 
 /// Whether a value looks like the result of `timestamp()` or `uuid()`.
 pub fn looks_impure(value: &Value) -> bool {
-    is_time(value) || has_shape(value, "00000000-0000-0000")
+    is_time(value) || holds_shape(value, "00000000-0000-0000")
 }
 
-fn has_shape(value: &Value, shape: &str) -> bool {
-    value.any(&|part| digit_shape(part.as_str().unwrap_or_default()).contains(shape))
+fn holds_shape(value: &Value, shape: &str) -> bool {
+    value.any(&|part| part.as_str().is_some_and(|text| has_shape(text, shape)))
+}
+
+/// Whether a part of a text has this shape, in which `0` stands for any hexadecimal digit.
+pub fn has_shape(text: &str, shape: &str) -> bool {
+    let fits = |(own, wanted): (&u8, u8)| {
+        if wanted == b'0' { own.is_ascii_hexdigit() } else { *own == wanted }
+    };
+    text.as_bytes().windows(shape.len()).any(|part| part.iter().zip(shape.bytes()).all(fits))
 }

@@ -5,11 +5,10 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::blame;
-use super::edits::is_built_in;
-use super::fit::Leeway;
+use super::arguments::is_built_in;
+use super::fit::{Leeway, has_same_text};
 use crate::eval::trace::{Holds, Trace};
-use crate::eval::{Evaluator, Input, OldInputs, Reads, Revised, Time, World};
+use crate::eval::{Cutoff, Evaluator, Input, OldInputs, Reads, Revised, Time, World, plain_value};
 use crate::plan::revision::Selection;
 use crate::plan::{Index, InstanceId};
 
@@ -17,9 +16,10 @@ use crate::plan::{Index, InstanceId};
 pub const GAP: char = '\u{f8ff}';
 
 /// Each experiment starts with nothing worked out, so their sum is bounded: by this many steps,
-/// and [`STEPS_PER_INSTANCE`] more for each instance.
-const BASE_STEPS: usize = 2_000_000;
-const STEPS_PER_INSTANCE: usize = 100;
+/// and [`MAX_RERUN_STEPS_PER_INSTANCE`] more for each instance.
+const MAX_RERUN_STEPS: usize = 2_000_000;
+const MAX_RERUN_STEPS_PER_INSTANCE: usize = 100;
+/// Evaluators of experiments that are kept for the next reader of the same change.
 const MAX_KEPT: usize = 64;
 
 pub struct Runs<'p> {
@@ -50,7 +50,7 @@ impl<'p> Runs<'p> {
         let unassuming =
             |time| Evaluator::new(index, World { assumes_nothing: true, ..World::at(time) });
         let after = Evaluator::new(index, World::at(Time::After));
-        let revised = blame::revised(index, &after);
+        let revised = revised(index, &after);
         let variant = |selection, time| {
             let revised = Some(Revised { selection, ..revised.clone()? });
             Some(Evaluator::new(index, World { revised, ..World::at(time) }))
@@ -95,7 +95,7 @@ impl<'p> Runs<'p> {
     }
 
     fn allowance(index: &Index) -> usize {
-        BASE_STEPS + STEPS_PER_INSTANCE * index.plan.instances.len()
+        MAX_RERUN_STEPS + MAX_RERUN_STEPS_PER_INSTANCE * index.plan.instances.len()
     }
 
     /// Old instances, and these inputs.
@@ -133,9 +133,13 @@ impl<'p> Runs<'p> {
         test: impl FnOnce(&Evaluator<'p>) -> T,
     ) -> Option<T> {
         let (left, spent) = (self.steps_left.get(), evaluator.spent());
-        let result = (left > 0).then(|| test(evaluator));
+        if left == 0 {
+            Cutoff::RerunSteps.note(Self::allowance(self.index));
+            return None;
+        }
+        let result = test(evaluator);
         self.steps_left.set(left.saturating_sub(evaluator.spent() - spent));
-        result
+        Some(result)
     }
 
     pub fn leeway(&self, id: InstanceId) -> Leeway {
@@ -144,4 +148,21 @@ impl<'p> Runs<'p> {
             is_abridged: !self.index.plan.is_detailed(),
         }
     }
+}
+
+/// The head of a plan's revision, if it has a base.
+fn revised<'p>(index: &'p Index<'p>, planned: &Evaluator<'p>) -> Option<Revised<'p>> {
+    let variants = index.plan.revision.as_ref()?.variants.as_ref()?;
+    let head =
+        Revised { variants, selection: Selection::All, overridden: Rc::default(), rehearsal: None };
+    let written = Evaluator::new(index, World { revised: Some(head.clone()), ..World::default() });
+    let is_overridden = |name: &&'p str| {
+        let [written, planned] = [&written, planned].map(|run| plain_value(&run.variable(name)));
+
+        // A `-var` is text, where a file may have a number.
+        Leeway::NONE.fit(&written, &planned).differs() && !has_same_text(&written, &planned)
+    };
+    let overridden: FxHashSet<_> =
+        index.plan.variables.keys().map(String::as_str).filter(is_overridden).collect();
+    Some(Revised { overridden: Rc::new(overridden), ..head })
 }

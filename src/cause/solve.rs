@@ -8,7 +8,9 @@ use itertools::Itertools;
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
 
-use super::{Certainty, Explained, Fact, FactId, Group, Link};
+use super::proof::Explained;
+use super::{Certainty, Fact, FactId, Group, Link};
+use crate::eval::Cutoff;
 
 /// Ends kept per fact. A long chain of roots would otherwise take quadratic space.
 pub const MAX_ENDS: usize = 256;
@@ -17,7 +19,7 @@ const MAX_PASSES: usize = 30;
 
 /// A root's instance, or an origin.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct End {
+pub struct ChainEnd {
     pub id: usize,
     pub certain: bool,
     pub likely: bool,
@@ -28,19 +30,24 @@ pub struct End {
 struct Set(Option<Rc<[usize]>>);
 
 #[derive(Clone, Default)]
-pub struct Ends {
+pub struct ChainEnds {
     certain: Set,
     likely: Set,
     possible: Set,
 }
 
-impl Ends {
-    pub fn ranked(&self) -> Vec<End> {
+impl ChainEnds {
+    /// Whether there may be more of them, or one is not certain.
+    pub fn is_in_doubt(&self) -> bool {
+        self.possible.all().len() == MAX_ENDS || self.certain != self.possible
+    }
+
+    pub fn ranked(&self) -> Vec<ChainEnd> {
         // A full set of possible ends may have had no room for the surer ones.
         let likely = self.likely.all().iter().filter(|id| !self.certain.has(id));
         let others =
             self.possible.all().iter().filter(|id| !self.certain.has(id) && !self.likely.has(id));
-        let end = |certain, likely| move |&id| End { id, certain, likely };
+        let end = |certain, likely| move |&id| ChainEnd { id, certain, likely };
         let certain = self.certain.all().iter().map(end(true, true));
         certain
             .chain(likely.map(end(false, true)))
@@ -50,7 +57,7 @@ impl Ends {
     }
 }
 
-pub fn roots_and_origins(facts: &Explained) -> [Vec<Ends>; 2] {
+pub fn roots_and_origins(facts: &Explained) -> [Vec<ChainEnds>; 2] {
     let mut graph = DiGraph::<(), ()>::with_capacity(facts.len(), facts.len());
     facts.iter().for_each(|_| _ = graph.add_node(()));
     for (id, (_, groups)) in facts.iter().enumerate() {
@@ -67,7 +74,7 @@ pub fn roots_and_origins(facts: &Explained) -> [Vec<Ends>; 2] {
             facts,
             own,
             certain: vec![None; facts.len()],
-            ends: vec![Ends::default(); facts.len()],
+            ends: vec![ChainEnds::default(); facts.len()],
         };
         components.iter().for_each(|component| solver.settle(component));
         solver.ends
@@ -89,7 +96,7 @@ struct Solver<'a, 'p> {
     own: fn(&Fact, &Link, Certainty) -> Set,
     /// `None` stands for every end: nothing has ruled any out yet.
     certain: Vec<Option<Set>>,
-    ends: Vec<Ends>,
+    ends: Vec<ChainEnds>,
 }
 
 impl<'a, 'p> Solver<'a, 'p> {
@@ -118,10 +125,14 @@ impl<'a, 'p> Solver<'a, 'p> {
 
     /// `update` says whether it changed anything.
     fn converges(&mut self, component: &[FactId], update: fn(&mut Self, FactId) -> bool) -> bool {
-        (0..MAX_PASSES).any(|_| {
+        let converges = (0..MAX_PASSES).any(|_| {
             let changes = component.iter().filter(|&&id| update(self, id)).count();
             changes == 0 || component.len() == 1
-        })
+        });
+        if !converges {
+            Cutoff::PassesOverCycle.note(MAX_PASSES);
+        }
+        converges
     }
 
     fn links(&self, id: FactId) -> impl Iterator<Item = &'a Link<'p>> + use<'a, 'p> {
@@ -172,7 +183,7 @@ impl<'a, 'p> Solver<'a, 'p> {
 impl Set {
     fn of(sorted: impl IntoIterator<Item = usize>) -> Self {
         let mut sorted = sorted.into_iter().peekable();
-        Self(sorted.peek().is_some().then(|| sorted.take(MAX_ENDS).collect()))
+        Self(sorted.peek().is_some().then(|| Cutoff::ChainEnds.first(MAX_ENDS, sorted).into()))
     }
 
     fn all(&self) -> &[usize] {
@@ -189,7 +200,13 @@ impl Set {
 
     fn union(sets: impl IntoIterator<Item = Self>) -> Self {
         let merge = |all: Self, more: Self| match () {
-            _ if all.is(&more) || more.all().is_empty() || all.all().len() == MAX_ENDS => all,
+            _ if all.is(&more) || more.all().is_empty() => all,
+            _ if all.all().len() == MAX_ENDS => {
+                if more.all().iter().any(|id| !all.has(id)) {
+                    Cutoff::ChainEnds.note(MAX_ENDS);
+                }
+                all
+            }
             _ if all.all().is_empty() => more,
             _ => Self::of(all.all().iter().merge(more.all()).dedup().copied()),
         };

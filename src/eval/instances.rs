@@ -6,9 +6,10 @@ use std::rc::{Rc, Weak};
 
 use compact_str::CompactString;
 
-use super::language::{Data, MapKind, Members, SequenceKind, Traced};
-use super::names::{Name, Place, Run, hidden};
-use super::planned::{Owner, Planned, last_applied};
+use super::Cutoff;
+use super::language::{Data, LazyMembers, MapKind, SequenceKind, Traced};
+use super::names::{Evaluation, Name, Site, hidden};
+use super::planned::{Planned, Provenance, last_applied};
 use super::trace::{Extent, Holds, HopKind, Leaf, Trace};
 use super::world::{Rehearsed, Time};
 use crate::plan::config::{Meta, Resource};
@@ -20,7 +21,7 @@ const MAX_COUNT: usize = 100_000;
 /// What a data source passes on from its arguments to its result.
 const PASSED_ON: Holds = Holds::CHANGE.and(Holds::OLD_INPUT).and(Holds::EDIT);
 
-impl<'p> Run<'p> {
+impl<'p> Evaluation<'p> {
     pub fn exists(&self, id: InstanceId) -> bool {
         if let Some(rehearsal) = self.rehearsal() {
             return rehearsal.exists(id);
@@ -41,9 +42,9 @@ impl<'p> Run<'p> {
     }
 }
 
-impl<'p> Place<'_, 'p> {
+impl<'p> Site<'_, 'p> {
     pub(super) fn resource(&self, block: CompactString) -> Traced<'p> {
-        self.remembered(Name::Resource(block.clone()), |place| place.instances(&block))
+        self.remembered(Name::Resource(block.clone()), |site| site.instances(&block))
     }
 
     fn instances(&self, block: &str) -> Traced<'p> {
@@ -144,10 +145,10 @@ impl<'p> Place<'_, 'p> {
 
     /// What a data source is asked, if that is not what it was.
     fn arguments_of(&self, config: &'p Resource, key: Option<Key>) -> Trace<'p> {
-        let place =
-            Place { run: self.run, scope: self.scope.clone(), block: Some(&config.meta), key };
+        let site =
+            Site { run: self.run, scope: self.scope.clone(), block: Some(&config.meta), key };
         let arguments = config.arguments.iter().map(|(name, argument)| {
-            place.evaluate(argument).whole().via(place.hop(HopKind::Query, name, argument))
+            site.evaluate(argument).whole().via(site.hop(HopKind::Query, name, argument))
         });
         let is_passed_on = |trace: &Trace| trace.holds(PASSED_ON.and(Holds::HIDDEN));
         Trace::computed(arguments.filter(is_passed_on))
@@ -172,17 +173,19 @@ impl<'p> Place<'_, 'p> {
 }
 
 /// The keys that `count` or `for_each` gives, if they can be worked out, and what decides them.
-pub fn declared_keys<'p>(place: &Place<'_, 'p>, meta: &'p Meta) -> (Option<Vec<Key>>, Trace<'p>) {
+pub fn declared_keys<'p>(site: &Site<'_, 'p>, meta: &'p Meta) -> (Option<Vec<Key>>, Trace<'p>) {
     let Some(argument) = meta.repetition() else { return (None, Trace::default()) };
-    let value = place.repeater(argument);
+    let value = site.repeater(argument);
     if meta.count.is_some() {
-        let count =
-            value.text().and_then(|count| count.parse().ok()).filter(|&count| count <= MAX_COUNT);
+        let count = value
+            .text()
+            .and_then(|count| count.parse().ok())
+            .filter(|&count| Cutoff::Count.admits(count, MAX_COUNT));
         return (count.map(|count| (0..count).map(Key::Index).collect()), value.trace);
     }
     let key = |(key, _): (Traced, Traced)| key.text().map(|name| Key::from(&*name));
     let keys = value.entries().and_then(|entries| entries.into_iter().map(key).collect());
-    (keys, if matches!(value.data, Data::Map(..)) { value.trace } else { value.whole() })
+    (keys, value.deciding())
 }
 
 /// The instances of a repeated block as a list or an object.
@@ -198,7 +201,9 @@ pub fn repeated<'p>(
     }
     let mut items = Vec::new();
     for (key, instance) in instances {
-        if let Key::Index(at @ ..MAX_COUNT) = key {
+        if let Key::Index(at) = key
+            && Cutoff::Count.admits(at.saturating_add(1), MAX_COUNT)
+        {
             items.resize(items.len().max(at + 1), Traced::opaque(Trace::default()));
             items[at] = instance;
         }
@@ -208,7 +213,7 @@ pub fn repeated<'p>(
 
 struct Keyed<'p>(BTreeMap<CompactString, Traced<'p>>, Option<Trace<'p>>);
 
-impl<'p> Members<'p> for Keyed<'p> {
+impl<'p> LazyMembers<'p> for Keyed<'p> {
     fn get(&self, name: &str) -> Option<Traced<'p>> {
         self.0.get(name).cloned()
     }
@@ -224,15 +229,15 @@ impl<'p> Members<'p> for Keyed<'p> {
 
 /// An instance's values are decoded only when one of them is read.
 struct Attributes<'p> {
-    run: Weak<Run<'p>>,
+    run: Weak<Evaluation<'p>>,
     id: InstanceId,
     known: RefCell<BTreeMap<CompactString, Traced<'p>>>,
     asked: OnceCell<Trace<'p>>,
 }
 
 impl<'p> Attributes<'p> {
-    /// See [`Place::arguments_of`].
-    fn asked(&self, run: &Rc<Run<'p>>) -> Trace<'p> {
+    /// See [`Site::arguments_of`].
+    fn asked(&self, run: &Rc<Evaluation<'p>>) -> Trace<'p> {
         let resource = run.index.resource_of(self.id);
         let Some(config) = run.config_of(resource).filter(|_| resource.mode == Mode::Data) else {
             return Trace::default();
@@ -240,17 +245,17 @@ impl<'p> Attributes<'p> {
         if self.asked.get().is_none() {
             let key = run.index.instance(self.id).address.key.clone();
             let asked =
-                Place::of_module(run, run.scope_of(resource.module)).arguments_of(config, key);
+                Site::of_module(run, run.scope_of(resource.module)).arguments_of(config, key);
             _ = self.asked.set(asked);
         }
         self.asked.get().cloned().unwrap_or_default()
     }
 
-    fn attribute(&self, run: &Rc<Run<'p>>, name: &str) -> Traced<'p> {
+    fn attribute(&self, run: &Rc<Evaluation<'p>>, name: &str) -> Traced<'p> {
         let (index, id, mut path) = (run.index, self.id, vec![Key::from(name)]);
         let (instance, is_old) = (index.instance(id), run.world.is_old(id));
         let planned = Planned {
-            owner: Owner::Instance(id),
+            owner: Provenance::Instance(id),
             holds: Holds::RESOURCE,
             old_inputs: run.world.old_inputs.clone(),
             is_abridged: !index.plan.is_detailed(),
@@ -295,14 +300,14 @@ impl<'p> Attributes<'p> {
     }
 }
 
-fn shows(run: &Run, id: InstanceId, name: &str) -> bool {
+fn shows(run: &Evaluation, id: InstanceId, name: &str) -> bool {
     let instance = run.index.instance(id);
     let has = |side: &Value| side.as_object().is_some_and(|all| all.get(name).is_some());
     let recorded = run.index.drift_of(id).map(|drift| drift.change.before.get());
     has(instance.before()) || has(instance.after()) || recorded.is_some_and(has)
 }
 
-impl<'p> Members<'p> for Attributes<'p> {
+impl<'p> LazyMembers<'p> for Attributes<'p> {
     fn get(&self, name: &str) -> Option<Traced<'p>> {
         if let Some(known) = self.known.borrow().get(name) {
             return Some(known.clone());

@@ -6,13 +6,13 @@ use std::rc::{Rc, Weak};
 use compact_str::CompactString;
 
 use super::instances::{declared_keys, repeated};
-use super::language::{MapKind, Members, Traced};
-use super::names::{Caller, ModuleScope, Place, Run, hidden};
+use super::language::{LazyMembers, MapKind, Traced};
+use super::names::{Caller, Evaluation, ModuleScope, Site, hidden};
 use super::trace::{Extent, Holds, HopKind, Leaf, Trace};
 use crate::plan::config::Call;
 use crate::plan::{Action, InstanceId, Key, Mode, ModuleId, Path, module_steps};
 
-impl<'p> Run<'p> {
+impl<'p> Evaluation<'p> {
     pub fn scope_of(&self, module: ModuleId) -> Rc<ModuleScope<'p>> {
         self.scope_at(self.index.modules[module].address)
     }
@@ -69,7 +69,7 @@ impl<'p> Run<'p> {
     }
 }
 
-impl<'p> Place<'_, 'p> {
+impl<'p> Site<'_, 'p> {
     pub(super) fn module(&self, name: &'p str) -> Traced<'p> {
         let call = self.scope.config.and_then(|config| config.calls.get(name));
         match call {
@@ -145,15 +145,15 @@ impl<'p> Place<'_, 'p> {
 
 /// Only the output that is named is run, since two modules may each read the other's.
 struct Outputs<'p> {
-    run: Weak<Run<'p>>,
+    run: Weak<Evaluation<'p>>,
     scope: Weak<ModuleScope<'p>>,
 }
 
-impl<'p> Members<'p> for Outputs<'p> {
+impl<'p> LazyMembers<'p> for Outputs<'p> {
     fn get(&self, name: &str) -> Option<Traced<'p>> {
         let (run, scope) = (self.run.upgrade()?, self.scope.upgrade()?);
         let is_declared = scope.config?.outputs.contains_key(name);
-        is_declared.then(|| Place::of_module(&run, scope).declared(HopKind::Output, name))
+        is_declared.then(|| Site::of_module(&run, scope).declared(HopKind::Output, name))
     }
 
     fn all(&self) -> Option<BTreeMap<CompactString, Traced<'p>>> {

@@ -7,22 +7,25 @@ use std::rc::Rc;
 use compact_str::format_compact;
 use rustc_hash::FxHashMap;
 
-use super::language::{self, Budget, Data, File, Number, Scope, Shared, Traced};
-use super::planned::{Owner, Planned, plain_value};
+use super::language::{self, Budget, Data, GivenFile, Scope, SharedResults, Traced};
+use super::planned::{Planned, Provenance, plain_value};
 use super::trace::{Holds, Hop, HopKind, Leaf, Trace};
 use super::world::{Input, Revised, World};
 use crate::plan::config::{self, Argument, Call, Listed, Meta, Variable};
 use crate::plan::expr::{Expr, Kind, Step};
-use crate::plan::{Index, InstanceId, Key, ModuleId, Path, Value};
+use crate::plan::{Index, Key, ModuleId, Path, Value};
 
-pub struct Run<'p> {
+pub struct Evaluation<'p> {
     pub index: &'p Index<'p>,
     pub world: World<'p>,
     pub budget: Budget,
     /// An argument is asked for once for each of its members.
-    pub last_argument: Cell<Option<(InstanceId, *const Argument, Traced<'p>)>>,
+    pub last_argument: Cell<Option<(ArgumentAt<'p>, Traced<'p>)>>,
     pub scopes: RefCell<FxHashMap<Rc<str>, Rc<ModuleScope<'p>>>>,
 }
+
+/// One argument, of the instance with this key in this module instance.
+pub type ArgumentAt<'p> = (*const Argument, Option<Key>, *const ModuleScope<'p>);
 
 /// A module instance. Unlike the index, scopes include modules that have no resource in the plan.
 pub struct ModuleScope<'p> {
@@ -30,7 +33,7 @@ pub struct ModuleScope<'p> {
     pub indexed: Option<ModuleId>,
     pub config: Option<&'p config::Module>,
     pub caller: Option<Caller<'p>>,
-    pub shared: Shared<'p>,
+    pub shared: SharedResults<'p>,
     /// `None` while it is being worked out, which stops cycles.
     pub known: RefCell<FxHashMap<Name<'p>, Option<Traced<'p>>>>,
 }
@@ -54,8 +57,8 @@ pub enum Name<'p> {
 }
 
 /// Where an expression stands.
-pub struct Place<'r, 'p> {
-    pub run: &'r Rc<Run<'p>>,
+pub struct Site<'r, 'p> {
+    pub run: &'r Rc<Evaluation<'p>>,
     pub scope: Rc<ModuleScope<'p>>,
     /// The block around it, which gives meaning to `each` and `count`.
     pub block: Option<&'p Meta>,
@@ -63,7 +66,7 @@ pub struct Place<'r, 'p> {
     pub key: Option<Key>,
 }
 
-impl<'p> Run<'p> {
+impl<'p> Evaluation<'p> {
     pub fn new(index: &'p Index<'p>, world: World<'p>) -> Rc<Self> {
         Rc::new(Self {
             index,
@@ -75,14 +78,14 @@ impl<'p> Run<'p> {
     }
 }
 
-impl<'p> Scope<'p> for Place<'_, 'p> {
+impl<'p> Scope<'p> for Site<'_, 'p> {
     fn reference(&self, root: &'p str, steps: &'p [Step]) -> (Traced<'p>, &'p [Step]) {
         let [Step::Attribute(name), rest @ ..] = steps else { return (hidden(), &[]) };
         let value = match (root, rest) {
             ("var", _) => self.variable(name),
             ("local", _) => self.declared(HopKind::Local, name),
             ("each" | "count", _) => self.repetition(name),
-            ("module", _) => self.remembered(Name::Module(name), |place| place.module(name)),
+            ("module", _) => self.remembered(Name::Module(name), |site| site.module(name)),
             ("path", _) => self.folder(name),
             ("terraform" | "tofu" | "self" | "ephemeral", _) => {
                 return (Traced::opaque(Trace::leaf(Leaf::Outside(root), Holds::NOTHING)), &[]);
@@ -111,11 +114,11 @@ impl<'p> Scope<'p> for Place<'_, 'p> {
         self.run.naming_files(value)
     }
 
-    fn file(&self, path: &str) -> Option<File<'p>> {
+    fn file(&self, path: &str) -> Option<GivenFile<'p>> {
         let variant = self.run.world.revised.as_ref().map(Revised::variant);
         let file = variant.map_or(&self.run.index.plan.files, |it| &it.files).get(path)?;
         let edits = Trace::edits(file.edits.clone(), Leaf::Edit);
-        Some(File {
+        Some(GivenFile {
             path: &file.path,
             bytes: &file.bytes,
             template: Box::new(|| file.template()),
@@ -128,7 +131,7 @@ impl<'p> Scope<'p> for Place<'_, 'p> {
         variant.map(|it| it.files.beneath(folder)).unwrap_or_default()
     }
 
-    fn shared(&self) -> &Shared<'p> {
+    fn shared(&self) -> &SharedResults<'p> {
         &self.scope.shared
     }
 
@@ -141,13 +144,22 @@ pub fn hidden<'p>() -> Traced<'p> {
     Traced::opaque(Trace::hidden())
 }
 
-impl<'r, 'p> Place<'r, 'p> {
-    pub fn of_module(run: &'r Rc<Run<'p>>, scope: Rc<ModuleScope<'p>>) -> Self {
+impl<'r, 'p> Site<'r, 'p> {
+    pub fn of_module(run: &'r Rc<Evaluation<'p>>, scope: Rc<ModuleScope<'p>>) -> Self {
         Self { run, scope, block: None, key: None }
     }
 
     pub fn evaluate(&self, argument: &'p Argument) -> Traced<'p> {
         language::evaluate(&argument.expr, self).chosen_by(&self.unseen_edit())
+    }
+
+    /// As [`Site::evaluate`], for an argument of the block that may just have been asked for.
+    pub fn argument(&self, argument: &'p Argument) -> Traced<'p> {
+        let at = (ptr::from_ref(argument), self.key.clone(), Rc::as_ptr(&self.scope));
+        let last = self.run.last_argument.take().filter(|(last, _)| *last == at);
+        let value = last.map_or_else(|| self.evaluate(argument), |(_, value)| value);
+        self.run.last_argument.set(Some((at, value.clone())));
+        value
     }
 
     /// `work_out` stands outside any block.
@@ -174,16 +186,16 @@ impl<'r, 'p> Place<'r, 'p> {
             return self.unseen();
         };
         let known_as = if is_local { Name::Local(name) } else { Name::Output(name) };
-        self.remembered(known_as, |place| {
-            let edit = place.scope.config.and_then(|config| config.output_edits.get(name));
+        self.remembered(known_as, |site| {
+            let edit = site.scope.config.and_then(|config| config.output_edits.get(name));
             let marked = Trace::edits(edit.filter(|_| !is_local).copied(), Leaf::Edit);
-            place.evaluate(argument).chosen_by(&marked).via(place.hop(kind, name, argument))
+            site.evaluate(argument).chosen_by(&marked).via(site.hop(kind, name, argument))
         })
     }
 
     /// The value of a `count` or a `for_each`.
     pub fn repeater(&self, argument: &'p Argument) -> Traced<'p> {
-        self.remembered(Name::Repeater(ptr::from_ref(argument)), |place| place.evaluate(argument))
+        self.remembered(Name::Repeater(ptr::from_ref(argument)), |site| site.evaluate(argument))
     }
 
     pub fn hop(&self, kind: HopKind, name: &'p str, argument: &'p Argument) -> Hop<'p> {
@@ -202,7 +214,7 @@ impl<'r, 'p> Place<'r, 'p> {
     }
 
     pub fn variable(&self, name: &'p str) -> Traced<'p> {
-        self.remembered(Name::Variable(name), |place| place.given_variable(name))
+        self.remembered(Name::Variable(name), |site| site.given_variable(name))
     }
 
     fn given_variable(&self, name: &'p str) -> Traced<'p> {
@@ -215,7 +227,7 @@ impl<'r, 'p> Place<'r, 'p> {
             None => Some(self.root_variable(name, declared)),
             Some(Caller { scope, call, key }) => call.arguments.get(name).map(|argument| {
                 let (scope, block, key) = (scope.clone(), Some(&call.meta), key.clone());
-                let value = Place { run: self.run, scope, block, key }.evaluate(argument);
+                let value = Site { run: self.run, scope, block, key }.evaluate(argument);
                 value.via(self.hop(HopKind::Input, name, argument))
             }),
         };
@@ -239,7 +251,7 @@ impl<'r, 'p> Place<'r, 'p> {
     fn root_variable(&self, name: &'p str, declared: Option<&'p Variable>) -> Traced<'p> {
         let world = &self.run.world;
         let read = |value: &Value, holds| {
-            let (owner, old_inputs) = (Owner::Variable(name), world.old_inputs.clone());
+            let (owner, old_inputs) = (Provenance::Variable(name), world.old_inputs.clone());
             let planned = Planned { owner, holds, old_inputs, is_abridged: false };
             planned.traced(value, None, &mut Path::new())
         };
@@ -280,9 +292,7 @@ impl<'r, 'p> Place<'r, 'p> {
                 return own.via(self.hop(HopKind::ForEach, "for_each", for_each));
             }
             (Some(Key::Name(name)), _) => Data::String(name.as_str().into()),
-            (Some(Key::Index(at)), _) => {
-                Number::parse(&at.to_string()).map_or(Data::Opaque, Data::Number)
-            }
+            (Some(Key::Index(at)), _) => Data::count(*at),
             (None, _) => Data::Opaque,
         };
         Traced::new(data, Trace::default())

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use compact_str::CompactString;
 
-use super::language::{Data, MapKind, Members, Number, SequenceKind, Traced};
+use super::language::{Data, LazyMembers, MapKind, Number, SequenceKind, Traced};
 use super::trace::{Extent, Holds, Leaf, Trace};
 use super::world::{Input, OldInputs};
 use crate::plan::{Index, InstanceId, Key, Path, Side, Value};
@@ -52,7 +52,7 @@ pub fn plain_value(value: &Traced) -> Value {
 
 /// Where the parts of a planned value come from.
 #[derive(Clone)]
-pub enum Owner<'p> {
+pub enum Provenance<'p> {
     Instance(InstanceId),
     Variable(&'p str),
     /// All parts have this one trace.
@@ -62,7 +62,7 @@ pub enum Owner<'p> {
 /// A value, and how it is to be read.
 #[derive(Clone)]
 pub struct Planned<'p> {
-    pub owner: Owner<'p>,
+    pub owner: Provenance<'p>,
     pub holds: Holds,
     pub old_inputs: Rc<OldInputs<'p>>,
     /// Text leaves out the members that do not change.
@@ -72,7 +72,7 @@ pub struct Planned<'p> {
 impl<'p> Planned<'p> {
     pub fn with_trace(trace: Trace<'p>, value: &Value) -> Traced<'p> {
         let planned = Self {
-            owner: Owner::Fixed(trace),
+            owner: Provenance::Fixed(trace),
             holds: Holds::NOTHING,
             old_inputs: Rc::default(),
             is_abridged: false,
@@ -150,18 +150,20 @@ impl<'p> Planned<'p> {
     fn old_input(&self, path: &Path) -> Option<&Value> {
         let input = match self.owner {
             _ if self.old_inputs.is_empty() => return None,
-            Owner::Instance(id) => Input::Data(id, path.clone()),
-            Owner::Variable(name) => Input::Variable(name, path.clone()),
-            Owner::Fixed(_) => return None,
+            Provenance::Instance(id) => Input::Data(id, path.clone()),
+            Provenance::Variable(name) => Input::Variable(name, path.clone()),
+            Provenance::Fixed(_) => return None,
         };
         self.old_inputs.get(&input)
     }
 
     fn trace(&self, path: &Path, extent: Extent, holds: Holds) -> Trace<'p> {
         match &self.owner {
-            Owner::Instance(id) => Trace::leaf(Leaf::Attribute(*id, path.clone(), extent), holds),
-            Owner::Variable(name) => Trace::leaf(Leaf::Variable(name, path.clone()), holds),
-            Owner::Fixed(trace) => trace.clone(),
+            Provenance::Instance(id) => {
+                Trace::leaf(Leaf::Attribute(*id, path.clone(), extent), holds)
+            }
+            Provenance::Variable(name) => Trace::leaf(Leaf::Variable(name, path.clone()), holds),
+            Provenance::Fixed(trace) => trace.clone(),
         }
     }
 }
@@ -196,7 +198,7 @@ struct Unshown<'p> {
     except: Vec<CompactString>,
 }
 
-impl<'p> Members<'p> for PlannedMembers<'p> {
+impl<'p> LazyMembers<'p> for PlannedMembers<'p> {
     fn get(&self, name: &str) -> Option<Traced<'p>> {
         let may_be_there = |unshown: &&Unshown| {
             unshown.except.binary_search_by(|it| it.as_str().cmp(name)).is_err()

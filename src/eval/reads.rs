@@ -4,12 +4,13 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
 
-use super::trace::{Holds, Hop, Leaf, Step, Trace};
+use super::Cutoff;
+use super::trace::{Derivation, Holds, Hop, Leaf, Trace};
 
 /// A step with more inputs than this is handed back whole, so that its readers can share the work.
 const MAX_NARROW: usize = 32;
 /// Steps for each input that a walk starts from.
-const MAX_STEPS: usize = 20_000;
+const MAX_WALKED: usize = 20_000;
 
 /// The names that a value passes through, starting at its source.
 #[derive(Clone, Debug, Default)]
@@ -54,7 +55,7 @@ pub struct Read<'p> {
 impl<'p> Read<'p> {
     pub fn leaf(&self) -> &Leaf<'p> {
         match self.trace.step() {
-            Some(Step::Leaf(leaf)) => leaf,
+            Some(Derivation::Leaf(leaf)) => leaf,
             _ => &Leaf::Hidden,
         }
     }
@@ -71,11 +72,11 @@ pub struct Reads<'p> {
 pub fn copied_leaf<'t, 'p>(mut trace: &'t Trace<'p>) -> Option<&'t Trace<'p>> {
     loop {
         trace = match trace.step()? {
-            Step::Leaf(_) => return Some(trace),
-            Step::Via(_, inner)
-            | Step::Chosen { result: inner, .. }
-            | Step::Member { part: inner, .. } => inner,
-            Step::Computed(_) => return None,
+            Derivation::Leaf(_) => return Some(trace),
+            Derivation::Via(_, inner)
+            | Derivation::Chosen { result: inner, .. }
+            | Derivation::Member { part: inner, .. } => inner,
+            Derivation::Computed(_) => return None,
         };
     }
 }
@@ -89,7 +90,7 @@ impl<'p> Reads<'p> {
     /// All the leaves beneath one of [`Reads::wide`], with their routes as far as that.
     pub fn beneath(wide: &Read<'p>, wanted: Option<Holds>) -> Vec<Read<'p>> {
         match wide.trace.step() {
-            Some(Step::Computed(inputs)) => Self::walk(inputs, wanted, usize::MAX).leaves,
+            Some(Derivation::Computed(inputs)) => Self::walk(inputs, wanted, usize::MAX).leaves,
             _ => Vec::new(),
         }
     }
@@ -104,7 +105,8 @@ impl<'p> Reads<'p> {
         let mut walk = Walk { wanted, pending: starts.iter().rev().map(start).collect(), steps: 0 };
         let (mut reads, mut seen) = (Self::default(), FxHashSet::default());
         while let Some(read) = walk.pending.pop() {
-            if walk.steps > MAX_STEPS.saturating_mul(starts.len()) {
+            if walk.steps > MAX_WALKED.saturating_mul(starts.len()) {
+                Cutoff::TraceSteps.note(MAX_WALKED);
                 reads.leaves.push(start(&Trace::hidden()));
                 break;
             }
@@ -112,8 +114,10 @@ impl<'p> Reads<'p> {
                 continue;
             }
             match read.trace.step() {
-                Some(Step::Leaf(_)) => reads.leaves.push(read),
-                Some(Step::Computed(inputs)) if inputs.len() > max_narrow => reads.wide.push(read),
+                Some(Derivation::Leaf(_)) => reads.leaves.push(read),
+                Some(Derivation::Computed(inputs)) if inputs.len() > max_narrow => {
+                    reads.wide.push(read)
+                }
                 _ => walk.step(&read),
             }
         }
@@ -136,41 +140,42 @@ impl<'p> Walk<'p> {
         self.steps += 1;
         let on = |trace: &Trace<'p>| Read { trace: trace.clone(), ..read.clone() };
         match read.trace.step() {
-            Some(Step::Via(hop, inner)) => {
+            Some(Derivation::Via(hop, inner)) => {
                 let route = read.route.clone().reached_through(hop);
                 self.pending.push(Read { route, is_named: true, ..on(inner) });
             }
-            Some(Step::Chosen { by, result }) => {
+            Some(Derivation::Chosen { by, result }) => {
                 self.pending
                     .extend([Read { decides: true, is_named: false, ..on(by) }, on(result)]);
             }
-            Some(Step::Member { of, part }) => {
+            Some(Derivation::Member { of, part }) => {
                 let within = self.way_of(on(of));
                 self.pending.push(Read { trace: part.clone(), ..within });
             }
-            Some(Step::Computed(inputs)) => {
+            Some(Derivation::Computed(inputs)) => {
                 self.pending
                     .extend(inputs.iter().rev().map(|input| Read { is_named: false, ..on(input) }));
             }
-            Some(Step::Leaf(_)) | None => {}
+            Some(Derivation::Leaf(_)) | None => {}
         }
     }
 
     /// Follows a collection's way here, and notes what decided it.
     fn way_of(&mut self, mut read: Read<'p>) -> Read<'p> {
-        let (mut ways, limit) = (vec![read.trace.clone()], self.steps + MAX_STEPS);
+        let (mut ways, limit) = (vec![read.trace.clone()], self.steps + MAX_WALKED);
         while let Some(way) = ways.pop() {
             self.steps += 1;
             match way.step() {
                 _ if self.steps > limit => {
+                    Cutoff::TraceSteps.note(MAX_WALKED);
                     self.pending.push(Read { trace: Trace::hidden(), ..read.clone() });
                     break;
                 }
-                Some(Step::Via(hop, inner)) => {
+                Some(Derivation::Via(hop, inner)) => {
                     (read.route, read.is_named) = (read.route.clone().reached_through(hop), true);
                     ways.push(inner.clone());
                 }
-                Some(Step::Chosen { by, result }) => {
+                Some(Derivation::Chosen { by, result }) => {
                     if self.wants(by) {
                         let by = Read {
                             trace: by.clone(),
@@ -182,7 +187,7 @@ impl<'p> Walk<'p> {
                     }
                     ways.push(result.clone());
                 }
-                Some(Step::Member { of, part }) => ways.extend([part.clone(), of.clone()]),
+                Some(Derivation::Member { of, part }) => ways.extend([part.clone(), of.clone()]),
                 _ => {}
             }
         }

@@ -95,7 +95,7 @@ impl Holds {
 }
 
 #[derive(Debug)]
-pub enum Step<'p> {
+pub enum Derivation<'p> {
     Leaf(Leaf<'p>),
     /// The same value, under a name.
     Via(Hop<'p>, Trace<'p>),
@@ -116,7 +116,7 @@ pub enum Step<'p> {
 
 #[derive(Debug)]
 struct Node<'p> {
-    step: Step<'p>,
+    step: Derivation<'p>,
     holds: Holds,
 }
 
@@ -126,7 +126,7 @@ pub struct Trace<'p>(Option<Rc<Node<'p>>>);
 
 impl<'p> Trace<'p> {
     pub fn leaf(leaf: Leaf<'p>, holds: Holds) -> Self {
-        Self(Some(Rc::new(Node { step: Step::Leaf(leaf), holds })))
+        Self(Some(Rc::new(Node { step: Derivation::Leaf(leaf), holds })))
     }
 
     pub fn hidden() -> Self {
@@ -143,25 +143,29 @@ impl<'p> Trace<'p> {
 
     pub fn computed(inputs: impl IntoIterator<Item = Self>) -> Self {
         let inputs: Vec<_> = inputs.into_iter().filter(|input| input.0.is_some()).collect();
-        if inputs.is_empty() { Self::default() } else { Self::of(Step::Computed(inputs)) }
+        if inputs.is_empty() { Self::default() } else { Self::of(Derivation::Computed(inputs)) }
     }
 
     pub fn via(self, hop: Hop<'p>) -> Self {
-        Self::of(Step::Via(hop, self))
+        Self::of(Derivation::Via(hop, self))
     }
 
     pub fn chosen_by(self, by: &Self) -> Self {
-        if by.0.is_none() { self } else { Self::of(Step::Chosen { by: by.clone(), result: self }) }
+        if by.0.is_none() {
+            self
+        } else {
+            Self::of(Derivation::Chosen { by: by.clone(), result: self })
+        }
     }
 
     pub fn member_of(self, collection: &Self) -> Self {
         match collection.step() {
-            None | Some(Step::Leaf(_) | Step::Computed(_)) => self,
-            _ => Self::of(Step::Member { of: collection.clone(), part: self }),
+            None | Some(Derivation::Leaf(_) | Derivation::Computed(_)) => self,
+            _ => Self::of(Derivation::Member { of: collection.clone(), part: self }),
         }
     }
 
-    pub fn step(&self) -> Option<&Step<'p>> {
+    pub fn step(&self) -> Option<&Derivation<'p>> {
         self.0.as_ref().map(|node| &node.step)
     }
 
@@ -175,7 +179,7 @@ impl<'p> Trace<'p> {
         self.0.as_ref().map_or(0, |node| Rc::as_ptr(node).addr())
     }
 
-    fn of(mut step: Step<'p>) -> Self {
+    fn of(mut step: Derivation<'p>) -> Self {
         let mut holds = Holds::NOTHING;
         step.for_each_part(|part| {
             holds = holds.and(part.0.as_ref().map_or(Holds::NOTHING, |node| node.holds));
@@ -184,17 +188,29 @@ impl<'p> Trace<'p> {
     }
 }
 
-impl<'p> Step<'p> {
+impl<'p> Derivation<'p> {
+    /// Keeps in `orphans` those that nothing else holds, and that have parts of their own.
+    fn give_up_parts(&mut self, orphans: &mut Vec<Rc<Node<'p>>>) {
+        self.for_each_part(|part| {
+            if let Some(node) = part.0.take()
+                && Rc::strong_count(&node) == 1
+                && !matches!(node.step, Derivation::Leaf(_))
+            {
+                orphans.push(node);
+            }
+        });
+    }
+
     fn for_each_part(&mut self, mut visit: impl FnMut(&mut Trace<'p>)) {
         match self {
-            Step::Leaf(_) => {}
-            Step::Via(_, inner) => visit(inner),
-            Step::Chosen { by: first, result: second }
-            | Step::Member { of: first, part: second } => {
+            Derivation::Leaf(_) => {}
+            Derivation::Via(_, inner) => visit(inner),
+            Derivation::Chosen { by: first, result: second }
+            | Derivation::Member { of: first, part: second } => {
                 visit(first);
                 visit(second);
             }
-            Step::Computed(inputs) => inputs.iter_mut().for_each(visit),
+            Derivation::Computed(inputs) => inputs.iter_mut().for_each(visit),
         }
     }
 }
@@ -202,12 +218,15 @@ impl<'p> Step<'p> {
 /// A trace can be far deeper than a browser's stack.
 impl Drop for Node<'_> {
     fn drop(&mut self) {
+        if matches!(self.step, Derivation::Leaf(_)) {
+            return;
+        }
         let mut orphans = Vec::new();
-        let mut step = std::mem::replace(&mut self.step, Step::Leaf(Leaf::Hidden));
-        loop {
-            step.for_each_part(|part| orphans.extend(part.0.take().and_then(Rc::into_inner)));
-            let Some(mut orphan) = orphans.pop() else { return };
-            step = std::mem::replace(&mut orphan.step, Step::Leaf(Leaf::Hidden));
+        self.step.give_up_parts(&mut orphans);
+        while let Some(mut orphan) = orphans.pop() {
+            if let Some(node) = Rc::get_mut(&mut orphan) {
+                node.step.give_up_parts(&mut orphans);
+            }
         }
     }
 }

@@ -1,17 +1,14 @@
 //! Runs a variant of the configuration: the base with some of a revision's edits made.
 
-use std::rc::Rc;
-
 use super::instances::{declared_keys, repeated};
 use super::language::{Data, Traced};
-use super::names::{Name, Place, Run, hidden};
+use super::names::{Evaluation, Name, Site, hidden};
 use super::trace::{Extent, Holds, Leaf, Trace};
 use super::world::{Rehearsal, Revised};
-use super::{Evaluator, part_of_argument};
 use crate::plan::config::{Meta, Module, Resource, Variable};
-use crate::plan::{Address, IndexedResource, Key, Path, module_steps};
+use crate::plan::{IndexedResource, Key, Path};
 
-impl<'p> Run<'p> {
+impl<'p> Evaluation<'p> {
     pub fn root(&self) -> Option<&'p Module> {
         match &self.world.revised {
             Some(revised) => Some(&revised.variant().root),
@@ -40,7 +37,7 @@ impl<'p> Run<'p> {
     }
 }
 
-impl<'p> Place<'_, 'p> {
+impl<'p> Site<'_, 'p> {
     pub(super) fn unseen_edit(&self) -> Trace<'p> {
         Trace::edits(self.scope.config.and_then(|config| config.unseen_edit), Leaf::UnseenEdit)
     }
@@ -51,9 +48,9 @@ impl<'p> Place<'_, 'p> {
         let (Some(caller), Some(_)) = (&self.scope.caller, &self.run.world.revised) else {
             return hidden();
         };
-        self.remembered(Name::Unseen, |place| {
-            let given = caller.call.arguments.keys().map(|name| place.variable(name).whole());
-            Traced::opaque(Trace::computed(given.chain([Trace::hidden(), place.unseen_edit()])))
+        self.remembered(Name::Unseen, |site| {
+            let given = caller.call.arguments.keys().map(|name| site.variable(name).whole());
+            Traced::opaque(Trace::computed(given.chain([Trace::hidden(), site.unseen_edit()])))
         })
     }
 
@@ -132,7 +129,7 @@ impl<'p> Place<'_, 'p> {
     }
 
     /// Whether a block's `count`, `for_each` or `enabled` gives it this key, and what decides that.
-    fn gives(&self, meta: &'p Meta, key: Option<&Key>) -> (Option<bool>, Trace<'p>) {
+    pub(super) fn gives(&self, meta: &'p Meta, key: Option<&Key>) -> (Option<bool>, Trace<'p>) {
         let Some(value) = meta.repetition().map(|argument| self.repeater(argument)) else {
             return (Some(key.is_none()), Trace::default());
         };
@@ -148,93 +145,6 @@ impl<'p> Place<'_, 'p> {
             }
             _ => Some(false),
         };
-        (is_given, if matches!(value.data, Data::Map(..)) { value.trace } else { value.whole() })
+        (is_given, value.deciding())
     }
-}
-
-impl<'p> Evaluator<'p> {
-    pub fn root(&self) -> Option<&'p Module> {
-        self.0.root()
-    }
-
-    /// As [`Evaluator::argument`], for any address. What is not set is null, and only an
-    /// expression that fails is an error.
-    pub fn argument_at(&self, address: &Address, path: &[Key]) -> Traced<'p> {
-        let run = &self.0;
-        run.budget.refill();
-        let place = Place::of_module(run, run.scope_at(address.module()));
-        let config = run.root().and_then(|root| root.resource(address));
-        let (Some(config), [Key::Name(name), rest @ ..]) = (config, path) else {
-            return place.unseen();
-        };
-        let value = match config.arguments.get(name) {
-            Some(argument) => {
-                Place { block: Some(&config.meta), key: address.key.clone(), ..place }
-                    .evaluate(argument)
-            }
-            // Plan JSON leaves out `dynamic` blocks.
-            None if config.lifecycle.is_none() => return place.unseen(),
-            None => return Traced::new(Data::Null, place.unseen_edit()),
-        };
-        let part = |value: Traced<'p>, key: &Key| match (
-            &value.data,
-            part_of_argument(value.clone(), key),
-        ) {
-            (Data::Error, _) => value,
-            (_, Traced { data: Data::Error, trace, .. }) => Traced::new(Data::Null, trace),
-            (_, part) => part,
-        };
-        rest.iter().fold(value, part)
-    }
-
-    /// Whether the configuration declares an instance, if that can be told, and what decides it.
-    pub fn declares(&self, address: &Address) -> (Option<bool>, Trace<'p>) {
-        let run = &self.0;
-        run.budget.refill();
-        let (mut scope, mut is_there, mut traces) = (run.scope_at(""), Some(true), Vec::new());
-        for step in module_steps(address.module()).map(Some).chain([None]) {
-            let place = Place::of_module(run, Rc::clone(&scope));
-            let (meta, key) = match &step {
-                Some(step) => {
-                    (scope.config.and_then(|it| Some(&it.calls.get(step.name)?.meta)), &step.key)
-                }
-                None => (
-                    scope.config.and_then(|it| Some(&it.resources.get(address.block())?.meta)),
-                    &address.key,
-                ),
-            };
-            // A module that is not at hand has neither locals nor a folder.
-            let is_unseen =
-                scope.config.is_none_or(|it| it.folder.is_empty() && it.resources.is_empty());
-            let (is_given, by) = match meta {
-                Some(meta) if meta.is_absent => (Some(false), Trace::default()),
-                Some(meta) => place.gives(meta, key.as_ref()),
-                None if is_unseen => (None, place.unseen().trace),
-                None => (Some(false), Trace::default()),
-            };
-            let own = Trace::edits(meta.and_then(|meta| meta.edit), Leaf::Edit);
-            traces.extend([own, by, place.unseen_edit()]);
-            is_there = if is_given == Some(false) { is_given } else { is_there.and(is_given) };
-            match step.filter(|_| is_there != Some(false) && meta.is_some()) {
-                Some(step) => scope = run.scope_at(step.address),
-                None => break,
-            }
-        }
-        (is_there, Trace::computed(traces))
-    }
-
-    /// The arguments of the root module's `provider` blocks that a resource type may belong to.
-    pub fn provider_settings(&self, resource_type: &str) -> Vec<(&'p str, Traced<'p>)> {
-        let Some(root) = self.root() else { return Vec::new() };
-        let own = root.providers.iter().filter(|(name, _)| is_provider_of(name, resource_type));
-        let arguments = own.flat_map(|(_, position)| &root.settings[*position]);
-        arguments
-            .map(|(name, argument)| (name.as_str(), self.run(0, None, None, argument)))
-            .collect()
-    }
-}
-
-/// `google-beta` has types such as `google_project`.
-pub fn is_provider_of(provider: &str, resource_type: &str) -> bool {
-    provider.split('-').next() == resource_type.split('_').next()
 }

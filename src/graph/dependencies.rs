@@ -10,34 +10,38 @@ use petgraph::graph::{DiGraph, NodeIndex};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::eval::trace::{Holds, Leaf, Trace};
-use crate::eval::{Evaluator, Read, Reads, Time, World};
+use crate::eval::{Cutoff, Evaluator, Read, Reads, Time, World};
 use crate::plan::config::Argument;
-use crate::plan::{Detail, Index, ModuleId, ResourceId, Value};
+use crate::plan::{Action, Detail, Index, ModuleId, ResourceId, Value};
 
 /// `depends_on` between two modules would otherwise make an edge for every pair of resources.
-const MOST_EDGES_PER_ENTRY: usize = 50;
+const MAX_EDGES_PER_ENTRY: usize = 50;
 /// Bounds the search in [`Dependencies::reaches`].
-const MOST_VISITS: usize = 500;
+const MAX_VISITS: usize = 500;
+/// Shorter texts are shared by chance.
+const MIN_ID_LENGTH: usize = 8;
 
 #[derive(Clone)]
 pub struct Dependencies {
     direct: Vec<Vec<ResourceId>>,
     /// Where the dependencies that only the state shows begin in each list.
     first_unexplained: Vec<usize>,
+    /// By resource: one of its entries names more than [`MAX_EDGES_PER_ENTRY`].
+    lacks_edges: Vec<bool>,
 }
 
 impl Dependencies {
     pub(super) fn new<'p>(index: &'p Index<'p>) -> Self {
         let run = Evaluator::new(index, World::at(Time::Any));
         let mut reader = Reader { index, run, large: FxHashMap::default() };
-        let mut direct: Vec<_> =
-            (0..index.resources.len()).map(|id| declared(index, &mut reader, id)).collect();
+        let (mut direct, mut lacks_edges): (Vec<_>, Vec<_>) =
+            (0..index.resources.len()).map(|id| declared(index, &mut reader, id)).unzip();
         if index.plan.detail == Detail::ChangesOnly && index.plan.config().is_none() {
             add_held_ids(index, &mut direct);
         }
         let first_unexplained = direct.iter().map(Vec::len).collect();
-        add_from_state(index, &mut direct);
-        Self { direct, first_unexplained }
+        add_from_state(index, &mut direct, &mut lacks_edges);
+        Self { direct, first_unexplained, lacks_edges }
     }
 
     /// A copy with further edges, each from a resource to one that it depends on.
@@ -85,14 +89,33 @@ impl Dependencies {
 
     /// Whether `from` is known to depend on `to`. False may also mean that the search gave up.
     pub fn reaches(&self, from: ResourceId, to: ResourceId) -> bool {
+        self.search(from, |next| self.direct[next].contains(&to)) == Some(true)
+    }
+
+    /// Whether [`Dependencies::reaches`] finds all that a resource depends on. If not, why is noted.
+    pub fn reaches_all(&self, from: ResourceId) -> bool {
+        let found = self.search(from, |next| self.lacks_edges[next]);
+        match found {
+            Some(false) => {}
+            Some(true) => Cutoff::DependenciesOfEntry.note(MAX_EDGES_PER_ENTRY),
+            None => Cutoff::DependenciesSearched.note(MAX_VISITS),
+        }
+        found == Some(false)
+    }
+
+    /// Whether `from`, or anything that it depends on, is wanted. `None` if the search gave up.
+    fn search(&self, from: ResourceId, is_wanted: impl Fn(ResourceId) -> bool) -> Option<bool> {
         let (mut seen, mut pending) = (FxHashSet::default(), vec![from]);
-        while let Some(next) = pending.pop().filter(|_| seen.len() < MOST_VISITS) {
-            if self.direct[next].contains(&to) {
-                return true;
+        while let Some(next) = pending.pop() {
+            if seen.len() >= MAX_VISITS {
+                return None;
+            }
+            if is_wanted(next) {
+                return Some(true);
             }
             pending.extend(self.direct[next].iter().filter(|&&other| seen.insert(other)));
         }
-        false
+        Some(false)
     }
 }
 
@@ -153,11 +176,30 @@ impl Reader<'_> {
     }
 }
 
-fn declared<'p>(index: &Index<'p>, reader: &mut Reader<'p>, id: ResourceId) -> Vec<ResourceId> {
+/// Also whether any are left out.
+fn declared<'p>(
+    index: &Index<'p>,
+    reader: &mut Reader<'p>,
+    id: ResourceId,
+) -> (Vec<ResourceId>, bool) {
     let resource = &index.resources[id];
-    let Some(config) = resource.config else { return Vec::new() };
-    let named =
-        |module, entry| index.named_by(module, entry).into_iter().take(MOST_EDGES_PER_ENTRY);
+    let Some(config) = resource.config else { return (Vec::new(), false) };
+    let changes =
+        |id| index.current_instances(id).any(|it| *index.instance(it).action() != Action::NoOp);
+    let mut lacks_edges = false;
+    let mut named = |module, entry| {
+        let mut all = index.named_by(module, entry);
+        if all.len() > MAX_EDGES_PER_ENTRY {
+            // What stays as it is has no place in the order of the apply.
+            all.sort_by_cached_key(|&other| !changes(other));
+            if changes(all[MAX_EDGES_PER_ENTRY]) && changes(id) {
+                Cutoff::DependenciesOfEntry.note(MAX_EDGES_PER_ENTRY);
+            }
+            all.truncate(MAX_EDGES_PER_ENTRY);
+            lacks_edges = true;
+        }
+        all
+    };
     let mut found = reader.resources_read_by(id);
     found.extend(config.meta.depends_on.iter().flat_map(|entry| named(resource.module, entry)));
     let triggers = config.lifecycle.iter().flat_map(|lifecycle| &lifecycle.triggers);
@@ -173,11 +215,11 @@ fn declared<'p>(index: &Index<'p>, reader: &mut Reader<'p>, id: ResourceId) -> V
     found.sort();
     found.dedup();
     found.retain(|&other| other != id);
-    found
+    (found, lacks_edges)
 }
 
 /// The state's lists are transitive, so this adds only the entries that no other entry implies.
-fn add_from_state(index: &Index, direct: &mut [Vec<ResourceId>]) {
+fn add_from_state(index: &Index, direct: &mut [Vec<ResourceId>], lacks_edges: &mut [bool]) {
     let listed = |id: ResourceId| {
         let resource = &index.resources[id];
         let lists = resource
@@ -186,9 +228,9 @@ fn add_from_state(index: &Index, direct: &mut [Vec<ResourceId>]) {
             .filter_map(|&id| index.instance(id).prior_dependencies.as_ref());
         let mut found = Vec::new();
         for name in lists.dedup_by(|a, b| Rc::ptr_eq(a, b)).flat_map(|list| list.iter()) {
-            found.extend(
-                index.state_dependency(resource.module, name).iter().take(MOST_EDGES_PER_ENTRY),
-            );
+            let named = index.state_dependency(resource.module, name);
+            lacks_edges[id] |= named.len() > MAX_EDGES_PER_ENTRY;
+            found.extend(named.iter().take(MAX_EDGES_PER_ENTRY));
         }
         found.extend(&direct[id]);
         found
@@ -216,11 +258,7 @@ fn add_from_state(index: &Index, direct: &mut [Vec<ResourceId>]) {
 fn add_held_ids(index: &Index, direct: &mut [Vec<ResourceId>]) {
     let mut owners = FxHashMap::default();
     for (id, instance) in index.plan.instances.iter().enumerate() {
-        let text = instance.id();
-        // A plain word is as likely a shared name as an id.
-        if let Some(text) =
-            text.filter(|text| text.len() >= 8 && text.contains(|c: char| c.is_ascii_digit()))
-        {
+        if let Some(text) = instance.id().filter(|text| looks_like_id(text)) {
             owners
                 .entry(text)
                 .and_modify(|owner| *owner = None)
@@ -242,4 +280,9 @@ fn add_held_ids(index: &Index, direct: &mut [Vec<ResourceId>]) {
         edges.sort();
         edges.dedup();
     }
+}
+
+/// A plain word is as likely a shared name as an id.
+pub fn looks_like_id(text: &str) -> bool {
+    text.len() >= MIN_ID_LENGTH && text.contains(|it: char| it.is_ascii_digit())
 }

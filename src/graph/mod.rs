@@ -2,19 +2,21 @@
 
 mod dependencies;
 
-pub use dependencies::Dependencies;
+pub use dependencies::{Dependencies, looks_like_id};
 
+use crate::eval::{Cutoff, Cutoffs};
 use crate::plan::{Index, Plan};
 
 pub struct Graph<'p> {
     pub index: Index<'p>,
     pub dependencies: Dependencies,
+    pub cutoffs: Cutoffs,
 }
 
 impl<'p> Graph<'p> {
     pub fn new(plan: &'p Plan) -> Self {
         let index = Index::new(plan);
-        let dependencies = Dependencies::new(&index);
-        Self { index, dependencies }
+        let (dependencies, cutoffs) = Cutoff::record(|| Dependencies::new(&index));
+        Self { index, dependencies, cutoffs }
     }
 }

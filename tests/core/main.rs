@@ -9,6 +9,7 @@ mod cases;
 mod experiment;
 mod generated;
 mod idioms;
+mod limits;
 mod origins;
 mod plan_json;
 mod pull_request;

@@ -1,6 +1,9 @@
 //! Work stays in proportion, and hostile expressions stop early.
 
-use whyplan::eval::language::{Budget, Data, File, Scope, Shared, Traced, conform, evaluate};
+use whyplan::eval::Cutoff;
+use whyplan::eval::language::{
+    Budget, Data, GivenFile, Scope, SharedResults, Traced, conform, evaluate,
+};
 use whyplan::eval::trace::Holds;
 use whyplan::plan::Type;
 use whyplan::plan::expr::{Expr, Step};
@@ -12,15 +15,21 @@ struct Chain<'p> {
     first: &'p Expr,
     next: &'p Expr,
     left: usize,
-    shared: Shared<'p>,
+    shared: SharedResults<'p>,
     last: std::cell::OnceCell<Traced<'p>>,
     budget: &'p Budget,
 }
 
 impl<'p> Chain<'p> {
     fn run(first: &'p Expr, next: &'p Expr, left: usize, budget: &'p Budget) -> Traced<'p> {
-        let chain =
-            Self { first, next, left, shared: Shared::default(), last: Default::default(), budget };
+        let chain = Self {
+            first,
+            next,
+            left,
+            shared: SharedResults::default(),
+            last: Default::default(),
+            budget,
+        };
         evaluate(if left == 0 { first } else { next }, &chain)
     }
 }
@@ -36,11 +45,11 @@ impl<'p> Scope<'p> for Chain<'p> {
         value
     }
 
-    fn file(&self, _: &str) -> Option<File<'p>> {
+    fn file(&self, _: &str) -> Option<GivenFile<'p>> {
         None
     }
 
-    fn shared(&self) -> &Shared<'p> {
+    fn shared(&self) -> &SharedResults<'p> {
         &self.shared
     }
 
@@ -159,4 +168,24 @@ fn a_set_is_asked_for_a_key_without_reading_the_others() {
     assert!(matches!(&element.data, Data::String(text) if &**text == "a"));
     assert_eq!(crate::support::leaves(&element.trace).len(), 1);
     assert!(matches!(set.keyed("c"), Some(None)));
+}
+
+#[test]
+fn a_limit_is_noted_only_once_it_is_passed() {
+    let long = |length| format!("indent({length}, \"\\n\")");
+    let loops = "length([for a in range(@) : [for b in range(1000) : a + b]])";
+    for (cutoff, expression, within, past) in [
+        (Cutoff::FormatWidth, "format(\"%@s\", 1)", "10000", "10001"),
+        (Cutoff::TextBytes, "@", &*long(2_000_000), &*long(5_000_000)),
+        (Cutoff::KeyBytes, "{ (@) = 1 }", &*long(1023), &*long(1024)),
+        (Cutoff::Wildcards, "fileset(\".\", \"@\")", "*a*b*c*d*e*f*g*", "*a*b*c*d*e*f*g*h*"),
+        (Cutoff::PatternBytes, "regexall(\"(@){1000}\", \"\")", "a", &*"abcdefghij".repeat(3)),
+        (Cutoff::ExpressionSteps, loops, "10", "1000"),
+    ] {
+        let hit = |part| {
+            let expr = parse(&expression.replace('@', part));
+            Cutoff::record(|| drop(Names::new().run(&expr))).1.into_keys().collect::<Vec<_>>()
+        };
+        assert_eq!((hit(within), hit(past)), (vec![], vec![cutoff]));
+    }
 }

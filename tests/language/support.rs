@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use whyplan::eval::language::{Budget, Data, File, Scope, Shared, Traced, evaluate};
-use whyplan::eval::trace::{Holds, Leaf, Step as TraceStep, Trace};
+use whyplan::eval::language::{Budget, Data, GivenFile, Scope, SharedResults, Traced, evaluate};
+use whyplan::eval::trace::{Derivation, Holds, Leaf, Trace};
 use whyplan::input::sources::parse_template;
 use whyplan::plan::expr::{Expr, Step};
 
@@ -23,7 +23,7 @@ pub struct Names<'a, 'p> {
     pub values: BTreeMap<String, Traced<'p>>,
     pub template: Option<&'p Expr>,
     pub substitute: Option<Substitute<'a, 'p>>,
-    pub shared: Shared<'p>,
+    pub shared: SharedResults<'p>,
     pub budget: Budget,
 }
 
@@ -54,14 +54,19 @@ impl<'p> Scope<'p> for Names<'_, 'p> {
         Traced::new(value.data, Trace::leaf(Leaf::Literal(expr), Holds::NOTHING))
     }
 
-    fn file(&self, path: &str) -> Option<File<'p>> {
+    fn file(&self, path: &str) -> Option<GivenFile<'p>> {
         let (path, text) = FILES.into_iter().find(|(name, _)| *name == path)?;
         let template = self.template.filter(|_| path.ends_with(".tftpl"));
         let trace = Trace::leaf(Leaf::File(path, None), Holds::NOTHING);
-        Some(File { path, bytes: text.as_bytes(), template: Box::new(move || template), trace })
+        Some(GivenFile {
+            path,
+            bytes: text.as_bytes(),
+            template: Box::new(move || template),
+            trace,
+        })
     }
 
-    fn shared(&self) -> &Shared<'p> {
+    fn shared(&self) -> &SharedResults<'p> {
         &self.shared
     }
 
@@ -81,13 +86,13 @@ pub fn leaves<'p>(trace: &Trace<'p>) -> Vec<Leaf<'p>> {
     let mut pending = vec![(trace, false)];
     while let Some((trace, is_way)) = pending.pop() {
         match trace.step().filter(|_| seen.insert((trace.identity(), is_way))) {
-            Some(TraceStep::Via(_, inner)) => pending.push((inner, is_way)),
-            Some(TraceStep::Chosen { by, result }) => {
+            Some(Derivation::Via(_, inner)) => pending.push((inner, is_way)),
+            Some(Derivation::Chosen { by, result }) => {
                 pending.extend([(by, false), (result, is_way)])
             }
-            Some(TraceStep::Member { of, part }) => pending.extend([(of, true), (part, is_way)]),
-            Some(TraceStep::Leaf(leaf)) if !is_way => found.push(leaf.clone()),
-            Some(TraceStep::Computed(all)) if !is_way => {
+            Some(Derivation::Member { of, part }) => pending.extend([(of, true), (part, is_way)]),
+            Some(Derivation::Leaf(leaf)) if !is_way => found.push(leaf.clone()),
+            Some(Derivation::Computed(all)) if !is_way => {
                 pending.extend(all.iter().map(|it| (it, false)))
             }
             _ => {}

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use whyplan::eval::language::{Data, SequenceKind, Traced};
-use whyplan::eval::trace::{Leaf, Step, Trace};
+use whyplan::eval::trace::{Derivation, Leaf, Trace};
 use whyplan::plan::Key;
 use whyplan::plan::expr::{Expr, Kind};
 
@@ -155,11 +155,11 @@ fn only_a_value_that_is_passed_on_is_a_plain_copy() {
     fn is_copy(trace: &Trace) -> bool {
         match trace.step() {
             Some(
-                Step::Via(_, inner)
-                | Step::Chosen { result: inner, .. }
-                | Step::Member { part: inner, .. },
+                Derivation::Via(_, inner)
+                | Derivation::Chosen { result: inner, .. }
+                | Derivation::Member { part: inner, .. },
             ) => is_copy(inner),
-            step => matches!(step, Some(Step::Leaf(Leaf::Variable(..)))),
+            step => matches!(step, Some(Derivation::Leaf(Leaf::Variable(..)))),
         }
     }
     let copies = [

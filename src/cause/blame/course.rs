@@ -1,24 +1,10 @@
 //! What becomes of one instance in each trial.
 
-use crate::cause::link::Certainty;
-use crate::cause::origin::OriginLink;
+use crate::cause::difference::Reach;
+use crate::cause::link::{Certainty, OriginLink};
 use crate::eval::Route;
 use crate::plan::revision::EditId;
 use crate::plan::{InstanceId, Key, Path, Value};
-
-/// Whether something changes in a trial.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Reach {
-    No,
-    Maybe,
-    Yes,
-}
-
-impl From<bool> for Reach {
-    fn from(changes: bool) -> Self {
-        if changes { Reach::Yes } else { Reach::No }
-    }
-}
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Aspect {

@@ -2,25 +2,23 @@
 
 use itertools::Itertools;
 
-use super::Director;
-use super::course::{Aspect, Facet, Hit, Reach, Way, Weight};
-use super::difference::{Outcome, edit_at};
-use super::stage::{BASE, REAL, statements};
-use super::weigh::{Evidence, Standing};
-use crate::cause::edits::is_tainted;
-use crate::cause::link::{Certainty, Changing};
+use super::blamer::Blamer;
+use super::course::{Aspect, Facet, Hit, Way, Weight};
+use super::trials::{BASE, OUTSIDE, REAL, statements};
+use super::weigh::{Observed, Standing};
+use crate::cause::arguments::is_tainted;
+use crate::cause::changing::Changing;
+use crate::cause::difference::{Reach, RunResult, edit_at};
+use crate::cause::link::Certainty;
 use crate::cause::origin::Origin;
 use crate::cause::proof::{awaited, targets};
 use crate::eval::trace::{Extent, Holds, Leaf, Trace};
 use crate::eval::{Rehearsed, UNCOMPUTED};
-use crate::plan::config::{Resource, Trigger};
+use crate::plan::config::{Resource, Trigger, TriggerInstance};
 use crate::plan::revision::{EditId, Role, Selection};
-use crate::plan::{Action, ActionReason, Address, InstanceId, Key, Path, Value};
+use crate::plan::{Action, ActionReason, Address, InstanceId, Key, Mode, Path, ResourceId, Value};
 
-/// So many instances of one resource are looked at for a trigger or a wait.
-const MAX_WATCHED: usize = 200;
-
-impl<'p> Director<'_, 'p> {
+impl<'p> Blamer<'_, 'p> {
     pub(super) fn events(&mut self, id: InstanceId, places: &[Address]) -> Vec<Facet<'p>> {
         let (index, instance) = (self.index, self.index.instance(id));
         let is = |reason| instance.reason == Some(reason);
@@ -64,17 +62,18 @@ impl<'p> Director<'_, 'p> {
 
     fn outside_event(&mut self, origin: Origin<'p>) -> Facet<'p> {
         let count = self.trials.len();
-        let evidence = Evidence::new(
+        let observed = Observed::new(
             Aspect::Event,
             Path::new(),
             vec![Reach::No; count],
             vec![Trace::default(); count],
         );
-        self.weigh(evidence, Weight::Counts, |_, _| origin)
+        self.weigh(observed, Weight::Counts, |_, _| origin)
     }
 
     /// Edits that bear on an instance, and are not why it changes.
     fn beside(&self, aspect: Aspect, edits: Vec<EditId>, through: &[Key]) -> Facet<'p> {
+        // A setting is told by its block and its name.
         let through = through.iter().take(2).cloned().collect();
         let (certainty, way) = (Certainty::Deduced, Way { through, ..Way::default() });
         let hits = vec![Hit {
@@ -107,7 +106,7 @@ impl<'p> Director<'_, 'p> {
         let place = |trial: usize| if is_wanted { &instance.address } else { &places[trial] };
         let declared =
             self.trials.iter().enumerate().map(|(at, trial)| trial.run.declares(place(at)));
-        let mut outcomes = declared.map(Outcome::of_presence).collect_vec();
+        let mut outcomes = declared.map(RunResult::of_presence).collect_vec();
         let (wanted, unwanted) = (Value::Bool(is_wanted), Value::Bool(!is_wanted));
         let is_misrun = outcomes[REAL].value == unwanted;
         if is_misrun {
@@ -150,14 +149,14 @@ impl<'p> Director<'_, 'p> {
         };
         let is_assumed = outcomes[REAL].trace.holds(Holds::ASSUMED);
         let traces = outcomes.into_iter().map(|outcome| outcome.trace).collect();
-        let evidence = Evidence {
+        let observed = Observed {
             is_misrun: is_misrun && is_assumed,
             standing,
             unseen,
             has_rival,
-            ..Evidence::new(Aspect::Presence, Path::new(), reach, traces)
+            ..Observed::new(Aspect::Presence, Path::new(), reach, traces)
         };
-        self.weigh(evidence, Weight::Counts, |it, trace| match is_misrun {
+        self.weigh(observed, Weight::Counts, |it, trace| match is_misrun {
             // The sources themselves do not ask for it, as with `-destroy`.
             true => Origin::Unknown,
             false => it.outside_presence(id, trace),
@@ -185,21 +184,33 @@ impl<'p> Director<'_, 'p> {
         let watched = |trial: usize| {
             let lifecycle = self.config(trial, &places[trial]).and_then(|it| it.lifecycle.as_ref());
             let entries = lifecycle.into_iter().flat_map(|lifecycle| &lifecycle.triggers);
+            let unwatched = entries.clone().filter_map(|entry| self.whole_resource(id, entry));
+            let unwatched =
+                unwatched.map(|it| (self.progress.reach_of_unwatched(it, trial), Trace::default()));
             let each = entries
                 .flat_map(|entry| self.targets(id, entry).into_iter().map(move |it| (it, entry)));
             each.map(|(target, entry)| {
                 (self.fires(target, entry, trial), read_of(target, &entry.path))
             })
+            .chain(unwatched)
             .collect()
         };
         let watched = (0..self.trials.len()).map(watched).collect();
         self.event("replace_triggered_by", watched, places)
     }
 
+    fn whole_resource(&self, id: InstanceId, entry: &Trigger) -> Option<ResourceId> {
+        let resource = self.index.resource_in(self.index.resource_of(id).module, &entry.resource);
+        resource.filter(|_| entry.instance == TriggerInstance::Any)
+    }
+
     /// An entry of the base may name a resource by its old name.
     fn targets(&self, id: InstanceId, entry: &Trigger) -> Vec<InstanceId> {
         let (index, module) = (self.index, self.index.resource_of(id).module);
-        let mut found = targets(index, id, entry).take(MAX_WATCHED).collect_vec();
+        if let Some(resource) = self.whole_resource(id, entry) {
+            return self.progress.watched(resource).collect();
+        }
+        let mut found = targets(index, id, entry).collect_vec();
         if found.is_empty() {
             let all =
                 index.modules[module].resources.iter().flat_map(|&it| index.current_instances(it));
@@ -214,12 +225,12 @@ impl<'p> Director<'_, 'p> {
         let counts = Changing::Firing.admits(instance)
             || Changing::Created.admits(instance)
                 && self.index.plan.creation_fires_triggers != Some(false);
-        let changes = self.stage.reach(target, trial, true).min(counts.into());
+        let changes = self.progress.reach(target, trial, true).min(counts.into());
         let Some(name) = entry.path.first().and_then(Key::name).filter(|_| changes != Reach::No)
         else {
             return changes;
         };
-        let Rehearsed::Changed(whole) = self.stage.attribute(target, name, trial) else {
+        let Rehearsed::Changed(whole) = self.progress.attribute(target, name, trial) else {
             return Reach::No;
         };
         match (instance.before().at(&entry.path), whole.at(&entry.path[1..])) {
@@ -240,16 +251,23 @@ impl<'p> Director<'_, 'p> {
                 awaited(index, id, root, config).into_iter().unique_by(|it| it.resource);
             let mut found = Vec::new();
             for awaited in resources {
-                let all = index.current_instances(awaited.resource).take(MAX_WATCHED);
+                let all = self.progress.watched(awaited.resource);
+                if index.resources[awaited.resource].mode == Mode::Managed {
+                    found.push((
+                        self.progress.reach_of_unwatched(awaited.resource, trial),
+                        Trace::default(),
+                    ));
+                }
                 let limit = if awaited.is_sure { Reach::Yes } else { Reach::Maybe };
                 let pending = all.filter(|&other| Changing::AtAll.admits(index.instance(other)));
-                found
-                    .extend(pending.map(|it| {
-                        (self.stage.reach(it, trial, true).min(limit), read_of(it, &[]))
-                    }));
+                found.extend(
+                    pending.map(|it| {
+                        (self.progress.reach(it, trial, true).min(limit), read_of(it, &[]))
+                    }),
+                );
             }
             for name in config.arguments.keys().filter(|_| trial != BASE) {
-                let given = Outcome::of(&run.argument_at(place, &[Key::Name(name.clone())]));
+                let given = RunResult::of(&run.argument_at(place, &[Key::Name(name.clone())]));
                 let may_be_unknown = !given.is_exact() && given.trace.holds(Holds::CHANGE);
                 let is_unknown = index.instance(id).after().attribute(name).has_unknown();
                 let reach = Reach::from(given.value.has_unknown())
@@ -286,18 +304,18 @@ impl<'p> Director<'_, 'p> {
                 .collect();
         }
         let unseen = self.differ.unseen_edits(&own);
-        let evidence = Evidence {
+        let observed = Observed {
             standing: if is_unseen { Standing::Unchecked } else { Standing::Applied },
-            has_rival: reach[super::stage::OUTSIDE] != Reach::No,
+            has_rival: reach[OUTSIDE] != Reach::No,
             unseen,
-            ..Evidence::new(
+            ..Observed::new(
                 Aspect::Event,
                 Vec::from_iter((!through.is_empty()).then(|| through.into())),
                 reach,
                 traces,
             )
         };
-        self.weigh(evidence, Weight::Counts, |_, _| Origin::Unknown)
+        self.weigh(observed, Weight::Counts, |_, _| Origin::Unknown)
     }
 
     /// Whether a data source may have been asked something else in the base.
@@ -309,7 +327,7 @@ impl<'p> Director<'_, 'p> {
             let given = |trial: usize| {
                 self.trials[trial].run.argument_at(address, &[Key::Name(name.clone())])
             };
-            let [base, real] = [BASE, REAL].map(|trial| Outcome::of(&given(trial)));
+            let [base, real] = [BASE, REAL].map(|trial| RunResult::of(&given(trial)));
             self.differ.reach([&base, &real], leeway, &|_| true) != Reach::No
                 || !self.differ.unseen_edits(&base.trace).is_empty()
         })

@@ -1,13 +1,12 @@
 //! Which edits cause each change. The plan is rehearsed with each edit alone, without each, and
 //! with none, one instance after another.
 
+mod blamer;
 mod course;
-mod difference;
 mod events;
-mod guess;
 mod outside;
 mod settings;
-mod stage;
+mod trials;
 mod unset;
 mod values;
 mod weigh;
@@ -16,22 +15,22 @@ use std::cmp::Reverse;
 use std::rc::Rc;
 
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
-pub use course::{Reach, Way};
-pub use difference::{Differ, Outcome};
-pub use guess::Guesses;
-pub use stage::revised;
-
-use super::edits::overlap;
-use super::link::{Certainty, Why};
-use super::origin::{Origin, OriginLink, Origins};
+use super::ChainEnd;
+use super::arguments::overlap;
+use super::difference::{Differ, Reach};
+use super::link::{Certainty, OriginLink, Why};
+use super::origin::{Origin, Origins};
+use super::proof::Explained;
 use super::runs::Runs;
-use super::{End, Explained};
+use crate::eval::Cutoff;
 use crate::graph::Dependencies;
-use crate::plan::revision::{EditId, Variants};
+use crate::plan::revision::EditId;
 use crate::plan::{Action, Index, InstanceId, Mode};
-use course::{Aspect, Course, Facet, Weight};
-use stage::{Stage, Trial};
+use blamer::Blamer;
+use course::{Aspect, Course, Facet, Way, Weight};
+use trials::{OUTSIDE, Progress};
 
 /// What an edit does to one instance.
 #[derive(Clone)]
@@ -51,20 +50,6 @@ pub struct Blame<'p> {
     pub telling: Vec<EditId>,
 }
 
-struct Director<'r, 'p> {
-    index: &'p Index<'p>,
-    runs: &'r Runs<'p>,
-    variants: &'p Variants,
-    stage: Rc<Stage<'p>>,
-    trials: Vec<Trial<'p>>,
-    differ: Differ<'p>,
-    origins: &'r mut Origins<'p>,
-    telling: Vec<EditId>,
-    settings: Vec<EditId>,
-    /// By trial: whether it has changed anything so far.
-    has_acted: Vec<bool>,
-}
-
 impl<'p> Blame<'p> {
     /// `None` without a base.
     pub fn new(
@@ -73,17 +58,18 @@ impl<'p> Blame<'p> {
         origins: &mut Origins<'p>,
     ) -> Option<Self> {
         let (index, revised) = (runs.index, runs.revised.as_ref()?);
-        let stage = Rc::new(Stage::new(index));
-        let trials = stage.trials(revised);
-        let resources = dependencies.order(index, stage::any_base(index, revised));
+        let progress = Rc::new(Progress::new(index));
+        let trials = progress.trials(revised);
+        let resources = dependencies.order(index, trials::any_base(index, revised));
         let all = resources.into_iter().flat_map(|resource| &index.resources[resource].instances);
         let order = all.copied().filter(|&id| needs_rehearsal(index, id)).collect_vec();
-        let mut director = Director {
+        let mut blamer = Blamer {
             has_acted: vec![false; trials.len()],
             variants: revised.variants,
-            stage: stage.clone(),
+            progress: progress.clone(),
             differ: Differ::default(),
             telling: Vec::new(),
+            named_in_full: FxHashSet::default(),
             settings: settings::among(index.plan.revision.as_ref().map_or(&[], |it| &it.edits)),
             index,
             runs,
@@ -91,12 +77,12 @@ impl<'p> Blame<'p> {
             origins,
         };
         for id in order {
-            let course = director.rehearse(id);
-            stage.record(id, course);
+            let course = Cutoff::if_in_doubt(|| blamer.rehearse(id), is_in_doubt);
+            progress.record(id, course);
         }
-        let telling = director.telling.iter().copied().unique().collect();
-        drop(director);
-        let courses = Rc::into_inner(stage).expect("the trials are over").into_courses();
+        let telling = blamer.telling.iter().copied().unique().collect();
+        drop(blamer);
+        let courses = Rc::into_inner(progress).expect("the trials are over").into_courses();
         Some(Self { courses, telling })
     }
 
@@ -120,7 +106,7 @@ impl<'p> Blame<'p> {
     }
 
     /// Surest first.
-    pub fn origins_of(&self, id: InstanceId) -> Vec<End> {
+    pub fn origins_of(&self, id: InstanceId) -> Vec<ChainEnd> {
         let edits = self.edits_of(id).into_iter().filter(|it| !it.is_beside);
         let facets = self.facets(id).filter(|facet| facet.weight >= Weight::MayCount);
         let seeds = facets.flat_map(|facet| {
@@ -131,7 +117,7 @@ impl<'p> Blame<'p> {
         // Where nothing is more than possible, all of it is the best guess.
         let best = all.first().map_or(Certainty::Likely, |it| it.1.min(Certainty::Likely));
         all.into_iter()
-            .map(|(id, it)| End { id, certain: it.is_certain(), likely: it >= best })
+            .map(|(id, it)| ChainEnd { id, certain: it.is_certain(), likely: it >= best })
             .collect()
     }
 
@@ -163,6 +149,14 @@ impl<'p> Blame<'p> {
     }
 }
 
+/// Whether an edit is not certain, or something outside the pull request may have a part.
+fn is_in_doubt(course: &Course) -> bool {
+    course.facets.iter().any(|facet| {
+        facet.reach[OUTSIDE] != Reach::No
+            || facet.hits.iter().any(|hit| !hit.certainty.is_certain())
+    })
+}
+
 /// A data source that is read while planning may be asked something else in another variant.
 fn needs_rehearsal(index: &Index, id: InstanceId) -> bool {
     let instance = index.instance(id);
@@ -172,10 +166,10 @@ fn needs_rehearsal(index: &Index, id: InstanceId) -> bool {
         || instance.importing.is_some()
 }
 
-impl<'p> Director<'_, 'p> {
+impl<'p> Blamer<'_, 'p> {
     fn rehearse(&mut self, id: InstanceId) -> Course<'p> {
         let instance = self.index.instance(id);
-        let places = self.trials.iter().map(|trial| self.stage.place(id, trial)).collect_vec();
+        let places = self.trials.iter().map(|trial| self.progress.place(id, trial)).collect_vec();
         if instance.address.mode == Mode::Data && *instance.action() == Action::NoOp {
             return Course { is_unread: self.is_asked_anew(id), ..Course::default() };
         }

@@ -1,7 +1,7 @@
 //! What a change comes from, where the base itself differs from the state.
 
-use super::Director;
-use crate::cause::edits::has_source;
+use super::blamer::Blamer;
+use crate::cause::arguments::has_source;
 use crate::cause::origin::Origin;
 use crate::eval::last_applied;
 use crate::eval::trace::{Holds, Leaf, Trace};
@@ -14,7 +14,7 @@ use crate::plan::{Action, InstanceId, Key, Mode, Path, Value, differences};
 const UNSTEADY: [&str; 8] =
     ["remote_state", "parameter", "secret", "image", "version", "http", "external", "outputs"];
 
-impl<'p> Director<'_, 'p> {
+impl<'p> Blamer<'_, 'p> {
     /// Whether something outside the pull request may well change what a trace gives.
     pub(super) fn has_rival(
         &mut self,
@@ -37,6 +37,7 @@ impl<'p> Director<'_, 'p> {
                 _ => None,
             };
             reads_outside |= data_source.is_some() || matches!(read.leaf(), Leaf::Outside(_));
+            is_unsteady |= matches!(read.leaf(), Leaf::Hidden);
             is_unsteady |= data_source.is_some_and(|(name, config)| may_find_news(name, config));
         }
         // A string that only looks like a path proves nothing, unless something reads files.

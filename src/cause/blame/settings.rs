@@ -3,9 +3,9 @@
 
 use itertools::Itertools;
 
-use super::Director;
-use super::difference::{Outcome, edit_at};
-use super::stage::{BASE, REAL};
+use super::blamer::Blamer;
+use super::trials::{BASE, REAL};
+use crate::cause::difference::{RunResult, edit_at};
 use crate::cause::origin::Origin;
 use crate::plan::revision::{Edit, EditId};
 use crate::plan::{Action, InstanceId, Key, module_steps};
@@ -57,7 +57,7 @@ fn is_of_handling(edit: &Edit) -> bool {
     )
 }
 
-impl<'p> Director<'_, 'p> {
+impl<'p> Blamer<'_, 'p> {
     /// The edits that may be behind what looks like an origin outside the pull request, because
     /// they point the plan at another state, account or region.
     pub(super) fn redirections(&mut self, origin: &Origin<'p>) -> Vec<EditId> {
@@ -81,12 +81,12 @@ impl<'p> Director<'_, 'p> {
         let [old, new] = [BASE, REAL].map(|trial| {
             let all = self.trials[trial].run.provider_settings(resource_type).into_iter();
             let own = all.filter(|(name, _)| LOCATING.iter().any(|word| name.contains(word)));
-            own.map(|(name, value)| (name, Outcome::of(&value))).collect_vec()
+            own.map(|(name, value)| (name, RunResult::of(&value))).collect_vec()
         });
         let mut found = Vec::new();
         for (own, others) in [(&old, &new), (&new, &old)] {
             for (name, outcome) in own {
-                let is_kept = |(other_name, other): &(&str, Outcome<'p>)| {
+                let is_kept = |(other_name, other): &(&str, RunResult<'p>)| {
                     other_name == name && outcome.is_exact() && other.value.same_as(&outcome.value)
                 };
                 if !others.iter().any(is_kept) {

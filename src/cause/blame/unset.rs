@@ -2,18 +2,19 @@
 
 use itertools::Itertools;
 
-use super::Director;
-use super::course::{Aspect, Facet, Reach, Weight};
-use super::difference::Outcome;
-use super::stage::{BASE, REAL};
-use super::weigh::{Evidence, Standing};
-use crate::cause::edits::forces;
+use super::blamer::Blamer;
+use super::course::{Aspect, Facet, Weight};
+use super::trials::{BASE, REAL, Trial};
+use super::weigh::{Observed, Standing};
+use crate::cause::arguments::forces;
+use crate::cause::difference::{Reach, RunResult};
+use crate::cause::origin::Origin;
 use crate::eval::is_provider_of;
 use crate::eval::trace::Trace;
 use crate::plan::revision::Role;
 use crate::plan::{Address, InstanceId, Key, Path, Value};
 
-impl<'p> Director<'_, 'p> {
+impl<'p> Blamer<'_, 'p> {
     /// Whether an attribute that the configuration does not set needs a cause of its own.
     pub(super) fn is_own_change(&self, id: InstanceId, path: &[Key], is_explained: bool) -> bool {
         let instance = self.index.instance(id);
@@ -53,11 +54,11 @@ impl<'p> Director<'_, 'p> {
         id: InstanceId,
         trial: usize,
         only_defaults: bool,
-    ) -> Vec<(&'p str, Outcome<'p>)> {
+    ) -> Vec<(&'p str, RunResult<'p>)> {
         let kind = self.index.instance(id).address.resource_type();
         let all = self.trials[trial].run.provider_settings(kind).into_iter();
         let own = all.filter(|(name, _)| !only_defaults || name.starts_with("default_"));
-        own.map(|(name, value)| (name, Outcome::of(&value))).collect()
+        own.map(|(name, value)| (name, RunResult::of(&value))).collect()
     }
 
     /// The provider works it out, from the other arguments or from its own.
@@ -85,7 +86,7 @@ impl<'p> Director<'_, 'p> {
             for ((_, old), (_, now)) in settings[BASE].iter().zip(now).filter(|_| !is_reshaped) {
                 let reach =
                     self.reach_of(trial, [old, now], [&Value::Null, &Value::Unknown], leeway);
-                let has = |it: &Outcome| it.value.any(&|part| part.same_as(new));
+                let has = |it: &RunResult| it.value.any(&|part| part.same_as(new));
                 let limit = if has(now) && !has(old) { Reach::Yes } else { Reach::Maybe };
                 most = most.max(Some(reach.min(limit)));
             }
@@ -99,16 +100,16 @@ impl<'p> Director<'_, 'p> {
         });
         let (versions, in_module) = (versions.collect_vec(), self.differ.unseen_edits(&own));
         let is_accounted = reach[REAL] == Reach::Yes || is_default && reach[REAL] != Reach::No;
-        let evidence = Evidence {
+        let observed = Observed {
             standing: if is_accounted { Standing::Applied } else { Standing::Unchecked },
             has_rival: !versions.is_empty()
                 || in_module.is_empty() && !new.is_unknown()
                 || self.is_respelled(id, &path),
             unseen: [in_module, versions].concat(),
-            ..Evidence::new(Aspect::Value(path.clone()), path[..1].to_vec(), reach, traces)
+            ..Observed::new(Aspect::Value(path.clone()), path[..1].to_vec(), reach, traces)
         };
         let weight = self.weight(id, &path, has_reason);
-        self.weigh(evidence, weight, |it, _| it.outside_of_unset(id, &path))
+        self.weigh(observed, weight, |it, _| it.outside_of_unset(id, &path))
     }
 
     /// The input shows no difference that accounts for the action, so any argument may.
@@ -118,11 +119,11 @@ impl<'p> Director<'_, 'p> {
         let names = names.into_iter().flatten().flat_map(|config| config.arguments.keys());
         let paths =
             names.map(|name| Key::Name(name.clone())).chain([Key::from("")]).unique().collect_vec();
-        let all_of = |(trial, place): (&super::Trial<'p>, &Address)| {
+        let all_of = |(trial, place): (&Trial<'p>, &Address)| {
             let each = paths
                 .iter()
                 .map(|key| trial.run.argument_at(place, std::slice::from_ref(key)).whole());
-            Outcome::of_presence((None, Trace::computed(each)))
+            RunResult::of_presence((None, Trace::computed(each)))
         };
         let outcomes = self.trials.iter().zip(places).map(all_of).collect_vec();
         let leeway = self.runs.leeway(id);
@@ -131,17 +132,17 @@ impl<'p> Director<'_, 'p> {
                 self.reach_of(trial, [&outcomes[BASE], &outcomes[trial]], [&Value::Null; 2], leeway)
             })
             .collect();
-        let evidence = Evidence {
+        let observed = Observed {
             standing: Standing::Unchecked,
             unseen: self.differ.unseen_edits(&outcomes[BASE].trace),
             has_rival: leeway.has_provider,
-            ..Evidence::new(
+            ..Observed::new(
                 Aspect::Event,
                 Path::new(),
                 reach,
                 outcomes.into_iter().map(|it| it.trace).collect(),
             )
         };
-        self.weigh(evidence, Weight::Counts, |_, _| crate::cause::Origin::Unknown)
+        self.weigh(observed, Weight::Counts, |_, _| Origin::Unknown)
     }
 }

@@ -2,21 +2,22 @@
 
 use itertools::Itertools;
 
-use super::Director;
-use super::course::{Aspect, Facet, Reach, Weight};
-use super::difference::Outcome;
-use super::stage::{BASE, REAL, all_but, only};
-use super::weigh::{Evidence, Standing};
-use crate::cause::edits::{
+use super::blamer::Blamer;
+use super::course::{Aspect, Facet, Weight};
+use super::trials::{BASE, REAL, all_but, only};
+use super::weigh::{Observed, Standing};
+use crate::cause::arguments::{
     changed_attributes, changed_parts, edited_attributes, forces, forcing_paths, has_source,
     is_built_in, is_overlooked, is_tainted,
 };
+use crate::cause::difference::{Reach, RunResult};
 use crate::cause::fit::{Fit, Leeway};
+use crate::cause::origin::Origin;
 use crate::eval::last_applied;
 use crate::eval::trace::{Holds, Leaf};
 use crate::plan::{Action, Address, InstanceId, Key, Path, Value};
 
-impl<'p> Director<'_, 'p> {
+impl<'p> Blamer<'_, 'p> {
     /// `has_reason`: something other than a value accounts for the action.
     pub(super) fn values(
         &mut self,
@@ -27,7 +28,7 @@ impl<'p> Director<'_, 'p> {
         let instance = self.index.instance(id);
         let is_set = |path: &Path| {
             let given = |trial: usize| {
-                Outcome::of(&self.trials[trial].run.argument_at(&places[trial], path))
+                RunResult::of(&self.trials[trial].run.argument_at(&places[trial], path))
             };
             let [base, real] = [BASE, REAL].map(given);
             // A value that is known and unedited turns unknown only by the provider's doing.
@@ -108,7 +109,7 @@ impl<'p> Director<'_, 'p> {
             .iter()
             .zip(places)
             .map(|(trial, place)| trial.run.argument_at(place, &path));
-        let mut outcomes = given.map(|given| Outcome::of(&given)).collect_vec();
+        let mut outcomes = given.map(|given| RunResult::of(&given)).collect_vec();
         let is_settled = self.settle(&mut outcomes);
         let (base, real) = (&outcomes[BASE], &outcomes[REAL]);
         let is_misrun = leeway.fit(&real.value, new).differs() && real.trace.holds(Holds::ASSUMED);
@@ -139,11 +140,11 @@ impl<'p> Director<'_, 'p> {
             return None;
         }
         let differs =
-            |it: &Outcome| it.fails || leeway.tells_apart(&real.value, &it.value) == Some(true);
+            |it: &RunResult| it.fails || leeway.tells_apart(&real.value, &it.value) == Some(true);
         let newcomers = self.newcomers_in(real);
         let dangles = |&group: &usize| {
             let is_missing =
-                |&id: &InstanceId| self.stage.reach(id, all_but(group), false) == Reach::No;
+                |&id: &InstanceId| self.progress.reach(id, all_but(group), false) == Reach::No;
             newcomers.iter().any(is_missing) && !outcomes[all_but(group)].trace.holds(Holds::CHANGE)
         };
         let is_shaping = |&group: &usize| {
@@ -156,17 +157,17 @@ impl<'p> Director<'_, 'p> {
         let (dangling, others): (Vec<_>, Vec<_>) = groups.partition(dangles);
         let shaping = others.into_iter().filter(is_shaping).collect_vec();
         let unseen = self.differ.unseen_edits(&base.trace);
-        let evidence = Evidence {
+        let observed = Observed {
             has_rival: is_respelled || self.has_rival(id, &base.trace, &unseen),
             shaped_by: [&dangling[..], &shaping].concat(),
             upheld_by: lacking,
             is_misrun,
             standing,
             unseen,
-            ..Evidence::new(Aspect::Value(path.clone()), path[..1].to_vec(), reach, traces)
+            ..Observed::new(Aspect::Value(path.clone()), path[..1].to_vec(), reach, traces)
         };
-        let mut facet = self.weigh(evidence, weight, |it, trace| match is_respelled {
-            true => crate::cause::Origin::Provider(id, path.clone()),
+        let mut facet = self.weigh(observed, weight, |it, trace| match is_respelled {
+            true => Origin::Provider(id, path.clone()),
             false => it.outside_value(id, &path, trace),
         });
         if instance.action().is_replace() {
@@ -191,7 +192,7 @@ impl<'p> Director<'_, 'p> {
 
     /// Where one edit alone gives the planned value, those of a rewrite around it are no causes,
     /// although the rest does not run without them. Those trials are taken to go as planned.
-    fn settle(&self, outcomes: &mut [Outcome<'p>]) -> bool {
+    fn settle(&self, outcomes: &mut [RunResult<'p>]) -> bool {
         let (groups, real) = (0..self.variants.groups.len(), outcomes[REAL].clone());
         let gives_it =
             |trial: usize| !outcomes[trial].fails && outcomes[trial].value.same_as(&real.value);
@@ -210,7 +211,7 @@ impl<'p> Director<'_, 'p> {
     /// The groups without which there is no such instance to give a value to.
     fn lacking_instance(
         &self,
-        outcomes: &[Outcome],
+        outcomes: &[RunResult],
         places: &[Address],
     ) -> impl Iterator<Item = usize> {
         (0..self.variants.groups.len()).filter(|&group| {
@@ -222,7 +223,7 @@ impl<'p> Director<'_, 'p> {
     }
 
     /// The new instances that leave a value unknown. Without them it has a reference to nothing.
-    fn newcomers_in(&mut self, outcome: &Outcome<'p>) -> Vec<InstanceId> {
+    fn newcomers_in(&mut self, outcome: &RunResult<'p>) -> Vec<InstanceId> {
         let reads = self.differ.reads(&outcome.trace, false);
         let newcomers = reads.iter().filter_map(|read| {
             let Leaf::Attribute(id, path, _) = read.leaf() else { return None };
@@ -236,7 +237,7 @@ impl<'p> Director<'_, 'p> {
     pub(super) fn reach_of(
         &mut self,
         trial: usize,
-        pair: [&Outcome<'p>; 2],
+        pair: [&RunResult<'p>; 2],
         [old, new]: [&Value; 2],
         leeway: Leeway,
     ) -> Reach {
@@ -260,7 +261,7 @@ impl<'p> Director<'_, 'p> {
         ignored.into_iter().flatten().any(|ignored| path.starts_with(ignored))
     }
 
-    fn standing(&self, id: InstanceId, path: &[Key], [base, real]: [&Outcome; 2]) -> Standing {
+    fn standing(&self, id: InstanceId, path: &[Key], [base, real]: [&RunResult; 2]) -> Standing {
         let (instance, leeway) = (self.index.instance(id), self.runs.leeway(id));
         let (old, new) = (instance.before().at(path), instance.after().at(path));
         let fit = leeway.fit(&base.value, old);
@@ -300,7 +301,7 @@ fn set_aside(Facet { hits, reach, .. }: &mut Facet, shaping: &[usize]) {
     }
 }
 
-fn against_state(outcome: &Outcome, old: &Value, leeway: Leeway) -> Reach {
+fn against_state(outcome: &RunResult, old: &Value, leeway: Leeway) -> Reach {
     match leeway.fit(&outcome.value, old) {
         Fit::Same => Reach::No,
         Fit::Unsure if !outcome.value.has_unknown() => Reach::Maybe,

@@ -2,15 +2,15 @@
 
 use itertools::Itertools;
 
-use super::Director;
-use super::course::{Aspect, Facet, Hit, Reach, Way, Weight};
-use super::difference::{edit_at, unseen_edit_at};
-use super::stage::{BASE, EDITS, OUTSIDE, REAL, all_but, only};
-use crate::cause::edits::is_echo;
-use crate::cause::link::Certainty;
-use crate::cause::origin::{Origin, OriginLink};
-use crate::eval::Read;
+use super::blamer::Blamer;
+use super::course::{Aspect, Facet, Hit, Way, Weight};
+use super::trials::{BASE, EDITS, OUTSIDE, REAL, all_but, only};
+use crate::cause::arguments::is_echo;
+use crate::cause::difference::{Reach, edit_at, unseen_edit_at};
+use crate::cause::link::{Certainty, OriginLink};
+use crate::cause::origin::Origin;
 use crate::eval::trace::{Holds, Leaf, Trace};
+use crate::eval::{Cutoff, Read};
 use crate::plan::revision::{Edit, EditId, Role};
 use crate::plan::{InstanceId, Path};
 
@@ -31,7 +31,7 @@ pub enum Standing {
     Differs,
 }
 
-pub struct Evidence<'p> {
+pub struct Observed<'p> {
     pub aspect: Aspect,
     pub through: Path,
     /// By trial: whether it differs from the base.
@@ -51,7 +51,7 @@ pub struct Evidence<'p> {
     pub is_misrun: bool,
 }
 
-impl<'p> Evidence<'p> {
+impl<'p> Observed<'p> {
     pub fn new(aspect: Aspect, through: Path, reach: Vec<Reach>, traces: Vec<Trace<'p>>) -> Self {
         let (unseen, shaped_by, upheld_by) = Default::default();
         Self {
@@ -83,25 +83,25 @@ impl<'p> Evidence<'p> {
     }
 }
 
-impl<'p> Director<'_, 'p> {
+impl<'p> Blamer<'_, 'p> {
     /// `seed` says what is to blame where the base differs from the state.
     pub(super) fn weigh(
         &mut self,
-        mut evidence: Evidence<'p>,
+        mut observed: Observed<'p>,
         weight: Weight,
         seed: impl FnOnce(&mut Self, &Trace<'p>) -> Origin<'p>,
     ) -> Facet<'p> {
-        let mut own = evidence.share_of_outside();
-        let origin = (own != Reach::No).then(|| seed(self, &evidence.traces[BASE]));
+        let mut own = observed.share_of_outside();
+        let origin = (own != Reach::No).then(|| seed(self, &observed.traces[BASE]));
         for edit in origin.as_ref().map(|it| self.redirections(it)).unwrap_or_default() {
-            evidence.unseen.push(edit);
+            observed.unseen.push(edit);
             own = Reach::Maybe;
         }
-        self.account_for_base(&mut evidence, own);
-        self.eliminate(&mut evidence.reach, &mut own);
+        self.account_for_base(&mut observed, own);
+        self.eliminate(&mut observed.reach, &mut own);
         let groups = 0..self.variants.groups.len();
-        let mut hits = groups.filter_map(|group| self.hit(&evidence, group)).collect_vec();
-        let mut seeds = self.inherited_seeds(&evidence);
+        let mut hits = groups.filter_map(|group| self.hit(&observed, group)).collect_vec();
+        let mut seeds = self.inherited_seeds(&observed);
         if let Some(origin) = origin {
             let certainty = if own == Reach::Yes { Certainty::Deduced } else { Certainty::Likely };
             seeds.insert(0, self.origins.link(origin, certainty));
@@ -110,19 +110,19 @@ impl<'p> Director<'_, 'p> {
             let guesses = seeds.iter_mut().filter(|seed| seed.certainty == Certainty::Likely);
             guesses.for_each(|seed| seed.certainty = Certainty::Possible);
         }
-        let lacks_partner = evidence.aspect == Aspect::Event
-            || hits.is_empty() && evidence.reach[EDITS] != Reach::No;
+        let lacks_partner = observed.aspect == Aspect::Event
+            || hits.is_empty() && observed.reach[EDITS] != Reach::No;
         if lacks_partner && hits.iter().all(|hit| hit.needs_others) {
-            hits.extend(self.partners(&evidence, &hits));
+            hits.extend(self.partners(&observed, &hits));
         }
-        seeds.truncate(MAX_SEEDS);
-        let Evidence { aspect, reach, .. } = evidence;
+        let seeds = Cutoff::OriginsOutside.first(MAX_SEEDS, seeds);
+        let Observed { aspect, reach, .. } = observed;
         Facet { aspect, weight, reach, other_values: Vec::new(), hits, seeds }
     }
 
     /// Gives a difference between the base and the state to the trials that have its cause.
-    fn account_for_base(&self, evidence: &mut Evidence, own: Reach) {
-        let Evidence { reach, standing, unseen, .. } = evidence;
+    fn account_for_base(&self, observed: &mut Observed, own: Reach) {
+        let Observed { reach, standing, unseen, .. } = observed;
         if *standing == Standing::Applied {
             return;
         }
@@ -157,23 +157,23 @@ impl<'p> Director<'_, 'p> {
         reach[REAL] = Reach::Yes;
     }
 
-    fn hit(&mut self, evidence: &Evidence<'p>, group: usize) -> Option<Hit<'p>> {
-        let reach = &evidence.reach;
+    fn hit(&mut self, observed: &Observed<'p>, group: usize) -> Option<Hit<'p>> {
+        let reach = &observed.reach;
         // Where the edits together leave it alone, they undo each other.
         let alone = reach[only(group)].min((reach[EDITS] != Reach::No).into());
-        let is_needed = reach[all_but(group)] == Reach::No || evidence.shaped_by.contains(&group);
+        let is_needed = reach[all_but(group)] == Reach::No || observed.shaped_by.contains(&group);
         let certainty = match alone {
             Reach::Yes => Certainty::Deduced,
             _ if is_needed => Certainty::Deduced,
             Reach::Maybe => Certainty::Likely,
-            Reach::No if evidence.upheld_by.contains(&group) => Certainty::Likely,
-            Reach::No if evidence.is_misrun => Certainty::Possible,
+            Reach::No if observed.upheld_by.contains(&group) => Certainty::Likely,
+            Reach::No if observed.is_misrun => Certainty::Possible,
             Reach::No => return None,
         };
         let trial = if alone == Reach::No { REAL } else { only(group) };
         let (new, old) = (
-            self.differ.reads(&evidence.traces[trial], false),
-            self.differ.reads(&evidence.traces[BASE], false),
+            self.differ.reads(&observed.traces[trial], false),
+            self.differ.reads(&observed.traces[BASE], false),
         );
         let is_own =
             |edit: &EditId| self.variants.is_made(*edit, self.trials[only(group)].selection);
@@ -192,7 +192,7 @@ impl<'p> Director<'_, 'p> {
         let direct = marks
             .iter()
             .map(|(edit, _)| *edit)
-            .chain(evidence.unseen.iter().copied().filter(is_own));
+            .chain(observed.unseen.iter().copied().filter(is_own));
         let markers = |reads: &[Read]| {
             reads.iter().filter_map(|it| edit_at(it).or(unseen_edit_at(it))).collect_vec()
         };
@@ -205,7 +205,12 @@ impl<'p> Director<'_, 'p> {
         let mut edits = direct.chain(passed_on).chain(declared).map(outer).unique().collect_vec();
         let singled_out = edits.iter().filter(|edit| members.contains(edit)).count();
         if singled_out == 0 {
-            edits.splice(..0, members.iter().copied().take(MAX_UNSURE));
+            // An edit that no change lists would pass for harmless.
+            let count = if self.named_in_full.contains(&group) { MAX_UNSURE } else { usize::MAX };
+            edits.splice(..0, members.iter().copied().take(count));
+        }
+        if members.len() > 1 && singled_out != 1 {
+            Cutoff::GroupsOfEdits.note(self.variants.groups.len());
         }
         let certainty = match singled_out {
             _ if members.len() == 1 => certainty,
@@ -216,17 +221,18 @@ impl<'p> Director<'_, 'p> {
         let is_direct = !marks.is_empty() || inherited.is_empty();
         let way = Way {
             after: inherited.first().map(|(id, _)| *id),
-            through: evidence.through.clone(),
+            through: observed.through.clone(),
             route: marks.first().map(|(_, read)| read.route.clone()).unwrap_or_default(),
         };
         let inner =
             marks.iter().map(|(edit, _)| *edit).filter(|&edit| outer(edit) != edit).collect_vec();
         self.telling.extend(inner);
+        self.named_in_full.extend((singled_out == 0).then_some(group));
         Some(Hit {
             group,
             edits,
             certainty,
-            needs_others: alone == Reach::No && (is_needed || !evidence.is_misrun),
+            needs_others: alone == Reach::No && (is_needed || !observed.is_misrun),
             is_beside: false,
             is_direct,
             way,
@@ -235,8 +241,8 @@ impl<'p> Director<'_, 'p> {
 
     /// The edits behind what it reads, where no single one is needed: as for a trigger that has only
     /// just been added, and that any of several would set off.
-    fn partners(&mut self, evidence: &Evidence<'p>, found: &[Hit<'p>]) -> Vec<Hit<'p>> {
-        let reads = self.differ.reads(&evidence.traces[REAL], false);
+    fn partners(&mut self, observed: &Observed<'p>, found: &[Hit<'p>]) -> Vec<Hit<'p>> {
+        let reads = self.differ.reads(&observed.traces[REAL], false);
         let hits = self
             .sources(&reads)
             .flat_map(|(id, facet)| facet.hits.iter().map(move |hit| (id, hit)));
@@ -245,14 +251,14 @@ impl<'p> Director<'_, 'p> {
             certainty: hit.certainty.min(Certainty::Likely),
             needs_others: true,
             is_direct: false,
-            way: Way { after: Some(id), through: evidence.through.clone(), ..Way::default() },
+            way: Way { after: Some(id), through: observed.through.clone(), ..Way::default() },
             ..hit.clone()
         };
         others.map(partner).unique_by(|hit| hit.group).collect()
     }
 
-    fn inherited_seeds(&mut self, evidence: &Evidence<'p>) -> Vec<OriginLink<'p>> {
-        let reach = &evidence.reach;
+    fn inherited_seeds(&mut self, observed: &Observed<'p>) -> Vec<OriginLink<'p>> {
+        let reach = &observed.reach;
         let (trial, limit) = match (reach[OUTSIDE], reach[EDITS]) {
             (Reach::Yes, _) => (OUTSIDE, Certainty::Deduced),
             (Reach::Maybe, _) => (OUTSIDE, Certainty::Likely),
@@ -260,7 +266,7 @@ impl<'p> Director<'_, 'p> {
             (Reach::No, Reach::No) => (REAL, Certainty::Deduced),
             (Reach::No, _) => return Vec::new(),
         };
-        let reads = self.differ.reads(&evidence.traces[trial], false);
+        let reads = self.differ.reads(&observed.traces[trial], false);
         let seeds = self.sources(&reads).flat_map(|(_, facet)| &facet.seeds);
         let seeds =
             seeds.map(|seed| OriginLink { certainty: seed.certainty.min(limit), ..seed.clone() });
@@ -278,24 +284,19 @@ impl<'p> Director<'_, 'p> {
         let changed = reads.iter().filter(|read| read.trace.holds(Holds::CHANGE));
         let places = changed.flat_map(|read| match read.leaf() {
             Leaf::Attribute(id, path, _) => vec![(*id, &path[..])],
-            Leaf::Instances(resource, _) => self
-                .index
-                .current_instances(*resource)
-                .take(MAX_SEEDS)
-                .map(|id| (id, &[][..]))
-                .collect(),
+            Leaf::Instances(resource, _) => {
+                let acting =
+                    Cutoff::OriginsOutside.first(MAX_SEEDS, self.progress.acting(*resource));
+                acting.into_iter().map(|&id| (id, &[][..])).collect()
+            }
             _ => Vec::new(),
         });
         places.flat_map(|(id, path)| {
             let is_echo = is_echo(self.index.instance(id), path);
             let facets =
-                self.stage.course(id).into_iter().flat_map(move |it| it.behind(path, is_echo));
+                self.progress.course(id).into_iter().flat_map(move |it| it.behind(path, is_echo));
             facets.map(move |facet| (id, facet))
         })
-    }
-
-    pub(super) fn edits(&self) -> &'p [Edit] {
-        self.index.plan.revision.as_ref().map_or(&[], |revision| &revision.edits)
     }
 
     fn edit(&self, edit: EditId) -> &'p Edit {

@@ -3,9 +3,10 @@
 use itertools::Itertools;
 
 use super::inputs::{InputRead, Slot};
-use super::{InputChange, Origin, OriginLink, Support, Tracker};
-use crate::cause::edits::has_source;
-use crate::cause::link::Certainty;
+use super::tracker::Tracker;
+use super::{InputChange, Origin, Support};
+use crate::cause::arguments::has_source;
+use crate::cause::link::{Certainty, OriginLink};
 use crate::cause::old_values::{differing_words, has_part};
 use crate::eval::trace::{Holds, Leaf, Trace};
 use crate::eval::{Input, last_applied};

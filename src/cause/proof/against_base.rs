@@ -2,11 +2,11 @@
 
 use super::changed_reads::ChangedReads;
 use super::group::Rule;
-use super::part::Part;
+use super::part::ChangedPart;
 use super::{Group, Prover};
-use crate::cause::blame::{Outcome, Reach};
+use crate::cause::difference::{Reach, RunResult};
 use crate::cause::fit::Fit;
-use crate::cause::link::Edit;
+use crate::cause::link::OwnChange;
 use crate::eval::language::Traced;
 use crate::eval::trace::Holds;
 
@@ -14,7 +14,7 @@ impl<'p> Prover<'_, 'p> {
     /// `None` without a base, or if the base does not account for the old value.
     pub(super) fn against_base(
         &mut self,
-        part: &Part<'p>,
+        part: &ChangedPart<'p>,
         given: &Traced<'p>,
     ) -> Option<Vec<Group<'p>>> {
         let [before, after] = self.runs.with_base.as_ref()?;
@@ -23,7 +23,7 @@ impl<'p> Prover<'_, 'p> {
         }
         let baseline = self.baseline(part, true);
         let (old, edited) =
-            (Outcome::of(&baseline.traced), Outcome::of(&before.argument(part.id, &part.path)));
+            (RunResult::of(&baseline.traced), RunResult::of(&before.argument(part.id, &part.path)));
         let fit = part.leeway.fit(&baseline.value, part.old);
         // A provider may have stored a hash, and an unknown is a change whatever it stored.
         let may_be_recoded =
@@ -51,7 +51,7 @@ impl<'p> Prover<'_, 'p> {
         let has_other_cause = groups.iter().any(|group| group.holds().is_certain());
         groups.push(Group::proven(
             Rule::BaseSaysSo,
-            part.own_edit(if has_other_cause { Edit::Beyond } else { Edit::Whole }),
+            part.own_edit(if has_other_cause { OwnChange::Beyond } else { OwnChange::Whole }),
         ));
         Some(groups)
     }
@@ -59,7 +59,7 @@ impl<'p> Prover<'_, 'p> {
     /// Where it cannot be run exactly, the base is taken to have been applied.
     fn unedited(
         &mut self,
-        part: &Part<'p>,
+        part: &ChangedPart<'p>,
         reads: &ChangedReads<'p>,
         given: &Traced<'p>,
         fit: Fit,

@@ -3,11 +3,12 @@
 use super::group::Rule;
 use super::part::is_blank;
 use super::{Group, Prover};
-use crate::cause::edits::{
+use crate::cause::arguments::{
     changed_parts, edited_attributes, forces, forcing_paths, is_built_in, is_configured, is_echo,
     is_identity, is_overlooked,
 };
-use crate::cause::link::{Among, Changing, Edit, Fact, Link, Many, Why};
+use crate::cause::changing::Changing;
+use crate::cause::link::{Among, Fact, Link, Many, OwnChange, Why};
 use crate::plan::{Action, ActionReason, Detail, InstanceId, Key, Path};
 
 impl<'p> Prover<'_, 'p> {
@@ -52,7 +53,7 @@ impl<'p> Prover<'_, 'p> {
             || !is_unknown && instance.action().is_replace()
         {
             // Its argument may have been removed.
-            links.push(Why::Edited { path: path.clone(), edit: Edit::Whole }.into());
+            links.push(Why::Edited { path: path.clone(), edit: OwnChange::Whole }.into());
         }
         links.splice(..0, self.why_computed(id, is_unknown));
         if configured.is_none() {

@@ -6,71 +6,13 @@ use itertools::Itertools;
 
 use super::group::Rule;
 use super::{Group, Prover};
-use crate::cause::link::{Among, Changing, Fact, Link, Many, Why};
-use crate::cause::old_values::can_be_referred_to;
-use crate::plan::{Action, Instance, InstanceId, Mode, ResourceId, Side, Value};
+use crate::cause::link::{Among, Fact, Link, Many, Why};
+use crate::plan::{InstanceId, ResourceId};
 
 /// Candidates past these are reached only through their set.
 pub const MAX_LISTED: usize = 8;
+/// Members of a set that are tested for a place among those.
 const MAX_CONSIDERED: usize = 200;
-
-impl Changing {
-    /// What there is to explain about an instance that is a candidate for this.
-    pub fn fact(self, id: InstanceId) -> Fact {
-        if self == Changing::ToUnknown { Fact::LeftUnknown(id) } else { Fact::ChangedSomehow(id) }
-    }
-
-    pub fn admits(self, instance: &Instance) -> bool {
-        let action = instance.action();
-        match self {
-            _ if *action == Action::NoOp => false,
-            Changing::AtAll => instance.address.mode == Mode::Managed,
-            _ if !can_be_referred_to(instance) => false,
-            Changing::Anyhow => true,
-            Changing::Firing => matches!(action, Action::Update | Action::Replace(_)),
-            Changing::Created => *action == Action::Create,
-            Changing::InNumber => {
-                matches!(action, Action::Create | Action::Delete | Action::Forget)
-            }
-            Changing::ToKnown if *action == Action::Read => false,
-            // A plan that shows no values may change any.
-            _ if instance.before().is_null() && instance.after().is_null() => true,
-            Changing::ToKnown | Changing::ToUnknown => {
-                self.admits_value(instance.before(), instance.after())
-            }
-        }
-    }
-
-    /// Text shows neither the new value of a sensitive attribute, nor whether it is known.
-    pub fn admits_value(self, old: &Value, new: &Value) -> bool {
-        let is_withheld = |part: &Value| *part == Value::Withheld(Side::After);
-        if new.any(&is_withheld) {
-            return true;
-        }
-        if self == Changing::ToUnknown { new.has_unknown() } else { has_known_change(old, new) }
-    }
-}
-
-pub fn has_known_change(old: &Value, new: &Value) -> bool {
-    match (old.unmarked(), new.unmarked()) {
-        (_, Value::Unknown) => false,
-        (Value::Object(old), Value::Object(new)) => {
-            old.len() != new.len() && old.iter().any(|(name, _)| new.get(name).is_none())
-                || old.zip(new).any(|(_, old, new)| gains_a_key(old, new))
-                || old.zip(new).any(|(_, old, new)| has_known_change(old, new))
-        }
-        (Value::List(old), Value::List(new)) if old.len() == new.len() => {
-            old.iter().zip(new).any(|(old, new)| has_known_change(old, new))
-        }
-        _ => !old.same_as(new),
-    }
-}
-
-/// A key is known even if its value is not.
-pub fn gains_a_key(old: &Value, new: &Value) -> bool {
-    let both = old.as_object().zip(new.as_object());
-    both.is_some_and(|(old, new)| new.iter().any(|(name, _)| old.get(name).is_none()))
-}
 
 impl<'p> Prover<'_, 'p> {
     pub(super) fn members(&mut self, many: Many) -> Rc<[InstanceId]> {
@@ -100,14 +42,16 @@ impl<'p> Prover<'_, 'p> {
                 let (reads, members) = (self.large_reads.list(number), self.members(many));
                 let reads = reads.iter().filter(|(id, _)| members.binary_search(id).is_ok());
                 let fact = |(id, path): &(InstanceId, Vec<_>)| match path[..] {
-                    [] => many.that.fact(*id),
+                    [] => Fact::of_candidate(*id, many.that),
                     _ => Fact::Attribute(*id, path.clone()),
                 };
                 reads.map(|read| self.facts.within(fact(read)).likely()).collect()
             }
-            _ => {
-                self.members(many).iter().map(|&id| self.facts.within(many.that.fact(id))).collect()
-            }
+            _ => self
+                .members(many)
+                .iter()
+                .map(|&id| self.facts.within(Fact::of_candidate(id, many.that)))
+                .collect(),
         };
         vec![Group::one_of(Rule::OneOfWhatChanges, links)]
     }
@@ -140,7 +84,7 @@ impl<'p> Prover<'_, 'p> {
                 passed
                     .into_iter()
                     .take(room)
-                    .map(|&id| self.facts.link(why(id), many.that.fact(id))),
+                    .map(|&id| self.facts.link(why(id), Fact::of_candidate(id, many.that))),
             );
         }
         listed.append(&mut others);

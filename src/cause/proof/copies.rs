@@ -5,9 +5,11 @@ use rustc_hash::FxHashSet;
 
 use super::changed_reads::{ChangedRead, ChangedReads};
 use super::group::Rule;
-use super::part::Part;
+use super::part::ChangedPart;
 use super::{Group, Prover};
-use crate::cause::link::{Changing, Edit, Link, Why};
+use crate::cause::changing::Changing;
+use crate::cause::link::{Link, OwnChange, Why};
+use crate::eval::Cutoff;
 use crate::plan::{Difference, Value, exact_differences};
 
 /// A value that more places change from than this is not searched for its owner.
@@ -18,14 +20,14 @@ impl<'p> Prover<'_, 'p> {
     /// may owe that to any unknown that it names, unless what it held was a unique id.
     pub(super) fn copied_unknown(
         &mut self,
-        part: &Part<'p>,
+        part: &ChangedPart<'p>,
         reads: &ChangedReads<'p>,
     ) -> Option<Vec<Group<'p>>> {
         let index = self.index;
         let is_plain = part.new.is_unknown() && !part.old.is_null() && reads.volatile.is_none();
         let is_all_named = !reads.is_partial
             && reads.many.is_empty()
-            && reads.listed.len() <= MAX_COMPARED
+            && Cutoff::ValuesCompared.admits(reads.listed.len(), MAX_COMPARED)
             && reads.listed.iter().all(|read| !read.path.is_empty());
         let is_copied = |read: &ChangedRead<'p>| {
             read.new_value(index).is_unknown() && read.old(index).any(&|old| old.same_as(part.old))
@@ -45,7 +47,7 @@ impl<'p> Prover<'_, 'p> {
         let mut others = self.links_beside(part, reads, &groups);
         // It may have been made to take another member.
         let is_member = !reads.listed.iter().any(|read| read.old(index).same_as(part.old));
-        others.extend(is_member.then(|| part.own_edit(Edit::Beyond)));
+        others.extend(is_member.then(|| part.own_edit(OwnChange::Beyond)));
         groups.push(Group::maybe(others));
         Some(groups)
     }
@@ -53,7 +55,7 @@ impl<'p> Prover<'_, 'p> {
     /// What else a copy names may pick what it copies. The same attribute of another instance does not.
     pub(super) fn links_beside(
         &mut self,
-        part: &Part<'p>,
+        part: &ChangedPart<'p>,
         reads: &ChangedReads<'p>,
         copied: &[Group<'p>],
     ) -> Vec<Link<'p>> {
@@ -74,7 +76,11 @@ impl<'p> Prover<'_, 'p> {
     }
 
     /// Whether its old value is just that of something that it may read, and that turns unknown too.
-    pub(super) fn copies_an_unknown(&self, part: &Part<'p>, reads: &ChangedReads<'p>) -> bool {
+    pub(super) fn copies_an_unknown(
+        &self,
+        part: &ChangedPart<'p>,
+        reads: &ChangedReads<'p>,
+    ) -> bool {
         let is_named_copy = |old: &Value| {
             let mut named =
                 reads.listed.iter().filter(|read| !read.path.is_empty()).take(MAX_COMPARED);
@@ -105,9 +111,7 @@ impl<'p> Prover<'_, 'p> {
         let all = exact_differences(part.old, part.new, &[]);
         !part.old.is_null() && is_named_copy(part.old)
             || !all.is_empty()
-                && all
-                    .iter()
-                    .take(MAX_COMPARED)
-                    .all(|one| one.is_unknown() && !one.before.is_null() && is_copy(one))
+                && Cutoff::ValuesCompared.admits(all.len(), MAX_COMPARED)
+                && all.iter().all(|one| one.is_unknown() && !one.before.is_null() && is_copy(one))
     }
 }

@@ -6,13 +6,18 @@ use rustc_hash::FxHashSet;
 use super::candidates::MAX_LISTED;
 use super::group::Rule;
 use super::{Group, Prover};
-use crate::cause::link::{Among, Changing, Deferrer, Fact, Link, Many, Why};
+use crate::cause::changing::Changing;
+use crate::cause::link::{Among, Deferrer, Fact, Link, Many, Why};
+use crate::eval::Cutoff;
 use crate::eval::trace::Holds;
 use crate::plan::config::{Module, Resource};
 use crate::plan::expr::{Expr, Kind};
 use crate::plan::{
     ActionReason, Detail, Index, InstanceId, Key, ModuleId, ResourceId, without_keys,
 };
+
+/// Resources that only some versions wait for. Past these, any change is a candidate.
+const MAX_DOUBTFUL: usize = 64;
 
 pub struct Awaited<'p> {
     pub resource: ResourceId,
@@ -61,7 +66,16 @@ impl<'p> Prover<'_, 'p> {
             }
         }
         let mut links = Vec::new();
-        for Awaited { resource, by, .. } in doubtful.into_iter().take(MAX_LISTED * MAX_LISTED) {
+        let is_pending = |it: &Awaited| {
+            !self
+                .members(Many { among: Among::Resource(it.resource), that: Changing::AtAll })
+                .is_empty()
+        };
+        let doubtful = doubtful.into_iter().filter(is_pending).collect_vec();
+        if doubtful.len() > MAX_DOUBTFUL {
+            links.push(self.all_others(Changing::AtAll));
+        }
+        for Awaited { resource, by, .. } in doubtful.into_iter().take(MAX_DOUBTFUL) {
             let many = Many { among: Among::Resource(resource), that: Changing::AtAll };
             let found = self.candidates([many], |_, _| true, |source| Why::Deferred { source, by });
             links.extend(found.into_iter().map(Link::likely));
@@ -103,6 +117,10 @@ impl<'p> Prover<'_, 'p> {
         )
     }
 
+    fn all_others(&mut self, that: Changing) -> Link<'p> {
+        self.facts.link(Why::Others, Fact::AnyOf(Many { among: Among::Plan, that }))
+    }
+
     fn anywhere(&mut self, id: InstanceId, that: Changing, by: Deferrer<'p>) -> Vec<Link<'p>> {
         self.candidates(
             [Many { among: Among::Plan, that }],
@@ -129,6 +147,8 @@ impl<'p> Prover<'_, 'p> {
         let is_traced = !links.is_empty();
         if !is_traced {
             links = self.anywhere(id, that, by);
+        } else if has_config && !self.dependencies.reaches_all(self.index.resource_id(id)) {
+            links.push(self.all_others(that));
         }
         let is_pending = self.index.instance(id).reason == Some(ActionReason::DependencyPending);
         if links.is_empty()
@@ -168,7 +188,10 @@ pub fn awaited<'p>(
             awaited.push(Awaited { resource, by, is_sure });
             // Other instances of a module are told apart only for the data source's own.
             let namesakes = index.namesakes(resource).iter().filter(|_| within != module);
-            let others = namesakes.take(MAX_LISTED).filter(|&&other| other != resource);
+            let others = Cutoff::Candidates
+                .first(MAX_LISTED, namesakes)
+                .into_iter()
+                .filter(|&&other| other != resource);
             awaited.extend(others.map(|&resource| Awaited { resource, by, is_sure: false }));
         }
     }

@@ -5,17 +5,18 @@ use itertools::Itertools;
 
 use super::changed_reads::ChangedReads;
 use super::group::Rule;
-use super::part::Part;
+use super::part::ChangedPart;
 use super::{Group, Prover};
-use crate::cause::edits::{forces, has_source};
-use crate::cause::link::{Changing, Edit, Link, Why};
+use crate::cause::arguments::{forces, has_source};
+use crate::cause::changing::Changing;
+use crate::cause::link::{Link, OwnChange, Why};
 use crate::cause::old_values::{is_time, looks_impure};
 use crate::eval::{Route, plain_value};
 
 impl<'p> Prover<'_, 'p> {
     pub(super) fn eliminate(
         &mut self,
-        part: &Part<'p>,
+        part: &ChangedPart<'p>,
         reads: &ChangedReads<'p>,
     ) -> Vec<Group<'p>> {
         if let Some(groups) = self.copied_unknown(part, reads) {
@@ -35,7 +36,7 @@ impl<'p> Prover<'_, 'p> {
             let is_volatile_alone =
                 reads.volatile.is_some() && reads.is_empty() && !reads.is_partial;
             let mut links = self.links_that(part, reads, Changing::Anyhow, groups.as_slice());
-            links.extend((!is_volatile_alone).then(|| part.own_edit(Edit::Beyond)));
+            links.extend((!is_volatile_alone).then(|| part.own_edit(OwnChange::Beyond)));
             groups.push(Group::maybe(links));
         } else if part.is_withheld() {
             groups.push(self.known_result(part, reads, Changing::Anyhow));
@@ -53,7 +54,7 @@ impl<'p> Prover<'_, 'p> {
     /// The expression gives the old result on the old values, but these changes cannot each be tried.
     pub(super) fn eliminate_unedited(
         &mut self,
-        part: &Part<'p>,
+        part: &ChangedPart<'p>,
         reads: &ChangedReads<'p>,
     ) -> Vec<Group<'p>> {
         let held = self.held_ids(part, reads);
@@ -70,7 +71,11 @@ impl<'p> Prover<'_, 'p> {
         groups
     }
 
-    fn impure_function(&self, part: &Part<'p>, reads: &ChangedReads<'p>) -> Option<Group<'p>> {
+    fn impure_function(
+        &self,
+        part: &ChangedPart<'p>,
+        reads: &ChangedReads<'p>,
+    ) -> Option<Group<'p>> {
         let (function, route) = reads.volatile.clone()?;
         let link =
             Link::from(Why::Volatile { path: part.path.clone(), function: Some(function), route });
@@ -95,7 +100,7 @@ impl<'p> Prover<'_, 'p> {
     }
 
     /// Without the configuration, what a replacement leaves unknown beside a known change is computed.
-    fn has_only_computed_unknowns(&self, part: &Part) -> bool {
+    fn has_only_computed_unknowns(&self, part: &ChangedPart) -> bool {
         let has_blocks = part
             .new
             .as_list()
@@ -108,13 +113,13 @@ impl<'p> Prover<'_, 'p> {
     /// A known result comes from a known change, or from an edit.
     fn known_result(
         &mut self,
-        part: &Part<'p>,
+        part: &ChangedPart<'p>,
         reads: &ChangedReads<'p>,
         changing: Changing,
     ) -> Group<'p> {
         let mut links =
             self.links_that(part, reads, changing, &[]).into_iter().map(Link::lossy).collect_vec();
-        links.push(part.own_edit(Edit::Whole));
+        links.push(part.own_edit(OwnChange::Whole));
         links.extend(self.unseen(reads));
         let is_stated = links.len() == 1 && !reads.is_partial;
         Group::one_of(
@@ -124,7 +129,11 @@ impl<'p> Prover<'_, 'p> {
     }
 
     /// An unknown result comes from an unknown value, or from an impure function.
-    fn unknown_result(&mut self, part: &Part<'p>, reads: &ChangedReads<'p>) -> Vec<Group<'p>> {
+    fn unknown_result(
+        &mut self,
+        part: &ChangedPart<'p>,
+        reads: &ChangedReads<'p>,
+    ) -> Vec<Group<'p>> {
         let mut links = self.links_that(part, reads, Changing::ToUnknown, &[]);
         let is_copy = self.copies_an_unknown(part, reads);
         let volatile = Link::from(Why::Volatile {
@@ -156,7 +165,7 @@ impl<'p> Prover<'_, 'p> {
             // A known change may be what makes it read them.
             _ if links.iter().all(lacks_past) => links.extend(masked.drain(..).map(Link::lossy)),
             // The reference may be new, and the old expression have read none of them.
-            _ => links.push(part.own_edit(Edit::Whole)),
+            _ => links.push(part.own_edit(OwnChange::Whole)),
         }
         // Two resources can take the same time, but not the same uuid.
         let may_be_impure = (!is_copy || is_time(part.old))
@@ -172,7 +181,7 @@ impl<'p> Prover<'_, 'p> {
     /// Nothing that it may read turns unknown.
     fn unknown_by_itself(
         &mut self,
-        part: &Part<'p>,
+        part: &ChangedPart<'p>,
         reads: &ChangedReads<'p>,
         volatile: Link<'p>,
     ) -> Group<'p> {
@@ -190,7 +199,7 @@ impl<'p> Prover<'_, 'p> {
         if may_call_one && (was_impure || is_all_seen) {
             links.insert(0, volatile);
         } else {
-            links.push(part.own_edit(Edit::Whole));
+            links.push(part.own_edit(OwnChange::Whole));
         }
         if !was_impure {
             // A known change may be what switches the function on.
@@ -201,10 +210,10 @@ impl<'p> Prover<'_, 'p> {
     }
 
     /// A list gains an element by an edit, unless a known change or a new instance can add it.
-    fn grown(&mut self, part: &Part<'p>, reads: &ChangedReads<'p>) -> Group<'p> {
+    fn grown(&mut self, part: &ChangedPart<'p>, reads: &ChangedReads<'p>) -> Group<'p> {
         let is_sure = self.links_that(part, reads, Changing::ToKnown, &[]).is_empty()
             && self.unseen(reads).is_none();
-        let own = part.own_edit(Edit::Beyond);
+        let own = part.own_edit(OwnChange::Beyond);
         if is_sure { Group::proven(Rule::NothingElseChanges, own) } else { Group::maybe(vec![own]) }
     }
 }

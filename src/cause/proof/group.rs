@@ -5,8 +5,7 @@
 
 use itertools::Itertools;
 
-use crate::cause::link::{Certainty, Link, Why};
-use crate::cause::origin::OriginLink;
+use crate::cause::link::{Certainty, Fact, Link, OriginLink, Why};
 
 /// docs/causes.md explains each, and tests/core/rules.rs tests each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -94,3 +93,5 @@ impl<'p> Group<'p> {
             .map(|link| (&link.why, &mut link.origins))
     }
 }
+
+pub type Explained<'p> = Vec<(Fact, Vec<Group<'p>>)>;

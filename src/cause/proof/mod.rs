@@ -9,10 +9,14 @@ mod copies;
 mod deferral;
 mod elimination;
 mod group;
+mod ids;
+mod new_value;
 mod newcomer;
 mod part;
 mod presence;
+mod prover;
 mod read_links;
+mod reading;
 mod replacement;
 mod rerun;
 mod stale;
@@ -20,62 +24,14 @@ mod trigger;
 mod unique_ids;
 mod without_past;
 
-use std::cell::OnceCell;
-use std::rc::Rc;
-
-use rustc_hash::FxHashMap;
+use super::link::Fact;
 
 pub use deferral::awaited;
-pub use group::Group;
-pub use presence::{Level, Levels};
+pub use group::{Explained, Group};
+pub use prover::Prover;
 pub use trigger::{fires, targets};
 
-use super::blame::Differ;
-use super::link::{Fact, Facts, Many};
-use super::old_values::OldValues;
-use super::runs::Runs;
-use crate::graph::Dependencies;
-use crate::plan::{Index, InstanceId, ResourceId};
-
-pub struct Prover<'r, 'p> {
-    pub facts: Facts,
-    index: &'p Index<'p>,
-    runs: &'r Runs<'p>,
-    dependencies: &'r Dependencies,
-    old_values: &'r OldValues<'p>,
-    ids: OnceCell<unique_ids::Ids<'p>>,
-    members: FxHashMap<Many, Rc<[InstanceId]>>,
-    large_reads: changed_reads::LargeReads<'p>,
-    levels: Levels,
-    differ: Differ<'p>,
-    /// By resource: instances of its block whose triggers did not fire.
-    untriggered: FxHashMap<ResourceId, Rc<[InstanceId]>>,
-    /// By resource: dependencies that only the state has.
-    stale: FxHashMap<ResourceId, Rc<[ResourceId]>>,
-}
-
-impl<'r, 'p> Prover<'r, 'p> {
-    pub fn new(
-        runs: &'r Runs<'p>,
-        dependencies: &'r Dependencies,
-        old_values: &'r OldValues<'p>,
-    ) -> Self {
-        Self {
-            facts: Facts::default(),
-            index: runs.index,
-            runs,
-            dependencies,
-            old_values,
-            ids: OnceCell::new(),
-            members: FxHashMap::default(),
-            large_reads: Default::default(),
-            levels: Levels::default(),
-            differ: Differ::default(),
-            untriggered: FxHashMap::default(),
-            stale: FxHashMap::default(),
-        }
-    }
-
+impl<'p> Prover<'_, 'p> {
     /// It adds the facts that the reasons lead to, for the caller to ask about in turn.
     pub fn explain(&mut self, fact: &Fact) -> Vec<Group<'p>> {
         let mut groups = match fact.clone() {

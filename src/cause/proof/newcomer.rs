@@ -4,8 +4,10 @@
 use super::candidates::MAX_LISTED;
 use super::group::Rule;
 use super::{Group, Prover};
-use crate::cause::edits::{has_source, is_echo};
-use crate::cause::link::{Among, Changing, Fact, Link, Many, Why};
+use crate::cause::arguments::{has_source, is_echo};
+use crate::cause::changing::Changing;
+use crate::cause::link::{Among, Fact, Link, Many, Why};
+use crate::eval::Cutoff;
 use crate::plan::{Action, InstanceId, Key, Path, Tool};
 
 impl<'p> Prover<'_, 'p> {
@@ -66,7 +68,7 @@ impl<'p> Prover<'_, 'p> {
 
     fn links_of_argument(&mut self, id: InstanceId, path: Path) -> Vec<Link<'p>> {
         let reads = self.changed_reads(&[self.runs.after.argument(id, &path).whole()]);
-        let listed = reads.listed.iter().take(MAX_LISTED);
+        let listed = Cutoff::Candidates.first(MAX_LISTED, &reads.listed).into_iter();
         listed.map(|read| self.link_at(&path, read, Changing::ToKnown)).collect()
     }
 }

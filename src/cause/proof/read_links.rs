@@ -4,9 +4,10 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::changed_reads::{ChangedRead, ChangedReads};
-use super::part::Part;
+use super::part::ChangedPart;
 use super::{Group, Prover};
-use crate::cause::link::{Among, Changing, Link, Many, Why};
+use crate::cause::changing::Changing;
+use crate::cause::link::{Among, Link, Many, Why};
 use crate::eval::Route;
 
 impl<'p> Prover<'_, 'p> {
@@ -18,7 +19,7 @@ impl<'p> Prover<'_, 'p> {
     /// Links to all that it may read and that changes in this way, but for what `proven` has.
     pub(super) fn links_that(
         &mut self,
-        part: &Part<'p>,
+        part: &ChangedPart<'p>,
         reads: &ChangedReads<'p>,
         changing: Changing,
         proven: &[Group<'p>],
@@ -35,7 +36,7 @@ impl<'p> Prover<'_, 'p> {
 
     pub(super) fn links_to_named(
         &mut self,
-        part: &Part<'p>,
+        part: &ChangedPart<'p>,
         reads: &ChangedReads<'p>,
         changing: Changing,
         except: &[Link<'p>],
@@ -51,7 +52,7 @@ impl<'p> Prover<'_, 'p> {
 
     pub(super) fn links_among(
         &mut self,
-        part: &Part<'p>,
+        part: &ChangedPart<'p>,
         sets: Vec<Among>,
         that: Changing,
     ) -> Vec<Link<'p>> {

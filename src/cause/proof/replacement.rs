@@ -2,7 +2,7 @@
 
 use super::group::Rule;
 use super::{Group, Prover};
-use crate::cause::edits::{
+use crate::cause::arguments::{
     changed_parts, forcing_paths, is_built_in, is_ignored, is_tainted, unmarked_forcing_path,
 };
 use crate::cause::link::{Fact, Link, Why};

@@ -4,13 +4,14 @@ use itertools::Itertools;
 
 use super::changed_reads::{ChangedRead, ChangedReads, MAX_WEIGHED, holds};
 use super::group::Rule;
-use super::part::Part;
+use super::part::ChangedPart;
 use super::{Group, Prover};
-use crate::cause::fit::{Fit, Leeway};
-use crate::cause::link::{Changing, Edit, Link, Why};
+use crate::cause::changing::Changing;
+use crate::cause::fit::{Fit, Leeway, has_same_text};
+use crate::cause::link::{Link, OwnChange, Why};
 use crate::eval::language::{Data, Traced};
-use crate::eval::trace::{Extent, Holds, Leaf, Step};
-use crate::eval::{Reads, copied_leaf, plain_value};
+use crate::eval::trace::{Derivation, Extent, Holds, Leaf};
+use crate::eval::{Cutoff, Reads, copied_leaf, plain_value};
 use crate::plan::{Action, InstanceId, Value};
 
 /// The expression's result on the old values.
@@ -25,7 +26,7 @@ impl<'p> Prover<'_, 'p> {
     /// `None` if running it settles nothing. `given` is its result now, and `new` the same as a value.
     pub(super) fn rerun(
         &mut self,
-        part: &Part<'p>,
+        part: &ChangedPart<'p>,
         reads: &ChangedReads<'p>,
         given: &Traced<'p>,
         new: &Value,
@@ -55,7 +56,7 @@ impl<'p> Prover<'_, 'p> {
     /// Whether only an edit accounts for a baseline that is not the old value.
     fn shows_an_edit(
         &self,
-        part: &Part<'p>,
+        part: &ChangedPart<'p>,
         reads: &ChangedReads<'p>,
         baseline: &Baseline<'p>,
         new_fit: Fit,
@@ -71,7 +72,7 @@ impl<'p> Prover<'_, 'p> {
         is_stored_as_given && !is_inexact && !lacks_an_instance
     }
 
-    pub(super) fn baseline(&self, part: &Part, is_restored: bool) -> Baseline<'p> {
+    pub(super) fn baseline(&self, part: &ChangedPart, is_restored: bool) -> Baseline<'p> {
         let run = if is_restored { &self.runs.restored } else { &self.runs.before };
         let traced = run.argument(part.id, &part.path);
         Baseline { value: plain_value(&traced), traced, is_restored }
@@ -80,7 +81,7 @@ impl<'p> Prover<'_, 'p> {
     /// Its result once `source` alone has changed. `None` once the experiments are used up.
     pub(super) fn with_only(
         &self,
-        part: &Part,
+        part: &ChangedPart,
         source: InstanceId,
         baseline: &Baseline,
     ) -> Option<Value> {
@@ -92,7 +93,7 @@ impl<'p> Prover<'_, 'p> {
     /// The old values give the old result, so each change counts if it alone gives another.
     pub(super) fn accounted(
         &mut self,
-        part: &Part<'p>,
+        part: &ChangedPart<'p>,
         reads: &ChangedReads<'p>,
         given: &Traced<'p>,
         baseline: &Baseline<'p>,
@@ -105,7 +106,7 @@ impl<'p> Prover<'_, 'p> {
             return Some(vec![Group::proven(Rule::RerunChanges, link)]);
         }
         let sources = reads.instances();
-        if !reads.many.is_empty() || sources.len() > MAX_WEIGHED {
+        if !reads.are_few(sources.len()) {
             return Some(self.eliminate_unedited(part, reads));
         }
         let before = self.changed_reads(&[baseline.traced.whole()]).listed;
@@ -126,7 +127,7 @@ impl<'p> Prover<'_, 'p> {
             match (differs.or((is_alone && !part.old.same_as(part.new)).then_some(true)), result) {
                 _ if is_rekeyed && self.index.comes_or_goes(source) => doubtful.extend(own),
                 (Some(true), Some(result))
-                    if is_alone || !differs_in_type_alone(&baseline.value, &result) =>
+                    if is_alone || !has_same_text(&baseline.value, &result) =>
                 {
                     groups.extend(self.counting(part, &own, &before, [&baseline.value, &result]))
                 }
@@ -152,7 +153,7 @@ impl<'p> Prover<'_, 'p> {
     /// `before` are those that the old result read.
     fn counting(
         &mut self,
-        part: &Part<'p>,
+        part: &ChangedPart<'p>,
         reads: &[&ChangedRead<'p>],
         before: &[ChangedRead<'p>],
         [old, new]: [&Value; 2],
@@ -194,7 +195,7 @@ impl<'p> Prover<'_, 'p> {
     /// The old values do not give the old result, so the expression or an input changed too.
     fn edited(
         &mut self,
-        part: &Part<'p>,
+        part: &ChangedPart<'p>,
         reads: &ChangedReads<'p>,
         given: &Traced<'p>,
         baseline: Baseline<'p>,
@@ -209,7 +210,7 @@ impl<'p> Prover<'_, 'p> {
         if is_restored && self.runs.rests_on_a_guess(&restored.traced.whole()) {
             groups = vec![Group::maybe(groups.into_iter().flat_map(Group::into_links).collect())];
         }
-        let edit = if has_other_cause { Edit::Beyond } else { Edit::Whole };
+        let edit = if has_other_cause { OwnChange::Beyond } else { OwnChange::Whole };
         groups.push(Group::proven(Rule::RerunDiffers, part.own_edit(edit)));
         groups
     }
@@ -217,7 +218,7 @@ impl<'p> Prover<'_, 'p> {
     /// The old result differs, but an assumed or inexact value, or the provider's form, may be why.
     fn perhaps_edited(
         &mut self,
-        part: &Part<'p>,
+        part: &ChangedPart<'p>,
         reads: &ChangedReads<'p>,
         baseline: &Baseline<'p>,
     ) -> Vec<Group<'p>> {
@@ -227,7 +228,7 @@ impl<'p> Prover<'_, 'p> {
             let trace = baseline.traced.whole();
             let is_likely = !trace.holds(Holds::APPROXIMATE)
                 && (trace.holds(Holds::ASSUMED) || holds(&baseline.value, part.old));
-            groups.push(Group::maybe(vec![Link { is_likely, ..part.own_edit(Edit::Beyond) }]));
+            groups.push(Group::maybe(vec![Link { is_likely, ..part.own_edit(OwnChange::Beyond) }]));
         }
         groups
     }
@@ -235,7 +236,7 @@ impl<'p> Prover<'_, 'p> {
     /// What the old expression read is not known, so what the new one reads is only possible.
     fn beside_an_edit(
         &mut self,
-        part: &Part<'p>,
+        part: &ChangedPart<'p>,
         reads: &ChangedReads<'p>,
         baseline: &Baseline<'p>,
     ) -> Vec<Group<'p>> {
@@ -244,7 +245,8 @@ impl<'p> Prover<'_, 'p> {
             groups.iter().flat_map(Group::links).filter_map(|link| link.why.source()).collect_vec();
         let mut possible = self.links_among(part, reads.many.clone(), Changing::Anyhow);
         for read in reads.listed.iter().filter(|read| !proven.contains(&read.instance)) {
-            let result = (reads.listed.len() <= MAX_WEIGHED)
+            let result = Cutoff::ChangesRerun
+                .admits(reads.listed.len(), MAX_WEIGHED)
                 .then(|| self.with_only(part, read.instance, baseline))
                 .flatten();
             let differs =
@@ -273,7 +275,7 @@ fn copies<'r, 'p>(
     reads: &'r ChangedReads<'p>,
 ) -> Option<&'r ChangedRead<'p>> {
     let place = |value: &Traced<'p>| match copied_leaf(&value.trace)?.step()? {
-        Step::Leaf(Leaf::Attribute(id, path, Extent::Whole)) => Some((*id, path.clone())),
+        Derivation::Leaf(Leaf::Attribute(id, path, Extent::Whole)) => Some((*id, path.clone())),
         _ => None,
     };
     let (id, path) = place(old).filter(|copied| Some(copied) == place(new).as_ref())?;
@@ -287,9 +289,4 @@ fn picks_itself(value: &Traced, copied: &ChangedRead) -> bool {
         Leaf::Attribute(id, path, _) => *id == copied.instance && *path == copied.path,
         _ => false,
     })
-}
-
-/// Whether two results differ only as `80` does from `"80"`, which a reader may convert away.
-fn differs_in_type_alone(old: &Value, new: &Value) -> bool {
-    old.scalar_text().is_some() && old.scalar_text() == new.scalar_text()
 }

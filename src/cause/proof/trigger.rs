@@ -7,11 +7,11 @@ use rustc_hash::FxHashSet;
 use super::candidates::MAX_LISTED;
 use super::group::Rule;
 use super::{Group, Prover};
-use crate::cause::link::{Among, Changing, Fact, Many, Why};
+use crate::cause::changing::Changing;
+use crate::cause::link::{Among, Fact, Many, Why};
 use crate::plan::config::{Trigger, TriggerInstance};
-use crate::plan::differences;
 use crate::plan::{
-    Action, ActionReason, Detail, Index, Instance, InstanceId, Key, Path, ResourceId,
+    Action, ActionReason, Detail, Index, Instance, InstanceId, Key, Path, ResourceId, differences,
 };
 
 /// Bounds the untriggered instances of a block that each candidate is tested against.

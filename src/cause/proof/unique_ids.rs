@@ -3,105 +3,24 @@
 use std::collections::HashMap;
 
 use itertools::Itertools;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::changed_reads::{ChangedRead, ChangedReads};
 use super::group::Rule;
-use super::part::Part;
+use super::ids::{Id, Ids, is_random};
+use super::part::ChangedPart;
 use super::{Group, Prover};
-use crate::cause::edits::{is_configured, is_echo, is_identity};
-use crate::cause::link::{Among, Changing, Link};
-use crate::cause::old_values::{digit_shape, former_values, has_part, is_time, words};
-use crate::eval::Route;
+use crate::cause::arguments::{is_configured, is_echo, is_identity};
+use crate::cause::changing::Changing;
+use crate::cause::link::{Among, Link};
 use crate::eval::trace::Extent;
-use crate::plan::{Difference, Index, InstanceId, Key, Value, exact_differences};
+use crate::eval::{Cutoff, Route};
+use crate::plan::{Difference, InstanceId, Key, Value, exact_differences};
 
-/// More instances than these with one id, or with copies of one, are not all listed.
+/// More instances than these with one id, or with copies of one, prove nothing.
 const MAX_HOLDERS: usize = 16;
+/// Reads, and copies of an id, that are searched for what passes it on.
 const MAX_COMPARED: usize = 200;
-
-pub struct Id<'p> {
-    text: &'p str,
-    owner: InstanceId,
-    attribute: &'p str,
-    /// It looks generated, and is neither a time nor a name that the configuration gave.
-    is_generated: bool,
-}
-
-/// The ids that the plan does away with, by their rarest word.
-pub struct Ids<'p>(FxHashMap<&'p str, Vec<Id<'p>>>);
-
-impl<'p> Ids<'p> {
-    fn of(index: &Index<'p>) -> Self {
-        let mut all = Vec::new();
-        for owner in 0..index.plan.instances.len() {
-            let Some(old) = former_values(index, owner).and_then(Value::as_object) else {
-                continue;
-            };
-            for (attribute, value) in
-                old.iter().filter(|(name, _)| is_identity(&[Key::from(*name)]))
-            {
-                let new = index.instance(owner).after().attribute(attribute);
-                let Some(text) = value.as_str().filter(|_| !value.same_as(new)) else { continue };
-                let is_given = |(name, other): (&str, &Value)| {
-                    other.scalar_text() == Some(text) && !is_identity(&[name.into()])
-                };
-                let looks_generated = text.len() >= 8
-                    && text.contains(|it: char| it.is_ascii_digit())
-                    || text.starts_with("arn:");
-                all.push(Id {
-                    text,
-                    owner,
-                    attribute,
-                    is_generated: looks_generated && !is_time(value) && !old.iter().any(is_given),
-                });
-            }
-        }
-        let counts = all.iter().flat_map(|id| words(id.text)).counts();
-        let mut by_word = FxHashMap::<_, Vec<_>>::default();
-        for id in all {
-            if let Some(rarest) = words(id.text).min_by_key(|word| counts[word]) {
-                by_word.entry(rarest).or_default().push(id);
-            }
-        }
-        Self(by_word)
-    }
-
-    /// The ids in a text, but for those that are only part of another.
-    fn within(&self, text: &str) -> Vec<&Id<'p>> {
-        let mut found = Vec::new();
-        for word in words(text) {
-            let at = word.as_ptr().addr() - text.as_ptr().addr();
-            for id in self.0.get(word).into_iter().flatten().take(MAX_COMPARED) {
-                let is_boundary = |&at: &usize| text.is_char_boundary(at);
-                let start = (0..=at.saturating_sub(id.text.len() + 1)).rfind(is_boundary);
-                let end = (at + id.text.len() + 1..text.len()).find(is_boundary);
-                let around = start.unwrap_or(0)..end.unwrap_or(text.len());
-                found.extend((id.text == text || has_part(&text[around], id.text)).then_some(id));
-            }
-        }
-        let is_inner = |id: &Id| {
-            found
-                .iter()
-                .take(MAX_COMPARED)
-                .any(|other| other.text.len() > id.text.len() && other.text.contains(id.text))
-        };
-        found
-            .iter()
-            .copied()
-            .filter(|id| !is_inner(id))
-            .unique_by(|id| std::ptr::from_ref(*id))
-            .collect()
-    }
-}
-
-/// A name or an ARN can be built from variables. Nobody builds this.
-fn is_random(id: &Id) -> bool {
-    let shape = digit_shape(id.text);
-    id.is_generated
-        && id.attribute == "id"
-        && (shape.contains("000000000000000") || shape.contains("00000000-0000-0000"))
-}
 
 #[derive(Default)]
 pub struct HeldIds<'p> {
@@ -130,9 +49,13 @@ impl<'p> Prover<'_, 'p> {
         !old.is_null() && self.index.instance(id).before().attribute("id").same_as(old)
     }
 
-    pub(super) fn held_ids(&mut self, part: &Part<'p>, reads: &ChangedReads<'p>) -> HeldIds<'p> {
+    pub(super) fn held_ids(
+        &mut self,
+        part: &ChangedPart<'p>,
+        reads: &ChangedReads<'p>,
+    ) -> HeldIds<'p> {
         let differences = exact_differences(part.old, part.new, &[]);
-        let reach = Reach {
+        let reach = Readable {
             named: reads.listed.iter().into_group_map_by(|read| read.instance),
             unseen: if reads.is_partial { self.unseen_reach(part.id) } else { Vec::new() },
             reads,
@@ -169,7 +92,13 @@ impl<'p> Prover<'_, 'p> {
         HeldIds { groups: found.into_iter().map(group).collect(), is_all }
     }
 
-    fn proves(&self, part: &Part, difference: &Difference, id: &Id, reach: &Reach) -> bool {
+    fn proves(
+        &self,
+        part: &ChangedPart,
+        difference: &Difference,
+        id: &Id,
+        reach: &Readable,
+    ) -> bool {
         let is_named = reach.named.contains_key(&id.owner)
             || reach.reads.many.iter().any(|&among| self.is_among(part.id, id.owner, among));
         match () {
@@ -185,12 +114,12 @@ impl<'p> Prover<'_, 'p> {
     }
 
     /// The places that an id may have come from: its owner, or an instance that passes it on. Also
-    /// whether the expression can still read any of them.
+    /// whether it surely came from one of them, and the expression can still read it there.
     fn holders(
         &self,
-        part: &Part,
+        part: &ChangedPart,
         owners: &[&Id<'p>],
-        reach: &Reach<'_, 'p>,
+        reach: &Readable<'_, 'p>,
     ) -> (Vec<ChangedRead<'p>>, bool) {
         let (index, text) = (self.index, owners[0].text);
         let at = |instance, path: &[Key]| {
@@ -219,12 +148,13 @@ impl<'p> Prover<'_, 'p> {
         let may_read = |id: &&&Id<'p>| {
             is_named(id.owner, &[id.attribute.into()]) || is_in(&reach.unseen, id.owner)
         };
-        let mut holders = owners.iter().filter(may_read).take(MAX_HOLDERS).map(owned).collect_vec();
+        let mut holders =
+            owners.iter().filter(may_read).take(MAX_HOLDERS + 1).map(owned).collect_vec();
         let holds_it = |read: &&ChangedRead<'p>| {
             !read.path.is_empty()
                 && read.old(index).any(&|old| old.as_str().is_some_and(|old| old.contains(text)))
         };
-        if reach.reads.listed.len() <= MAX_COMPARED {
+        if Cutoff::ValuesCompared.admits(reach.reads.listed.len(), MAX_COMPARED) {
             holders.extend(reach.reads.listed.iter().filter(holds_it).cloned());
         }
         // A copy that is configured leads only back to the owner, and a computed one has causes of its own.
@@ -237,7 +167,7 @@ impl<'p> Prover<'_, 'p> {
             || !reach.reads.many.is_empty()
             || reach.reads.listed.iter().take(MAX_COMPARED).any(|read| read.path.is_empty());
         for copy in may_read_any
-            .then(|| self.old_values.from(text).take(MAX_COMPARED))
+            .then(|| Cutoff::ValuesCompared.first(MAX_COMPARED, self.old_values.from(text)))
             .into_iter()
             .flatten()
         {
@@ -253,19 +183,16 @@ impl<'p> Prover<'_, 'p> {
         if let (false, [only]) = (is_read, owners) {
             holders.push(owned(only));
         }
-        (
-            holders
-                .into_iter()
-                .unique_by(|read| (read.instance, read.path.clone()))
-                .take(MAX_HOLDERS)
-                .collect(),
-            is_read,
-        )
+        let mut holders =
+            holders.into_iter().unique_by(|read| (read.instance, read.path.clone())).collect_vec();
+        let is_all = Cutoff::HoldersOfId.admits(holders.len(), MAX_HOLDERS);
+        holders.truncate(MAX_HOLDERS);
+        (holders, is_read && is_all)
     }
 }
 
 /// What an expression may read.
-struct Reach<'r, 'p> {
+struct Readable<'r, 'p> {
     reads: &'r ChangedReads<'p>,
     named: HashMap<InstanceId, Vec<&'r ChangedRead<'p>>>,
     unseen: Vec<Among>,

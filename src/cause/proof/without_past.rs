@@ -2,12 +2,13 @@
 
 use itertools::Itertools;
 
-use super::changed_reads::{ChangedRead, ChangedReads, MAX_WEIGHED};
+use super::changed_reads::{ChangedRead, ChangedReads};
 use super::group::Rule;
-use super::part::Part;
+use super::part::ChangedPart;
 use super::rerun::Baseline;
 use super::{Group, Prover};
-use crate::cause::link::{Changing, Edit, Link};
+use crate::cause::changing::Changing;
+use crate::cause::link::{Link, OwnChange};
 use crate::cause::runs::GAP;
 use crate::eval::trace::Extent;
 use crate::eval::{UNCOMPUTED, plain_value};
@@ -17,14 +18,11 @@ impl<'p> Prover<'_, 'p> {
     /// counts that alone leaves the result unknown.
     pub(super) fn without_past(
         &mut self,
-        part: &Part<'p>,
+        part: &ChangedPart<'p>,
         reads: &ChangedReads<'p>,
         baseline: &Baseline<'p>,
     ) -> Option<Vec<Group<'p>>> {
-        if !reads.many.is_empty()
-            || reads.listed.len() > MAX_WEIGHED
-            || baseline.value.has_unknown()
-        {
+        if baseline.value.has_unknown() || !reads.are_few(reads.listed.len()) {
             return None;
         }
         let is_late_read = self.lacks_past(part.id);
@@ -54,9 +52,9 @@ impl<'p> Prover<'_, 'p> {
 
     /// The own edit that is possible if the text around the missing values cannot be checked, and
     /// likely if it is not what it was.
-    fn edit_around_gaps(&self, part: &Part<'p>) -> Option<Link<'p>> {
+    fn edit_around_gaps(&self, part: &ChangedPart<'p>) -> Option<Link<'p>> {
         let pattern = plain_value(&self.runs.with_gaps.argument(part.id, &part.path));
-        let own = part.own_edit(Edit::Beyond);
+        let own = part.own_edit(OwnChange::Beyond);
         let Some((pattern, old)) =
             pattern.as_str().filter(|text| text.contains(GAP)).zip(part.old.scalar_text())
         else {

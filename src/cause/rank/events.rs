@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::Ranker;
-use crate::cause::edits::is_built_in;
+use crate::cause::arguments::is_built_in;
 use crate::cause::link::{Link, Why};
 use crate::cause::old_values::words;
 use crate::plan::{Action, ActionReason, InstanceId, differences};

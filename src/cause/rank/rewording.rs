@@ -2,10 +2,11 @@
 
 use rustc_hash::FxHashSet;
 
-use super::evidence::edit;
+use super::resemblance::edit;
 use crate::cause::old_values::words;
 use crate::plan::Difference;
 
+/// On each side. More make a new text, not a reworded one.
 const MAX_WORDS: usize = 8;
 /// Longer words are hashes or encoded data, not names run together.
 const MAX_JOINED_LENGTH: usize = 32;

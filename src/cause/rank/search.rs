@@ -4,13 +4,14 @@ use std::cell::OnceCell;
 
 use rustc_hash::FxHashMap;
 
-use super::evidence::{Evidence, edit, evidence, parts};
+use super::resemblance::{Resemblance, edit, parts, resemblance};
 use super::rewording::Rewording;
 use crate::cause::old_values::{Changed, OldValues};
 use crate::plan::{Difference, Index, ResourceId};
 
 /// Past these, a value is too common to point at anything in particular.
 const MAX_MATCHES: usize = 8;
+/// Changes that one difference is compared with.
 const MAX_WEIGHED: usize = 64;
 
 pub struct Search<'r, 'p> {
@@ -25,15 +26,15 @@ impl<'r, 'p> Search<'r, 'p> {
         Self { index, old_values, by_edit: OnceCell::new(), by_changed_word: OnceCell::new() }
     }
 
-    /// The changes in admitted resources that `effect` resembles. Stronger evidence ends the search.
+    /// The changes in admitted resources that `effect` resembles. Stronger resemblance ends the search.
     pub fn resembling(
         &self,
         effect: &Difference<'p>,
         admits: &dyn Fn(ResourceId) -> bool,
-    ) -> Vec<(Evidence, &'r Changed<'p>)> {
-        let weight = |change: &Changed| evidence(effect, &change.difference);
+    ) -> Vec<(Resemblance, &'r Changed<'p>)> {
+        let weight = |change: &Changed| resemblance(effect, &change.difference);
         let equal = self.weigh(&mut self.old_values.from(effect.old_text()), &weight, admits);
-        if equal.iter().any(|(evidence, _)| *evidence == Evidence::Equal) {
+        if equal.iter().any(|(resemblance, _)| *resemblance == Resemblance::Equal) {
             return equal;
         }
         let within = parts(effect.old_text()).flat_map(|part| self.old_values.from(part));
@@ -51,13 +52,13 @@ impl<'r, 'p> Search<'r, 'p> {
         &self,
         effect: &Difference<'p>,
         admits: &dyn Fn(ResourceId) -> bool,
-    ) -> Vec<(Evidence, &'r Changed<'p>)> {
+    ) -> Vec<(Resemblance, &'r Changed<'p>)> {
         let by_changed_word = self
             .by_changed_word
             .get_or_init(|| self.known_by(|change| Some(Rewording::of(change).key()?.to_owned())));
         let rewording = Rewording::of(effect);
         let weight = |change: &Changed| {
-            rewording.shows(&Rewording::of(&change.difference)).then_some(Evidence::Faint)
+            rewording.shows(&Rewording::of(&change.difference)).then_some(Resemblance::Faint)
         };
         let mut candidates =
             rewording.pieces().filter_map(|piece| by_changed_word.get(piece)).flatten().copied();
@@ -88,9 +89,9 @@ impl<'r, 'p> Search<'r, 'p> {
     fn weigh(
         &self,
         candidates: &mut dyn Iterator<Item = &'r Changed<'p>>,
-        weight: &dyn Fn(&Changed) -> Option<Evidence>,
+        weight: &dyn Fn(&Changed) -> Option<Resemblance>,
         admits: &dyn Fn(ResourceId) -> bool,
-    ) -> Vec<(Evidence, &'r Changed<'p>)> {
+    ) -> Vec<(Resemblance, &'r Changed<'p>)> {
         let resembled =
             candidates.take(MAX_WEIGHED).filter_map(|change| Some((weight(change)?, change)));
         resembled

@@ -3,24 +3,26 @@
 use itertools::Itertools;
 
 use super::Ranker;
-use super::evidence::{Evidence, evidence, gains_digest};
-use crate::cause::edits::{is_built_in, is_identity};
+use super::resemblance::{Resemblance, gains_digest, resemblance};
+use crate::cause::arguments::{is_built_in, is_identity};
 use crate::cause::link::{Fact, Facts, Link, Why};
 use crate::cause::proof::Group;
-use crate::eval::Route;
+use crate::eval::{Cutoff, Route};
 use crate::plan::{
     Action, ActionReason, Difference, Instance, InstanceId, Key, Path, exact_differences,
 };
 
 /// Bounds the differences of a value, and the candidates, that are compared.
 const MAX_COMPARED: usize = 32;
+/// Differences of a value for which the whole plan is searched.
+const MAX_SEARCHED: usize = 4;
 
 /// A candidate, and how much the value resembles it.
 struct Weighed<'p> {
     /// In the group. `None` if it is only among the others.
     position: Option<usize>,
     source: InstanceId,
-    evidence: Option<Evidence>,
+    resemblance: Option<Resemblance>,
     /// The change that the value resembles.
     resembles: Option<Difference<'p>>,
     is_named: bool,
@@ -35,8 +37,14 @@ impl<'p> Ranker<'_, 'p> {
         facts: &mut Facts,
     ) {
         let instance = self.index.instance(id);
-        let effects = self.differences_at(id, path);
-        let weighed = self.weigh(id, &effects, group.links());
+        let compare = || {
+            let effects = self.differences_at(id, path);
+            let weighed = self.weigh(id, &effects, group.links());
+            (effects, weighed)
+        };
+        // Only a guess that found nothing to go by might have been another.
+        let (effects, weighed) =
+            Cutoff::if_in_doubt(compare, |(_, all)| all.iter().all(|it| it.resemblance.is_none()));
         let position_of =
             |test: fn(&Why) -> bool| group.links().iter().position(|link| test(&link.why));
         let own = position_of(|why| matches!(why, Why::Edited { .. }));
@@ -44,7 +52,8 @@ impl<'p> Ranker<'_, 'p> {
         let mut positions = Vec::new();
         if !group.holds().is_certain() {
             let is_hashed = effects.iter().any(gains_digest);
-            guesses.retain(|guess| guess.is_named && guess.evidence >= Some(Evidence::Within));
+            guesses
+                .retain(|guess| guess.is_named && guess.resemblance >= Some(Resemblance::Within));
             guesses.extend(weighed.iter().filter(|it| is_hashed && it.is_named));
         } else if !guesses.is_empty() {
             positions.extend(own.filter(|_| leaves_words_over(&effects, &guesses)));
@@ -73,10 +82,8 @@ impl<'p> Ranker<'_, 'p> {
 
     fn differences_at(&self, id: InstanceId, path: &[Key]) -> Vec<Difference<'p>> {
         let instance = self.index.instance(id);
-        let mut all =
-            exact_differences(instance.before().at(path), instance.after().at(path), path);
-        all.truncate(MAX_COMPARED);
-        all
+        let all = exact_differences(instance.before().at(path), instance.after().at(path), path);
+        Cutoff::Resemblances.first(MAX_COMPARED, all)
     }
 
     fn weigh(
@@ -90,23 +97,29 @@ impl<'p> Ranker<'_, 'p> {
         let is_named = |source| {
             self.index.plan.config().is_some() && declared.contains(&self.index.resource_id(source))
         };
-        let listed = links.iter().enumerate().take(MAX_COMPARED).filter_map(|(position, link)| {
-            let Why::Reads { source, source_path, .. } = &link.why else { return None };
-            let pairs =
-                self.differences_at(*source, source_path).into_iter().cartesian_product(effects);
-            let best = pairs
-                .filter_map(|(change, effect)| Some((evidence(effect, &change)?, change)))
-                .max_by_key(|(it, change)| (*it, is_identity(&change.path)));
-            let (evidence, resembles) = best.unzip();
-            let is_named = !source_path.is_empty() || is_named(*source);
-            Some(Weighed {
-                position: Some(position),
-                source: *source,
-                evidence,
-                resembles,
-                is_named,
-            })
-        });
+        let listed = Cutoff::Resemblances
+            .first(MAX_COMPARED, links)
+            .into_iter()
+            .enumerate()
+            .filter_map(|(position, link)| {
+                let Why::Reads { source, source_path, .. } = &link.why else { return None };
+                let pairs = self
+                    .differences_at(*source, source_path)
+                    .into_iter()
+                    .cartesian_product(effects);
+                let best = pairs
+                    .filter_map(|(change, effect)| Some((resemblance(effect, &change)?, change)))
+                    .max_by_key(|(it, change)| (*it, is_identity(&change.path)));
+                let (resemblance, resembles) = best.unzip();
+                let is_named = !source_path.is_empty() || is_named(*source);
+                Some(Weighed {
+                    position: Some(position),
+                    source: *source,
+                    resemblance,
+                    resembles,
+                    is_named,
+                })
+            });
         let mut weighed = listed.collect_vec();
         let has_others = links.iter().any(|link| matches!(link.why, Why::Others));
         if has_others || self.index.plan.config().is_none() {
@@ -118,14 +131,16 @@ impl<'p> Ranker<'_, 'p> {
                     self.dependencies.allows(resource, other)
                 }
             };
-            for (evidence, change) in
-                effects.iter().take(4).flat_map(|effect| self.search.resembling(effect, &admits))
+            for (resemblance, change) in Cutoff::Resemblances
+                .first(MAX_SEARCHED, effects)
+                .into_iter()
+                .flat_map(|effect| self.search.resembling(effect, &admits))
             {
                 let (source, resembles) = (change.instance, Some(change.difference.clone()));
                 weighed.push(Weighed {
                     position: None,
                     source,
-                    evidence: Some(evidence),
+                    resemblance: Some(resemblance),
                     resembles,
                     is_named: is_named(source),
                 });
@@ -150,7 +165,7 @@ impl<'p> Ranker<'_, 'p> {
         };
         let plausible =
             weighed.iter().filter(|it| self.could_read(id, path, it) && !is_fellow_copy(it));
-        let best = plausible.max_set_by_key(|it| (it.is_named, it.evidence));
+        let best = plausible.max_set_by_key(|it| (it.is_named, it.resemblance));
         let by_piece = best
             .into_iter()
             .into_group_map_by(|it| it.resembles.as_ref().map(Difference::old_text));
@@ -249,7 +264,7 @@ impl<'p> Ranker<'_, 'p> {
             beside
                 .iter()
                 .cartesian_product(&changes)
-                .any(|(effect, change)| evidence(effect, change) >= Some(Evidence::Within))
+                .any(|(effect, change)| resemblance(effect, change) >= Some(Resemblance::Within))
         };
         let mut guesses = self.named(id, weighed);
         // A new tag is passed on as it is, so it would be resembled.
@@ -295,7 +310,7 @@ fn leaves_words_over(effects: &[Difference], guesses: &[&Weighed]) -> bool {
     let [effect] = effects else { return false };
     let changes = guesses
         .iter()
-        .filter(|it| it.evidence == Some(Evidence::Within))
+        .filter(|it| it.resemblance == Some(Resemblance::Within))
         .filter_map(|it| it.resembles.as_ref());
     let mut changes =
         changes.filter(|it| !it.old_text().is_empty() && !it.new_text().is_empty()).peekable();

@@ -1,90 +1,29 @@
 //! Sequences and maps. What is learnt of one is kept with it, so that each reader pays only once.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use compact_str::CompactString;
 
-use super::budget::{BYTES_PER_STEP, MAX_KEY_BYTES, MAX_NESTING, MAX_WEIGHT, descend};
-use super::equality::Positions;
-use super::stop::{Outcome, Stop, require};
-use super::types::{Target, Ty};
-use super::value::{Data, Traced, wholes};
+use super::limits::{BYTES_PER_STEP, MAX_KEY_BYTES, MAX_NESTING, MAX_WEIGHT, descend};
+use super::number::Number;
+use super::stop::{OrStop, Stop, require};
+use super::value::{
+    Data, LazyMembers, Map, MapKind, MemberMap, Sequence, SequenceKind, Summary, Traced,
+};
+use crate::eval::Cutoff;
 use crate::eval::trace::{Holds, Trace};
+use crate::plan::Value;
 
 /// Only what reads one of these can be known after apply.
 const MAY_BE_UNKNOWN: Holds =
     Holds::RESOURCE.and(Holds::CHANGE).and(Holds::VOLATILE).and(Holds::HIDDEN);
 
+/// The weight of a map with a key that is too long, and of whatever holds that.
+const HAS_LONG_KEY: usize = usize::MAX;
 /// A map of more members than this is worked out only as far as it is asked for.
 pub(super) const FEW_MEMBERS: usize = 64;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum SequenceKind {
-    Tuple,
-    List,
-    Set,
-    /// From a plan, which does not tell the three apart.
-    Unstated,
-    /// The instances of a block with `count`: a tuple whose elements never change places.
-    Counted,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum MapKind {
-    Object,
-    Map,
-    /// From a plan, which does not tell the two apart.
-    Unstated,
-}
-
-pub(super) type Listing<'p> = BTreeMap<CompactString, Traced<'p>>;
-
-pub struct Sequence<'p> {
-    pub(super) items: Vec<Traced<'p>>,
-    /// It is counted, or made element by element from one that is.
-    pub(super) keeps_places: bool,
-    pub(super) positions: OnceCell<Positions>,
-    pub(super) facts: Facts<'p>,
-}
-
-/// The members of a map, worked out only when they are asked for.
-pub trait Members<'p> {
-    fn get(&self, name: &str) -> Option<Traced<'p>>;
-
-    /// `None` if they cannot be listed, which makes any use of the whole opaque.
-    fn all(&self) -> Option<BTreeMap<CompactString, Traced<'p>>>;
-
-    /// What all members are read from, if that can be said without working them out.
-    fn contents(&self) -> Option<Trace<'p>>;
-
-    /// How many there are, if that can be said without working them out.
-    fn count(&self) -> Option<usize> {
-        None
-    }
-
-    /// Whether no part of any can be unknown. `None` to find out by working them out.
-    fn are_known(&self) -> Option<bool> {
-        None
-    }
-}
-
-pub struct Map<'p> {
-    lazy: Option<Box<dyn Members<'p> + 'p>>,
-    listing: OnceCell<Option<Listing<'p>>>,
-    pub(super) facts: Facts<'p>,
-}
-
-#[derive(Default)]
-pub(super) struct Facts<'p> {
-    nesting: usize,
-    weight: usize,
-    contents: OnceCell<Trace<'p>>,
-    known: OnceCell<Outcome<()>>,
-    pub ty: OnceCell<Ty>,
-    pub converted: RefCell<Vec<(Target, Outcome<Data<'p>>)>>,
-}
 
 /// Unlike `get_or_init`, this allows `work` to come back to the same cell.
 pub(super) fn once<T>(cell: &OnceCell<T>, work: impl FnOnce() -> T) -> &T {
@@ -94,23 +33,28 @@ pub(super) fn once<T>(cell: &OnceCell<T>, work: impl FnOnce() -> T) -> &T {
     })
 }
 
-impl<'p> Facts<'p> {
+impl<'p> Summary<'p> {
     fn of<'a>(parts: impl IntoIterator<Item = &'a Traced<'p>>) -> Self
     where
         'p: 'a,
     {
-        let mut facts = Self { nesting: 1, weight: 1, ..Self::default() };
+        let mut summary = Self { nesting: 1, weight: 1, ..Self::default() };
         for part in parts {
-            facts.nesting = facts.nesting.max(part.nesting() + 1);
-            facts.weight = facts.weight.saturating_add(part.weight());
+            summary.nesting = summary.nesting.max(part.nesting() + 1);
+            summary.weight = summary.weight.saturating_add(part.weight());
         }
-        facts
+        summary
     }
 }
 
 impl<'p> Sequence<'p> {
     pub(super) fn new(items: Vec<Traced<'p>>, keeps_places: bool) -> Rc<Self> {
-        Rc::new(Self { facts: Facts::of(&items), items, keeps_places, positions: OnceCell::new() })
+        Rc::new(Self {
+            summary: Summary::of(&items),
+            items,
+            keeps_places,
+            positions: OnceCell::new(),
+        })
     }
 
     /// Their traces lack the sequence's own.
@@ -133,18 +77,18 @@ impl<'p> Map<'p> {
         once(&self.listing, || self.lazy.as_ref()?.all()).as_ref()
     }
 
-    pub(super) fn listing(&self) -> Outcome<&Listing<'p>> {
+    pub(super) fn listing(&self) -> OrStop<&MemberMap<'p>> {
         self.all().ok_or(Stop::Opaque)
     }
 
     /// As [`Map::all`], unless that would run a module's outputs or go through whole resources.
-    pub(super) fn listing_if_cheap(&self) -> Option<&Listing<'p>> {
+    pub(super) fn listing_if_cheap(&self) -> Option<&MemberMap<'p>> {
         let is_data = |contents: Trace| !contents.holds(Holds::RESOURCE.and(Holds::HIDDEN));
         let is_cheap = self.lazy.as_ref().is_none_or(|lazy| lazy.contents().is_some_and(is_data));
         is_cheap.then(|| self.all())?
     }
 
-    pub(super) fn len(&self) -> Outcome<usize> {
+    pub(super) fn len(&self) -> OrStop<usize> {
         let count = self
             .lazy
             .as_ref()
@@ -159,6 +103,30 @@ impl<'p> Map<'p> {
 }
 
 impl<'p> Traced<'p> {
+    /// Every part of it has the same trace.
+    pub fn constant(value: &Value, trace: &Trace<'p>) -> Self {
+        let data = match value {
+            Value::Null => Data::Null,
+            Value::Bool(flag) => Data::Bool(*flag),
+            Value::Number(text) => Number::parse(text).map_or(Data::Opaque, Data::Number),
+            Value::String(text) => Data::string(text),
+            Value::List(items) => {
+                let items = items.iter().map(|item| Self::constant(item, trace)).collect();
+                let contents = Some(trace.clone());
+                return Self::sequence(SequenceKind::Unstated, items, trace.clone(), contents);
+            }
+            Value::Object(members) => {
+                let members =
+                    members.iter().map(|(name, part)| (name.into(), Self::constant(part, trace)));
+                return Self::map(MapKind::Unstated, members.collect(), trace.clone());
+            }
+            Value::Unknown => Data::Unknown,
+            Value::Sensitive(inner) => return Self::constant(inner, trace),
+            Value::Withheld(_) => Data::Opaque,
+        };
+        Self::new(data, trace.clone())
+    }
+
     /// `contents` stands for the traces of all the items, and saves gathering them.
     pub fn sequence(
         kind: SequenceKind,
@@ -168,27 +136,31 @@ impl<'p> Traced<'p> {
     ) -> Self {
         let sequence = Sequence::new(items, kind == SequenceKind::Counted);
         if let Some(contents) = contents {
-            sequence.facts.contents.get_or_init(|| contents);
+            sequence.summary.contents.get_or_init(|| contents);
         }
         Self::new(Data::Sequence(kind, sequence), shape)
     }
 
     pub fn map(kind: MapKind, members: BTreeMap<CompactString, Self>, shape: Trace<'p>) -> Self {
-        let mut facts = Facts::of(members.values());
-        if members.keys().any(|name| name.len() > MAX_KEY_BYTES) {
-            facts.weight = usize::MAX;
+        let mut summary = Summary::of(members.values());
+        if members.keys().any(|name| !Cutoff::KeyBytes.admits(name.len(), MAX_KEY_BYTES)) {
+            summary.weight = HAS_LONG_KEY;
         }
-        let map = Map { lazy: None, listing: Some(members).into(), facts };
+        let map = Map { lazy: None, listing: Some(members).into(), summary };
         Self::new(Data::Map(kind, Rc::new(map)), shape)
     }
 
-    pub fn lazy_map(kind: MapKind, members: impl Members<'p> + 'p, shape: Trace<'p>) -> Self {
+    pub fn lazy_map(kind: MapKind, members: impl LazyMembers<'p> + 'p, shape: Trace<'p>) -> Self {
         Self::new(Self::view(kind, Box::new(members), &[]), shape)
     }
 
     /// A lazy map that holds on to other values.
-    pub(super) fn view(kind: MapKind, lazy: Box<dyn Members<'p> + 'p>, of: &[Self]) -> Data<'p> {
-        let map = Map { lazy: Some(lazy), listing: OnceCell::new(), facts: Facts::of(of) };
+    pub(super) fn view(
+        kind: MapKind,
+        lazy: Box<dyn LazyMembers<'p> + 'p>,
+        of: &[Self],
+    ) -> Data<'p> {
+        let map = Map { lazy: Some(lazy), listing: OnceCell::new(), summary: Summary::of(of) };
         Data::Map(kind, Rc::new(map))
     }
 
@@ -198,6 +170,11 @@ impl<'p> Traced<'p> {
             contents if contents.step().is_none() => self.trace.clone(),
             contents => Trace::computed([self.trace.clone(), contents.member_of(&self.trace)]),
         }
+    }
+
+    /// As a `count` or a `for_each`: what decides which instances it gives.
+    pub fn deciding(&self) -> Trace<'p> {
+        if matches!(self.data, Data::Map(..)) { self.trace.clone() } else { self.whole() }
     }
 
     /// What its elements are read from.
@@ -211,16 +188,18 @@ impl<'p> Traced<'p> {
             // The trace of a `OneOf` covers its options already.
             _ => Ok(Trace::default()),
         };
-        self.facts().map_or_else(Trace::default, |facts| {
-            once(&facts.contents, || descend(gather).unwrap_or_else(|_| Trace::hidden())).clone()
+        self.summary().map_or_else(Trace::default, |summary| {
+            once(&summary.contents, || descend(gather).unwrap_or_else(|_| Trace::hidden())).clone()
         })
     }
 
     /// Stops if any part of it is unknown, or may be.
-    pub(super) fn known(&self) -> Outcome<()> {
+    pub(super) fn known(&self) -> OrStop<()> {
         match &self.data {
-            Data::Sequence(_, all) => *once(&all.facts.known, || all_known(&mut all.items.iter())),
-            Data::Map(_, map) => *once(&map.facts.known, || {
+            Data::Sequence(_, all) => {
+                *once(&all.summary.known, || all_known(&mut all.items.iter()))
+            }
+            Data::Map(_, map) => *once(&map.summary.known, || {
                 match map.lazy.as_ref().and_then(|lazy| lazy.are_known()) {
                     Some(are_known) => require(are_known, Stop::Opaque),
                     None => all_known(&mut map.listing()?.values()),
@@ -233,34 +212,37 @@ impl<'p> Traced<'p> {
         }
     }
 
-    pub(super) fn facts(&self) -> Option<&Facts<'p>> {
+    pub(super) fn summary(&self) -> Option<&Summary<'p>> {
         match &self.data {
-            Data::Sequence(_, all) | Data::OneOf(all) => Some(&all.facts),
-            Data::Map(_, map) => Some(&map.facts),
+            Data::Sequence(_, all) | Data::OneOf(all) => Some(&all.summary),
+            Data::Map(_, map) => Some(&map.summary),
             _ => None,
         }
     }
 
     pub(super) fn nesting(&self) -> usize {
-        self.facts().map_or(0, |facts| facts.nesting)
+        self.summary().map_or(0, |summary| summary.nesting)
     }
 
     pub(super) fn weight(&self) -> usize {
         match &self.data {
             Data::String(text) => 1 + text.len() / BYTES_PER_STEP,
-            _ => self.facts().map_or(1, |facts| facts.weight),
+            _ => self.summary().map_or(1, |summary| summary.weight),
         }
     }
 
     /// Opaque if it is too deep or too large.
     pub(super) fn bounded(self) -> Self {
-        let fits = self.nesting() <= MAX_NESTING && self.weight() <= MAX_WEIGHT;
+        // A key that is too long has been noted as such.
+        let fits = self.weight() != HAS_LONG_KEY
+            && Cutoff::ValueNesting.admits(self.nesting(), MAX_NESTING)
+            && Cutoff::ValueParts.admits(self.weight(), MAX_WEIGHT);
         if fits { self } else { Self::stopped(Stop::Limit, self.whole()) }
     }
 }
 
 /// One part that is surely unknown settles it, whatever the others are.
-fn all_known(parts: &mut dyn Iterator<Item = &Traced>) -> Outcome<()> {
+fn all_known(parts: &mut dyn Iterator<Item = &Traced>) -> OrStop<()> {
     descend(|| {
         let mut result = Ok(());
         for part in parts {
@@ -272,4 +254,9 @@ fn all_known(parts: &mut dyn Iterator<Item = &Traced>) -> Outcome<()> {
         }
         result
     })
+}
+
+/// What any part of any of these is read from.
+pub(super) fn wholes<'a, 'p: 'a>(values: impl IntoIterator<Item = &'a Traced<'p>>) -> Trace<'p> {
+    Trace::computed(values.into_iter().map(Traced::whole))
 }

@@ -1,11 +1,10 @@
 //! Gives a variable's value its declared type.
 
-use super::collection::{Listing, MapKind, Sequence, SequenceKind};
 use super::run::evaluate;
 use super::scope::Scope;
-use super::stop::{Outcome, Stop, require};
+use super::stop::{OrStop, Stop, require};
 use super::types::{Target, Ty, convert, remembered};
-use super::value::{Data, Traced};
+use super::value::{Data, MapKind, MemberMap, Sequence, SequenceKind, Traced};
 use crate::eval::trace::Trace;
 use crate::plan::{Member, Type};
 
@@ -43,7 +42,7 @@ fn completed<'p>(value: Traced<'p>, to: &'p Type, scope: &dyn Scope<'p>) -> Trac
                 Ok(Data::Sequence(SequenceKind::Unstated, Sequence::new(Vec::new(), false)))
             }
             (Data::Map(..), _) if value.type_of().element().form().is_some() => {
-                Ok(Traced::map(MapKind::Unstated, Listing::new(), Trace::default()).data)
+                Ok(Traced::map(MapKind::Unstated, MemberMap::new(), Trace::default()).data)
             }
             _ => return value,
         };
@@ -69,7 +68,7 @@ fn defaults<'p>(declared: &'p Type, scope: &dyn Scope<'p>) -> Trace<'p> {
     }
 }
 
-fn collection<'p>(value: &Traced<'p>, to: &'p Type, scope: &dyn Scope<'p>) -> Outcome<Data<'p>> {
+fn collection<'p>(value: &Traced<'p>, to: &'p Type, scope: &dyn Scope<'p>) -> OrStop<Data<'p>> {
     scope.budget().spend(value.len()?)?;
     let part = |part: &Traced<'p>, to| completed(part.clone(), to, scope);
     let (all, items) = match (&value.data, to) {
@@ -91,7 +90,7 @@ fn collection<'p>(value: &Traced<'p>, to: &'p Type, scope: &dyn Scope<'p>) -> Ou
     Ok(Data::Sequence(SequenceKind::Tuple, Sequence::new(items, all.keeps_places)))
 }
 
-fn object<'p>(value: &Traced<'p>, to: &'p Type, scope: &dyn Scope<'p>) -> Outcome<Data<'p>> {
+fn object<'p>(value: &Traced<'p>, to: &'p Type, scope: &dyn Scope<'p>) -> OrStop<Data<'p>> {
     let (Data::Map(_, map), Type::Object(declared)) = (&value.data, to) else {
         return Err(Stop::Error);
     };
@@ -106,7 +105,7 @@ fn object<'p>(value: &Traced<'p>, to: &'p Type, scope: &dyn Scope<'p>) -> Outcom
         };
         Ok((name.clone(), given.each_option(|given| attribute(given, member, scope))))
     });
-    Ok(Traced::map(MapKind::Object, members.collect::<Outcome<_>>()?, Trace::default()).data)
+    Ok(Traced::map(MapKind::Object, members.collect::<OrStop<_>>()?, Trace::default()).data)
 }
 
 fn attribute<'p>(given: Traced<'p>, member: &'p Member, scope: &dyn Scope<'p>) -> Traced<'p> {

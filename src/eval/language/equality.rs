@@ -2,18 +2,16 @@
 
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
-
 use super::budget::Budget;
-use super::collection::{Sequence, once};
+use super::collection::once;
 use super::json;
-use super::stop::{Outcome, Stop, require};
+use super::stop::{OrStop, Stop, require};
 use super::types::Ty;
-use super::value::{Data, Traced};
+use super::value::{Data, Positions, Sequence, Traced};
 
 /// What is known of an unknown value, such as that it is not null, depends on the version. So a
 /// comparison with one is opaque.
-pub fn equal<'p>(left: &Traced<'p>, right: &Traced<'p>, budget: &Budget) -> Outcome<bool> {
+pub fn equal<'p>(left: &Traced<'p>, right: &Traced<'p>, budget: &Budget) -> OrStop<bool> {
     match (&left.data, &right.data) {
         (Data::Unknown, Data::Unknown) => return Err(Stop::Unknown),
         (Data::OrText(_), Data::Null) | (Data::Null, Data::OrText(_)) => return Ok(false),
@@ -33,7 +31,7 @@ pub fn equal<'p>(left: &Traced<'p>, right: &Traced<'p>, budget: &Budget) -> Outc
     }
 }
 
-fn equal_collections<'p>(left: &Traced<'p>, right: &Traced<'p>, budget: &Budget) -> Outcome<bool> {
+fn equal_collections<'p>(left: &Traced<'p>, right: &Traced<'p>, budget: &Budget) -> OrStop<bool> {
     if json::encode(left, budget)? != json::encode(right, budget)? {
         return Ok(false);
     }
@@ -41,16 +39,9 @@ fn equal_collections<'p>(left: &Traced<'p>, right: &Traced<'p>, budget: &Budget)
     require(left.is_sure() && right.is_sure(), Stop::Opaque).map(|()| left == right)
 }
 
-/// Where a sequence first has each string, number and bool.
-pub struct Positions {
-    first: FxHashMap<(Ty, Rc<str>), usize>,
-    /// The first element that is unknown or may be anything.
-    first_doubt: Option<usize>,
-}
-
 impl Sequence<'_> {
     /// Where a string, number or bool first is. Opaque if an element before that might equal it.
-    pub(super) fn position_of(&self, wanted: &Data) -> Outcome<Option<usize>> {
+    pub(super) fn position_of(&self, wanted: &Data) -> OrStop<Option<usize>> {
         let positions = self.positions();
         let found = positions.first.get(&key(wanted).ok_or(Stop::Opaque)?).copied();
         let is_sure = positions.first_doubt.is_none_or(|doubt| found.is_some_and(|at| at < doubt));
@@ -58,7 +49,7 @@ impl Sequence<'_> {
     }
 
     /// As [`Sequence::position_of`], where any place will do.
-    pub(super) fn any_position_of(&self, wanted: &Data) -> Outcome<Option<usize>> {
+    pub(super) fn any_position_of(&self, wanted: &Data) -> OrStop<Option<usize>> {
         let found = key(wanted).and_then(|key| self.positions().first.get(&key));
         found.map_or_else(|| self.position_of(wanted), |&at| Ok(Some(at)))
     }

@@ -2,19 +2,20 @@
 
 use std::fmt::Write;
 
-use super::budget::{Budget, MAX_TEXT_BYTES, descend};
-use super::stop::{Outcome, Stop, require};
+use super::budget::Budget;
+use super::limits::{descend, require_short};
+use super::stop::{OrStop, Stop};
 use super::value::{Data, Traced};
 
-pub fn encode(value: &Traced, budget: &Budget) -> Outcome<String> {
+pub fn encode(value: &Traced, budget: &Budget) -> OrStop<String> {
     value.known()?;
     let mut out = String::new();
     write(value, &mut out, budget).map(|()| out)
 }
 
-fn write(value: &Traced, out: &mut String, budget: &Budget) -> Outcome<()> {
+fn write(value: &Traced, out: &mut String, budget: &Budget) -> OrStop<()> {
     budget.spend(1)?;
-    require(out.len() <= MAX_TEXT_BYTES, Stop::Limit)?;
+    require_short(out.len())?;
     match value.present()? {
         Data::Null => out.push_str("null"),
         Data::String(text) => quote(text, out, budget)?,
@@ -41,7 +42,7 @@ fn write(value: &Traced, out: &mut String, budget: &Budget) -> Outcome<()> {
     Ok(())
 }
 
-pub fn quote(text: &str, out: &mut String, budget: &Budget) -> Outcome<()> {
+pub fn quote(text: &str, out: &mut String, budget: &Budget) -> OrStop<()> {
     budget.spend_on_text(text.len())?;
     out.push('"');
     for character in text.chars() {

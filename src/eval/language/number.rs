@@ -5,10 +5,11 @@ use std::cmp::Ordering;
 
 use compact_str::{CompactString, ToCompactString, format_compact};
 
-use super::stop::{Outcome, Stop, require};
+use super::stop::{OrStop, Stop, require};
 
 /// 512 bits keep some 150 digits.
 const MAX_DIGITS: usize = 140;
+/// Past what a double holds.
 const MAX_EXPONENT: i32 = 400;
 /// What 53 bits keep.
 const SAFE_DIGITS: usize = 15;
@@ -27,7 +28,14 @@ impl Number {
         Self::read(text).ok()
     }
 
-    pub(super) fn read(text: &str) -> Outcome<Self> {
+    pub(super) fn read(text: &str) -> OrStop<Self> {
+        // Most numbers are written as they are held.
+        if let [b'1'..=b'9', rest @ ..] = text.as_bytes()
+            && rest.len() < MAX_DIGITS
+            && rest.iter().all(u8::is_ascii_digit)
+        {
+            return Ok(Self(text.into()));
+        }
         let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
         require(!matches!(unsigned, "inf" | "Inf"), Stop::Opaque)?;
         let (mantissa, exponent) =
@@ -46,7 +54,7 @@ impl Number {
     }
 
     /// `point` is how many of the digits stand before the decimal point.
-    fn of_digits(is_negative: bool, digits: &str, point: i32) -> Outcome<Self> {
+    fn of_digits(is_negative: bool, digits: &str, point: i32) -> OrStop<Self> {
         if digits.is_empty() {
             return if is_negative { Err(Stop::Opaque) } else { Ok(0.into()) };
         }
@@ -76,19 +84,19 @@ impl Number {
     }
 
     /// An error if it has a fraction.
-    pub(super) fn integer(&self) -> Outcome<i64> {
+    pub(super) fn integer(&self) -> OrStop<i64> {
         require(self.halves().1.is_empty(), Stop::Error)?;
         self.0.parse().map_err(|_| Stop::Opaque)
     }
 
-    pub(super) fn negated(&self) -> Outcome<Self> {
+    pub(super) fn negated(&self) -> OrStop<Self> {
         // Terraform has a negative zero, and prints it.
         require(self.0 != "0", Stop::Opaque)?;
         let positive = self.0.strip_prefix('-').map(CompactString::from);
         Ok(Self(positive.unwrap_or_else(|| format_compact!("-{}", self.0))))
     }
 
-    pub(super) fn rounded(&self, is_upward: bool) -> Outcome<Self> {
+    pub(super) fn rounded(&self, is_upward: bool) -> OrStop<Self> {
         let (whole, fraction) = self.halves();
         require(whole.len() + fraction.len() <= SAFE_DIGITS, Stop::Opaque)?;
         let is_outward = !fraction.is_empty() && is_upward != self.is_negative();
@@ -96,32 +104,32 @@ impl Number {
         Ok(if self.is_negative() { -size } else { size }.into())
     }
 
-    pub(super) fn plus(&self, other: &Self) -> Outcome<Self> {
+    pub(super) fn plus(&self, other: &Self) -> OrStop<Self> {
         self.combine(other, i128::checked_add)
     }
 
-    pub(super) fn minus(&self, other: &Self) -> Outcome<Self> {
+    pub(super) fn minus(&self, other: &Self) -> OrStop<Self> {
         self.combine(other, i128::checked_sub)
     }
 
-    pub(super) fn times(&self, other: &Self) -> Outcome<Self> {
+    pub(super) fn times(&self, other: &Self) -> OrStop<Self> {
         self.combine(other, |a, b| {
             let product = a.checked_mul(b).filter(|&product| product != 0 || a.min(b) >= 0)?;
             (product % ONE == 0).then_some(product / ONE)
         })
     }
 
-    pub(super) fn over(&self, other: &Self) -> Outcome<Self> {
+    pub(super) fn over(&self, other: &Self) -> OrStop<Self> {
         self.combine(other, |a, b| {
             ((a * ONE).checked_rem(b)? == 0 && (a != 0 || b > 0)).then(|| a * ONE / b)
         })
     }
 
-    pub(super) fn modulo(&self, other: &Self) -> Outcome<Self> {
+    pub(super) fn modulo(&self, other: &Self) -> OrStop<Self> {
         self.combine(other, |a, b| a.checked_rem(b).filter(|_| a.abs().max(b.abs()) < SAFE_INTEGER))
     }
 
-    fn combine(&self, other: &Self, operate: fn(i128, i128) -> Option<i128>) -> Outcome<Self> {
+    fn combine(&self, other: &Self, operate: fn(i128, i128) -> Option<i128>) -> OrStop<Self> {
         let (a, b) = (self.fixed()?, other.fixed()?);
         let result = operate(a, b).ok_or(Stop::Opaque)?;
         let (whole, fraction) = (result.abs() / ONE, result.abs() % ONE);
@@ -137,7 +145,7 @@ impl Number {
         require(number.0.len() <= SAFE_DIGITS, Stop::Opaque).map(|()| number)
     }
 
-    fn fixed(&self) -> Outcome<i128> {
+    fn fixed(&self) -> OrStop<i128> {
         let digits = self.0.replace('.', "").parse::<i64>().map_err(|_| Stop::Opaque)?;
         let scale = 10_i128.checked_pow(self.halves().1.len() as u32).ok_or(Stop::Opaque)?;
         let scaled = i128::from(digits) * ONE;

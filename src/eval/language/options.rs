@@ -1,9 +1,10 @@
 //! Values that are one of a few. Selecting from each reads less than an opaque whole would.
 
-use super::collection::Sequence;
-use super::value::{Data, Traced, wholes};
+use super::collection::wholes;
+use super::value::{Data, Sequence, Traced};
 use crate::eval::trace::Trace;
 
+/// Operations are run on each option. With more, a value is opaque and reads all that they do.
 pub const MAX_OPTIONS: usize = 32;
 
 impl<'p> Traced<'p> {

@@ -20,7 +20,7 @@ pub trait Scope<'p> {
     fn literal(&self, expr: &'p Expr, value: Traced<'p>) -> Traced<'p>;
 
     /// A file, by its path from the root module. `None` if it was not given.
-    fn file(&self, path: &str) -> Option<File<'p>>;
+    fn file(&self, path: &str) -> Option<GivenFile<'p>>;
 
     /// The files beneath a folder, by their paths within it, if they are taken to be all.
     fn files_beneath(&self, _folder: &str) -> Vec<(&'p str, Listed)> {
@@ -28,12 +28,12 @@ pub trait Scope<'p> {
     }
 
     /// Shared by the instances of the blocks of one module instance.
-    fn shared(&self) -> &Shared<'p>;
+    fn shared(&self) -> &SharedResults<'p>;
 
     fn budget(&self) -> &Budget;
 }
 
-pub struct File<'p> {
+pub struct GivenFile<'p> {
     pub path: &'p str,
     pub bytes: &'p [u8],
     /// Parses it as a template. `None` if it is not one.
@@ -43,7 +43,7 @@ pub struct File<'p> {
 
 /// The results of expressions that use neither `each`, `count` nor a variable of a `for`.
 #[derive(Default)]
-pub struct Shared<'p>(pub(super) RefCell<FxHashMap<*const Expr, (Traced<'p>, Risk<'p>)>>);
+pub struct SharedResults<'p>(pub(super) RefCell<FxHashMap<*const Expr, (Traced<'p>, Risk<'p>)>>);
 
 /// What `try` and `can` must know of an expression besides its value, which may have left out
 /// the part that fails.

@@ -1,11 +1,11 @@
 //! Takes elements out of collections.
 
 use super::budget::Budget;
-use super::collection::{Sequence, SequenceKind};
+use super::collection::wholes;
 use super::options::MAX_OPTIONS;
-use super::stop::{Outcome, Stop};
+use super::stop::{OrStop, Stop};
 use super::types::Ty;
-use super::value::{Data, Traced, wholes};
+use super::value::{Data, Sequence, SequenceKind, Traced};
 use crate::eval::trace::Trace;
 use crate::plan::Key;
 
@@ -122,20 +122,20 @@ impl<'p> Traced<'p> {
     }
 
     /// Its items, for a new sequence whose shape will read this one's.
-    pub(super) fn parts(&self, budget: &Budget) -> Outcome<Vec<Self>> {
+    pub(super) fn parts(&self, budget: &Budget) -> OrStop<Vec<Self>> {
         let items = self.items()?;
-        budget.spend(items.iter().map(|it| it.facts().map_or(it.weight(), |_| 1)).sum())?;
+        budget.spend(items.iter().map(|it| it.summary().map_or(it.weight(), |_| 1)).sum())?;
         Ok(items.iter().map(|item| item.clone().member_of(&self.trace)).collect())
     }
 
-    pub(super) fn items(&self) -> Outcome<&[Self]> {
+    pub(super) fn items(&self) -> OrStop<&[Self]> {
         match self.present()? {
             Data::Sequence(_, all) => Ok(&all.items),
             _ => Err(Stop::Error),
         }
     }
 
-    pub(super) fn len(&self) -> Outcome<usize> {
+    pub(super) fn len(&self) -> OrStop<usize> {
         match &self.data {
             Data::Map(_, map) => map.len(),
             _ => Ok(self.items()?.len()),

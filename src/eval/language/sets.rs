@@ -2,22 +2,22 @@
 
 use std::collections::BTreeMap;
 
-use super::budget::{Budget, descend};
-use super::collection::{MapKind, SequenceKind};
+use super::budget::Budget;
+use super::limits::descend;
 use super::number::Number;
-use super::stop::{Outcome, Stop, require};
-use super::value::{Data, Traced};
+use super::stop::{OrStop, Stop, require};
+use super::value::{Data, MapKind, SequenceKind, Traced};
 
 /// The elements of a set have one type, so only null meets another variant.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-pub enum Rank {
+pub enum SortKey {
     Number(Number),
     Text(String),
     Null,
 }
 
 /// Sorted, each once. Opaque if that depends on something that is not known.
-pub fn arrange<'p>(items: Vec<Traced<'p>>, budget: &Budget) -> Outcome<Vec<Traced<'p>>> {
+pub fn arrange<'p>(items: Vec<Traced<'p>>, budget: &Budget) -> OrStop<Vec<Traced<'p>>> {
     if items.len() < 2 {
         return Ok(items);
     }
@@ -29,33 +29,33 @@ pub fn arrange<'p>(items: Vec<Traced<'p>>, budget: &Budget) -> Outcome<Vec<Trace
 }
 
 /// Whether making a set of them surely moves or drops one, surely does not, or may.
-pub fn are_arranged(items: &[Traced], budget: &Budget) -> Outcome<bool> {
+pub fn are_arranged(items: &[Traced], budget: &Budget) -> OrStop<bool> {
     if items.len() < 2 {
         return Ok(true);
     }
-    let ranks: Vec<_> = items.iter().map(|item| rank(item, budget)).collect::<Outcome<_>>()?;
+    let ranks: Vec<_> = items.iter().map(|item| rank(item, budget)).collect::<OrStop<_>>()?;
     Ok(ranks.is_sorted_by(|a, b| a < b))
 }
 
-pub fn rank(value: &Traced, budget: &Budget) -> Outcome<Rank> {
+pub fn rank(value: &Traced, budget: &Budget) -> OrStop<SortKey> {
     value.known().or(Err(Stop::Opaque))?;
     Ok(match value.present()? {
-        Data::Null => Rank::Null,
-        Data::Number(number) => Rank::Number(number.clone()),
+        Data::Null => SortKey::Null,
+        Data::Number(number) => SortKey::Number(number.clone()),
         Data::Sequence(..) | Data::Map(..) => {
             let mut out = String::new();
             spell(value, &mut out, budget)?;
-            Rank::Text(out)
+            SortKey::Text(out)
         }
         _ => {
             budget.spend(value.weight())?;
-            Rank::Text(value.to_text()?.to_string())
+            SortKey::Text(value.to_text()?.to_string())
         }
     })
 }
 
 /// Terraform sorts collections by the text from which it makes their hash.
-fn spell(value: &Traced, out: &mut String, budget: &Budget) -> Outcome<()> {
+fn spell(value: &Traced, out: &mut String, budget: &Budget) -> OrStop<()> {
     budget.spend(1)?;
     let part =
         |part, out: &mut String| descend(|| spell(part, out, budget)).map(|()| out.push(';'));
@@ -98,7 +98,7 @@ fn spell(value: &Traced, out: &mut String, budget: &Budget) -> Outcome<()> {
 }
 
 /// Go's `%q`, for the characters whose treatment is sure.
-fn quote(text: &str, out: &mut String, budget: &Budget) -> Outcome<()> {
+fn quote(text: &str, out: &mut String, budget: &Budget) -> OrStop<()> {
     budget.spend_on_text(text.len())?;
     out.push('"');
     for character in text.chars() {

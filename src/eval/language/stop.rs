@@ -1,5 +1,7 @@
 //! The ways in which an operation gives no value.
 
+use crate::eval::Cutoff;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stop {
     /// Terraform surely fails.
@@ -12,9 +14,14 @@ pub enum Stop {
     Limit,
 }
 
-pub type Outcome<T> = Result<T, Stop>;
+pub type OrStop<T> = Result<T, Stop>;
 
 /// Stops in this way unless the condition holds.
-pub fn require(condition: bool, otherwise: Stop) -> Outcome<()> {
+pub fn require(condition: bool, otherwise: Stop) -> OrStop<()> {
     if condition { Ok(()) } else { Err(otherwise) }
+}
+
+/// Stops at a limit, which is noted.
+pub fn within(cutoff: Cutoff, count: usize, limit: usize) -> OrStop<()> {
+    require(cutoff.admits(count, limit), Stop::Limit)
 }

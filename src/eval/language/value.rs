@@ -1,15 +1,17 @@
 //! Values that remember what they were read from.
 
+use std::cell::{OnceCell, RefCell};
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use compact_str::CompactString;
+use rustc_hash::FxHashMap;
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
-use super::collection::{Map, MapKind, Sequence, SequenceKind};
 use super::number::Number;
-use super::stop::{Outcome, Stop};
-use super::types::Ty;
+use super::stop::{OrStop, Stop};
+use super::types::{Target, Ty};
 use crate::eval::trace::{Hop, Trace};
-use crate::plan::Value;
 
 #[derive(Clone)]
 pub struct Traced<'p> {
@@ -82,30 +84,6 @@ impl<'p> Traced<'p> {
         Self::new(Data::Opaque, trace)
     }
 
-    /// Every part of it has the same trace.
-    pub fn constant(value: &Value, trace: &Trace<'p>) -> Self {
-        let data = match value {
-            Value::Null => Data::Null,
-            Value::Bool(flag) => Data::Bool(*flag),
-            Value::Number(text) => Number::parse(text).map_or(Data::Opaque, Data::Number),
-            Value::String(text) => Data::string(text),
-            Value::List(items) => {
-                let items = items.iter().map(|item| Self::constant(item, trace)).collect();
-                let contents = Some(trace.clone());
-                return Self::sequence(SequenceKind::Unstated, items, trace.clone(), contents);
-            }
-            Value::Object(members) => {
-                let members =
-                    members.iter().map(|(name, part)| (name.into(), Self::constant(part, trace)));
-                return Self::map(MapKind::Unstated, members.collect(), trace.clone());
-            }
-            Value::Unknown => Data::Unknown,
-            Value::Sensitive(inner) => return Self::constant(inner, trace),
-            Value::Withheld(_) => Data::Opaque,
-        };
-        Self::new(data, trace.clone())
-    }
-
     pub fn via(self, hop: Hop<'p>) -> Self {
         Self { trace: self.trace.via(hop), ..self }
     }
@@ -157,7 +135,7 @@ impl<'p> Traced<'p> {
     }
 
     /// Stops unless this is a value, whatever its elements may be.
-    pub(super) fn present(&self) -> Outcome<&Data<'p>> {
+    pub(super) fn present(&self) -> OrStop<&Data<'p>> {
         match &self.data {
             Data::Error => Err(Stop::Error),
             Data::Unknown => Err(Stop::Unknown),
@@ -167,12 +145,12 @@ impl<'p> Traced<'p> {
     }
 
     /// Converted to a string that is not null.
-    pub(super) fn to_text(&self) -> Outcome<Rc<str>> {
+    pub(super) fn to_text(&self) -> OrStop<Rc<str>> {
         self.text().ok_or_else(|| self.present().err().unwrap_or(Stop::Error))
     }
 
     /// Converted to a number that is not null.
-    pub(super) fn to_number(&self) -> Outcome<Number> {
+    pub(super) fn to_number(&self) -> OrStop<Number> {
         match &self.data {
             Data::Number(number) => Ok(number.clone()),
             Data::Bool(_) => Err(Stop::Error),
@@ -181,7 +159,7 @@ impl<'p> Traced<'p> {
     }
 
     /// Converted to a bool that is not null.
-    pub(super) fn to_bool(&self) -> Outcome<bool> {
+    pub(super) fn to_bool(&self) -> OrStop<bool> {
         match &self.data {
             Data::Bool(flag) => Ok(*flag),
             Data::Number(_) => Err(Stop::Error),
@@ -195,7 +173,75 @@ impl<'p> Traced<'p> {
     }
 }
 
-/// What any part of any of these is read from.
-pub(super) fn wholes<'a, 'p: 'a>(values: impl IntoIterator<Item = &'a Traced<'p>>) -> Trace<'p> {
-    Trace::computed(values.into_iter().map(Traced::whole))
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SequenceKind {
+    Tuple,
+    List,
+    Set,
+    /// From a plan, which does not tell the three apart.
+    Unstated,
+    /// The instances of a block with `count`: a tuple whose elements never change places.
+    Counted,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MapKind {
+    Object,
+    Map,
+    /// From a plan, which does not tell the two apart.
+    Unstated,
+}
+
+pub(super) type MemberMap<'p> = BTreeMap<CompactString, Traced<'p>>;
+
+pub struct Sequence<'p> {
+    pub(super) items: Vec<Traced<'p>>,
+    /// It is counted, or made element by element from one that is.
+    pub(super) keeps_places: bool,
+    pub(super) positions: OnceCell<Positions>,
+    pub(super) summary: Summary<'p>,
+}
+
+/// The members of a map, worked out only when they are asked for.
+pub trait LazyMembers<'p> {
+    fn get(&self, name: &str) -> Option<Traced<'p>>;
+
+    /// `None` if they cannot be listed, which makes any use of the whole opaque.
+    fn all(&self) -> Option<BTreeMap<CompactString, Traced<'p>>>;
+
+    /// What all members are read from, if that can be said without working them out.
+    fn contents(&self) -> Option<Trace<'p>>;
+
+    /// How many there are, if that can be said without working them out.
+    fn count(&self) -> Option<usize> {
+        None
+    }
+
+    /// Whether no part of any can be unknown. `None` to find out by working them out.
+    fn are_known(&self) -> Option<bool> {
+        None
+    }
+}
+
+pub struct Map<'p> {
+    pub(super) lazy: Option<Box<dyn LazyMembers<'p> + 'p>>,
+    pub(super) listing: OnceCell<Option<MemberMap<'p>>>,
+    pub(super) summary: Summary<'p>,
+}
+
+#[derive(Default)]
+pub(super) struct Summary<'p> {
+    pub(super) nesting: usize,
+    pub(super) weight: usize,
+    pub(super) contents: OnceCell<Trace<'p>>,
+    pub(super) known: OnceCell<OrStop<()>>,
+    pub ty: OnceCell<Ty>,
+    pub converted: RefCell<Vec<(Target, OrStop<Data<'p>>)>>,
+}
+
+/// Where a sequence first has each string, number and bool.
+pub struct Positions {
+    pub(super) first: FxHashMap<(Ty, Rc<str>), usize>,
+    /// The first element that is unknown or may be anything.
+    pub(super) first_doubt: Option<usize>,
 }

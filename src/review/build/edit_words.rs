@@ -6,6 +6,7 @@ use crate::plan::{Key, path_text};
 use crate::review::{Origin, OriginKind, Place};
 use crate::secret::{Sentence, Shown, ShownStr, brief_change, shown};
 
+/// A longer text ends in dots.
 const MAX_QUOTE: usize = 60;
 /// So much of what two long texts share is kept before their difference.
 const LEAD: usize = 16;

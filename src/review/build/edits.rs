@@ -11,8 +11,9 @@ use crate::plan::{Action, InstanceId};
 use crate::review::{Edit, EditedFile, Edits, Effect, Lines, Note, PlanReview, SourceLine};
 use crate::secret::{OpenTexts, Sentence, Shown, ShownLine, ShownStr, shown};
 
+/// A longer line ends in dots.
 const MAX_LINE_BYTES: usize = 400;
-const MAX_HOPS: usize = 12;
+/// Differences that are listed within a module's version. The others are counted.
 const MAX_INSIDE: usize = 12;
 
 /// The lines of the edited files, as they may be shown.
@@ -203,15 +204,9 @@ impl<'p> Case<'_, 'p> {
             for blamed in
                 blame.edits_of(id).into_iter().filter(|it| it.is_beside || is_listed(it.edit))
             {
-                let hops = blamed.way.route.hops().take(MAX_HOPS);
                 effects.entry(blamed.edit).or_default().push(Effect {
                     through: self.path(id, &blamed.way.through),
-                    route: hops
-                        .map(|hop| Note {
-                            text: self.hop(hop),
-                            place: hop.source.map(|it| self.position(it)),
-                        })
-                        .collect(),
+                    route: self.route(&blamed.way.route, |source| self.position(source)),
                     needs_others: blamed.needs_others,
                     is_beside: blamed.is_beside,
                     ..effect(blamed.way.after)

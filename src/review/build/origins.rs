@@ -3,11 +3,13 @@
 use std::cmp::Reverse;
 
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
 use super::Case;
-use crate::cause::{self, Level};
+use crate::cause::{self, ChainEnd, Level};
 use crate::plan::config::Source;
 use crate::plan::{Action, ActionReason, InstanceId, Key, ModuleId, without_keys};
+use crate::prose::counted;
 use crate::review::{self, Origin, OriginKind, OriginRef, PlanReview};
 use crate::secret::{Sentence, shown};
 
@@ -17,12 +19,7 @@ const MAX_UNLIKELY: usize = 8;
 impl<'p> Case<'_, 'p> {
     /// Lists the origins that are anything's best guess, weightiest first, and then the others.
     pub(super) fn add_origins(&self, review: &mut PlanReview) {
-        let ends = (0..review.instances.len()).map(|id| {
-            let mut ends = self.causes.origins_of(id);
-            ends.truncate(ends.partition_point(|end| end.likely) + MAX_UNLIKELY);
-            ends
-        });
-        let ends = ends.collect_vec();
+        let ends = self.listed_origins(review);
         let mut weights = vec![None; self.causes.origins.len()];
         for (instance, ends) in review.instances.iter().zip(&ends) {
             for end in ends {
@@ -57,6 +54,30 @@ impl<'p> Case<'_, 'p> {
         }
         let edits = self.plan.revision.as_ref().map_or(0, |revision| revision.edits.len());
         self.add_edits(review, &positions[..edits]);
+    }
+
+    /// By instance. An edit stays with at least one, since it would else pass for harmless.
+    fn listed_origins(&self, review: &mut PlanReview) -> Vec<Vec<ChainEnd>> {
+        let (mut listed_edits, mut shortened) = (FxHashSet::default(), 0);
+        let lists = (0..review.instances.len()).map(|id| {
+            let all = self.causes.origins_of(id);
+            let (count, room) = (all.len(), all.partition_point(|end| end.likely) + MAX_UNLIKELY);
+            let kept = all.into_iter().enumerate().filter(|(position, end)| {
+                let is_edit = matches!(self.causes.origins[end.id], cause::Origin::Edit(_));
+                is_edit && listed_edits.insert(end.id) || *position < room
+            });
+            let kept = kept.map(|(_, end)| end).collect_vec();
+            shortened += usize::from(kept.len() < count);
+            kept
+        });
+        let lists = lists.collect();
+        review.notices.extend((shortened > 0).then(|| {
+            Sentence::new(shown!(
+                "For {}, more origins are possible than the {} that are listed beside the best guess.",
+                counted(shortened, "change"), MAX_UNLIKELY
+            ))
+        }));
+        lists
     }
 
     fn origin(&self, origin: &cause::Origin<'p>) -> Origin {

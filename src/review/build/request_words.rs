@@ -4,6 +4,7 @@ use super::Case;
 use crate::plan::RunMode;
 use crate::secret::Sentence;
 
+/// The other addresses are counted.
 const MAX_NAMED: usize = 5;
 
 impl Case<'_, '_> {

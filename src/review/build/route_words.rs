@@ -2,13 +2,19 @@
 
 use super::Case;
 use crate::cause::Origin;
+use crate::eval::Route;
 use crate::eval::trace::{Hop, HopKind};
+use crate::plan::config::Source;
 use crate::plan::{Key, module_steps};
-use crate::review::Note;
+use crate::prose::counted;
 use crate::review::edits::RETURNED_BY;
+use crate::review::{Note, Place};
 use crate::secret::{Sentence, Shown, brief_value, shown};
 
+/// Of a data source. The others are counted.
 const MAX_ARGUMENTS: usize = 3;
+/// Names on the way of one value. The others are counted.
+const MAX_HOPS: usize = 12;
 
 impl Case<'_, '_> {
     /// What brings a value, as a phrase. `None` if the sentence about the value says all there is.
@@ -31,13 +37,16 @@ impl Case<'_, '_> {
             let value = values.after().at(&path);
             (value.scalar_text().is_some() && !values.hides(&path)).then_some((name, value))
         });
-        let shown: Vec<_> = shown.take(MAX_ARGUMENTS).collect();
+        let shown: Vec<_> = shown.collect();
         let argument = config.arguments.get(shown.first()?.0)?;
         let settings = shown.iter().map(|(name, value)| {
             Sentence::default().code(shown!("{} = {}", self.name(name), brief_value(*value)))
         });
         Some(Note {
-            text: Sentence::new("read by ").instance(*id).words(" with ").list(settings, "and"),
+            text: Sentence::new("read by ")
+                .instance(*id)
+                .words(" with ")
+                .list_some(settings, MAX_ARGUMENTS),
             place: argument.source.as_ref().map(|source| self.place(source, false)),
         })
     }
@@ -54,7 +63,17 @@ impl Case<'_, '_> {
         self.name(&call.unwrap_or_default())
     }
 
-    pub(super) fn hop(&self, hop: &Hop) -> Sentence {
+    pub(super) fn route(&self, route: &Route, place: impl Fn(&Source) -> Place) -> Vec<Note> {
+        let note = |hop: &Hop| Note { text: self.hop(hop), place: hop.source.map(&place) };
+        let more = route.hops().skip(MAX_HOPS).count();
+        let rest = (more > 0).then(|| Note {
+            text: Sentence::new(shown!("through {}", counted(more, "name").more())),
+            place: None,
+        });
+        route.hops().take(MAX_HOPS).map(note).chain(rest).collect()
+    }
+
+    fn hop(&self, hop: &Hop) -> Sentence {
         let name = self.name(hop.name);
         match hop.kind {
             HopKind::Local => Sentence::new("through ").code(shown!("local.{}", name)),

@@ -6,14 +6,11 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::Case;
-use crate::cause::{self, Edit, Link, OriginLink, Why, forces};
-use crate::eval::Route;
+use crate::cause::{self, Link, OriginLink, OwnChange, Why, forces};
 use crate::plan::{Action, InstanceId, Key, Value, differences};
 use crate::prose::counted;
 use crate::review::{Note, Place};
 use crate::secret::{Redacted, Sentence, ShownValue, brief_change, brief_value, shown};
-
-const MAX_HOPS: usize = 12;
 
 /// The instance that reasons are about, with its values redacted once for all of them.
 pub struct Subject<'p> {
@@ -82,11 +79,7 @@ impl<'p> Case<'_, 'p> {
             _ => (Sentence::default(), None),
         };
         let is_secret = values.hides(path);
-        let hops = route.into_iter().flat_map(Route::hops).take(MAX_HOPS);
-        let route = hops.map(|hop| Note {
-            text: self.hop(hop),
-            place: hop.source.map(|source| self.place(source, is_secret)),
-        });
+        let route = route.map(|it| self.route(it, |source| self.place(source, is_secret)));
         let config = self.index.resource_of(id).config;
         let argument = config
             .zip(path.first().and_then(Key::name))
@@ -95,7 +88,7 @@ impl<'p> Case<'_, 'p> {
         let place = argument
             .and_then(|argument| argument.source.as_ref())
             .map(|source| self.place(source, subject.hides_argument(values, &path[0])));
-        (text, place, query.into_iter().chain(route).collect())
+        (text, place, query.into_iter().chain(route.into_iter().flatten()).collect())
     }
 
     fn reading(
@@ -170,7 +163,7 @@ impl<'p> Case<'_, 'p> {
         id: InstanceId,
         values: &Redacted,
         path: &[Key],
-        edit: &Edit,
+        edit: &OwnChange,
         origins: &[OriginLink],
         certainty: cause::Certainty,
     ) -> Sentence {
@@ -186,20 +179,20 @@ impl<'p> Case<'_, 'p> {
                 .words(", although the plan shows no change there.");
         }
         let text = match edit {
-            Edit::FollowsDrift(other, theirs) => {
+            OwnChange::FollowsDrift(other, theirs) => {
                 let from = Sentence::new(" (from the ")
                     .code(self.path(*other, theirs))
                     .words(" of ")
                     .instance(*other);
                 self.change(id, values, path).then(from).words(", changed outside Terraform)")
             }
-            Edit::PutBack => {
+            OwnChange::PutBack => {
                 return self
                     .change(id, values, path)
                     .words(", to undo a change made outside Terraform.");
             }
-            Edit::Whole => self.change(id, values, path),
-            Edit::Beyond => {
+            OwnChange::Whole => self.change(id, values, path),
+            OwnChange::Beyond => {
                 let lengths = values.at(path).map(|side| side.as_list().map(<[_]>::len));
                 subject.words(match lengths {
                     [Some(old), Some(new)] if new > old => {
@@ -226,8 +219,8 @@ impl<'p> Case<'_, 'p> {
         let text =
             if inputs.is_empty() { text } else { text.words(from).list(inputs, "and").words(")") };
         let text = text.words(match edit {
-            Edit::Beyond if is_sure => ", which alone would be enough.",
-            Edit::Beyond => ", which may be an edit of its own.",
+            OwnChange::Beyond if is_sure => ", which alone would be enough.",
+            OwnChange::Beyond => ", which may be an edit of its own.",
             _ if forces => ", which forces replacement.",
             _ => ".",
         });
@@ -235,7 +228,7 @@ impl<'p> Case<'_, 'p> {
             certainty,
             ["", " That change probably begins here.", " That change may begin here."],
         );
-        text.words(if *edit == Edit::Beyond { "" } else { doubt })
+        text.words(if *edit == OwnChange::Beyond { "" } else { doubt })
     }
 
     /// "`size` changes from `1` to `2`". Of a collection, it gives the first part that differs.

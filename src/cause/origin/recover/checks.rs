@@ -5,8 +5,10 @@ use std::ptr;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::{Part, Recovery, Support};
-use crate::cause::edits::overlap;
+use super::Support;
+use super::recovered::InstancePath;
+use super::recovery::Recovery;
+use crate::cause::arguments::overlap;
 use crate::cause::fit::Fit;
 use crate::cause::old_values::has_part;
 use crate::cause::origin::inputs::{InputRead, Slot};
@@ -21,7 +23,7 @@ const MAX_WITNESSES: usize = 2;
 
 impl<'p> Recovery<'_, 'p> {
     /// An input that shows in a value that it still gives has not changed. Returns those values.
-    pub(super) fn note_unchanged(&mut self) -> Vec<Part> {
+    pub(super) fn note_unchanged(&mut self) -> Vec<InstancePath> {
         let index = self.index;
         let stays = |&id: &InstanceId| {
             matches!(
@@ -39,7 +41,7 @@ impl<'p> Recovery<'_, 'p> {
     }
 
     /// The arguments that read something, or their members, but for what is ignored.
-    fn given_parts(&self, id: InstanceId) -> Vec<Part> {
+    fn given_parts(&self, id: InstanceId) -> Vec<InstancePath> {
         let config = self.index.resource_of(id).config;
         let Some((config, lifecycle)) = config.and_then(|it| Some((it, it.lifecycle.as_ref()?)))
         else {
@@ -62,7 +64,7 @@ impl<'p> Recovery<'_, 'p> {
     }
 
     /// Returns whether today's inputs give the part its old value.
-    fn note_shown(&mut self, part @ (id, path): &Part) -> bool {
+    fn note_shown(&mut self, part @ (id, path): &InstancePath) -> bool {
         let old = last_applied(self.index, *id, path);
         if old.is_empty() || self.fit(part, &self.runs.before) != Fit::Same {
             return false;
@@ -84,7 +86,7 @@ impl<'p> Recovery<'_, 'p> {
     }
 
     /// An old value is wrong if it would have given one of these parts another value than it had.
-    pub(super) fn drop_contradicted(&mut self, unedited: &[Part]) {
+    pub(super) fn drop_contradicted(&mut self, unedited: &[InstancePath]) {
         if self.found.changes.is_empty() {
             return;
         }
@@ -103,7 +105,7 @@ impl<'p> Recovery<'_, 'p> {
 
     /// Recovery takes the expressions between an input and a value to be unedited. That is safe if
     /// the user cannot edit them, or if another value agrees that comes another way.
-    pub(super) fn confirm(&mut self, edited: &[Part]) {
+    pub(super) fn confirm(&mut self, edited: &[InstancePath]) {
         let restored = self.runs.given(self.found.old_inputs());
         let (mut first_readers, mut plain) = (FxHashMap::default(), FxHashMap::default());
         let mut is_plain = |&expr: &&Expr| {
@@ -131,7 +133,7 @@ impl<'p> Recovery<'_, 'p> {
     }
 
     /// The expressions in the user's own files that take an input to a part.
-    fn editable_way(&self, part: &Part, read: &InputRead<'p>) -> Vec<&'p Expr> {
+    fn editable_way(&self, part: &InstancePath, read: &InputRead<'p>) -> Vec<&'p Expr> {
         let module = &self.index.modules[self.index.resource_of(part.0).module];
         let is_downloaded = module.config.is_some_and(|config| config.is_downloaded);
         let hops = read.read.route.hops().map(|hop| (hop.expr, hop.is_downloaded));
@@ -142,7 +144,7 @@ impl<'p> Recovery<'_, 'p> {
         way.filter(|(_, is_downloaded)| !is_downloaded).map(|(expr, _)| expr).collect()
     }
 
-    pub(super) fn argument_of(&self, (id, path): &Part) -> Option<&'p Argument> {
+    pub(super) fn argument_of(&self, (id, path): &InstancePath) -> Option<&'p Argument> {
         self.index.resource_of(*id).config?.arguments.get(path.first()?.name()?)
     }
 }

@@ -1,7 +1,9 @@
 //! A value that only copies an input gives that input's old value.
 
+use super::Support;
 use super::guesses::as_type_of;
-use super::{Part, Recovery, Support};
+use super::recovered::InstancePath;
+use super::recovery::Recovery;
 use crate::cause::origin::inputs::InputRead;
 use crate::eval::language::{Data, Traced};
 use crate::eval::trace::Holds;
@@ -9,7 +11,7 @@ use crate::eval::{copied_leaf, last_applied, plain_value};
 use crate::plan::{InstanceId, Key, Value};
 
 impl<'p> Recovery<'_, 'p> {
-    pub(super) fn take_copies(&mut self, part @ (id, path): &Part) {
+    pub(super) fn take_copies(&mut self, part @ (id, path): &InstancePath) {
         let (old, new) =
             (last_applied(self.index, *id, path), self.index.instance(*id).after().at(path));
         let mut pending = vec![(self.runs.before.argument(*id, path), old, new)];

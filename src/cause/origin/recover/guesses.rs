@@ -6,7 +6,7 @@ use crate::cause::old_values::differing_words;
 use crate::plan::{Value, differences, parse_value};
 
 /// How far into the old text the end of an old value is looked for, in occurrences of what follows it.
-const MAX_ENDS: usize = 3;
+const MAX_GUESSED_ENDS: usize = 3;
 
 /// The first two texts that differ between an old result and what the expression gives now.
 pub fn differing_texts(old: &Value, now: &Value) -> Option<[String; 2]> {
@@ -55,8 +55,12 @@ fn in_its_place(text: &str, old: &str, new: &str) -> Vec<String> {
     };
     let (shown, after) = new[start..].split_at(text.len());
     let rest = &old[start..];
-    let ends =
-        after.chars().next().into_iter().flat_map(|next| rest.match_indices(next)).take(MAX_ENDS);
+    let ends = after
+        .chars()
+        .next()
+        .into_iter()
+        .flat_map(|next| rest.match_indices(next))
+        .take(MAX_GUESSED_ENDS);
     let found = rest.strip_suffix(after).into_iter().chain(ends.map(|(end, _)| &rest[..end]));
     let is_lower = text == wanted;
     found

@@ -4,28 +4,30 @@ use std::rc::Rc;
 
 use itertools::Itertools;
 
+use super::Support;
 use super::guesses::{as_type_of, differing_texts, old_values};
-use super::{Part, Recovery, Support};
+use super::recovered::InstancePath;
+use super::recovery::Recovery;
 use crate::cause::fit::Fit;
 use crate::cause::origin::inputs::{InputRead, Slot};
 use crate::eval::language::Traced;
 use crate::eval::trace::Holds;
-use crate::eval::{Evaluator, Input, copied_leaf, last_applied, plain_value};
+use crate::eval::{Cutoff, Evaluator, Input, copied_leaf, last_applied, plain_value};
 use crate::plan::Value;
 
 /// Each trial runs an expression from scratch.
 const MAX_TRIALS: usize = 400;
 /// One input's old value may be what it takes to find another's.
-const PASSES: usize = 2;
+const MAX_PASSES: usize = 2;
 
 /// An input with an old value that gives the old result, and its value now.
 type Fitting<'p> = (InputRead<'p>, [Value; 2]);
 
 impl<'p> Recovery<'_, 'p> {
-    pub(super) fn try_old_values(&mut self, edited: &[Part]) {
+    pub(super) fn try_old_values(&mut self, edited: &[InstancePath]) {
         let mut restored = self.runs.given(self.found.old_inputs());
-        for part in edited.iter().cycle().take(PASSES * edited.len()) {
-            if self.trials < MAX_TRIALS
+        for part in edited.iter().cycle().take(MAX_PASSES * edited.len()) {
+            if self.may_try()
                 && self.fit(part, &restored).differs()
                 && let Some(((read, values), support)) = self.best_fitting(part, &restored)
             {
@@ -35,9 +37,13 @@ impl<'p> Recovery<'_, 'p> {
         }
     }
 
+    fn may_try(&self) -> bool {
+        Cutoff::OldValuesTried.admits(self.trials + 1, MAX_TRIALS)
+    }
+
     fn best_fitting(
         &mut self,
-        part: &Part,
+        part: &InstancePath,
         restored: &Evaluator<'p>,
     ) -> Option<(Fitting<'p>, Support)> {
         let (fitting, mut untried) = self.try_each(part, &restored.argument(part.0, &part.1));
@@ -51,14 +57,14 @@ impl<'p> Recovery<'_, 'p> {
         if may_be_picked && self.is_written_beside(part, &read, &values[0]) {
             return None;
         }
-        let has_no_rival = is_alone && untried.is_empty() && self.trials < MAX_TRIALS;
+        let has_no_rival = is_alone && untried.is_empty() && self.may_try();
         Some(((read, values), if has_no_rival { Support::Fits } else { Support::Contested }))
     }
 
     /// Also the settings that pick among values, and whose old value could not be guessed.
     fn try_each(
         &mut self,
-        part: &Part,
+        part: &InstancePath,
         given: &Traced<'p>,
     ) -> (Vec<Fitting<'p>>, Vec<InputRead<'p>>) {
         let old = last_applied(self.index, part.0, &part.1);
@@ -85,7 +91,7 @@ impl<'p> Recovery<'_, 'p> {
     }
 
     /// Those that may have changed, and whose old value is not known yet.
-    fn open_inputs(&self, part: &Part, given: &Traced<'p>) -> Vec<InputRead<'p>> {
+    fn open_inputs(&self, part: &InstancePath, given: &Traced<'p>) -> Vec<InputRead<'p>> {
         let (reads, _) = InputRead::all(self.index, part.0, &given.whole(), None);
         let open = reads.into_iter().filter(|read| {
             !read.is_downloaded
@@ -96,8 +102,8 @@ impl<'p> Recovery<'_, 'p> {
         open.sorted_by_key(|read| read.read.decides).unique_by(InputRead::input).collect()
     }
 
-    fn gives_old_result(&mut self, part: &Part, input: &Input<'p>, guess: &Value) -> bool {
-        if self.trials == MAX_TRIALS {
+    fn gives_old_result(&mut self, part: &InstancePath, input: &Input<'p>, guess: &Value) -> bool {
+        if !self.may_try() {
             return false;
         }
         self.trials += 1;
@@ -106,7 +112,7 @@ impl<'p> Recovery<'_, 'p> {
         self.runs.experiment(&self.runs.given(inputs), |run| self.fit(part, run)) == Some(Fit::Same)
     }
 
-    fn is_written_beside(&self, part: &Part, read: &InputRead<'p>, old: &Value) -> bool {
+    fn is_written_beside(&self, part: &InstancePath, read: &InputRead<'p>, old: &Value) -> bool {
         let Some(text) = old.scalar_text() else { return false };
         let own = self.argument_of(part).and_then(|argument| argument.source.as_deref());
         let mut sources = read.read.route.hops().filter_map(|hop| hop.source).chain(own);

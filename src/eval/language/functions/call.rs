@@ -3,52 +3,51 @@
 use std::rc::Rc;
 
 use crate::eval::language::budget::Budget;
-use crate::eval::language::collection::SequenceKind;
 use crate::eval::language::number::Number;
 use crate::eval::language::scope::Scope;
-use crate::eval::language::stop::{Outcome, Stop};
+use crate::eval::language::stop::{OrStop, Stop};
 use crate::eval::language::types::Ty;
-use crate::eval::language::value::{Data, Traced};
-use crate::eval::trace::Trace;
+use crate::eval::language::value::{Data, SequenceKind, Traced};
+use crate::eval::trace::{Holds, Leaf, Trace};
 
 /// The arguments are as many as the table allows, and converted as it says.
-pub struct Call<'a, 'p> {
+pub struct FunctionCall<'a, 'p> {
     pub name: &'p str,
     pub arguments: Vec<Traced<'p>>,
     pub scope: &'a dyn Scope<'p>,
 }
 
-impl<'p> Call<'_, 'p> {
+impl<'p> FunctionCall<'_, 'p> {
     pub fn budget(&self) -> &Budget {
         self.scope.budget()
     }
 
-    pub fn text(&self, position: usize) -> Outcome<Rc<str>> {
+    pub fn text(&self, position: usize) -> OrStop<Rc<str>> {
         self.text_of(&self.arguments[position])
     }
 
     /// Pays for reading it.
-    pub fn text_of(&self, value: &Traced) -> Outcome<Rc<str>> {
+    pub fn text_of(&self, value: &Traced) -> OrStop<Rc<str>> {
         self.budget().spend(value.weight())?;
         value.to_text()
     }
 
     /// A list of strings, all known and none null.
-    pub fn texts(&self, position: usize) -> Outcome<Vec<Rc<str>>> {
+    pub fn texts(&self, position: usize) -> OrStop<Vec<Rc<str>>> {
         self.arguments[position].known()?;
         self.arguments[position].items()?.iter().map(|item| self.text_of(item)).collect()
     }
 
-    pub fn number(&self, position: usize) -> Outcome<Number> {
+    pub fn number(&self, position: usize) -> OrStop<Number> {
         self.arguments[position].to_number()
     }
 
-    pub fn integer(&self, position: usize) -> Outcome<i64> {
+    pub fn integer(&self, position: usize) -> OrStop<i64> {
         self.number(position)?.integer()
     }
 
     /// An error if it is negative.
-    pub fn size(&self, position: usize) -> Outcome<usize> {
+    pub fn size(&self, position: usize) -> OrStop<usize> {
         let size = u64::try_from(self.integer(position)?).or(Err(Stop::Error))?;
         Ok(usize::try_from(size).unwrap_or(usize::MAX))
     }
@@ -59,7 +58,7 @@ impl<'p> Call<'_, 'p> {
     }
 
     /// A new value, every part of which reads `inputs`.
-    pub fn fresh(&self, data: Data<'p>, inputs: Trace<'p>) -> Outcome<Traced<'p>> {
+    pub fn fresh(&self, data: Data<'p>, inputs: Trace<'p>) -> OrStop<Traced<'p>> {
         let value = Traced::from(data);
         match &value.data {
             Data::String(text) => self.budget().spend_on_text(text.len())?,
@@ -84,4 +83,9 @@ pub fn list<'p>(
 pub fn list_of_texts<'p>(texts: impl IntoIterator<Item = impl AsRef<str>>) -> Data<'p> {
     let items = texts.into_iter().map(|text| Data::string(text.as_ref()).into()).collect();
     list(items, Trace::default(), || Ty::String).data
+}
+
+/// Stands for a file, or something else outside the configuration, that a function reads.
+pub fn not_given(function: &str) -> Trace<'_> {
+    Trace::leaf(Leaf::Outside(function), Holds::NOTHING)
 }

@@ -1,20 +1,19 @@
 //! Functions that pass on one value as it is.
 
-use super::call::Call;
-use crate::eval::language::collection::{MapKind, SequenceKind};
+use super::call::FunctionCall;
 use crate::eval::language::options::MAX_OPTIONS;
 use crate::eval::language::scope::both;
-use crate::eval::language::stop::{Outcome, Stop, require};
-use crate::eval::language::types::{Form, Ty, convert, unify_values};
-use crate::eval::language::value::{Data, Traced};
+use crate::eval::language::stop::{OrStop, Stop, require};
+use crate::eval::language::types::{Ty, TypeForm, convert, unify_values};
+use crate::eval::language::value::{Data, MapKind, SequenceKind, Traced};
 use crate::eval::trace::Trace;
 
-pub fn converted<'p>(call: &Call<'_, 'p>, to: Ty) -> Outcome<Traced<'p>> {
+pub fn converted<'p>(call: &FunctionCall<'_, 'p>, to: Ty) -> OrStop<Traced<'p>> {
     let result = convert(call.arguments[0].clone(), &to, call.budget());
     Ok(if result.present().is_err() { Traced { ty: None, ..result } } else { result })
 }
 
-pub fn coalesce<'p>(call: &Call<'_, 'p>) -> Outcome<Traced<'p>> {
+pub fn coalesce<'p>(call: &FunctionCall<'_, 'p>) -> OrStop<Traced<'p>> {
     let common = unify_values(&call.arguments, call.budget())?;
     let (mut options, mut by) = (Vec::new(), Trace::default());
     for argument in &call.arguments {
@@ -34,13 +33,16 @@ pub fn coalesce<'p>(call: &Call<'_, 'p>) -> Outcome<Traced<'p>> {
     Err(if options.is_empty() { Stop::Error } else { Stop::Opaque })
 }
 
-pub fn coalescelist<'p>(call: &Call<'_, 'p>) -> Outcome<Traced<'p>> {
+pub fn coalescelist<'p>(call: &FunctionCall<'_, 'p>) -> OrStop<Traced<'p>> {
     for argument in call.arguments.iter().take_while(|it| it.present().is_ok()) {
         let may_be_list = match (&argument.data, argument.ty.as_ref()) {
             (Data::Sequence(kind, _), _) => *kind != SequenceKind::Set,
             (Data::Null, None | Some(Ty::Unsure)) => true,
             (Data::Null, Some(ty)) => {
-                matches!(ty.form(), Some(Form::List | Form::Tuple | Form::UnstatedSequence))
+                matches!(
+                    ty.form(),
+                    Some(TypeForm::List | TypeForm::Tuple | TypeForm::UnstatedSequence)
+                )
             }
             _ => false,
         };
@@ -67,7 +69,7 @@ fn refusal(key: &Traced) -> Stop {
     key.present().err().unwrap_or(Stop::Error)
 }
 
-pub fn element<'p>(call: &Call<'_, 'p>) -> Outcome<Traced<'p>> {
+pub fn element<'p>(call: &FunctionCall<'_, 'p>) -> OrStop<Traced<'p>> {
     let (list, index) = (&call.arguments[0], &call.arguments[1]);
     let Data::Sequence(kind, all) = &list.data else { return Err(refusal(index)) };
     if *kind == SequenceKind::Set || all.items.is_empty() {
@@ -87,10 +89,10 @@ pub fn element<'p>(call: &Call<'_, 'p>) -> Outcome<Traced<'p>> {
     Ok(if may_wrap { element.chosen_by(&list.trace) } else { element })
 }
 
-pub fn lookup<'p>(call: &Call<'_, 'p>) -> Outcome<Traced<'p>> {
+pub fn lookup<'p>(call: &FunctionCall<'_, 'p>) -> OrStop<Traced<'p>> {
     let (map, key) = (&call.arguments[0], &call.arguments[1]);
     let Data::Map(kind, _) = map.data else { return Err(refusal(key)) };
-    require(key.facts().is_none(), Stop::Error)?;
+    require(key.summary().is_none(), Stop::Error)?;
     let default = call.arguments.get(2).map(|default| match kind {
         MapKind::Object => default.clone(),
         MapKind::Map => convert(default.clone(), &map.type_of().element(), call.budget()),
@@ -114,7 +116,11 @@ pub fn lookup<'p>(call: &Call<'_, 'p>) -> Outcome<Traced<'p>> {
 }
 
 /// A map converts the default to the type of its elements, and an object does not.
-fn in_either_kind<'p>(default: &Traced<'p>, map: &Traced<'p>, call: &Call<'_, 'p>) -> Traced<'p> {
+fn in_either_kind<'p>(
+    default: &Traced<'p>,
+    map: &Traced<'p>,
+    call: &FunctionCall<'_, 'p>,
+) -> Traced<'p> {
     let Data::Map(_, members) = &map.data else { return default.clone() };
     let first = members.all().and_then(|all| all.values().find(|member| !member.is_null()));
     let element = first.map_or(Ty::Unsure, Traced::type_of);
@@ -132,11 +138,11 @@ fn in_either_kind<'p>(default: &Traced<'p>, map: &Traced<'p>, call: &Call<'_, 'p
     }
 }
 
-pub fn one<'p>(call: &Call<'_, 'p>) -> Outcome<Traced<'p>> {
+pub fn one<'p>(call: &FunctionCall<'_, 'p>) -> OrStop<Traced<'p>> {
     let list = &call.arguments[0];
     match (list.items()?, list.type_of()) {
         ([], ty) => {
-            let ty = if ty.form() == Some(Form::Tuple) { Ty::Dynamic } else { ty.element() };
+            let ty = if ty.form() == Some(TypeForm::Tuple) { Ty::Dynamic } else { ty.element() };
             Ok(Traced::new(Data::Null, call.shapes()).typed(ty))
         }
         ([only], _) => Ok(only.clone().member_of(&list.trace).chosen_by(&list.trace)),

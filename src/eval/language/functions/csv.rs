@@ -2,15 +2,14 @@
 
 use itertools::Itertools;
 
-use super::call::{Call, list};
+use super::call::{FunctionCall, list};
 use super::encodings::member_name;
-use crate::eval::language::collection::{Listing, MapKind};
-use crate::eval::language::stop::{Outcome, Stop, require};
-use crate::eval::language::types::{Form, Ty};
-use crate::eval::language::value::{Data, Traced};
+use crate::eval::language::stop::{OrStop, Stop, require};
+use crate::eval::language::types::{Ty, TypeForm};
+use crate::eval::language::value::{Data, MapKind, MemberMap, Traced};
 use crate::eval::trace::Trace;
 
-pub fn decode<'p>(call: &Call<'_, 'p>) -> Outcome<Data<'p>> {
+pub fn decode<'p>(call: &FunctionCall<'_, 'p>) -> OrStop<Data<'p>> {
     let text = call.text(0)?.replace("\r\n", "\n");
     require(!text.contains('\r'), Stop::Opaque)?;
     call.budget().spend(text.matches([',', '\n']).count())?;
@@ -24,14 +23,14 @@ pub fn decode<'p>(call: &Call<'_, 'p>) -> Outcome<Data<'p>> {
     )?;
     let objects = rows.iter().map(|row| {
         let fields = row.iter().map(|field| Data::string(field).into());
-        let members: Listing = names.iter().cloned().zip(fields).collect();
+        let members: MemberMap = names.iter().cloned().zip(fields).collect();
         Traced::map(MapKind::Object, members, Trace::default())
     });
-    let element = || Ty::compound(Form::Object, sorted, vec![Ty::String; names.len()]);
+    let element = || Ty::compound(TypeForm::Object, sorted, vec![Ty::String; names.len()]);
     Ok(list(objects.collect(), Trace::default(), element).data)
 }
 
-fn rows(text: &str) -> Outcome<Vec<Vec<String>>> {
+fn rows(text: &str) -> OrStop<Vec<Vec<String>>> {
     let (mut rows, mut row, mut rest) = (Vec::new(), Vec::new(), text.trim_start_matches('\n'));
     while !rest.is_empty() || !row.is_empty() {
         let (field, after) = field(rest)?;
@@ -44,8 +43,8 @@ fn rows(text: &str) -> Outcome<Vec<Vec<String>>> {
     Ok(rows)
 }
 
-/// Gives what follows too, from the comma or line break on.
-fn field(text: &str) -> Outcome<(String, &str)> {
+/// Returns what follows too, from the comma or line break on.
+fn field(text: &str) -> OrStop<(String, &str)> {
     let (mut pieces, mut rest) = (Vec::new(), text);
     while let Some(inside) = rest.strip_prefix('"') {
         let piece;

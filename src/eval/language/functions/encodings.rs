@@ -9,27 +9,26 @@ use compact_str::CompactString;
 use serde_json::value::RawValue;
 use sha2::Digest;
 
-use super::call::Call;
-use super::files::Reader;
-use crate::eval::language::budget::descend;
-use crate::eval::language::collection::{Listing, MapKind, SequenceKind};
+use super::call::FunctionCall;
+use super::files::FromBytes;
 use crate::eval::language::json;
+use crate::eval::language::limits::descend;
 use crate::eval::language::number::Number;
-use crate::eval::language::stop::{Outcome, Stop, require};
+use crate::eval::language::stop::{OrStop, Stop, require};
 use crate::eval::language::types::Ty;
-use crate::eval::language::value::{Data, Traced};
+use crate::eval::language::value::{Data, MapKind, MemberMap, SequenceKind, Traced};
 use crate::eval::trace::Trace;
 
 /// Applies to a string what the file functions apply to a file.
-pub fn of_text<'p>(call: &Call, encode: Reader) -> Outcome<Data<'p>> {
+pub fn of_text<'p>(call: &FunctionCall, encode: FromBytes) -> OrStop<Data<'p>> {
     Ok(Data::string(&encode(call.text(0)?.as_bytes())?))
 }
 
-pub fn base64(bytes: &[u8]) -> Outcome<String> {
+pub fn base64(bytes: &[u8]) -> OrStop<String> {
     Ok(BASE64_STANDARD.encode(bytes))
 }
 
-pub fn base64decode<'p>(call: &Call<'_, 'p>) -> Outcome<Data<'p>> {
+pub fn base64decode<'p>(call: &FunctionCall<'_, 'p>) -> OrStop<Data<'p>> {
     let bytes =
         BASE64_STANDARD.decode(call.text(0)?.replace(['\r', '\n'], "")).map_err(|error| {
             // Go does not mind bits that are left over.
@@ -46,15 +45,15 @@ pub fn hex(bytes: &[u8]) -> String {
     })
 }
 
-pub fn hex_digest<Hash: Digest>(bytes: &[u8]) -> Outcome<String> {
+pub fn hex_digest<Hash: Digest>(bytes: &[u8]) -> OrStop<String> {
     Ok(hex(&Hash::digest(bytes)))
 }
 
-pub fn base64_digest<Hash: Digest>(bytes: &[u8]) -> Outcome<String> {
+pub fn base64_digest<Hash: Digest>(bytes: &[u8]) -> OrStop<String> {
     base64(&Hash::digest(bytes))
 }
 
-pub fn urlencode<'p>(call: &Call<'_, 'p>) -> Outcome<Data<'p>> {
+pub fn urlencode<'p>(call: &FunctionCall<'_, 'p>) -> OrStop<Data<'p>> {
     let mut out = String::new();
     for byte in call.text(0)?.bytes() {
         match byte {
@@ -66,11 +65,11 @@ pub fn urlencode<'p>(call: &Call<'_, 'p>) -> Outcome<Data<'p>> {
     Ok(Data::string(&out))
 }
 
-pub fn jsonencode<'p>(call: &Call<'_, 'p>) -> Outcome<Data<'p>> {
+pub fn jsonencode<'p>(call: &FunctionCall<'_, 'p>) -> OrStop<Data<'p>> {
     Ok(Data::string(&json::encode(&call.arguments[0], call.budget())?))
 }
 
-pub fn jsondecode<'p>(call: &Call<'_, 'p>) -> Outcome<Data<'p>> {
+pub fn jsondecode<'p>(call: &FunctionCall<'_, 'p>) -> OrStop<Data<'p>> {
     let text = call.text(0)?;
     let mut values = serde_json::Deserializer::from_str(&text).into_iter::<&RawValue>();
     let first = values.next().ok_or(Stop::Error)?.or(Err(Stop::Error))?;
@@ -84,14 +83,14 @@ pub fn jsondecode<'p>(call: &Call<'_, 'p>) -> Outcome<Data<'p>> {
 }
 
 /// Goes level by level, which keeps every digit of a number.
-fn decoded<'p>(json: &str, call: &Call) -> Outcome<Traced<'p>> {
+fn decoded<'p>(json: &str, call: &FunctionCall) -> OrStop<Traced<'p>> {
     call.budget().spend(1)?;
     call.budget().spend_on_text(json.len())?;
     let part = |part: &RawValue| descend(|| decoded(part.get(), call));
     Ok(match json.as_bytes().first() {
         Some(b'[') => {
             let items: Vec<&RawValue> = serde_json::from_str(json).or(Err(Stop::Opaque))?;
-            let items = items.into_iter().map(part).collect::<Outcome<_>>()?;
+            let items = items.into_iter().map(part).collect::<OrStop<_>>()?;
             Traced::sequence(SequenceKind::Tuple, items, Trace::default(), None)
         }
         Some(b'{') => {
@@ -104,7 +103,7 @@ fn decoded<'p>(json: &str, call: &Call) -> Outcome<Traced<'p>> {
             require(outside_values == members.len() + in_names, Stop::Opaque)?;
             let members =
                 members.into_iter().map(|(name, member)| Ok((member_name(&name)?, part(member)?)));
-            Traced::map(MapKind::Object, members.collect::<Outcome<Listing>>()?, Trace::default())
+            Traced::map(MapKind::Object, members.collect::<OrStop<MemberMap>>()?, Trace::default())
         }
         Some(b'"') => {
             Data::string(&serde_json::from_str::<CompactString>(json).or(Err(Stop::Opaque))?).into()
@@ -116,6 +115,6 @@ fn decoded<'p>(json: &str, call: &Call) -> Outcome<Traced<'p>> {
 }
 
 /// Opaque if normalising would change it, since two names might then become one.
-pub fn member_name(name: &str) -> Outcome<CompactString> {
+pub fn member_name(name: &str) -> OrStop<CompactString> {
     require(unicode_normalization::is_nfc(name), Stop::Opaque).map(|()| name.into())
 }

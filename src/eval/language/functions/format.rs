@@ -2,24 +2,27 @@
 
 use itertools::Itertools;
 
-use super::call::{Call, list};
+use super::call::{FunctionCall, list};
 use super::strings::graphemes;
+use crate::eval::Cutoff;
 use crate::eval::language::budget::Budget;
+use crate::eval::language::collection::wholes;
 use crate::eval::language::json;
 use crate::eval::language::number::Number;
-use crate::eval::language::stop::{Outcome, Stop, require};
+use crate::eval::language::stop::{OrStop, Stop, require};
 use crate::eval::language::types::Ty;
-use crate::eval::language::value::{Data, Traced, wholes};
+use crate::eval::language::value::{Data, Traced};
 use crate::eval::trace::Trace;
 
+/// Padding is made before it is paid for.
 const MAX_WIDTH: usize = 10_000;
 
-pub fn format<'p>(call: &Call<'_, 'p>) -> Outcome<Data<'p>> {
+pub fn format<'p>(call: &FunctionCall<'_, 'p>) -> OrStop<Data<'p>> {
     formatted(&call.text(0)?, &call.arguments[1..], call.budget())
 }
 
 /// Each result reads only the elements that went into it.
-pub fn formatlist<'p>(call: &Call<'_, 'p>) -> Outcome<Traced<'p>> {
+pub fn formatlist<'p>(call: &FunctionCall<'_, 'p>) -> OrStop<Traced<'p>> {
     let (pattern, values) = (call.text(0)?, &call.arguments[1..]);
     // Whether it is a list decides how many results there are.
     require(values.iter().all(|it| it.present().is_ok() && !is_bare_null(it)), Stop::Opaque)?;
@@ -53,7 +56,7 @@ fn is_bare_null(value: &Traced) -> bool {
     value.is_null() && matches!(value.type_of(), Ty::Dynamic | Ty::Unsure)
 }
 
-fn formatted<'p>(pattern: &str, values: &[Traced], budget: &Budget) -> Outcome<Data<'p>> {
+fn formatted<'p>(pattern: &str, values: &[Traced], budget: &Budget) -> OrStop<Data<'p>> {
     budget.spend(values.len() + 1)?;
     budget.spend_on_text(pattern.len())?;
     values.iter().try_for_each(Traced::known)?;
@@ -89,14 +92,15 @@ struct Verb<'a> {
 }
 
 impl<'a> Verb<'a> {
-    /// From after the `%`. Gives the text that follows too.
-    fn parse(text: &'a str) -> Outcome<(Self, &'a str)> {
+    /// From after the `%`. Returns the text that follows too.
+    fn parse(text: &'a str) -> OrStop<(Self, &'a str)> {
         let end = text.find(|it: char| it.is_ascii_alphabetic()).ok_or(Stop::Error)?;
         let (head, letter) = (&text[..end], text.as_bytes()[end].into());
         let (flags, head) =
             head.split_at(head.len() - head.trim_start_matches(['0', '#', '-', '+', ' ']).len());
         let number = |digits: &str| {
-            let parsed = digits.parse().ok().filter(|&number| number <= MAX_WIDTH);
+            let parsed =
+                digits.parse().ok().filter(|&number| Cutoff::FormatWidth.admits(number, MAX_WIDTH));
             parsed.filter(|_| !digits.starts_with('+')).ok_or(Stop::Opaque)
         };
         let (head, position) = match head.strip_suffix(']').and_then(|head| head.split_once('[')) {
@@ -109,7 +113,7 @@ impl<'a> Verb<'a> {
         Ok((Self { flags, width, precision, position, letter }, &text[end + 1..]))
     }
 
-    fn apply(&self, value: &Traced, budget: &Budget) -> Outcome<String> {
+    fn apply(&self, value: &Traced, budget: &Budget) -> OrStop<String> {
         match (self.letter, &value.data) {
             ('v', Data::String(text)) if !self.flags.contains('#') => self.padded(text),
             ('v', Data::Number(number)) if !self.flags.contains('#') => {
@@ -133,21 +137,21 @@ impl<'a> Verb<'a> {
         }
     }
 
-    fn cut(&self, text: &str) -> Outcome<String> {
+    fn cut(&self, text: &str) -> OrStop<String> {
         match self.precision {
             Some(length @ 1..) => Ok(graphemes(text)?.into_iter().take(length).collect()),
             _ => Ok(text.into()),
         }
     }
 
-    fn padded(&self, text: &str) -> Outcome<String> {
+    fn padded(&self, text: &str) -> OrStop<String> {
         let length = if self.width > 0 { graphemes(text)?.len() } else { 0 };
         let filler = if self.flags.contains('0') { "0" } else { " " };
         let padding = filler.repeat(self.width.saturating_sub(length));
         Ok(if self.flags.contains('-') { format!("{text}{padding}") } else { padding + text })
     }
 
-    fn integer(&self, integer: i64) -> Outcome<String> {
+    fn integer(&self, integer: i64) -> OrStop<String> {
         require(self.precision.is_none(), Stop::Opaque)?;
         let size = integer.unsigned_abs();
         let digits = match self.letter {
@@ -160,7 +164,7 @@ impl<'a> Verb<'a> {
         self.signed(integer < 0, &digits)
     }
 
-    fn fixed(&self, number: &Number) -> Outcome<String> {
+    fn fixed(&self, number: &Number) -> OrStop<String> {
         let ((whole, fraction), places) = (number.halves(), self.precision.unwrap_or(6));
         let (kept, dropped) = fraction.split_at(places.min(fraction.len()));
         // A tie, and any digit past the fifteenth, depend on the float behind the number.
@@ -173,7 +177,7 @@ impl<'a> Verb<'a> {
         self.signed(number.is_negative(), &digits)
     }
 
-    fn signed(&self, is_negative: bool, digits: &str) -> Outcome<String> {
+    fn signed(&self, is_negative: bool, digits: &str) -> OrStop<String> {
         let has = |flag| self.flags.contains(flag);
         require(!(has('#') || has('0') && has('-')), Stop::Opaque)?;
         let signs = [(is_negative, "-"), (has('+'), "+"), (has(' '), " ")];

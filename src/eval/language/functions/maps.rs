@@ -5,18 +5,20 @@ use std::collections::{BTreeMap, BTreeSet};
 use compact_str::CompactString;
 use itertools::Itertools;
 
-use super::call::{Call, list_of_texts};
-use crate::eval::language::collection::{FEW_MEMBERS, Listing, MapKind, Members, SequenceKind};
+use super::call::{FunctionCall, list_of_texts};
+use crate::eval::language::collection::{FEW_MEMBERS, wholes};
 use crate::eval::language::scope::both;
-use crate::eval::language::stop::{Outcome, Stop, require};
-use crate::eval::language::types::{Form, Ty, convert};
-use crate::eval::language::value::{Data, Traced, wholes};
+use crate::eval::language::stop::{OrStop, Stop, require};
+use crate::eval::language::types::{Ty, TypeForm, convert};
+use crate::eval::language::value::{Data, LazyMembers, MapKind, MemberMap, SequenceKind, Traced};
 use crate::eval::trace::Trace;
 
 /// A member of a lazy merge is looked for in no more maps than this, side by side or nested.
 const MAX_LAYERS: usize = 16;
 
-fn listed<'p>(call: &Call<'_, 'p>) -> Outcome<(SequenceKind, Vec<(Traced<'p>, Traced<'p>)>)> {
+fn listed<'p>(
+    call: &FunctionCall<'_, 'p>,
+) -> OrStop<(SequenceKind, Vec<(Traced<'p>, Traced<'p>)>)> {
     let map = &call.arguments[0];
     let kind = match map.present()? {
         Data::Map(MapKind::Object, _) => SequenceKind::Tuple,
@@ -28,7 +30,7 @@ fn listed<'p>(call: &Call<'_, 'p>) -> Outcome<(SequenceKind, Vec<(Traced<'p>, Tr
     Ok((kind, map.entries().ok_or(Stop::Opaque)?))
 }
 
-pub fn keys<'p>(call: &Call<'_, 'p>) -> Outcome<Traced<'p>> {
+pub fn keys<'p>(call: &FunctionCall<'_, 'p>) -> OrStop<Traced<'p>> {
     // The keys of an unknown object are known.
     require(!matches!(call.arguments[0].data, Data::Unknown), Stop::Opaque)?;
     let (kind, entries) = listed(call)?;
@@ -36,14 +38,14 @@ pub fn keys<'p>(call: &Call<'_, 'p>) -> Outcome<Traced<'p>> {
     Ok(Traced::sequence(kind, keys, call.shapes(), None).with_elements_of(|| Ty::String))
 }
 
-pub fn values<'p>(call: &Call<'_, 'p>) -> Outcome<Traced<'p>> {
+pub fn values<'p>(call: &FunctionCall<'_, 'p>) -> OrStop<Traced<'p>> {
     let (kind, entries) = listed(call)?;
     let values = entries.into_iter().map(|(_, value)| value).collect();
     let element = || call.arguments[0].type_of().element();
     Ok(Traced::sequence(kind, values, call.shapes(), None).with_elements_of(element))
 }
 
-pub fn zipmap<'p>(call: &Call<'_, 'p>) -> Outcome<Traced<'p>> {
+pub fn zipmap<'p>(call: &FunctionCall<'_, 'p>) -> OrStop<Traced<'p>> {
     let (names, values) = (call.texts(0)?, &call.arguments[1]);
     let kind = match values.data {
         Data::Sequence(SequenceKind::List, _) => MapKind::Map,
@@ -59,10 +61,10 @@ pub fn zipmap<'p>(call: &Call<'_, 'p>) -> Outcome<Traced<'p>> {
     Ok(map.with_elements_of(|| values.type_of().element()))
 }
 
-pub fn transpose<'p>(call: &Call<'_, 'p>) -> Outcome<Data<'p>> {
-    let lists = Ty::String.within(Form::List);
+pub fn transpose<'p>(call: &FunctionCall<'_, 'p>) -> OrStop<Data<'p>> {
+    let lists = Ty::String.within(TypeForm::List);
     let source =
-        convert(call.arguments[0].clone(), &lists.clone().within(Form::Map), call.budget());
+        convert(call.arguments[0].clone(), &lists.clone().within(TypeForm::Map), call.budget());
     source.known()?;
     let mut transposed = BTreeMap::<CompactString, Vec<_>>::new();
     for (key, list) in source.entries().ok_or(Stop::Opaque)? {
@@ -76,11 +78,11 @@ pub fn transpose<'p>(call: &Call<'_, 'p>) -> Outcome<Data<'p>> {
         .data)
 }
 
-pub fn merge<'p>(call: &Call<'_, 'p>) -> Outcome<Traced<'p>> {
+pub fn merge<'p>(call: &FunctionCall<'_, 'p>) -> OrStop<Traced<'p>> {
     let (kind, layers) = (merged_kind(&call.arguments)?, Layers(call.arguments.clone()));
     let size = |layer: &Traced| match &layer.data {
         Data::Map(_, map) if map.is_lazy() && layer.weight() > FEW_MEMBERS => usize::MAX,
-        Data::Map(_, map) => map.listing_if_cheap().map_or(usize::MAX, Listing::len),
+        Data::Map(_, map) => map.listing_if_cheap().map_or(usize::MAX, MemberMap::len),
         _ => 0,
     };
     let is_deep =
@@ -88,8 +90,8 @@ pub fn merge<'p>(call: &Call<'_, 'p>) -> Outcome<Traced<'p>> {
     if !is_deep && layers.0.iter().map(size).fold(0, usize::saturating_add) > FEW_MEMBERS {
         let merged =
             Traced::new(Traced::view(kind, Box::new(layers), &call.arguments), call.shapes());
-        if let (MapKind::Map, Some(facts)) = (kind, merged.facts()) {
-            facts.ty.get_or_init(|| call.arguments[0].type_of());
+        if let (MapKind::Map, Some(summary)) = (kind, merged.summary()) {
+            summary.ty.get_or_init(|| call.arguments[0].type_of());
         }
         return Ok(merged);
     }
@@ -99,7 +101,7 @@ pub fn merge<'p>(call: &Call<'_, 'p>) -> Outcome<Traced<'p>> {
 }
 
 /// A map only if all are maps of one type.
-fn merged_kind(layers: &[Traced]) -> Outcome<MapKind> {
+fn merged_kind(layers: &[Traced]) -> OrStop<MapKind> {
     let is_unknown = |layer: &Traced| matches!(layer.data, Data::Unknown);
     require(!layers.iter().any(is_unknown), Stop::Unknown)?;
     layers.iter().try_for_each(|layer| layer.present().map(drop))?;
@@ -107,9 +109,9 @@ fn merged_kind(layers: &[Traced]) -> Outcome<MapKind> {
     for layer in layers {
         kinds.push(match (&layer.data, layer.ty.as_ref().map(|ty| (ty, ty.form()))) {
             (Data::Map(kind, _), _) => *kind,
-            (Data::Null, Some((_, Some(Form::Map)))) => MapKind::Map,
-            (Data::Null, Some((Ty::Dynamic, _) | (_, Some(Form::Object)))) => MapKind::Object,
-            (Data::Null, None | Some((Ty::Unsure, _) | (_, Some(Form::UnstatedMap)))) => {
+            (Data::Null, Some((_, Some(TypeForm::Map)))) => MapKind::Map,
+            (Data::Null, Some((Ty::Dynamic, _) | (_, Some(TypeForm::Object)))) => MapKind::Object,
+            (Data::Null, None | Some((Ty::Unsure, _) | (_, Some(TypeForm::UnstatedMap)))) => {
                 MapKind::Unstated
             }
             // A bare null turns off the checks of what follows it.
@@ -120,7 +122,7 @@ fn merged_kind(layers: &[Traced]) -> Outcome<MapKind> {
         });
     }
     let is_null_object =
-        |layer: &Traced| layer.is_null() && layer.type_of().form() == Some(Form::Object);
+        |layer: &Traced| layer.is_null() && layer.type_of().form() == Some(TypeForm::Object);
     require(layers.is_empty() || !layers.iter().all(is_null_object), Stop::Opaque)?;
     Ok(if kinds.is_empty() || kinds.contains(&MapKind::Object) {
         MapKind::Object
@@ -138,7 +140,7 @@ fn merged_kind(layers: &[Traced]) -> Outcome<MapKind> {
 /// Maps and nulls. A member comes from the last that has it, and so reads the shape of those after.
 struct Layers<'p>(Vec<Traced<'p>>);
 
-impl<'p> Members<'p> for Layers<'p> {
+impl<'p> LazyMembers<'p> for Layers<'p> {
     fn get(&self, name: &str) -> Option<Traced<'p>> {
         let mut later = Trace::default();
         for layer in self.0.iter().rev() {
@@ -150,8 +152,8 @@ impl<'p> Members<'p> for Layers<'p> {
         None
     }
 
-    fn all(&self) -> Option<Listing<'p>> {
-        let (mut merged, mut later) = (Listing::new(), Trace::default());
+    fn all(&self) -> Option<MemberMap<'p>> {
+        let (mut merged, mut later) = (MemberMap::new(), Trace::default());
         for layer in self.0.iter().rev() {
             if let Data::Map(_, map) = &layer.data {
                 for (name, member) in map.all()? {
@@ -179,7 +181,7 @@ impl<'p> Members<'p> for Layers<'p> {
         let (length, largest) = maps.swap_remove(maps.iter().position_max_by_key(|it| it.0)?);
         let others: Vec<_> = maps.iter().map(|(_, map)| map.all()).collect::<Option<_>>()?;
         let added =
-            others.into_iter().flat_map(Listing::keys).filter(|name| largest.get(name).is_none());
+            others.into_iter().flat_map(MemberMap::keys).filter(|name| largest.get(name).is_none());
         Some(length + added.collect::<BTreeSet<_>>().len())
     }
 

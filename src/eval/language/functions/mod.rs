@@ -17,16 +17,19 @@ mod table;
 mod time;
 mod yaml;
 
+pub(super) use call::not_given;
+
 use itertools::Itertools;
 
+use super::collection::wholes;
 use super::options::MAX_OPTIONS;
 use super::scope::Scope;
-use super::stop::{Outcome, Stop, require};
-use super::types::{Form, Ty, convert};
-use super::value::{Data, Traced, wholes};
-use crate::eval::trace::{Holds, Leaf, Trace};
-use call::Call;
-use table::{Body, FUNCTIONS, Function, Parameter};
+use super::stop::{OrStop, Stop, require};
+use super::types::{Ty, TypeForm, convert};
+use super::value::{Data, Traced};
+use crate::eval::trace::Trace;
+use call::FunctionCall;
+use table::{FUNCTIONS, Function, Implementation, Parameter};
 
 /// Those that decide for themselves how their arguments are run.
 const SPECIAL: [&str; 6] = ["try", "can", "&&", "||", "templatefile", "templatestring"];
@@ -34,11 +37,6 @@ const SPECIAL: [&str; 6] = ["try", "can", "&&", "||", "templatefile", "templates
 /// Every function and operator that is run. Any other is opaque.
 pub fn function_names() -> impl Iterator<Item = &'static str> {
     FUNCTIONS.iter().map(|function| function.name).chain(SPECIAL)
-}
-
-/// Stands for a file, or something else outside the configuration, that a function reads.
-pub(super) fn not_given(function: &str) -> Trace<'_> {
-    Trace::leaf(Leaf::Outside(function), Holds::NOTHING)
 }
 
 pub(super) fn call<'p>(
@@ -87,7 +85,7 @@ impl Function {
         let arguments = given.into_iter().zip(self.each_parameter());
         let arguments =
             arguments.map(|(it, to)| convert(it, &to.ty(), scope.budget())).collect_vec();
-        let run = |arguments| self.run(&Call { name, arguments, scope });
+        let run = |arguments| self.run(&FunctionCall { name, arguments, scope });
         let is_plural = |it: &Traced| matches!(it.data, Data::OneOf(_) | Data::OrText(_));
         if !arguments.iter().any(is_plural) {
             return run(arguments);
@@ -99,7 +97,7 @@ impl Function {
         };
         let readings = arguments.iter().zip(self.each_parameter()).map(split).collect_vec();
         if readings.iter().map(Vec::len).fold(1, usize::saturating_mul) > MAX_OPTIONS {
-            return self.stopped(Stop::Opaque, &Call { name, arguments, scope });
+            return self.stopped(Stop::Opaque, &FunctionCall { name, arguments, scope });
         }
         Traced::one_of(readings.into_iter().multi_cartesian_product().map(run).collect())
     }
@@ -109,28 +107,28 @@ impl Function {
         self.parameters.iter().chain(last).copied()
     }
 
-    fn run<'p>(&self, call: &Call<'_, 'p>) -> Traced<'p> {
+    fn run<'p>(&self, call: &FunctionCall<'_, 'p>) -> Traced<'p> {
         let result = self.admit(call).and_then(|()| match self.body {
-            Body::Passes(body) => body(call),
-            Body::Computes(body) => call.fresh(body(call)?, wholes(&call.arguments)),
-            Body::Volatile(stop) => Err(stop),
-            Body::Outside => Err(Stop::Opaque),
-            Body::Reads(body) => files::read(call, body),
+            Implementation::Passes(body) => body(call),
+            Implementation::Computes(body) => call.fresh(body(call)?, wholes(&call.arguments)),
+            Implementation::Volatile(stop) => Err(stop),
+            Implementation::Outside => Err(Stop::Opaque),
+            Implementation::Reads(body) => files::read(call, body),
         });
         result.unwrap_or_else(|stop| self.stopped(stop, call))
     }
 
-    fn stopped<'p>(&self, stop: Stop, call: &Call<'_, 'p>) -> Traced<'p> {
+    fn stopped<'p>(&self, stop: Stop, call: &FunctionCall<'_, 'p>) -> Traced<'p> {
         let beyond = match self.body {
-            Body::Volatile(_) => Trace::volatile(call.name),
-            Body::Outside | Body::Reads(_) => not_given(call.name),
+            Implementation::Volatile(_) => Trace::volatile(call.name),
+            Implementation::Outside | Implementation::Reads(_) => not_given(call.name),
             _ => Trace::default(),
         };
         Traced::stopped(stop, Trace::computed([wholes(&call.arguments), beyond]))
     }
 
     /// Stops where Terraform would not get as far as the function itself.
-    fn admit(&self, call: &Call) -> Outcome<()> {
+    fn admit(&self, call: &FunctionCall) -> OrStop<()> {
         call.budget().spend(call.arguments.len())?;
         require(!call.arguments.iter().any(Traced::is_error), Stop::Error)?;
         let arguments = || call.arguments.iter().zip(self.each_parameter());
@@ -154,15 +152,15 @@ impl Parameter {
             Self::Text => Ty::String,
             Self::Number | Self::Compared => Ty::Number,
             Self::Flag => Ty::Bool,
-            Self::Texts => Ty::String.within(Form::List),
-            Self::Flags => Ty::Bool.within(Form::List),
-            Self::List => Ty::Dynamic.within(Form::List),
-            Self::Set => Ty::Dynamic.within(Form::Set),
+            Self::Texts => Ty::String.within(TypeForm::List),
+            Self::Flags => Ty::Bool.within(TypeForm::List),
+            Self::List => Ty::Dynamic.within(TypeForm::List),
+            Self::Set => Ty::Dynamic.within(TypeForm::Set),
             Self::Present | Self::Key | Self::Any | Self::Passed => Ty::Dynamic,
         }
     }
 
-    fn admit(self, argument: &Traced) -> Outcome<()> {
+    fn admit(self, argument: &Traced) -> OrStop<()> {
         match (self, argument.present()) {
             (Self::Any | Self::Passed, _) | (Self::Key, Err(Stop::Opaque)) => Ok(()),
             (_, Ok(Data::Null)) => Err(Stop::Error),

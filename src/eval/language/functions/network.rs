@@ -2,9 +2,9 @@
 
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 
-use super::call::{Call, list};
+use super::call::{FunctionCall, list};
 use crate::eval::language::scope::both;
-use crate::eval::language::stop::{Outcome, Stop, require};
+use crate::eval::language::stop::{OrStop, Stop, require};
 use crate::eval::language::types::Ty;
 use crate::eval::language::value::{Data, Traced};
 use crate::eval::trace::Trace;
@@ -18,7 +18,7 @@ struct Network {
 }
 
 impl Network {
-    fn parse(text: &str) -> Outcome<Self> {
+    fn parse(text: &str) -> OrStop<Self> {
         let (address, prefix) = text.split_once('/').ok_or(Stop::Error)?;
         // Terraform takes leading zeros, which Rust does not.
         let has_zeros =
@@ -41,14 +41,14 @@ impl Network {
         u128::MAX.checked_shr(128 - (self.bits - self.prefix)).unwrap_or(0)
     }
 
-    fn narrowed(self, more_bits: i64) -> Outcome<Self> {
+    fn narrowed(self, more_bits: i64) -> OrStop<Self> {
         // Some versions add no more than 32 bits at once.
         require(more_bits <= i64::from(self.bits - self.prefix), Stop::Error)?;
         require((0..=32).contains(&more_bits), Stop::Opaque)?;
         Ok(Self { prefix: self.prefix + more_bits as u32, ..self })
     }
 
-    fn address(self, bits: u128) -> Outcome<String> {
+    fn address(self, bits: u128) -> OrStop<String> {
         if self.bits == 32 {
             return Ok(Ipv4Addr::from_bits(bits as u32).to_string());
         }
@@ -56,12 +56,12 @@ impl Network {
         require(address.to_ipv4_mapped().is_none(), Stop::Opaque).map(|()| address.to_string())
     }
 
-    fn text<'p>(self) -> Outcome<Data<'p>> {
+    fn text<'p>(self) -> OrStop<Data<'p>> {
         Ok(Data::string(&format!("{}/{}", self.address(self.first)?, self.prefix)))
     }
 }
 
-pub fn cidrhost<'p>(call: &Call<'_, 'p>) -> Outcome<Data<'p>> {
+pub fn cidrhost<'p>(call: &FunctionCall<'_, 'p>) -> OrStop<Data<'p>> {
     let (network, number) = (Network::parse(&call.text(0)?)?, call.integer(1)?);
     // A negative number counts from the end.
     let distance = if number < 0 { !number } else { number } as u128;
@@ -70,13 +70,13 @@ pub fn cidrhost<'p>(call: &Call<'_, 'p>) -> Outcome<Data<'p>> {
     Ok(Data::string(&network.address(network.first | host)?))
 }
 
-pub fn cidrnetmask<'p>(call: &Call<'_, 'p>) -> Outcome<Data<'p>> {
+pub fn cidrnetmask<'p>(call: &FunctionCall<'_, 'p>) -> OrStop<Data<'p>> {
     let network = Network::parse(&call.text(0)?)?;
     require(network.bits == 32, Stop::Error)?;
     Ok(Data::string(&network.address(!network.host_mask())?))
 }
 
-pub fn cidrsubnet<'p>(call: &Call<'_, 'p>) -> Outcome<Data<'p>> {
+pub fn cidrsubnet<'p>(call: &FunctionCall<'_, 'p>) -> OrStop<Data<'p>> {
     let (network, number) = (Network::parse(&call.text(0)?)?, call.integer(2)?);
     let subnet = network.narrowed(call.integer(1)?)?;
     require(number >= 0, Stop::Opaque)?;
@@ -86,7 +86,7 @@ pub fn cidrsubnet<'p>(call: &Call<'_, 'p>) -> Outcome<Data<'p>> {
 }
 
 /// Each range reads only the sizes up to its own.
-pub fn cidrsubnets<'p>(call: &Call<'_, 'p>) -> Outcome<Traced<'p>> {
+pub fn cidrsubnets<'p>(call: &FunctionCall<'_, 'p>) -> OrStop<Traced<'p>> {
     let network = Network::parse(&call.text(0)?)?;
     // Terraform's own arithmetic wraps round at the ends of the address space.
     require(network.first > 0 && network.prefix > 0, Stop::Opaque)?;

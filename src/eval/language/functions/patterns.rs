@@ -2,25 +2,26 @@
 
 use regex_lite::{Captures, Regex, RegexBuilder};
 
-use super::call::{Call, list};
-use crate::eval::language::budget::{BYTES_PER_STEP, MAX_TEXT_BYTES};
-use crate::eval::language::collection::{MapKind, SequenceKind};
-use crate::eval::language::stop::{Outcome, Stop, require};
+use super::call::{FunctionCall, list};
+use crate::eval::Cutoff;
+use crate::eval::language::limits::{BYTES_PER_STEP, require_short};
+use crate::eval::language::stop::{OrStop, Stop, require};
 use crate::eval::language::types::Ty;
-use crate::eval::language::value::{Data, Traced};
+use crate::eval::language::value::{Data, MapKind, SequenceKind, Traced};
 use crate::eval::trace::Trace;
 
+/// A short pattern can compile to a huge one.
 const MAX_COMPILED_BYTES: usize = 1 << 17;
 /// Go's own limit, on nested counts multiplied.
 const MAX_REPETITIONS: usize = 1000;
 
-pub fn regex<'p>(call: &Call<'_, 'p>) -> Outcome<Data<'p>> {
+pub fn regex<'p>(call: &FunctionCall<'_, 'p>) -> OrStop<Data<'p>> {
     let text = call.text(1)?;
     let pattern = Pattern::new(&call.text(0)?, &text, call)?;
     Ok(pattern.groups(Some(&pattern.regex.captures(&text).ok_or(Stop::Error)?))?.data)
 }
 
-pub fn regexall<'p>(call: &Call<'_, 'p>) -> Outcome<Data<'p>> {
+pub fn regexall<'p>(call: &FunctionCall<'_, 'p>) -> OrStop<Data<'p>> {
     let text = call.text(1)?;
     let pattern = Pattern::new(&call.text(0)?, &text, call)?;
     let element = pattern.groups(None)?.type_of();
@@ -28,10 +29,10 @@ pub fn regexall<'p>(call: &Call<'_, 'p>) -> Outcome<Data<'p>> {
         pattern.pay_for(&found, &text, call)?;
         pattern.groups(Some(&found))
     });
-    Ok(list(matches.collect::<Outcome<_>>()?, Trace::default(), || element).data)
+    Ok(list(matches.collect::<OrStop<_>>()?, Trace::default(), || element).data)
 }
 
-pub fn replace<'p>(call: &Call<'_, 'p>) -> Outcome<Data<'p>> {
+pub fn replace<'p>(call: &FunctionCall<'_, 'p>) -> OrStop<Data<'p>> {
     let (text, wanted, new) = (call.text(0)?, call.text(1)?, call.text(2)?);
     let Some(source) = wanted.strip_prefix('/').and_then(|rest| rest.strip_suffix('/')) else {
         call.budget().spend_on_text(text.matches(&*wanted).count().saturating_mul(new.len()))?;
@@ -45,7 +46,7 @@ pub fn replace<'p>(call: &Call<'_, 'p>) -> Outcome<Data<'p>> {
         let whole = found.get(0).ok_or(Stop::Opaque)?;
         call.budget()
             .spend_on_text(insertions.saturating_mul(whole.len()).saturating_add(new.len()))?;
-        require(out.len() <= MAX_TEXT_BYTES, Stop::Limit)?;
+        require_short(out.len())?;
         out.push_str(&text[end..whole.start()]);
         found.expand(&new, &mut out);
         end = whole.end();
@@ -70,7 +71,7 @@ struct Pattern {
 }
 
 impl Pattern {
-    fn new(source: &str, text: &str, call: &Call) -> Outcome<Self> {
+    fn new(source: &str, text: &str, call: &FunctionCall) -> OrStop<Self> {
         let size = source.len().saturating_add(repetitions(source).ok_or(Stop::Opaque)?);
         // Only one of the two takes a vertical tab for a space, or folds the case beyond ASCII.
         let may_fold = source.contains("(?") && source.contains('i');
@@ -80,17 +81,20 @@ impl Pattern {
         )?;
         call.budget().spend(size.saturating_mul(1 + text.len() / BYTES_PER_STEP))?;
         let regex = RegexBuilder::new(source).size_limit(MAX_COMPILED_BYTES).build();
+        if regex.as_ref().is_err_and(|error| error.to_string().contains("size limit")) {
+            Cutoff::PatternBytes.note(MAX_COMPILED_BYTES);
+        }
         Ok(Self { regex: regex.or(Err(Stop::Opaque))?, size })
     }
 
     /// The search for each match may have gone on to the end of the text.
-    fn pay_for(&self, found: &Captures, text: &str, call: &Call) -> Outcome<()> {
+    fn pay_for(&self, found: &Captures, text: &str, call: &FunctionCall) -> OrStop<()> {
         let rest = text.len() - found.get(0).map_or(0, |whole| whole.end());
         call.budget().spend(found.len() + self.size.saturating_mul(rest) / (32 * BYTES_PER_STEP))
     }
 
     /// The whole match, a tuple of its groups, or an object of its named groups.
-    fn groups<'p>(&self, found: Option<&Captures>) -> Outcome<Traced<'p>> {
+    fn groups<'p>(&self, found: Option<&Captures>) -> OrStop<Traced<'p>> {
         let group = |at| match found.and_then(|found| found.get(at)) {
             Some(group) => Data::string(group.as_str()).into(),
             None => Traced::from(Data::Null).typed(Ty::String),

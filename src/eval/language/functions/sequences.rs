@@ -2,16 +2,16 @@
 
 use itertools::Itertools;
 
-use super::call::{Call, list};
+use super::call::{FunctionCall, list};
 use super::strings::graphemes;
-use crate::eval::language::budget::descend;
-use crate::eval::language::collection::SequenceKind;
-use crate::eval::language::stop::{Outcome, Stop, require};
-use crate::eval::language::types::{Form, Ty, convert, unify_values};
-use crate::eval::language::value::{Data, Traced, wholes};
+use crate::eval::language::collection::wholes;
+use crate::eval::language::limits::descend;
+use crate::eval::language::stop::{OrStop, Stop, require};
+use crate::eval::language::types::{Ty, TypeForm, convert, unify_values};
+use crate::eval::language::value::{Data, SequenceKind, Traced};
 use crate::eval::trace::Trace;
 
-pub fn length<'p>(call: &Call<'_, 'p>) -> Outcome<Traced<'p>> {
+pub fn length<'p>(call: &FunctionCall<'_, 'p>) -> OrStop<Traced<'p>> {
     let value = &call.arguments[0];
     let length = match &value.data {
         Data::String(_) => graphemes(&call.text(0)?)?.len(),
@@ -24,7 +24,7 @@ pub fn length<'p>(call: &Call<'_, 'p>) -> Outcome<Traced<'p>> {
     Ok(Traced::new(Data::count(length), call.shapes()))
 }
 
-pub fn alltrue<'p>(call: &Call<'_, 'p>) -> Outcome<Data<'p>> {
+pub fn alltrue<'p>(call: &FunctionCall<'_, 'p>) -> OrStop<Data<'p>> {
     for item in call.arguments[0].parts(call.budget())? {
         if item.is_null() || !item.to_bool()? {
             return Ok(Data::Bool(false));
@@ -33,7 +33,7 @@ pub fn alltrue<'p>(call: &Call<'_, 'p>) -> Outcome<Data<'p>> {
     Ok(Data::Bool(true))
 }
 
-pub fn anytrue<'p>(call: &Call<'_, 'p>) -> Outcome<Data<'p>> {
+pub fn anytrue<'p>(call: &FunctionCall<'_, 'p>) -> OrStop<Data<'p>> {
     let items = call.arguments[0].parts(call.budget())?;
     if items.iter().any(|item| item.to_bool() == Ok(true)) {
         return Ok(Data::Bool(true));
@@ -43,14 +43,14 @@ pub fn anytrue<'p>(call: &Call<'_, 'p>) -> Outcome<Data<'p>> {
     call.arguments[0].known().map(|()| Data::Bool(false))
 }
 
-pub fn chunklist<'p>(call: &Call<'_, 'p>) -> Outcome<Traced<'p>> {
+pub fn chunklist<'p>(call: &FunctionCall<'_, 'p>) -> OrStop<Traced<'p>> {
     let (items, shape) = (call.arguments[0].parts(call.budget())?, call.shapes());
     let size = Some(call.size(1)?).filter(|&size| size > 0).unwrap_or(usize::MAX);
     let chunks = items.chunks(size).map(|chunk| list(chunk.to_vec(), shape.clone(), || Ty::Unsure));
     Ok(list(chunks.collect(), shape, || call.arguments[0].type_of()))
 }
 
-pub fn compact<'p>(call: &Call<'_, 'p>) -> Outcome<Traced<'p>> {
+pub fn compact<'p>(call: &FunctionCall<'_, 'p>) -> OrStop<Traced<'p>> {
     call.arguments[0].known()?;
     let mut items = call.arguments[0].parts(call.budget())?;
     require(items.iter().all(|item| item.present().is_ok()), Stop::Opaque)?;
@@ -58,19 +58,20 @@ pub fn compact<'p>(call: &Call<'_, 'p>) -> Outcome<Traced<'p>> {
     Ok(list(items, wholes(&call.arguments), || Ty::String))
 }
 
-pub fn sort<'p>(call: &Call<'_, 'p>) -> Outcome<Traced<'p>> {
+pub fn sort<'p>(call: &FunctionCall<'_, 'p>) -> OrStop<Traced<'p>> {
     // Newer versions keep the length of a list with unknown elements.
-    let source = convert(call.arguments[0].clone(), &Ty::String.within(Form::List), call.budget());
+    let source =
+        convert(call.arguments[0].clone(), &Ty::String.within(TypeForm::List), call.budget());
     require(!source.is_error(), Stop::Error)?;
     source.known().or(Err(Stop::Opaque))?;
     let items =
         source.parts(call.budget())?.into_iter().map(|item| Ok((call.text_of(&item)?, item)));
-    let items = items.collect::<Outcome<Vec<_>>>()?.into_iter();
+    let items = items.collect::<OrStop<Vec<_>>>()?.into_iter();
     let sorted = items.sorted_by(|a, b| a.0.cmp(&b.0)).map(|(_, item)| item).collect();
     Ok(list(sorted, wholes(&call.arguments), || Ty::String))
 }
 
-fn kind(value: &Traced) -> Outcome<SequenceKind> {
+fn kind(value: &Traced) -> OrStop<SequenceKind> {
     match value.present()? {
         Data::Sequence(SequenceKind::Counted, _) => Ok(SequenceKind::Tuple),
         Data::Sequence(kind, _) => Ok(*kind),
@@ -78,7 +79,7 @@ fn kind(value: &Traced) -> Outcome<SequenceKind> {
     }
 }
 
-pub fn concat<'p>(call: &Call<'_, 'p>) -> Outcome<Traced<'p>> {
+pub fn concat<'p>(call: &FunctionCall<'_, 'p>) -> OrStop<Traced<'p>> {
     let kinds: Vec<_> = call.arguments.iter().map(kind).try_collect()?;
     require(!kinds.contains(&SequenceKind::Set), Stop::Error)?;
     let (kind, element) = if kinds.contains(&SequenceKind::Tuple) {
@@ -104,7 +105,7 @@ pub fn concat<'p>(call: &Call<'_, 'p>) -> Outcome<Traced<'p>> {
 }
 
 /// Lists are unified and tuples are not, which makes no difference if their elements are alike.
-fn element_if_lists(call: &Call) -> Ty {
+fn element_if_lists(call: &FunctionCall) -> Ty {
     let mut types = call.arguments.iter().flat_map(|argument| match argument.items() {
         Ok([]) | Err(_) => vec![argument.type_of().element()],
         Ok(items) => items.iter().map(Traced::type_of).collect(),
@@ -112,7 +113,7 @@ fn element_if_lists(call: &Call) -> Ty {
     if types.all_equal_value().is_ok_and(|ty| ty != Ty::Unsure) { Ty::Dynamic } else { Ty::Unsure }
 }
 
-pub fn flatten<'p>(call: &Call<'_, 'p>) -> Outcome<Traced<'p>> {
+pub fn flatten<'p>(call: &FunctionCall<'_, 'p>) -> OrStop<Traced<'p>> {
     let (mut items, mut shape) = (Vec::new(), Vec::new());
     // With anything unknown within, Terraform does not check that it is a sequence.
     require(call.arguments[0].items().is_ok() || call.arguments[0].known().is_ok(), Stop::Opaque)?;
@@ -122,10 +123,10 @@ pub fn flatten<'p>(call: &Call<'_, 'p>) -> Outcome<Traced<'p>> {
 
 fn flatten_into<'p>(
     sequence: &Traced<'p>,
-    call: &Call,
+    call: &FunctionCall,
     items: &mut Vec<Traced<'p>>,
     shape: &mut Vec<Trace<'p>>,
-) -> Outcome<()> {
+) -> OrStop<()> {
     shape.push(sequence.trace.clone());
     for part in sequence.parts(call.budget())? {
         match &part.data {
@@ -143,7 +144,7 @@ fn flatten_into<'p>(
     Ok(())
 }
 
-pub fn reverse<'p>(call: &Call<'_, 'p>) -> Outcome<Traced<'p>> {
+pub fn reverse<'p>(call: &FunctionCall<'_, 'p>) -> OrStop<Traced<'p>> {
     let source = &call.arguments[0];
     let kind = match kind(source)? {
         SequenceKind::Set => SequenceKind::List,
@@ -154,7 +155,7 @@ pub fn reverse<'p>(call: &Call<'_, 'p>) -> Outcome<Traced<'p>> {
         .with_elements_of(|| source.type_of().element()))
 }
 
-pub fn slice<'p>(call: &Call<'_, 'p>) -> Outcome<Traced<'p>> {
+pub fn slice<'p>(call: &FunctionCall<'_, 'p>) -> OrStop<Traced<'p>> {
     let source = &call.arguments[0];
     let kind = kind(source)?;
     let range = source.items()?.get(call.size(1)?..call.size(2)?);

@@ -4,23 +4,23 @@ use std::collections::BTreeSet;
 
 use itertools::Itertools;
 
-use super::call::{Call, list};
-use crate::eval::language::collection::SequenceKind;
+use super::call::{FunctionCall, list};
+use crate::eval::language::collection::wholes;
 use crate::eval::language::equality::equal;
 use crate::eval::language::json;
 use crate::eval::language::sets::arrange;
-use crate::eval::language::stop::{Outcome, Stop, require};
-use crate::eval::language::types::{Form, Ty, convert, unify, unify_values};
-use crate::eval::language::value::{Data, Traced, wholes};
+use crate::eval::language::stop::{OrStop, Stop, require};
+use crate::eval::language::types::{Ty, TypeForm, convert, unify, unify_values};
+use crate::eval::language::value::{Data, SequenceKind, Traced};
 use crate::eval::trace::Trace;
 
-pub fn contains<'p>(call: &Call<'_, 'p>) -> Outcome<Traced<'p>> {
+pub fn contains<'p>(call: &FunctionCall<'_, 'p>) -> OrStop<Traced<'p>> {
     let (list, wanted) = (&call.arguments[0], &call.arguments[1]);
     // Only newer versions take a null.
     require(!wanted.is_null(), Stop::Opaque)?;
     wanted.present()?;
     let Data::Sequence(_, all) = &list.data else { return Err(Stop::Error) };
-    let position = match wanted.facts() {
+    let position = match wanted.summary() {
         None => all.any_position_of(&wanted.data)?,
         Some(_) => search(call)?,
     };
@@ -33,10 +33,10 @@ pub fn contains<'p>(call: &Call<'_, 'p>) -> Outcome<Traced<'p>> {
     Ok(Traced::new(Data::Bool(position.is_some()), reads))
 }
 
-pub fn index<'p>(call: &Call<'_, 'p>) -> Outcome<Data<'p>> {
+pub fn index<'p>(call: &FunctionCall<'_, 'p>) -> OrStop<Data<'p>> {
     let position = match (&call.arguments[0].data, &call.arguments[1]) {
         (Data::Sequence(SequenceKind::Set, _), _) => None,
-        (Data::Sequence(_, all), wanted) if wanted.facts().is_none() => {
+        (Data::Sequence(_, all), wanted) if wanted.summary().is_none() => {
             all.position_of(&wanted.data)?
         }
         _ => search(call)?,
@@ -45,7 +45,7 @@ pub fn index<'p>(call: &Call<'_, 'p>) -> Outcome<Data<'p>> {
 }
 
 /// Where the first argument has the second.
-fn search(call: &Call) -> Outcome<Option<usize>> {
+fn search(call: &FunctionCall) -> OrStop<Option<usize>> {
     for (position, item) in call.arguments[0].items()?.iter().enumerate() {
         call.budget().spend(1)?;
         if equal(item, &call.arguments[1], call.budget())? {
@@ -56,11 +56,11 @@ fn search(call: &Call) -> Outcome<Option<usize>> {
 }
 
 /// Tells apart values of one type.
-fn identities(items: &[Traced], call: &Call) -> Outcome<Vec<String>> {
+fn identities(items: &[Traced], call: &FunctionCall) -> OrStop<Vec<String>> {
     items.iter().map(|item| json::encode(item, call.budget())).collect()
 }
 
-pub fn distinct<'p>(call: &Call<'_, 'p>) -> Outcome<Traced<'p>> {
+pub fn distinct<'p>(call: &FunctionCall<'_, 'p>) -> OrStop<Traced<'p>> {
     let source = &call.arguments[0];
     source.known()?;
     let (items, mut seen) = (source.parts(call.budget())?, BTreeSet::new());
@@ -69,7 +69,7 @@ pub fn distinct<'p>(call: &Call<'_, 'p>) -> Outcome<Traced<'p>> {
     Ok(list(kept.collect(), wholes([source]), || source.type_of().element()))
 }
 
-pub fn matchkeys<'p>(call: &Call<'_, 'p>) -> Outcome<Traced<'p>> {
+pub fn matchkeys<'p>(call: &FunctionCall<'_, 'p>) -> OrStop<Traced<'p>> {
     let values = &call.arguments[0];
     call.arguments.iter().try_for_each(Traced::known).or(Err(Stop::Opaque))?;
     let common = unify_values(&call.arguments[1..], call.budget())?;
@@ -86,7 +86,7 @@ pub fn matchkeys<'p>(call: &Call<'_, 'p>) -> Outcome<Traced<'p>> {
 }
 
 /// The elements of each set, converted to one type, and that type.
-fn unified<'p>(call: &Call<'_, 'p>) -> Outcome<(Vec<Vec<Traced<'p>>>, Ty)> {
+fn unified<'p>(call: &FunctionCall<'_, 'p>) -> OrStop<(Vec<Vec<Traced<'p>>>, Ty)> {
     call.arguments.iter().try_for_each(Traced::known).or(Err(Stop::Opaque))?;
     let elements = call.arguments.iter().map(|set| (set.len(), set.type_of().element()));
     let types = elements.filter(|it| *it != (Ok(0), Ty::Dynamic)).map(|(_, ty)| ty).collect_vec();
@@ -100,27 +100,31 @@ fn unified<'p>(call: &Call<'_, 'p>) -> Outcome<(Vec<Vec<Traced<'p>>>, Ty)> {
     Ok((call.arguments.iter().map(converted).try_collect()?, common))
 }
 
-pub fn set<'p>(items: Vec<Traced<'p>>, element: Ty, call: &Call<'_, 'p>) -> Outcome<Traced<'p>> {
+pub fn set<'p>(
+    items: Vec<Traced<'p>>,
+    element: Ty,
+    call: &FunctionCall<'_, 'p>,
+) -> OrStop<Traced<'p>> {
     let items = arrange(items, call.budget())?;
     let set = Traced::sequence(SequenceKind::Set, items, wholes(&call.arguments), None);
     Ok(set.with_elements_of(|| element))
 }
 
-pub fn union<'p>(call: &Call<'_, 'p>) -> Outcome<Traced<'p>> {
+pub fn union<'p>(call: &FunctionCall<'_, 'p>) -> OrStop<Traced<'p>> {
     let (sets, element) = unified(call)?;
     set(sets.concat(), element, call)
 }
 
-pub fn intersection<'p>(call: &Call<'_, 'p>) -> Outcome<Traced<'p>> {
+pub fn intersection<'p>(call: &FunctionCall<'_, 'p>) -> OrStop<Traced<'p>> {
     filtered(call, true)
 }
 
-pub fn difference<'p>(call: &Call<'_, 'p>) -> Outcome<Traced<'p>> {
+pub fn difference<'p>(call: &FunctionCall<'_, 'p>) -> OrStop<Traced<'p>> {
     filtered(call, false)
 }
 
 /// The elements of the first set that each other one has, or lacks.
-fn filtered<'p>(call: &Call<'_, 'p>, keeps_shared: bool) -> Outcome<Traced<'p>> {
+fn filtered<'p>(call: &FunctionCall<'_, 'p>, keeps_shared: bool) -> OrStop<Traced<'p>> {
     let (mut sets, element) = unified(call)?;
     let first = sets.remove(0);
     let mut kept = identities(&first, call)?.into_iter().zip(first).collect_vec();
@@ -131,7 +135,7 @@ fn filtered<'p>(call: &Call<'_, 'p>, keeps_shared: bool) -> Outcome<Traced<'p>> 
     set(kept.into_iter().map(|(_, item)| item).collect(), element, call)
 }
 
-pub fn product<'p>(call: &Call<'_, 'p>) -> Outcome<Traced<'p>> {
+pub fn product<'p>(call: &FunctionCall<'_, 'p>) -> OrStop<Traced<'p>> {
     let (mut factors, mut types, mut is_set) = (Vec::new(), Vec::new(), false);
     call.arguments.iter().try_for_each(|it| it.present().map(drop)).or(Err(Stop::Opaque))?;
     for argument in &call.arguments {
@@ -139,13 +143,13 @@ pub fn product<'p>(call: &Call<'_, 'p>) -> Outcome<Traced<'p>> {
         is_set |= *kind == SequenceKind::Set;
         let common = unify_values(&all.items, call.budget())?;
         require(!common.has_dynamic() || all.items.is_empty(), Stop::Opaque)?;
-        let factor = convert(argument.clone(), &Ty::Dynamic.within(Form::List), call.budget());
+        let factor = convert(argument.clone(), &Ty::Dynamic.within(TypeForm::List), call.budget());
         types.push(factor.type_of().element());
         factors.push(factor.parts(call.budget()).or(Err(Stop::Opaque))?);
     }
     call.budget().spend(factors.iter().map(Vec::len).fold(factors.len(), usize::saturating_mul))?;
     let tuple = |items| Traced::sequence(SequenceKind::Tuple, items, Trace::default(), None);
     let tuples = factors.into_iter().multi_cartesian_product().map(tuple).collect();
-    let element = Ty::compound(Form::Tuple, Vec::new(), types);
+    let element = Ty::compound(TypeForm::Tuple, Vec::new(), types);
     if is_set { set(tuples, element, call) } else { Ok(list(tuples, call.shapes(), || element)) }
 }

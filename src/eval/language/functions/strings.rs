@@ -5,12 +5,12 @@ use std::collections::BTreeSet;
 use itertools::Itertools;
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::call::{Call, list_of_texts};
-use crate::eval::language::stop::{Outcome, Stop, require};
+use super::call::{FunctionCall, list_of_texts};
+use crate::eval::language::stop::{OrStop, Stop, require};
 use crate::eval::language::value::Data;
 
 /// What Terraform counts as characters.
-pub fn graphemes(text: &str) -> Outcome<Vec<&str>> {
+pub fn graphemes(text: &str) -> OrStop<Vec<&str>> {
     // Versions of Unicode differ on how the scripts of South and South-East Asia cluster.
     let is_disputed = |it| matches!(it, '\u{900}'..='\u{1cff}' | '\u{a800}'..='\u{abff}' | '\u{10a00}'..='\u{16fff}');
     require(!text.contains(is_disputed), Stop::Opaque)?;
@@ -21,26 +21,26 @@ pub fn graphemes(text: &str) -> Outcome<Vec<&str>> {
 fn recased<Cased: Iterator<Item = char>>(
     character: char,
     change: fn(char) -> Cased,
-) -> Outcome<char> {
+) -> OrStop<char> {
     // Beyond these, newer versions of Unicode have added cases.
     let changed = change(character).exactly_one().or(Err(Stop::Opaque))?;
     require(changed == character || character.max(changed) < '\u{590}', Stop::Opaque)
         .map(|()| changed)
 }
 
-pub fn lower<'p>(call: &Call<'_, 'p>) -> Outcome<Data<'p>> {
+pub fn lower<'p>(call: &FunctionCall<'_, 'p>) -> OrStop<Data<'p>> {
     let lower: String =
         call.text(0)?.chars().map(|it| recased(it, char::to_lowercase)).try_collect()?;
     Ok(Data::string(&lower))
 }
 
-pub fn upper<'p>(call: &Call<'_, 'p>) -> Outcome<Data<'p>> {
+pub fn upper<'p>(call: &FunctionCall<'_, 'p>) -> OrStop<Data<'p>> {
     let upper: String =
         call.text(0)?.chars().map(|it| recased(it, char::to_uppercase)).try_collect()?;
     Ok(Data::string(&upper))
 }
 
-pub fn title<'p>(call: &Call<'_, 'p>) -> Outcome<Data<'p>> {
+pub fn title<'p>(call: &FunctionCall<'_, 'p>) -> OrStop<Data<'p>> {
     let (mut titled, mut starts_word) = (String::new(), true);
     for character in call.text(0)?.chars() {
         // Some later letters have a title case of their own.
@@ -53,13 +53,13 @@ pub fn title<'p>(call: &Call<'_, 'p>) -> Outcome<Data<'p>> {
     Ok(Data::string(&titled))
 }
 
-pub fn indent<'p>(call: &Call<'_, 'p>) -> Outcome<Data<'p>> {
+pub fn indent<'p>(call: &FunctionCall<'_, 'p>) -> OrStop<Data<'p>> {
     let (width, text) = (call.size(0)?, call.text(1)?);
     call.budget().spend_on_text(width.saturating_mul(text.matches('\n').count() + 1))?;
     Ok(Data::string(&text.replace('\n', &format!("\n{}", " ".repeat(width)))))
 }
 
-pub fn join<'p>(call: &Call<'_, 'p>) -> Outcome<Data<'p>> {
+pub fn join<'p>(call: &FunctionCall<'_, 'p>) -> OrStop<Data<'p>> {
     call.arguments.iter().try_for_each(|argument| argument.known())?;
     let separator = call.text(0)?;
     let texts: Vec<_> =
@@ -69,7 +69,7 @@ pub fn join<'p>(call: &Call<'_, 'p>) -> Outcome<Data<'p>> {
     Ok(Data::string(&texts.join(&separator)))
 }
 
-pub fn split<'p>(call: &Call<'_, 'p>) -> Outcome<Data<'p>> {
+pub fn split<'p>(call: &FunctionCall<'_, 'p>) -> OrStop<Data<'p>> {
     let (separator, text) = (call.text(0)?, call.text(1)?);
     call.budget().spend(text.matches(&*separator).count())?;
     Ok(match &*separator {
@@ -78,17 +78,17 @@ pub fn split<'p>(call: &Call<'_, 'p>) -> Outcome<Data<'p>> {
     })
 }
 
-pub fn startswith<'p>(call: &Call<'_, 'p>) -> Outcome<Data<'p>> {
+pub fn startswith<'p>(call: &FunctionCall<'_, 'p>) -> OrStop<Data<'p>> {
     // Newer versions know how an unknown string starts.
     call.arguments[0].present().or(Err(Stop::Opaque))?;
     Ok(Data::Bool(call.text(0)?.starts_with(&*call.text(1)?)))
 }
 
-pub fn strrev<'p>(call: &Call<'_, 'p>) -> Outcome<Data<'p>> {
+pub fn strrev<'p>(call: &FunctionCall<'_, 'p>) -> OrStop<Data<'p>> {
     Ok(Data::string(&graphemes(&call.text(0)?)?.into_iter().rev().collect::<String>()))
 }
 
-pub fn substr<'p>(call: &Call<'_, 'p>) -> Outcome<Data<'p>> {
+pub fn substr<'p>(call: &FunctionCall<'_, 'p>) -> OrStop<Data<'p>> {
     let (text, offset, length) = (call.text(0)?, call.integer(1)?, call.integer(2)?);
     let all = graphemes(&text)?;
     let start = if offset < 0 { (offset + all.len() as i64).max(0) } else { offset };
@@ -103,17 +103,17 @@ pub fn substr<'p>(call: &Call<'_, 'p>) -> Outcome<Data<'p>> {
     Ok(Data::string(&taken.collect::<String>()))
 }
 
-pub fn trim<'p>(call: &Call<'_, 'p>) -> Outcome<Data<'p>> {
+pub fn trim<'p>(call: &FunctionCall<'_, 'p>) -> OrStop<Data<'p>> {
     let cut: BTreeSet<_> = call.text(1)?.chars().collect();
     Ok(Data::string(call.text(0)?.trim_matches(|it| cut.contains(&it))))
 }
 
-pub fn trimprefix<'p>(call: &Call<'_, 'p>) -> Outcome<Data<'p>> {
+pub fn trimprefix<'p>(call: &FunctionCall<'_, 'p>) -> OrStop<Data<'p>> {
     let text = call.text(0)?;
     Ok(Data::string(text.strip_prefix(&*call.text(1)?).unwrap_or(&text)))
 }
 
-pub fn trimsuffix<'p>(call: &Call<'_, 'p>) -> Outcome<Data<'p>> {
+pub fn trimsuffix<'p>(call: &FunctionCall<'_, 'p>) -> OrStop<Data<'p>> {
     let text = call.text(0)?;
     Ok(Data::string(text.strip_suffix(&*call.text(1)?).unwrap_or(&text)))
 }

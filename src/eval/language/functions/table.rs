@@ -4,7 +4,7 @@ use md5::Md5;
 use sha1::Sha1;
 use sha2::{Sha256, Sha512};
 
-use super::call::Call;
+use super::call::FunctionCall;
 use super::encodings::{self as encode, base64_digest, hex_digest};
 use super::{
     choosing, csv, files, format, maps, network, numbers, patterns, sequences, sets, strings, time,
@@ -12,10 +12,10 @@ use super::{
 };
 use crate::eval::language::equality::equal;
 use crate::eval::language::number::Number as Num;
-use crate::eval::language::stop::{Outcome, Stop};
-use crate::eval::language::types::{Form, Ty};
+use crate::eval::language::stop::{OrStop, Stop};
+use crate::eval::language::types::{Ty, TypeForm};
 use crate::eval::language::value::{Data, Traced};
-use Body::{Computes, Outside, Passes, Reads, Volatile};
+use Implementation::{Computes, Outside, Passes, Reads, Volatile};
 use Parameter::{Any, Compared, Flag, Flags, Key, List, Number, Passed, Present, Set, Text, Texts};
 
 pub struct Function {
@@ -24,8 +24,8 @@ pub struct Function {
     pub parameters: &'static [Parameter],
     pub fewest: usize,
     pub most: usize,
-    pub gives: Gives,
-    pub body: Body,
+    pub gives: Returns,
+    pub body: Implementation,
 }
 
 /// What an argument is converted to. Except for the last two, null is an error and an unknown
@@ -50,37 +50,49 @@ pub enum Parameter {
 }
 
 #[derive(Clone, Copy)]
-pub enum Gives {
+pub enum Returns {
     Bool,
     Number,
     Other,
 }
 
 #[derive(Clone, Copy)]
-pub enum Body {
+pub enum Implementation {
     /// Makes a new value, which reads all of every argument.
-    Computes(for<'p> fn(&Call<'_, 'p>) -> Outcome<Data<'p>>),
+    Computes(for<'p> fn(&FunctionCall<'_, 'p>) -> OrStop<Data<'p>>),
     /// Says itself what its result reads.
-    Passes(for<'p> fn(&Call<'_, 'p>) -> Outcome<Traced<'p>>),
+    Passes(for<'p> fn(&FunctionCall<'_, 'p>) -> OrStop<Traced<'p>>),
     /// Makes a value from the bytes of the file that its argument names.
-    Reads(files::Reader),
+    Reads(files::FromBytes),
     /// Differs from run to run.
     Volatile(Stop),
     /// Depends on the machine that made the plan.
     Outside,
 }
 
-const fn function(name: &'static str, parameters: &'static [Parameter], body: Body) -> Function {
+const fn function(
+    name: &'static str,
+    parameters: &'static [Parameter],
+    body: Implementation,
+) -> Function {
     let count = parameters.len();
-    Function { name, parameters, fewest: count, most: count, gives: Gives::Other, body }
+    Function { name, parameters, fewest: count, most: count, gives: Returns::Other, body }
 }
 
-const fn test(name: &'static str, parameters: &'static [Parameter], body: Body) -> Function {
-    Function { gives: Gives::Bool, ..function(name, parameters, body) }
+const fn test(
+    name: &'static str,
+    parameters: &'static [Parameter],
+    body: Implementation,
+) -> Function {
+    Function { gives: Returns::Bool, ..function(name, parameters, body) }
 }
 
-const fn numeric(name: &'static str, parameters: &'static [Parameter], body: Body) -> Function {
-    Function { gives: Gives::Number, ..function(name, parameters, body) }
+const fn numeric(
+    name: &'static str,
+    parameters: &'static [Parameter],
+    body: Implementation,
+) -> Function {
+    Function { gives: Returns::Number, ..function(name, parameters, body) }
 }
 
 impl Function {
@@ -93,7 +105,7 @@ impl Function {
     }
 }
 
-impl Gives {
+impl Returns {
     pub fn ty(self) -> Option<Ty> {
         match self {
             Self::Bool => Some(Ty::Bool),
@@ -103,7 +115,7 @@ impl Gives {
     }
 }
 
-fn are_equal(call: &Call) -> Outcome<bool> {
+fn are_equal(call: &FunctionCall) -> OrStop<bool> {
     equal(&call.arguments[0], &call.arguments[1], call.budget())
 }
 
@@ -132,9 +144,9 @@ pub static FUNCTIONS: &[Function] = &[
     test("tobool", &[Passed], Passes(|it| choosing::converted(it, Ty::Bool))),
     numeric("tonumber", &[Passed], Passes(|it| choosing::converted(it, Ty::Number))),
     function("tostring", &[Passed], Passes(|it| choosing::converted(it, Ty::String))),
-    function("tolist", &[Passed], Passes(|it| choosing::converted(it, Ty::Dynamic.within(Form::List)))),
-    function("toset", &[Passed], Passes(|it| choosing::converted(it, Ty::Dynamic.within(Form::Set)))),
-    function("tomap", &[Passed], Passes(|it| choosing::converted(it, Ty::Dynamic.within(Form::Map)))),
+    function("tolist", &[Passed], Passes(|it| choosing::converted(it, Ty::Dynamic.within(TypeForm::List)))),
+    function("toset", &[Passed], Passes(|it| choosing::converted(it, Ty::Dynamic.within(TypeForm::Set)))),
+    function("tomap", &[Passed], Passes(|it| choosing::converted(it, Ty::Dynamic.within(TypeForm::Map)))),
 
     numeric("length", &[Any], Passes(sequences::length)),
     test("alltrue", &[Flags], Computes(sequences::alltrue)),

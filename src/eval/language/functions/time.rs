@@ -1,7 +1,7 @@
 //! Timestamps, in whole seconds.
 
-use super::call::Call;
-use crate::eval::language::stop::{Outcome, Stop, require};
+use super::call::FunctionCall;
+use crate::eval::language::stop::{OrStop, Stop, require};
 use crate::eval::language::value::Data;
 
 const DAY: i64 = 86_400;
@@ -29,7 +29,7 @@ fn days_before(year: i64, month: i64) -> i64 {
 
 impl Time {
     /// Versions differ in how strict they are, so anything unusual is opaque.
-    fn parse(text: &str) -> Outcome<Self> {
+    fn parse(text: &str) -> OrStop<Self> {
         let outline = text.replace(|it: char| it.is_ascii_digit(), "0");
         let zone = outline.strip_prefix("0000-00-00T00:00:00");
         require(matches!(zone, Some("Z" | "+00:00" | "-00:00")), Stop::Opaque)?;
@@ -54,7 +54,7 @@ impl Time {
         self.days() * DAY + self.seconds - self.zone * 60
     }
 
-    fn later(&self, by: i64) -> Outcome<Self> {
+    fn later(&self, by: i64) -> OrStop<Self> {
         let local = self.days() * DAY + self.seconds + by;
         let days = local.div_euclid(DAY);
         require((0..days_before(10_000, 1)).contains(&days), Stop::Opaque)?;
@@ -64,7 +64,7 @@ impl Time {
         Ok(Self { year, month, day, seconds: local.rem_euclid(DAY), zone: self.zone })
     }
 
-    fn format(&self, mut pattern: &str) -> Outcome<String> {
+    fn format(&self, mut pattern: &str) -> OrStop<String> {
         let mut out = String::new();
         while let Some(first) = pattern.chars().next() {
             let (piece, rest) = if first == '\'' {
@@ -82,7 +82,7 @@ impl Time {
         Ok(out)
     }
 
-    fn field(&self, letters: &str) -> Outcome<String> {
+    fn field(&self, letters: &str) -> OrStop<String> {
         let (hour, width) = (self.seconds / 3600, letters.len());
         let number = |number: i64| format!("{number:0width$}");
         let name = |names: &str, position: i64| {
@@ -128,17 +128,17 @@ fn duration(text: &str) -> Option<i64> {
     Some(if text.starts_with('-') { -seconds } else { seconds }.into())
 }
 
-pub fn formatdate<'p>(call: &Call<'_, 'p>) -> Outcome<Data<'p>> {
+pub fn formatdate<'p>(call: &FunctionCall<'_, 'p>) -> OrStop<Data<'p>> {
     Ok(Data::string(&Time::parse(&call.text(1)?)?.format(&call.text(0)?)?))
 }
 
-pub fn timeadd<'p>(call: &Call<'_, 'p>) -> Outcome<Data<'p>> {
+pub fn timeadd<'p>(call: &FunctionCall<'_, 'p>) -> OrStop<Data<'p>> {
     let later =
         Time::parse(&call.text(0)?)?.later(duration(&call.text(1)?).ok_or(Stop::Opaque)?)?;
     Ok(Data::string(&later.format("YYYY-MM-DD'T'hh:mm:ssZ")?))
 }
 
-pub fn timecmp<'p>(call: &Call<'_, 'p>) -> Outcome<Data<'p>> {
+pub fn timecmp<'p>(call: &FunctionCall<'_, 'p>) -> OrStop<Data<'p>> {
     let gap = Time::parse(&call.text(0)?)?.instant() - Time::parse(&call.text(1)?)?.instant();
     Ok(Data::Number(gap.signum().into()))
 }

@@ -3,13 +3,13 @@
 use rustc_hash::FxHashMap;
 use saphyr_parser::{Event, Parser, ScalarStyle, StrInput};
 
-use super::call::Call;
-use crate::eval::language::budget::{Budget, MAX_TEXT_BYTES, descend};
-use crate::eval::language::collection::{Listing, MapKind, SequenceKind};
+use super::call::FunctionCall;
+use crate::eval::language::budget::Budget;
+use crate::eval::language::limits::{descend, require_short};
 use crate::eval::language::number::Number;
-use crate::eval::language::stop::{Outcome, Stop, require};
+use crate::eval::language::stop::{OrStop, Stop, require};
 use crate::eval::language::types::Ty;
-use crate::eval::language::value::{Data, Traced};
+use crate::eval::language::value::{Data, MapKind, MemberMap, SequenceKind, Traced};
 use crate::eval::trace::Trace;
 
 const MERGE_KEY: &str = "<<";
@@ -17,7 +17,7 @@ const MERGE_KEY: &str = "<<";
 /// Terraform folds a quoted string at a space beyond this column.
 const LINE_WIDTH: usize = 80;
 
-pub fn decode<'p>(call: &Call<'_, 'p>) -> Outcome<Data<'p>> {
+pub fn decode<'p>(call: &FunctionCall<'_, 'p>) -> OrStop<Data<'p>> {
     let text = call.text(0)?;
     // YAML 1.1, which Terraform reads, has more line breaks than 1.2.
     require(text.chars().all(|it| is_printable(it) || matches!(it, '\n' | '\r')), Stop::Opaque)?;
@@ -49,18 +49,18 @@ struct Reader<'a, 'p> {
 }
 
 impl<'a, 'p> Reader<'a, 'p> {
-    fn next(&mut self) -> Outcome<Event<'a>> {
+    fn next(&mut self) -> OrStop<Event<'a>> {
         self.budget.spend(1)?;
         Ok(self.events.next().and_then(Result::ok).ok_or(Stop::Opaque)?.0)
     }
 
     /// `None` at the end of a collection.
-    fn value(&mut self) -> Outcome<Option<Traced<'p>>> {
+    fn value(&mut self) -> OrStop<Option<Traced<'p>>> {
         let event = self.next()?;
         self.begun_by(event)
     }
 
-    fn begun_by(&mut self, event: Event) -> Outcome<Option<Traced<'p>>> {
+    fn begun_by(&mut self, event: Event) -> OrStop<Option<Traced<'p>>> {
         let (anchor, value) = match event {
             Event::SequenceEnd | Event::MappingEnd => return Ok(None),
             Event::Alias(anchor) => (0, self.anchored.get(&anchor).ok_or(Stop::Opaque)?.clone()),
@@ -81,13 +81,13 @@ impl<'a, 'p> Reader<'a, 'p> {
         Ok(Some(value))
     }
 
-    fn sequence(&mut self) -> Outcome<Traced<'p>> {
-        let items = std::iter::from_fn(|| self.value().transpose()).collect::<Outcome<_>>()?;
+    fn sequence(&mut self) -> OrStop<Traced<'p>> {
+        let items = std::iter::from_fn(|| self.value().transpose()).collect::<OrStop<_>>()?;
         Ok(Traced::sequence(SequenceKind::Tuple, items, Trace::default(), None))
     }
 
-    fn mapping(&mut self) -> Outcome<Traced<'p>> {
-        let mut members = Listing::new();
+    fn mapping(&mut self) -> OrStop<Traced<'p>> {
+        let mut members = MemberMap::new();
         loop {
             let event = self.next()?;
             // Unlike YAML's own rule, what is merged overrides the members before it.
@@ -106,7 +106,7 @@ impl<'a, 'p> Reader<'a, 'p> {
     }
 }
 
-fn plain<'p>(text: &str) -> Outcome<Traced<'p>> {
+fn plain<'p>(text: &str) -> OrStop<Traced<'p>> {
     let is_one_of = |words: &str| words.split(' ').any(|word| word == text);
     if text.is_empty() || is_one_of("~ null Null NULL") {
         return Ok(Traced::from(Data::Null).typed(Ty::Dynamic));
@@ -133,7 +133,7 @@ fn is_disputed(text: &str) -> bool {
         || ["0x", "0o", ".inf", ".nan", MERGE_KEY].iter().any(|it| unsigned.starts_with(it))
 }
 
-pub fn encode<'p>(call: &Call<'_, 'p>) -> Outcome<Data<'p>> {
+pub fn encode<'p>(call: &FunctionCall<'_, 'p>) -> OrStop<Data<'p>> {
     let value = &call.arguments[0];
     // A bare null makes the result unknown.
     require(!value.is_null(), Stop::Opaque)?;
@@ -151,9 +151,9 @@ struct Writer<'a> {
 
 impl Writer<'_> {
     /// Starts where the line is, and ends its last line.
-    fn value(&mut self, value: &Traced, indent: usize) -> Outcome<()> {
-        self.budget.spend(if value.facts().is_some() { 1 } else { value.weight() })?;
-        require(self.out.len() <= MAX_TEXT_BYTES, Stop::Limit)?;
+    fn value(&mut self, value: &Traced, indent: usize) -> OrStop<()> {
+        self.budget.spend(if value.summary().is_some() { 1 } else { value.weight() })?;
+        require_short(self.out.len())?;
         match value.present()? {
             Data::Sequence(_, all) if !all.items.is_empty() => {
                 return all.items.iter().try_for_each(|item| {
@@ -178,7 +178,7 @@ impl Writer<'_> {
         Ok(())
     }
 
-    fn member(&mut self, name: &str, value: &Traced, indent: usize) -> Outcome<()> {
+    fn member(&mut self, name: &str, value: &Traced, indent: usize) -> OrStop<()> {
         require(name.len() <= LINE_WIDTH, Stop::Opaque)?;
         self.indent(indent);
         self.quoted(name)?;
@@ -193,14 +193,14 @@ impl Writer<'_> {
         }
     }
 
-    fn quoted(&mut self, text: &str) -> Outcome<()> {
+    fn quoted(&mut self, text: &str) -> OrStop<()> {
         require(text.chars().all(is_printable), Stop::Opaque)?;
         self.out.extend(["\"", &text.replace('\\', "\\\\").replace('"', "\\\""), "\""]);
         let line = self.out.rsplit('\n').next().unwrap_or_default();
         require(line.len() <= LINE_WIDTH || !text.contains(' '), Stop::Opaque)
     }
 
-    fn block(&mut self, text: &str, indent: usize) -> Outcome<()> {
+    fn block(&mut self, text: &str, indent: usize) -> OrStop<()> {
         let has_loose_ends =
             text.starts_with([' ', '\n']) || text.ends_with(' ') || text.ends_with("\n\n");
         let is_plain =

@@ -1,6 +1,6 @@
 //! `try` and `can`.
 
-use super::Run;
+use super::Interpreter;
 use crate::eval::language::scope::{Risk, both};
 use crate::eval::language::stop::Stop;
 use crate::eval::language::types::Ty;
@@ -8,7 +8,7 @@ use crate::eval::language::value::{Data, Traced};
 use crate::eval::trace::Trace;
 use crate::plan::expr::{Expr, Kind};
 
-impl<'p> Run<'_, 'p> {
+impl<'p> Interpreter<'_, 'p> {
     /// Adds a part's risk to that of the expression around it.
     pub(super) fn note(&mut self, part: &'p Expr, value: &Traced<'p>, risk: Risk<'p>) {
         self.risk.add(risk);
@@ -18,7 +18,7 @@ impl<'p> Run<'_, 'p> {
         }
     }
 
-    /// As [`Run::note`], for what a splat takes from one element.
+    /// As [`Interpreter::note`], for what a splat takes from one element.
     pub(super) fn note_element(&mut self, value: &Traced<'p>) {
         if self.is_within_try {
             let is_doubtful = matches!(value.data, Data::Opaque | Data::OneOf(_));
@@ -69,7 +69,7 @@ impl<'p> Run<'_, 'p> {
         }
         risk.is_doubtful |= may_be_error(argument, &value);
         // An element that is selected later will not carry the collection's shape.
-        if value.facts().is_some() && matches!(argument.kind, Kind::Call { .. } | Kind::For(_)) {
+        if value.summary().is_some() && matches!(argument.kind, Kind::Call { .. } | Kind::For(_)) {
             risk.reads = both(&risk.reads, &value.trace);
         }
         (value, risk)
@@ -81,7 +81,7 @@ fn if_known(value: Traced) -> Traced {
     match value.known() {
         Ok(()) => value,
         Err(Stop::Unknown) => Traced::new(Data::Unknown, value.whole()).typed(Ty::Dynamic),
-        Err(_) if value.facts().is_none() => Traced::opaque(value.trace),
+        Err(_) if value.summary().is_none() => Traced::opaque(value.trace),
         Err(_) => Traced::one_of(vec![Traced::new(Data::Unknown, value.whole()), value]),
     }
 }

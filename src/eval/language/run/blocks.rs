@@ -1,14 +1,14 @@
 //! Nested blocks, as a tuple of objects.
 
-use super::Run;
-use crate::eval::language::collection::{Listing, MapKind, SequenceKind};
+use super::Interpreter;
+use crate::eval::language::collection::wholes;
 use crate::eval::language::stop::Stop;
-use crate::eval::language::value::{Traced, wholes};
+use crate::eval::language::value::{MapKind, MemberMap, SequenceKind, Traced};
 use crate::eval::trace::Trace;
 use crate::plan::config::Body;
 use crate::plan::expr::Block;
 
-impl<'p> Run<'_, 'p> {
+impl<'p> Interpreter<'_, 'p> {
     pub(super) fn blocks(&mut self, blocks: &'p [Block]) -> Traced<'p> {
         let (mut made, mut shape, mut stops) = (Vec::new(), Vec::new(), Vec::new());
         for block in blocks {
@@ -44,7 +44,7 @@ impl<'p> Run<'_, 'p> {
     ) -> Option<Stop> {
         let (rounds, stop) = self.rounds(source, true);
         for (key, value) in rounds {
-            let members = Listing::from([("key".into(), key), ("value".into(), value)]);
+            let members = MemberMap::from([("key".into(), key), ("value".into(), value)]);
             self.bindings.push((iterator, Traced::map(MapKind::Object, members, Trace::default())));
             made.push(self.body(content));
             self.bindings.pop();
@@ -57,7 +57,7 @@ impl<'p> Run<'_, 'p> {
         if let Err(stop) = self.budget.spend(body.len()) {
             return Traced::stopped(stop, Trace::default());
         }
-        let mut members = Listing::new();
+        let mut members = MemberMap::new();
         for (name, argument) in body {
             let value = self.value(&argument.expr);
             members.insert(

@@ -1,13 +1,14 @@
 //! Calls of functions and operators.
 
-use super::Run;
+use super::Interpreter;
+use crate::eval::language::collection::wholes;
 use crate::eval::language::functions;
 use crate::eval::language::stop::Stop;
 use crate::eval::language::types::Ty;
-use crate::eval::language::value::{Data, Traced, wholes};
+use crate::eval::language::value::{Data, Traced};
 use crate::plan::expr::{Expr, Kind};
 
-impl<'p> Run<'_, 'p> {
+impl<'p> Interpreter<'_, 'p> {
     pub(super) fn call(
         &mut self,
         name: &'p str,

@@ -1,13 +1,14 @@
 //! Conditionals, `&&` and `||`.
 
-use super::Run;
-use crate::eval::language::stop::{Outcome, Stop};
+use super::Interpreter;
+use crate::eval::language::collection::wholes;
+use crate::eval::language::stop::{OrStop, Stop};
 use crate::eval::language::types::{Ty, convert, unify};
-use crate::eval::language::value::{Data, Traced, wholes};
+use crate::eval::language::value::{Data, Traced};
 use crate::eval::trace::Trace;
 use crate::plan::expr::Expr;
 
-impl<'p> Run<'_, 'p> {
+impl<'p> Interpreter<'_, 'p> {
     pub(super) fn conditional(&mut self, [condition, yes, no]: &'p [Expr; 3]) -> Traced<'p> {
         let condition = self.value(condition);
         match condition.to_bool() {
@@ -97,7 +98,7 @@ impl<'p> Run<'_, 'p> {
     }
 }
 
-fn unsettled<'p>(decisive: bool, sides: &[Traced<'p>; 2], flags: [Outcome<bool>; 2]) -> Traced<'p> {
+fn unsettled<'p>(decisive: bool, sides: &[Traced<'p>; 2], flags: [OrStop<bool>; 2]) -> Traced<'p> {
     let data = match flags {
         [Ok(_), Ok(_)] => Data::Bool(!decisive),
         // Newer versions read a null as false in some places.
@@ -115,6 +116,6 @@ fn stay_unknown(yes: &Traced, no: &Traced) -> bool {
     let is_plain = |it: &Traced| matches!(it.data, Data::String(_) | Data::Bool(_));
     match (&yes.data, &no.data) {
         (Data::Number(a), Data::Number(b)) => a != b,
-        _ => (is_plain(yes) || is_plain(no)) && yes.facts().is_none() && no.facts().is_none(),
+        _ => (is_plain(yes) || is_plain(no)) && yes.summary().is_none() && no.summary().is_none(),
     }
 }

@@ -4,17 +4,17 @@ use std::rc::Rc;
 
 use itertools::Itertools;
 
-use super::Run;
-use crate::eval::language::collection::{Listing, MapKind, SequenceKind};
+use super::Interpreter;
+use crate::eval::language::collection::wholes;
 use crate::eval::language::scope::both;
-use crate::eval::language::stop::{Outcome, Stop};
+use crate::eval::language::stop::{OrStop, Stop};
 use crate::eval::language::types::Ty;
-use crate::eval::language::value::{Data, Traced, wholes};
+use crate::eval::language::value::{Data, MapKind, MemberMap, SequenceKind, Traced};
 use crate::eval::trace::Trace;
 use crate::plan::Value;
 use crate::plan::expr::{Expr, Kind};
 
-impl<'p> Run<'_, 'p> {
+impl<'p> Interpreter<'_, 'p> {
     pub(super) fn constant(&mut self, expr: &'p Expr, value: &Value) -> Traced<'p> {
         let plain = Traced::constant(value, &Trace::default());
         let given = self.scope.literal(expr, plain.clone());
@@ -83,7 +83,7 @@ impl<'p> Run<'_, 'p> {
 }
 
 /// A failure settles it, and after that one part that is surely unknown.
-fn gathered(texts: Vec<Outcome<Rc<str>>>) -> Outcome<Vec<Rc<str>>> {
+fn gathered(texts: Vec<OrStop<Rc<str>>>) -> OrStop<Vec<Rc<str>>> {
     let settled = [Stop::Error, Stop::Unknown].into_iter().find(|&stop| texts.contains(&Err(stop)));
     settled.map_or_else(|| texts.into_iter().collect(), Err)
 }
@@ -92,9 +92,9 @@ fn gathered(texts: Vec<Outcome<Rc<str>>>) -> Outcome<Vec<Rc<str>>> {
 fn listing<'p>(
     members: &[(Traced<'p>, Traced<'p>)],
     written: &[(Expr, Expr)],
-) -> Outcome<Listing<'p>> {
+) -> OrStop<MemberMap<'p>> {
     let names = gathered(members.iter().map(|(key, _)| key.to_text()).collect())?;
-    let (mut listing, mut later_keys) = (Listing::new(), Trace::default());
+    let (mut listing, mut later_keys) = (MemberMap::new(), Trace::default());
     for (((key, value), name), (expr, _)) in members.iter().zip(names).zip(written).rev() {
         let by = both(&key.trace, &later_keys);
         listing.entry((*name).into()).or_insert_with(|| value.clone().chosen_by(&by));

@@ -11,34 +11,35 @@ mod template_string;
 mod traversal;
 
 use super::budget::Budget;
+use super::collection::wholes;
 use super::scope::{Risk, Scope};
 use super::stop::Stop;
-use super::value::{Data, Traced, wholes};
+use super::value::{Data, Traced};
 use crate::eval::trace::{Leaf, Trace};
 use crate::plan::expr::{Expr, Kind};
 
 pub fn evaluate<'p>(expr: &'p Expr, scope: &dyn Scope<'p>) -> Traced<'p> {
-    Run::new(scope).value(expr)
+    Interpreter::new(scope).value(expr)
 }
 
 /// The level of `each`, `count` and `self`. That of a binding is its position, from 1.
 const INSTANCE: usize = 0;
 
-struct Run<'a, 'p> {
+struct Interpreter<'a, 'p> {
     scope: &'a dyn Scope<'p>,
     budget: &'a Budget,
     /// The variables of the `for` expressions and `dynamic` blocks around, innermost last.
     bindings: Vec<(&'p str, Traced<'p>)>,
     /// The lowest level that the current expression has read.
     outermost: usize,
-    /// What this run has put into `Shared`, and no larger shared expression has made needless.
+    /// What this run has put into `SharedResults`, and no larger shared expression has made needless.
     kept: Vec<*const Expr>,
     is_within_try: bool,
     /// Of the current expression. Kept up only within `try` and `can`.
     risk: Risk<'p>,
 }
 
-impl<'a, 'p> Run<'a, 'p> {
+impl<'a, 'p> Interpreter<'a, 'p> {
     fn new(scope: &'a dyn Scope<'p>) -> Self {
         Self {
             scope,

@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 
 use compact_str::CompactString;
 
-use super::Run;
-use crate::eval::language::collection::{Listing, MapKind, Sequence, SequenceKind};
+use super::Interpreter;
+use crate::eval::language::collection::wholes;
 use crate::eval::language::scope::both;
 use crate::eval::language::sets::are_arranged;
-use crate::eval::language::stop::{Outcome, Stop};
+use crate::eval::language::stop::{OrStop, Stop};
 use crate::eval::language::types::Ty;
-use crate::eval::language::value::{Data, Traced, wholes};
+use crate::eval::language::value::{Data, MapKind, MemberMap, Sequence, SequenceKind, Traced};
 use crate::eval::trace::Trace;
 use crate::plan::expr::{Expr, For, Kind};
 
@@ -25,7 +25,7 @@ struct Made<'p> {
     stop: Option<Stop>,
 }
 
-impl<'p> Run<'_, 'p> {
+impl<'p> Interpreter<'_, 'p> {
     pub(super) fn for_expression(&mut self, each: &'p For) -> Traced<'p> {
         self.value(&each.collection).each_option(|source| self.over(&source, each))
     }
@@ -149,7 +149,7 @@ impl<'p> Made<'p> {
     /// Takes note of a filter or a key. `is_sure`: Terraform surely gets as far as this.
     fn decide<T>(
         &mut self,
-        read: Outcome<T>,
+        read: OrStop<T>,
         from: &Traced<'p>,
         is_sure: bool,
     ) -> Result<Option<T>, Traced<'p>> {
@@ -189,7 +189,7 @@ impl<'p> Made<'p> {
 
 fn object<'p>(results: Vec<(CompactString, Traced<'p>)>, shape: Trace<'p>) -> Traced<'p> {
     let count = results.len();
-    let members: Listing = results.into_iter().collect();
+    let members: MemberMap = results.into_iter().collect();
     if members.len() < count {
         return Traced::new(Data::Error, shape).typed(Ty::Unsure);
     }

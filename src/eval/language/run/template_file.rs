@@ -2,16 +2,17 @@
 
 use std::cell::Cell;
 
-use super::Run;
+use super::Interpreter;
 use crate::eval::language::budget::Budget;
+use crate::eval::language::collection::wholes;
 use crate::eval::language::functions::not_given;
-use crate::eval::language::scope::{File, Scope, Shared};
+use crate::eval::language::scope::{GivenFile, Scope, SharedResults};
 use crate::eval::language::stop::Stop;
-use crate::eval::language::value::{Data, Traced, wholes};
+use crate::eval::language::value::{Data, Traced};
 use crate::eval::trace::{Holds, Leaf, Trace};
 use crate::plan::expr::{Expr, Step};
 
-impl<'p> Run<'_, 'p> {
+impl<'p> Interpreter<'_, 'p> {
     pub(super) fn template_file(
         &mut self,
         name: &'p str,
@@ -38,7 +39,7 @@ impl<'p> Run<'_, 'p> {
         })
     }
 
-    fn render(&mut self, file: &File<'p>, variables: Traced<'p>) -> Traced<'p> {
+    fn render(&mut self, file: &GivenFile<'p>, variables: Traced<'p>) -> Traced<'p> {
         let Some(template) = (file.template)() else {
             return Traced::opaque(Trace::computed([file.trace.clone(), variables.whole()]));
         };
@@ -46,10 +47,10 @@ impl<'p> Run<'_, 'p> {
             outer: self.scope,
             path: file.path,
             variables,
-            shared: Shared::default(),
+            shared: SharedResults::default(),
             lacks_variable: Cell::new(false),
         };
-        let mut run = Run { is_within_try: self.is_within_try, ..Run::new(&scope) };
+        let mut run = Interpreter { is_within_try: self.is_within_try, ..Interpreter::new(&scope) };
         let result = run.value(template);
         self.risk.add(run.risk);
         // A variable's name is text of the file too, and no literal.
@@ -74,7 +75,7 @@ struct Template<'a, 'p> {
     outer: &'a dyn Scope<'p>,
     path: &'p str,
     variables: Traced<'p>,
-    shared: Shared<'p>,
+    shared: SharedResults<'p>,
     /// Terraform checks this first, so not even `try` within the file hides it.
     lacks_variable: Cell<bool>,
 }
@@ -90,11 +91,11 @@ impl<'p> Scope<'p> for Template<'_, 'p> {
         Traced { trace: literal(self.path, expr), ..value }
     }
 
-    fn file(&self, path: &str) -> Option<File<'p>> {
+    fn file(&self, path: &str) -> Option<GivenFile<'p>> {
         self.outer.file(path)
     }
 
-    fn shared(&self) -> &Shared<'p> {
+    fn shared(&self) -> &SharedResults<'p> {
         &self.shared
     }
 

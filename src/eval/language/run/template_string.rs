@@ -4,17 +4,19 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
-use super::{Run, evaluate};
-use crate::eval::language::budget::{Budget, descend};
+use super::{Interpreter, evaluate};
+use crate::eval::language::budget::Budget;
+use crate::eval::language::collection::wholes;
 use crate::eval::language::functions::not_given;
-use crate::eval::language::scope::{File, Scope, Shared};
-use crate::eval::language::stop::{Outcome, Stop};
-use crate::eval::language::value::{Data, Traced, wholes};
+use crate::eval::language::limits::descend;
+use crate::eval::language::scope::{GivenFile, Scope, SharedResults};
+use crate::eval::language::stop::{OrStop, Stop};
+use crate::eval::language::value::{Data, Traced};
 use crate::eval::trace::{Holds, Trace};
 use crate::input::sources::parse_template;
 use crate::plan::expr::{Expr, Step};
 
-impl<'p> Run<'_, 'p> {
+impl<'p> Interpreter<'_, 'p> {
     pub(super) fn template_string(
         &mut self,
         name: &'p str,
@@ -54,13 +56,13 @@ fn rendered(
     text: &Traced,
     variables: &Traced,
     budget: &Budget,
-) -> Outcome<(Outcome<Rc<str>>, Beyond)> {
+) -> OrStop<(OrStop<Rc<str>>, Beyond)> {
     let Data::String(text) = &text.data else { return Err(Stop::Opaque) };
     budget.spend(text.len() / 4)?;
     let template = parse_template(text).ok_or(Stop::Opaque)?;
     let scope = Copied {
         variables: copy(variables, budget)?,
-        shared: Shared::default(),
+        shared: SharedResults::default(),
         budget,
         lacks_variable: Cell::new(false),
     };
@@ -82,7 +84,7 @@ fn rendered(
 }
 
 /// Without any trace.
-fn copy<'q>(value: &Traced, budget: &Budget) -> Outcome<Traced<'q>> {
+fn copy<'q>(value: &Traced, budget: &Budget) -> OrStop<Traced<'q>> {
     budget.spend(1)?;
     let part = |part| descend(|| copy(part, budget));
     let data = match &value.data {
@@ -91,12 +93,12 @@ fn copy<'q>(value: &Traced, budget: &Budget) -> Outcome<Traced<'q>> {
         Data::Number(number) => Data::Number(number.clone()),
         Data::String(text) => Data::String(text.clone()),
         Data::Sequence(kind, all) => {
-            let items = all.items.iter().map(part).collect::<Outcome<_>>()?;
+            let items = all.items.iter().map(part).collect::<OrStop<_>>()?;
             Traced::sequence(*kind, items, Trace::default(), None).data
         }
         Data::Map(kind, map) => {
             let members = map.listing()?.iter().map(|(name, it)| Ok((name.clone(), part(it)?)));
-            Traced::map(*kind, members.collect::<Outcome<_>>()?, Trace::default()).data
+            Traced::map(*kind, members.collect::<OrStop<_>>()?, Trace::default()).data
         }
         _ => Data::Opaque,
     };
@@ -105,7 +107,7 @@ fn copy<'q>(value: &Traced, budget: &Budget) -> Outcome<Traced<'q>> {
 
 struct Copied<'a, 'q> {
     variables: Traced<'q>,
-    shared: Shared<'q>,
+    shared: SharedResults<'q>,
     budget: &'a Budget,
     lacks_variable: Cell<bool>,
 }
@@ -121,11 +123,11 @@ impl<'q> Scope<'q> for Copied<'_, 'q> {
         value
     }
 
-    fn file(&self, _: &str) -> Option<File<'q>> {
+    fn file(&self, _: &str) -> Option<GivenFile<'q>> {
         None
     }
 
-    fn shared(&self) -> &Shared<'q> {
+    fn shared(&self) -> &SharedResults<'q> {
         &self.shared
     }
 

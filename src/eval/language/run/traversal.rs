@@ -1,14 +1,14 @@
 //! References, and the steps into a value.
 
-use super::{INSTANCE, Run};
-use crate::eval::language::collection::{Sequence, SequenceKind};
+use super::{INSTANCE, Interpreter};
+use crate::eval::language::collection::wholes;
 use crate::eval::language::stop::Stop;
-use crate::eval::language::types::{Form, Ty};
-use crate::eval::language::value::{Data, Traced, wholes};
+use crate::eval::language::types::{Ty, TypeForm};
+use crate::eval::language::value::{Data, Sequence, SequenceKind, Traced};
 use crate::eval::trace::Trace;
 use crate::plan::expr::{Expr, Kind, Step};
 
-impl<'p> Run<'_, 'p> {
+impl<'p> Interpreter<'_, 'p> {
     pub(super) fn traversal(&mut self, start: &'p Expr, steps: &'p [Step]) -> Traced<'p> {
         if let Kind::Name(name) = &start.kind {
             return self.reference(name, steps);
@@ -88,7 +88,7 @@ impl<'p> Run<'_, 'p> {
     /// No elements, unless it is a null list.
     fn splat_of_null(&mut self, source: &Traced<'p>) -> Traced<'p> {
         let (ty, shape) = (source.type_of(), Trace::computed([source.trace.clone()]));
-        if ty.form().is_some_and(Form::is_sequence) {
+        if ty.form().is_some_and(TypeForm::is_sequence) {
             return Traced::new(Data::Error, shape);
         }
         if ty == Ty::Unsure {
@@ -100,7 +100,7 @@ impl<'p> Run<'_, 'p> {
     fn splat_of_absent(&mut self, source: Traced<'p>, steps: &'p [Step]) -> Traced<'p> {
         // An unknown value that is no sequence, and known not to be null, gives a tuple of one.
         let ty = source.type_of();
-        let may_be_single = ty != Ty::Dynamic && !ty.form().is_some_and(Form::is_sequence);
+        let may_be_single = ty != Ty::Dynamic && !ty.form().is_some_and(TypeForm::is_sequence);
         let is_unknown = matches!(source.data, Data::Unknown) && !may_be_single;
         let element = self.steps(Traced::opaque(source.trace), steps);
         Traced::stopped(if is_unknown { Stop::Unknown } else { Stop::Opaque }, wholes([&element]))

@@ -3,18 +3,17 @@
 use std::rc::Rc;
 
 use super::Ty;
-use super::convert::{Target, remembered};
-
-use crate::eval::language::collection::{
-    FEW_MEMBERS, Listing, Map, MapKind, Members, Sequence, SequenceKind,
+use super::remembered::remembered;
+use super::ty::Target;
+use crate::eval::language::collection::FEW_MEMBERS;
+use crate::eval::language::stop::OrStop;
+use crate::eval::language::value::{
+    Data, LazyMembers, Map, MapKind, MemberMap, Sequence, SequenceKind, Traced,
 };
-
-use crate::eval::language::stop::Outcome;
-use crate::eval::language::value::{Data, Traced};
 use crate::eval::trace::Trace;
 
 /// A number or bool may have become a string, an object a map, and a tuple a list or a set.
-pub fn blur<'p>(value: &Traced<'p>) -> Outcome<Traced<'p>> {
+pub fn blur<'p>(value: &Traced<'p>) -> OrStop<Traced<'p>> {
     let data = match &value.data {
         Data::Bool(_) | Data::Number(_) => Data::OrText(Rc::new(value.data.clone())),
         Data::Sequence(kind, all) => {
@@ -69,18 +68,18 @@ fn sequence<'p>(kind: SequenceKind, all: &Sequence<'p>) -> Data<'p> {
     Data::Sequence(kind, Sequence::new(items, all.keeps_places))
 }
 
-fn members<'p>(all: &Listing<'p>) -> Listing<'p> {
+fn members<'p>(all: &MemberMap<'p>) -> MemberMap<'p> {
     all.iter().map(|(name, member)| (name.clone(), part(member.clone()))).collect()
 }
 
 struct Blurred<'p>(Rc<Map<'p>>, Traced<'p>);
 
-impl<'p> Members<'p> for Blurred<'p> {
+impl<'p> LazyMembers<'p> for Blurred<'p> {
     fn get(&self, name: &str) -> Option<Traced<'p>> {
         self.0.get(name).map(part)
     }
 
-    fn all(&self) -> Option<Listing<'p>> {
+    fn all(&self) -> Option<MemberMap<'p>> {
         self.0.all().map(members)
     }
 

@@ -3,43 +3,15 @@
 use itertools::Itertools;
 
 use super::blur::blur;
+use super::remembered::remembered;
+use super::ty::Target;
 use super::unify::{converts, unify_values};
-use super::{Compound, Form, Ty};
-use crate::eval::language::budget::{Budget, descend};
-use crate::eval::language::collection::{MapKind, Sequence, SequenceKind};
+use super::{Compound, Ty, TypeForm};
+use crate::eval::language::budget::Budget;
 use crate::eval::language::sets;
-use crate::eval::language::stop::{Outcome, Stop, require};
-use crate::eval::language::value::{Data, Traced};
+use crate::eval::language::stop::{OrStop, Stop, require};
+use crate::eval::language::value::{Data, MapKind, Sequence, SequenceKind, Traced};
 use crate::eval::trace::Trace;
-use crate::plan::Type;
-
-/// How many conversions of one collection are kept.
-const MAX_REMEMBERED: usize = 16;
-
-#[derive(PartialEq)]
-pub enum Target {
-    Type(Ty),
-    /// The `optional` attributes of a declared type.
-    Defaults(*const Type),
-}
-
-/// Does the work once for each collection and target, however many modules are given it.
-pub fn remembered<'p>(
-    value: &Traced<'p>,
-    target: Target,
-    work: impl FnOnce() -> Outcome<Data<'p>>,
-) -> Outcome<Data<'p>> {
-    let Some(facts) = value.facts() else { return work() };
-    if let Some((_, known)) = facts.converted.borrow().iter().find(|(to, _)| *to == target) {
-        return known.clone();
-    }
-    let result = descend(work);
-    let mut converted = facts.converted.borrow_mut();
-    if converted.len() < MAX_REMEMBERED && !matches!(result, Err(Stop::Limit)) {
-        converted.push((target, result.clone()));
-    }
-    result
-}
 
 pub fn convert<'p>(value: Traced<'p>, to: &Ty, budget: &Budget) -> Traced<'p> {
     if *to == Ty::Dynamic {
@@ -53,7 +25,7 @@ pub fn convert<'p>(value: Traced<'p>, to: &Ty, budget: &Budget) -> Traced<'p> {
     })
 }
 
-fn one<'p>(value: &Traced<'p>, to: &Ty, budget: &Budget) -> Outcome<Traced<'p>> {
+fn one<'p>(value: &Traced<'p>, to: &Ty, budget: &Budget) -> OrStop<Traced<'p>> {
     let data = match (&value.data, to) {
         (Data::Error, _) => return Ok(value.clone()),
         (Data::Null | Data::Unknown | Data::Opaque, _) => return absent(value, to, budget),
@@ -62,7 +34,8 @@ fn one<'p>(value: &Traced<'p>, to: &Ty, budget: &Budget) -> Outcome<Traced<'p>> 
         (_, Ty::Number) => Data::Number(value.to_number()?),
         (_, Ty::Bool) => Data::Bool(value.to_bool()?),
         (Data::Sequence(..) | Data::Map(..), Ty::Compound(compound)) => {
-            let is_unstated = matches!(compound.form, Form::UnstatedSequence | Form::UnstatedMap);
+            let is_unstated =
+                matches!(compound.form, TypeForm::UnstatedSequence | TypeForm::UnstatedMap);
             if (is_unstated || to.is_sure()) && value.type_of() == *to {
                 return Ok(value.clone());
             }
@@ -73,7 +46,7 @@ fn one<'p>(value: &Traced<'p>, to: &Ty, budget: &Budget) -> Outcome<Traced<'p>> 
             let data = remembered(value, Target::Type(to.clone()), work)?;
             let converted = Traced::new(data, value.trace.clone());
             // In a set, the elements' values decide their places.
-            let is_set = compound.form == Form::Set;
+            let is_set = compound.form == TypeForm::Set;
             return Ok(if is_set { converted.shaped_by(value.whole()) } else { converted });
         }
         _ => return Err(Stop::Error),
@@ -82,7 +55,7 @@ fn one<'p>(value: &Traced<'p>, to: &Ty, budget: &Budget) -> Outcome<Traced<'p>> 
 }
 
 /// A value of which there is only the type.
-fn absent<'p>(value: &Traced<'p>, to: &Ty, budget: &Budget) -> Outcome<Traced<'p>> {
+fn absent<'p>(value: &Traced<'p>, to: &Ty, budget: &Budget) -> OrStop<Traced<'p>> {
     let from = value.type_of();
     // Only the type of a null is beyond doubt, and a missing attribute may be optional.
     if !converts(&from, to, budget)? {
@@ -100,24 +73,24 @@ fn filled(to: &Ty, from: &Ty) -> Ty {
     match (to, to.form()) {
         _ if !to.has_dynamic() || *from == Ty::Dynamic || from == to => to.clone(),
         (Ty::Dynamic, _) => from.clone(),
-        (_, Some(form @ (Form::List | Form::Set | Form::Map))) => {
+        (_, Some(form @ (TypeForm::List | TypeForm::Set | TypeForm::Map))) => {
             filled(&to.element(), &from.element()).within(form)
         }
         _ => Ty::Unsure,
     }
 }
 
-fn collection<'p>(value: &Traced<'p>, to: &Compound, budget: &Budget) -> Outcome<Data<'p>> {
+fn collection<'p>(value: &Traced<'p>, to: &Compound, budget: &Budget) -> OrStop<Data<'p>> {
     let converted = match (&value.data, to.form) {
-        (Data::Sequence(_, all), Form::List) => {
+        (Data::Sequence(_, all), TypeForm::List) => {
             let items = elements(all.items.clone(), value, to, budget)?;
             Data::Sequence(SequenceKind::List, Sequence::new(items, all.keeps_places)).into()
         }
-        (Data::Sequence(_, all), Form::Set) => {
+        (Data::Sequence(_, all), TypeForm::Set) => {
             let items = sets::arrange(elements(all.items.clone(), value, to, budget)?, budget)?;
             Traced::sequence(SequenceKind::Set, items, Trace::default(), None)
         }
-        (Data::Sequence(kind, all), Form::Tuple) => {
+        (Data::Sequence(kind, all), TypeForm::Tuple) => {
             let is_tuple = !matches!(kind, SequenceKind::List | SequenceKind::Set);
             require(is_tuple && all.items.len() == to.parts.len(), Stop::Error)?;
             let items =
@@ -125,7 +98,7 @@ fn collection<'p>(value: &Traced<'p>, to: &Compound, budget: &Budget) -> Outcome
             let items = Sequence::new(items.try_collect()?, all.keeps_places);
             Data::Sequence(SequenceKind::Tuple, items).into()
         }
-        (Data::Map(_, map), Form::Map) => {
+        (Data::Map(_, map), TypeForm::Map) => {
             let members = map.listing()?;
             let values = elements(members.values().cloned().collect(), value, to, budget)?;
             Traced::map(
@@ -134,23 +107,25 @@ fn collection<'p>(value: &Traced<'p>, to: &Compound, budget: &Budget) -> Outcome
                 Trace::default(),
             )
         }
-        (Data::Map(_, map), Form::Object) => {
+        (Data::Map(_, map), TypeForm::Object) => {
             let members = to.names.iter().zip(&to.parts).map(|(name, to)| {
                 Ok((name.clone(), part(map.get(name).ok_or(Stop::Error)?, to, budget)?))
             });
-            Traced::map(MapKind::Object, members.collect::<Outcome<_>>()?, Trace::default())
+            Traced::map(MapKind::Object, members.collect::<OrStop<_>>()?, Trace::default())
         }
         _ => return Err(Stop::Error),
     };
     let element = || match value.type_of() {
-        from if matches!(from.form(), Some(Form::Tuple | Form::Object)) => to.parts[0].clone(),
+        from if matches!(from.form(), Some(TypeForm::Tuple | TypeForm::Object)) => {
+            to.parts[0].clone()
+        }
         from if to.parts[0] == Ty::Dynamic => from.element(),
         _ => to.parts[0].clone(),
     };
     Ok(converted.with_elements_of(element).data)
 }
 
-fn part<'p>(value: Traced<'p>, to: &Ty, budget: &Budget) -> Outcome<Traced<'p>> {
+fn part<'p>(value: Traced<'p>, to: &Ty, budget: &Budget) -> OrStop<Traced<'p>> {
     budget.spend(1)?;
     let converted = convert(value, to, budget);
     require(!converted.is_error(), Stop::Error).map(|()| converted)
@@ -162,8 +137,8 @@ fn elements<'p>(
     source: &Traced<'p>,
     to: &Compound,
     budget: &Budget,
-) -> Outcome<Vec<Traced<'p>>> {
-    let all_to = |items: Vec<_>, to: &Ty| -> Outcome<Vec<_>> {
+) -> OrStop<Vec<Traced<'p>>> {
+    let all_to = |items: Vec<_>, to: &Ty| -> OrStop<Vec<_>> {
         items.into_iter().map(|item| part(item, to, budget)).collect()
     };
     let element = &to.parts[0];
@@ -179,11 +154,11 @@ fn elements<'p>(
         return Ok(items);
     }
     // Terraform does not unify the elements of a set a second time.
-    let is_unified = *element == Ty::Dynamic || to.form != Form::Set;
+    let is_unified = *element == Ty::Dynamic || to.form != TypeForm::Set;
     let items = if is_unified {
         let common = unify_values(&items, budget)?;
         let is_mixed = common == Ty::Dynamic && items.iter().any(|it| it.type_of() != Ty::Dynamic);
-        require(!is_mixed || to.form == Form::Map, Stop::Error)?;
+        require(!is_mixed || to.form == TypeForm::Map, Stop::Error)?;
         all_to(items, &common)?
     } else {
         items

@@ -2,10 +2,10 @@
 
 use itertools::Itertools;
 
-use super::{Form, Ty};
-use crate::eval::language::budget::descend;
-use crate::eval::language::collection::{MapKind, SequenceKind, once};
-use crate::eval::language::value::{Data, Traced};
+use super::{Ty, TypeForm};
+use crate::eval::language::collection::once;
+use crate::eval::language::limits::descend;
+use crate::eval::language::value::{Data, MapKind, SequenceKind, Traced};
 
 impl Ty {
     pub fn of_primitive(data: &Data) -> Option<Self> {
@@ -27,9 +27,9 @@ impl Ty {
 
 impl Traced<'_> {
     pub(in crate::eval::language) fn type_of(&self) -> Ty {
-        match (self.facts(), &self.data) {
-            (Some(facts), _) => {
-                once(&facts.ty, || descend(|| Ok(self.type_from_parts())).unwrap_or(Ty::Unsure))
+        match (self.summary(), &self.data) {
+            (Some(summary), _) => {
+                once(&summary.ty, || descend(|| Ok(self.type_from_parts())).unwrap_or(Ty::Unsure))
                     .clone()
             }
             (_, Data::Error) => self.ty.clone().unwrap_or(Ty::Dynamic),
@@ -41,13 +41,13 @@ impl Traced<'_> {
     /// Says what the elements of a new list, set or map would be, if it has none to show it.
     pub(in crate::eval::language) fn with_elements_of(self, element: impl FnOnce() -> Ty) -> Self {
         let form = match self.data {
-            Data::Sequence(SequenceKind::List, _) => Form::List,
-            Data::Sequence(SequenceKind::Set, _) => Form::Set,
-            Data::Map(MapKind::Map, _) => Form::Map,
+            Data::Sequence(SequenceKind::List, _) => TypeForm::List,
+            Data::Sequence(SequenceKind::Set, _) => TypeForm::Set,
+            Data::Map(MapKind::Map, _) => TypeForm::Map,
             _ => return self,
         };
-        if let (Ok(0), Some(facts)) = (self.len(), self.facts()) {
-            once(&facts.ty, || element().within(form));
+        if let (Ok(0), Some(summary)) = (self.len(), self.summary()) {
+            once(&summary.ty, || element().within(form));
         }
         self
     }
@@ -56,19 +56,19 @@ impl Traced<'_> {
         match &self.data {
             Data::Sequence(kind, all) => {
                 let form = match kind {
-                    SequenceKind::List => return Ty::shared_by(&all.items).within(Form::List),
-                    SequenceKind::Set => return Ty::shared_by(&all.items).within(Form::Set),
-                    SequenceKind::Tuple | SequenceKind::Counted => Form::Tuple,
-                    SequenceKind::Unstated => Form::UnstatedSequence,
+                    SequenceKind::List => return Ty::shared_by(&all.items).within(TypeForm::List),
+                    SequenceKind::Set => return Ty::shared_by(&all.items).within(TypeForm::Set),
+                    SequenceKind::Tuple | SequenceKind::Counted => TypeForm::Tuple,
+                    SequenceKind::Unstated => TypeForm::UnstatedSequence,
                 };
                 Ty::compound(form, Vec::new(), all.items.iter().map(Self::type_of).collect())
             }
             Data::Map(kind, map) => {
                 let Some(members) = map.listing_if_cheap() else { return Ty::Unsure };
                 let form = match kind {
-                    MapKind::Map => return Ty::shared_by(members.values()).within(Form::Map),
-                    MapKind::Object => Form::Object,
-                    MapKind::Unstated => Form::UnstatedMap,
+                    MapKind::Map => return Ty::shared_by(members.values()).within(TypeForm::Map),
+                    MapKind::Object => TypeForm::Object,
+                    MapKind::Unstated => TypeForm::UnstatedMap,
                 };
                 let parts = members.values().map(Self::type_of).collect();
                 Ty::compound(form, members.keys().cloned().collect(), parts)

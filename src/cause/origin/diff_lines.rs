@@ -3,11 +3,12 @@
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
+use crate::eval::Cutoff;
 use crate::plan::revision::{Edit, EditId, EditedFile, Revision};
 use crate::plan::{Index, InstanceId, Key, Value, module_steps};
 
 /// Signs that an edit must show for one change.
-const ENOUGH: usize = 3;
+const MIN_SIGNS: usize = 3;
 /// No more edits than these are compared with each change.
 const MAX_EDITS: usize = 300;
 
@@ -23,7 +24,7 @@ impl<'p> Guesses<'p> {
     /// `None` unless the plan has a diff without sources.
     pub fn new(index: &'p Index<'p>) -> Option<Self> {
         let revision = index.plan.revision.as_ref().filter(|it| it.variants.is_none())?;
-        let edits = revision.edits.iter().take(MAX_EDITS);
+        let edits = Cutoff::EditsCompared.first(MAX_EDITS, &revision.edits).into_iter();
         Some(Self {
             index,
             edits: edits.map(|edit| (edit, differing(words_of(revision, edit)))).collect(),
@@ -49,7 +50,7 @@ impl<'p> Guesses<'p> {
             });
             let signs = shared.sum::<usize>() + usize::from(is_named) + 2 * usize::from(is_read);
             match (self.is_around(edit, id), is_elsewhere) {
-                (true, _) if is_module_source(edit) => ENOUGH,
+                (true, _) if is_module_source(edit) => MIN_SIGNS,
                 (true, _) => signs + 1 + usize::from(is_named),
                 (_, true) => signs.saturating_sub(1),
                 _ => signs,
@@ -71,7 +72,7 @@ impl<'p> Guesses<'p> {
                 && edit.block.rsplit('.').next().is_some_and(|it| words[side].contains(it));
             let is_read = input_name(edit).is_some_and(|name| inputs.contains(&name));
             let decides = is_repetition || is_whole || is_module_source(edit);
-            ENOUGH * usize::from(has_key || is_read || self.is_around(edit, id) && decides)
+            MIN_SIGNS * usize::from(has_key || is_read || self.is_around(edit, id) && decides)
         })
     }
 
@@ -84,7 +85,7 @@ impl<'p> Guesses<'p> {
 
     fn best(&self, signs: impl Fn(&Edit, &[Words; 2]) -> usize) -> Vec<EditId> {
         let all = self.edits.iter().enumerate().map(|(id, (edit, words))| (id, signs(edit, words)));
-        let best = all.filter(|(_, signs)| *signs >= ENOUGH).max_set_by_key(|(_, signs)| *signs);
+        let best = all.filter(|(_, signs)| *signs >= MIN_SIGNS).max_set_by_key(|(_, signs)| *signs);
         best.into_iter().map(|(id, _)| id).collect()
     }
 }

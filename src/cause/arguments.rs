@@ -6,6 +6,8 @@ use crate::plan::{
 
 /// The one resource type that is part of Terraform itself, and the usual carrier of a trigger.
 const BUILT_IN: &str = "terraform_data";
+/// The attributes that name their own object.
+pub const IDENTITIES: [&str; 4] = ["arn", "id", "self_link", "uuid"];
 
 /// Whether it is of the type that stores its arguments exactly as they are given.
 pub fn is_built_in(instance: &Instance) -> bool {
@@ -18,7 +20,7 @@ pub fn is_tainted(instance: &Instance) -> bool {
 
 /// Whether an attribute names its object, rather than copying another's name.
 pub fn is_identity(path: &[Key]) -> bool {
-    matches!(path, [Key::Name(name)] if matches!(name.as_str(), "id" | "arn" | "self_link" | "uuid"))
+    matches!(path, [Key::Name(name)] if IDENTITIES.contains(&name.as_str()))
 }
 
 /// Whether an attribute only echoes an argument of its own instance.

@@ -1,16 +1,16 @@
 //! The trials, and the instances as each of them sees them.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
-use super::course::{Course, Facet, Reach};
-use crate::cause::edits::is_echo;
-use crate::cause::fit::Leeway;
-use crate::eval::{Evaluator, Rehearsal, Rehearsed, Revised, Time, UNCOMPUTED, World, plain_value};
+use super::course::{Course, Facet, Weight};
+use crate::cause::arguments::is_echo;
+use crate::cause::difference::Reach;
+use crate::eval::{Cutoff, Evaluator, Rehearsal, Rehearsed, Revised, Time, UNCOMPUTED, World};
 use crate::plan::revision::{Edit, EditId, Role, Selection, Variants};
-use crate::plan::{Action, Address, Index, InstanceId, Key, Mode, Value};
+use crate::plan::{Action, Address, Index, InstanceId, Key, Mode, ResourceId, Value};
 
 /// The base on the old state, in which nothing changes.
 pub const BASE: usize = 0;
@@ -31,6 +31,9 @@ pub fn all_but(group: usize) -> usize {
     5 + 2 * group
 }
 
+/// So many instances of one resource are looked at for a trigger or a wait.
+const MAX_WATCHED: usize = 200;
+
 /// A provider may compute such an attribute anew for an update too, and not only for a replacement.
 const RENEWED_BY_UPDATES: [&str; 6] =
     ["version", "revision", "etag", "modified", "hash", "qualified"];
@@ -42,31 +45,16 @@ pub struct Trial<'p> {
     pub has_outside: bool,
 }
 
-pub struct Stage<'p> {
+pub struct Progress<'p> {
     index: &'p Index<'p>,
     courses: Vec<OnceCell<Course<'p>>>,
     /// By instance: its old address, and the edit of the `moved` block that is about it.
     moves: FxHashMap<InstanceId, (Address, Option<EditId>)>,
     by_old_address: FxHashMap<&'p str, InstanceId>,
-}
-
-/// The head of a plan's revision, if it has a base.
-pub fn revised<'p>(index: &'p Index<'p>, planned: &Evaluator<'p>) -> Option<Revised<'p>> {
-    let variants = index.plan.revision.as_ref()?.variants.as_ref()?;
-    let head =
-        Revised { variants, selection: Selection::All, overridden: Rc::default(), rehearsal: None };
-    let written = Evaluator::new(index, World { revised: Some(head.clone()), ..World::default() });
-    let is_overridden = |name: &&'p str| {
-        let [written, planned] = [&written, planned].map(|run| plain_value(&run.variable(name)));
-        let exact = Leeway { has_provider: false, is_abridged: false };
-        // A `-var` is text, where a file may have a number.
-        let is_same_text =
-            written.scalar_text().is_some() && written.scalar_text() == planned.scalar_text();
-        exact.fit(&written, &planned).differs() && !is_same_text
-    };
-    let overridden: FxHashSet<_> =
-        index.plan.variables.keys().map(String::as_str).filter(is_overridden).collect();
-    Some(Revised { overridden: Rc::new(overridden), ..head })
+    /// By resource: the instances that have an action.
+    acting: Vec<OnceCell<Vec<InstanceId>>>,
+    /// By resource and trial: whether any past those that are watched may change.
+    unwatched: RefCell<FxHashMap<(ResourceId, usize), bool>>,
 }
 
 /// It shows what the base may read.
@@ -99,7 +87,7 @@ fn is_about(named: &str, address: &str) -> bool {
     })
 }
 
-impl<'p> Stage<'p> {
+impl<'p> Progress<'p> {
     pub fn new(index: &'p Index<'p>) -> Self {
         let (mut moves, mut by_old_address) = (FxHashMap::default(), FxHashMap::default());
         for (id, instance) in index.plan.instances.iter().enumerate() {
@@ -111,7 +99,8 @@ impl<'p> Stage<'p> {
             by_old_address.insert(old, id);
         }
         let courses = index.plan.instances.iter().map(|_| OnceCell::new()).collect();
-        Self { index, courses, moves, by_old_address }
+        let acting = index.resources.iter().map(|_| OnceCell::new()).collect();
+        Self { index, courses, moves, by_old_address, acting, unwatched: RefCell::default() }
     }
 
     pub fn trials(self: &Rc<Self>, revised: &Revised<'p>) -> Vec<Trial<'p>> {
@@ -119,12 +108,45 @@ impl<'p> Stage<'p> {
         let each = (0..revised.variants.groups.len())
             .map(|it| [Selection::Only(it), Selection::AllBut(it)]);
         let trial = |(trial, selection)| {
-            let view = View { stage: self.clone(), trial, variants: revised.variants, selection };
+            let view =
+                View { progress: self.clone(), trial, variants: revised.variants, selection };
             let revised = Revised { selection, rehearsal: Some(Rc::new(view)), ..revised.clone() };
             let world = World { revised: Some(revised), ..World::at(Time::Before) };
             Trial { run: Evaluator::new(self.index, world), selection, has_outside: trial % 2 == 1 }
         };
-        fixed.into_iter().chain(each).flatten().enumerate().map(trial).collect()
+        let mut trials: Vec<_> =
+            fixed.into_iter().chain(each).flatten().enumerate().map(trial).collect();
+        if revised.variants.groups.len() == 1 {
+            // The one group alone is all the edits, so both trials share what is worked out.
+            trials[only(0)].run = trials[EDITS].run.clone();
+        }
+        trials
+    }
+
+    pub fn acting(&self, resource: ResourceId) -> &[InstanceId] {
+        self.acting[resource].get_or_init(|| {
+            let acts = |&id: &InstanceId| *self.index.instance(id).action() != Action::NoOp;
+            self.index.current_instances(resource).filter(acts).collect()
+        })
+    }
+
+    /// The instances of a resource that a trigger or a wait looks at one by one.
+    pub fn watched(&self, resource: ResourceId) -> impl Iterator<Item = InstanceId> {
+        self.acting(resource).iter().copied().take(MAX_WATCHED)
+    }
+
+    /// Whether one of the others may change in a trial.
+    pub fn reach_of_unwatched(&self, resource: ResourceId, trial: usize) -> Reach {
+        let all = self.acting(resource);
+        if Cutoff::InstancesWatched.admits(all.len(), MAX_WATCHED) {
+            return Reach::No;
+        }
+        let changes = |&id: &InstanceId| self.reach(id, trial, true) != Reach::No;
+        let mut known = self.unwatched.borrow_mut();
+        let may_change = known
+            .entry((resource, trial))
+            .or_insert_with(|| all[MAX_WATCHED..].iter().any(changes));
+        Reach::Maybe.min((*may_change).into())
     }
 
     pub fn record(&self, id: InstanceId, course: Course<'p>) {
@@ -212,7 +234,7 @@ impl<'p> Stage<'p> {
             if is_afresh { instance.after() } else { instance.before() }.attribute(name).clone();
         for (path, facet) in course.parts_of(name) {
             let Facet { reach, other_values, weight, .. } = facet;
-            let limit = if *weight == super::Weight::Ignored { acts } else { Reach::Yes };
+            let limit = if *weight == Weight::Ignored { acts } else { Reach::Yes };
             let other = other_values.iter().find(|(own, _)| *own == trial);
             let part = match reach[trial].min(limit) {
                 Reach::No => instance.before().at(path),
@@ -248,7 +270,7 @@ fn put(whole: &mut Value, path: &[Key], part: &Value) {
 }
 
 struct View<'p> {
-    stage: Rc<Stage<'p>>,
+    progress: Rc<Progress<'p>>,
     trial: usize,
     variants: &'p Variants,
     selection: Selection,
@@ -256,7 +278,7 @@ struct View<'p> {
 
 impl Rehearsal for View<'_> {
     fn instance_at(&self, address: &str) -> Option<InstanceId> {
-        let Stage { index, moves, by_old_address, .. } = &*self.stage;
+        let Progress { index, moves, by_old_address, .. } = &*self.progress;
         let (new, old) = (index.instance_at(address), by_old_address.get(address).copied());
         let statement = old.and_then(|old| moves.get(&old)?.1);
         let has_moved = statement.is_some_and(|edit| self.variants.is_made(edit, self.selection));
@@ -264,19 +286,19 @@ impl Rehearsal for View<'_> {
     }
 
     fn exists(&self, id: InstanceId) -> bool {
-        let acts = self.stage.reach(id, self.trial, false);
-        match self.stage.index.instance(id).action() {
-            Action::Create => acts != Reach::No || !self.stage.index.comes_or_goes(id),
+        let acts = self.progress.reach(id, self.trial, false);
+        match self.progress.index.instance(id).action() {
+            Action::Create => acts != Reach::No || !self.progress.index.comes_or_goes(id),
             Action::Delete | Action::Forget => acts == Reach::No,
             _ => true,
         }
     }
 
     fn changes(&self, id: InstanceId) -> bool {
-        self.stage.reach(id, self.trial, true) != Reach::No
+        self.progress.reach(id, self.trial, true) != Reach::No
     }
 
     fn attribute(&self, id: InstanceId, name: &str) -> Rehearsed {
-        self.stage.attribute(id, name, self.trial)
+        self.progress.attribute(id, name, self.trial)
     }
 }

@@ -5,11 +5,10 @@ use std::rc::Rc;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::course::Reach;
-use crate::cause::fit::Leeway;
+use super::fit::{Leeway, has_same_text};
 use crate::eval::language::{Data, Traced};
-use crate::eval::trace::{Holds, Leaf, Step, Trace};
-use crate::eval::{Read, Reads, copied_leaf, plain_value};
+use crate::eval::trace::{Derivation, Holds, Leaf, Trace};
+use crate::eval::{Cutoff, Read, Reads, copied_leaf, plain_value};
 use crate::plan::Value;
 use crate::plan::revision::EditId;
 
@@ -18,7 +17,7 @@ const MAX_KEPT: usize = 32;
 
 /// One run's result.
 #[derive(Clone)]
-pub struct Outcome<'p> {
+pub struct RunResult<'p> {
     pub value: Value,
     pub trace: Trace<'p>,
     /// Terraform would refuse it, as when an edit needs another.
@@ -27,7 +26,7 @@ pub struct Outcome<'p> {
     copied: Option<Trace<'p>>,
 }
 
-impl<'p> Outcome<'p> {
+impl<'p> RunResult<'p> {
     pub fn of(given: &Traced<'p>) -> Self {
         Self {
             value: plain_value(given),
@@ -54,7 +53,7 @@ impl<'p> Outcome<'p> {
             .filter(|it| !it.holds(Holds::CHANGE))?
             .step()?
         {
-            Step::Leaf(Leaf::Attribute(id, path, _)) => Some((*id, path.clone())),
+            Derivation::Leaf(Leaf::Attribute(id, path, _)) => Some((*id, path.clone())),
             _ => None,
         };
         place(self).is_some() && place(self) == place(other)
@@ -67,27 +66,36 @@ pub struct Differ<'p> {
     large: FxHashMap<(usize, bool), Remembered<'p>>,
 }
 
-/// The trace is kept so that no other takes its identity.
-type Remembered<'p> = (Trace<'p>, Rc<[Read<'p>]>);
+/// The trace is kept so that no other takes its identity. Also whether reads are left out.
+type Remembered<'p> = (Trace<'p>, Rc<[Read<'p>]>, bool);
 
 impl<'p> Differ<'p> {
-    /// The edits and changes within a trace, or all its leaves.
+    /// The edits and changes within a trace, or all its leaves. A hidden one stands for any left out.
     pub fn reads(&mut self, trace: &Trace<'p>, wants_all: bool) -> Vec<Read<'p>> {
         let wanted = (!wants_all).then_some(Holds::EDIT.and(Holds::CHANGE));
         let Reads { mut leaves, wide } = Reads::of(trace, wanted);
         for outer in wide {
-            let (_, inner) =
+            let (_, inner, is_cut) =
                 self.large.entry((outer.trace.identity(), wants_all)).or_insert_with(|| {
                     let all = Reads::beneath(&outer, wanted).into_iter().filter(is_telling);
                     let (edits, others): (Vec<_>, Vec<_>) =
                         all.partition(|read| read.trace.holds(Holds::EDIT));
                     let edits =
                         edits.into_iter().unique_by(|read| (edit_at(read), unseen_edit_at(read)));
-                    (outer.trace.clone(), edits.chain(others.into_iter().take(MAX_KEPT)).collect())
+                    let is_cut = others.len() > MAX_KEPT;
+                    (
+                        outer.trace.clone(),
+                        edits.chain(others.into_iter().take(MAX_KEPT)).collect(),
+                        is_cut,
+                    )
                 });
             let routed =
                 |read: &Read<'p>| Read { route: read.route.then(&outer.route), ..read.clone() };
             leaves.extend(inner.iter().map(routed));
+            if *is_cut {
+                Cutoff::ReadsKept.note(MAX_KEPT);
+                leaves.push(Read { trace: Trace::hidden(), ..outer });
+            }
         }
         leaves
     }
@@ -107,7 +115,7 @@ impl<'p> Differ<'p> {
     /// Whether `new` passes an edit that is made or an instance that changes, or `old` such an edit.
     pub fn is_touched(
         &mut self,
-        [old, new]: [&Outcome<'p>; 2],
+        [old, new]: [&RunResult<'p>; 2],
         is_made: &dyn Fn(EditId) -> bool,
     ) -> bool {
         let mut has_edit = |trace| self.reads(trace, false).iter().filter_map(edit_at).any(is_made);
@@ -116,15 +124,13 @@ impl<'p> Differ<'p> {
 
     pub fn reach(
         &mut self,
-        pair: [&Outcome<'p>; 2],
+        pair: [&RunResult<'p>; 2],
         leeway: Leeway,
         is_made: &dyn Fn(EditId) -> bool,
     ) -> Reach {
         let [old, new] = pair;
         let is_exact = old.is_exact() && new.is_exact() && !old.fails;
-        let is_retyped = || {
-            old.value.scalar_text().is_some() && old.value.scalar_text() == new.value.scalar_text()
-        };
+        let is_retyped = || has_same_text(&old.value, &new.value);
         match () {
             _ if new.fails => Reach::No,
             _ if is_exact
@@ -142,7 +148,7 @@ impl<'p> Differ<'p> {
     }
 
     /// The same attribute of a data source is another value if its arguments differ.
-    fn is_asked_anew(&mut self, outcome: &Outcome<'p>) -> bool {
+    fn is_asked_anew(&mut self, outcome: &RunResult<'p>) -> bool {
         let is_query = |read: &Read| {
             read.route.hops().any(|hop| hop.kind == crate::eval::trace::HopKind::Query)
         };
@@ -160,4 +166,18 @@ pub fn edit_at(read: &Read) -> Option<EditId> {
 
 pub fn unseen_edit_at(read: &Read) -> Option<EditId> {
     if let Leaf::UnseenEdit(edit) = read.leaf() { Some(*edit) } else { None }
+}
+
+/// Whether something changes in a trial.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Reach {
+    No,
+    Maybe,
+    Yes,
+}
+
+impl From<bool> for Reach {
+    fn from(changes: bool) -> Self {
+        if changes { Reach::Yes } else { Reach::No }
+    }
 }

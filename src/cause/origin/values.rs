@@ -4,31 +4,24 @@
 use std::rc::Rc;
 
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
 
-use super::inputs::{InputRead, Slot, SlotKey};
-use super::recover::{InputChange, Support, differing_texts};
-use super::{Level, Origin, OriginLink, Tracker};
-use crate::cause::edits::is_configured;
+use super::Origin;
+use super::inputs::{InputRead, Slot};
+use super::recover::{Support, differing_texts};
+use super::tracker::Tracker;
+use crate::cause::arguments::is_configured;
 use crate::cause::fit::Fit;
-use crate::cause::link::Certainty;
+use crate::cause::link::{Certainty, OriginLink};
 use crate::cause::old_values::can_be_referred_to;
 use crate::eval::language::{Data, Traced};
 use crate::eval::trace::{Holds, Leaf, Trace};
-use crate::eval::{Evaluator, Read, Reads, last_applied, plain_value};
+use crate::eval::{Cutoff, Evaluator, Read, Reads, last_applied, plain_value};
 use crate::plan::{InstanceId, Path, Value};
 
 /// More changed inputs than these in one value are not tried one by one.
 const MAX_TRIED: usize = 8;
-
-#[derive(Default)]
-pub struct Memory<'p> {
-    /// Without sources: the slots whose value is the new value of an argument that names them.
-    pub(super) copied: FxHashMap<SlotKey<'p>, InputChange<'p>>,
-    /// The inputs beneath a large value, one for each slot. The trace keeps its identity its own.
-    large: FxHashMap<(usize, bool), (Trace<'p>, Vec<Read<'p>>)>,
-    all_old_but: FxHashMap<SlotKey<'p>, Evaluator<'p>>,
-}
+/// Inputs of all values that are tried, each of which keeps an evaluator.
+const MAX_TRIED_IN_ALL: usize = 64;
 
 impl<'p> Tracker<'_, 'p> {
     pub(super) fn of_edit(&mut self, id: InstanceId, path: &Path) -> Vec<OriginLink<'p>> {
@@ -79,7 +72,7 @@ impl<'p> Tracker<'_, 'p> {
             was_there.zip(is_there).is_some_and(|(was, is)| was != is)
         };
         if gives_old(&self.runs.restored) {
-            let changed = self.inputs(id, &Level::deciding(&restored), true);
+            let changed = self.inputs(id, &restored.deciding(), true);
             if !changed.is_empty() {
                 return self.of_changed(changed, true, &gives_old, &block);
             }
@@ -88,7 +81,7 @@ impl<'p> Tracker<'_, 'p> {
         if self.levels.has_siblings(self.index, id, &level)
             || matches!(given.data, Data::Bool(false))
         {
-            return self.guess(id, &Level::deciding(&given), block, None);
+            return self.guess(id, &given.deciding(), block, None);
         }
         vec![self.link(block, Certainty::Deduced)]
     }
@@ -113,6 +106,9 @@ impl<'p> Tracker<'_, 'p> {
                         (outer.trace.clone(), distinct.map(|it| it.read).collect())
                     },
                 );
+            if inner.len() > MAX_TRIED {
+                Cutoff::InputsTried.note(MAX_TRIED);
+            }
             let routed = |read: &Read<'p>| Read {
                 route: read.route.then(&outer.route),
                 decides: read.decides || outer.decides,
@@ -133,7 +129,7 @@ impl<'p> Tracker<'_, 'p> {
     ) -> Vec<OriginLink<'p>> {
         let mut slots = changed.into_iter().unique_by(|read| read.slot.key()).collect_vec();
         let mut is_tried = slots.len() == 1;
-        if is_accounted && (2..=MAX_TRIED).contains(&slots.len()) {
+        if is_accounted && slots.len() > 1 && Cutoff::InputsTried.admits(slots.len(), MAX_TRIED) {
             let is_needed = slots.iter().map(|read| self.is_needed(read, gives_old)).collect_vec();
             is_tried = is_needed.iter().all(Option::is_some) && is_needed.contains(&Some(true));
             let mut is_needed = is_needed.into_iter();
@@ -164,7 +160,7 @@ impl<'p> Tracker<'_, 'p> {
         gives_old: &dyn Fn(&Evaluator<'p>) -> bool,
     ) -> Option<bool> {
         let (runs, key) = (self.runs, read.slot.key());
-        if self.memory.all_old_but.len() > MAX_TRIED * MAX_TRIED {
+        if !Cutoff::InputsTried.admits(self.memory.all_old_but.len(), MAX_TRIED_IN_ALL) {
             return None;
         }
         let slots = &self.recovered.slots;
