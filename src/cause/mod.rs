@@ -128,9 +128,7 @@ impl<'p> Causes<'p> {
                 groups.iter_mut().for_each(|group| ranker.rank(&fact, group, &mut prover.facts));
                 groups
             };
-            let groups = Cutoff::if_in_doubt(explain, |all| {
-                all.iter().any(|it| !it.certainty().is_certain())
-            });
+            let groups = Cutoff::if_in_doubt(explain, |all| all.iter().any(Group::is_in_doubt));
             facts.push((fact, groups));
         }
         let (origins, cutoffs, roots, starts) = Default::default();

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use compact_str::format_compact;
 use rustc_hash::FxHashMap;
 
-use super::language::{self, Budget, Data, GivenFile, Scope, SharedResults, Traced};
+use super::language::{self, Budget, Data, FileInScope, Scope, SharedResults, Traced};
 use super::planned::{Planned, Provenance, plain_value};
 use super::trace::{Holds, Hop, HopKind, Leaf, Trace};
 use super::world::{Input, Revised, World};
@@ -114,11 +114,11 @@ impl<'p> Scope<'p> for Site<'_, 'p> {
         self.run.naming_files(value)
     }
 
-    fn file(&self, path: &str) -> Option<GivenFile<'p>> {
+    fn file(&self, path: &str) -> Option<FileInScope<'p>> {
         let variant = self.run.world.revised.as_ref().map(Revised::variant);
         let file = variant.map_or(&self.run.index.plan.files, |it| &it.files).get(path)?;
         let edits = Trace::edits(file.edits.clone(), Leaf::Edit);
-        Some(GivenFile {
+        Some(FileInScope {
             path: &file.path,
             bytes: &file.bytes,
             template: Box::new(|| file.template()),

@@ -76,7 +76,8 @@ fn a_limit_that_leaves_no_doubt_is_not_named() {
 
 #[test]
 fn more_roots_than_are_kept() {
-    check("limit of 256 roots or origins", [256, 257], |count| {
+    // The reader is a candidate too.
+    check("limit of 256 roots or origins", [255, 256], |count| {
         read_by_one(nodes(count, unique_id), count, "sha1(join(\",\", a.node[*].id))", "hash")
     });
 }

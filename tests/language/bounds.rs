@@ -2,7 +2,7 @@
 
 use whyplan::eval::Cutoff;
 use whyplan::eval::language::{
-    Budget, Data, GivenFile, Scope, SharedResults, Traced, conform, evaluate,
+    Budget, Data, FileInScope, Scope, SharedResults, Traced, conform, evaluate,
 };
 use whyplan::eval::trace::Holds;
 use whyplan::plan::Type;
@@ -45,7 +45,7 @@ impl<'p> Scope<'p> for Chain<'p> {
         value
     }
 
-    fn file(&self, _: &str) -> Option<GivenFile<'p>> {
+    fn file(&self, _: &str) -> Option<FileInScope<'p>> {
         None
     }
 

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use whyplan::eval::language::{Budget, Data, GivenFile, Scope, SharedResults, Traced, evaluate};
+use whyplan::eval::language::{Budget, Data, FileInScope, Scope, SharedResults, Traced, evaluate};
 use whyplan::eval::trace::{Derivation, Holds, Leaf, Trace};
 use whyplan::input::sources::parse_template;
 use whyplan::plan::expr::{Expr, Step};
@@ -54,11 +54,11 @@ impl<'p> Scope<'p> for Names<'_, 'p> {
         Traced::new(value.data, Trace::leaf(Leaf::Literal(expr), Holds::NOTHING))
     }
 
-    fn file(&self, path: &str) -> Option<GivenFile<'p>> {
+    fn file(&self, path: &str) -> Option<FileInScope<'p>> {
         let (path, text) = FILES.into_iter().find(|(name, _)| *name == path)?;
         let template = self.template.filter(|_| path.ends_with(".tftpl"));
         let trace = Trace::leaf(Leaf::File(path, None), Holds::NOTHING);
-        Some(GivenFile {
+        Some(FileInScope {
             path,
             bytes: text.as_bytes(),
             template: Box::new(move || template),

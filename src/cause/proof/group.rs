@@ -76,6 +76,12 @@ impl<'p> Group<'p> {
         if self.links.len() == 1 || names_one { self.holds() } else { Certainty::Possible }
     }
 
+    /// Whether it leaves open which link holds, or which of the instances behind a link to many.
+    pub fn is_in_doubt(&self) -> bool {
+        let has_others = self.links.iter().any(|link| matches!(link.why, Why::Others));
+        !self.certainty().is_certain() || has_others && self.holds() != Certainty::Stated
+    }
+
     /// Marks the links at these positions as the best guess, along with any further ones.
     pub(in crate::cause) fn prefer(&mut self, positions: &[usize], further: Vec<Link<'p>>) {
         positions.iter().for_each(|&position| self.links[position].is_likely = true);

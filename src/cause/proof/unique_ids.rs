@@ -17,7 +17,7 @@ use crate::eval::trace::Extent;
 use crate::eval::{Cutoff, Route};
 use crate::plan::{Difference, InstanceId, Key, Value, exact_differences};
 
-/// More instances than these with one id, or with copies of one, prove nothing.
+/// More instances than these with one id, or with copies of one, are not all listed.
 const MAX_HOLDERS: usize = 16;
 /// Reads, and copies of an id, that are searched for what passes it on.
 const MAX_COMPARED: usize = 200;
@@ -150,6 +150,8 @@ impl<'p> Prover<'_, 'p> {
         };
         let mut holders =
             owners.iter().filter(may_read).take(MAX_HOLDERS + 1).map(owned).collect_vec();
+        // Every copy leads back to an owner, so it may be left out if all of those are listed.
+        let has_all_owners = (1..=MAX_HOLDERS).contains(&holders.len());
         let holds_it = |read: &&ChangedRead<'p>| {
             !read.path.is_empty()
                 && read.old(index).any(&|old| old.as_str().is_some_and(|old| old.contains(text)))
@@ -187,7 +189,7 @@ impl<'p> Prover<'_, 'p> {
             holders.into_iter().unique_by(|read| (read.instance, read.path.clone())).collect_vec();
         let is_all = Cutoff::HoldersOfId.admits(holders.len(), MAX_HOLDERS);
         holders.truncate(MAX_HOLDERS);
-        (holders, is_read && is_all)
+        (holders, is_read && (is_all || has_all_owners))
     }
 }
 

@@ -38,7 +38,8 @@ impl<'p> Ranker<'_, 'p> {
     ) {
         let instance = self.index.instance(id);
         let compare = || {
-            let effects = self.differences_at(id, path);
+            let effects =
+                Cutoff::Resemblances.first(MAX_COMPARED, self.all_differences_at(id, path));
             let weighed = self.weigh(id, &effects, group.links());
             (effects, weighed)
         };
@@ -80,10 +81,13 @@ impl<'p> Ranker<'_, 'p> {
         group.prefer(&positions, further);
     }
 
-    fn differences_at(&self, id: InstanceId, path: &[Key]) -> Vec<Difference<'p>> {
+    fn all_differences_at(&self, id: InstanceId, path: &[Key]) -> Vec<Difference<'p>> {
         let instance = self.index.instance(id);
-        let all = exact_differences(instance.before().at(path), instance.after().at(path), path);
-        Cutoff::Resemblances.first(MAX_COMPARED, all)
+        exact_differences(instance.before().at(path), instance.after().at(path), path)
+    }
+
+    fn differences_at(&self, id: InstanceId, path: &[Key]) -> Vec<Difference<'p>> {
+        self.all_differences_at(id, path).into_iter().take(MAX_COMPARED).collect()
     }
 
     fn weigh(
@@ -103,10 +107,14 @@ impl<'p> Ranker<'_, 'p> {
             .enumerate()
             .filter_map(|(position, link)| {
                 let Why::Reads { source, source_path, .. } = &link.why else { return None };
-                let pairs = self
-                    .differences_at(*source, source_path)
-                    .into_iter()
-                    .cartesian_product(effects);
+                let mut changes = self.all_differences_at(*source, source_path);
+                // A replacement often has more, which matter only if one of them is resembled.
+                let rest = changes.split_off(changes.len().min(MAX_COMPARED));
+                if effects.iter().cartesian_product(&rest).any(|(a, b)| resemblance(a, b).is_some())
+                {
+                    Cutoff::Resemblances.note(MAX_COMPARED);
+                }
+                let pairs = changes.into_iter().cartesian_product(effects);
                 let best = pairs
                     .filter_map(|(change, effect)| Some((resemblance(effect, &change)?, change)))
                     .max_by_key(|(it, change)| (*it, is_identity(&change.path)));

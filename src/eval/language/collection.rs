@@ -10,7 +10,7 @@ use super::limits::{BYTES_PER_STEP, MAX_KEY_BYTES, MAX_NESTING, MAX_WEIGHT, desc
 use super::number::Number;
 use super::stop::{OrStop, Stop, require};
 use super::value::{
-    Data, LazyMembers, Map, MapKind, MemberMap, Sequence, SequenceKind, Summary, Traced,
+    CollectionSummary, Data, LazyMembers, Map, MapKind, MemberMap, Sequence, SequenceKind, Traced,
 };
 use crate::eval::Cutoff;
 use crate::eval::trace::{Holds, Trace};
@@ -33,7 +33,7 @@ pub(super) fn once<T>(cell: &OnceCell<T>, work: impl FnOnce() -> T) -> &T {
     })
 }
 
-impl<'p> Summary<'p> {
+impl<'p> CollectionSummary<'p> {
     fn of<'a>(parts: impl IntoIterator<Item = &'a Traced<'p>>) -> Self
     where
         'p: 'a,
@@ -50,7 +50,7 @@ impl<'p> Summary<'p> {
 impl<'p> Sequence<'p> {
     pub(super) fn new(items: Vec<Traced<'p>>, keeps_places: bool) -> Rc<Self> {
         Rc::new(Self {
-            summary: Summary::of(&items),
+            summary: CollectionSummary::of(&items),
             items,
             keeps_places,
             positions: OnceCell::new(),
@@ -142,7 +142,7 @@ impl<'p> Traced<'p> {
     }
 
     pub fn map(kind: MapKind, members: BTreeMap<CompactString, Self>, shape: Trace<'p>) -> Self {
-        let mut summary = Summary::of(members.values());
+        let mut summary = CollectionSummary::of(members.values());
         if members.keys().any(|name| !Cutoff::KeyBytes.admits(name.len(), MAX_KEY_BYTES)) {
             summary.weight = HAS_LONG_KEY;
         }
@@ -160,7 +160,8 @@ impl<'p> Traced<'p> {
         lazy: Box<dyn LazyMembers<'p> + 'p>,
         of: &[Self],
     ) -> Data<'p> {
-        let map = Map { lazy: Some(lazy), listing: OnceCell::new(), summary: Summary::of(of) };
+        let map =
+            Map { lazy: Some(lazy), listing: OnceCell::new(), summary: CollectionSummary::of(of) };
         Data::Map(kind, Rc::new(map))
     }
 
@@ -212,7 +213,7 @@ impl<'p> Traced<'p> {
         }
     }
 
-    pub(super) fn summary(&self) -> Option<&Summary<'p>> {
+    pub(super) fn summary(&self) -> Option<&CollectionSummary<'p>> {
         match &self.data {
             Data::Sequence(_, all) | Data::OneOf(all) => Some(&all.summary),
             Data::Map(_, map) => Some(&map.summary),

@@ -26,5 +26,5 @@ pub use conform::conform;
 pub use functions::function_names;
 pub use number::Number;
 pub use run::evaluate;
-pub use scope::{GivenFile, Scope, SharedResults};
+pub use scope::{FileInScope, Scope, SharedResults};
 pub use value::{Data, LazyMembers, Map, MapKind, Sequence, SequenceKind, Traced};

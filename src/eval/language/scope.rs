@@ -20,7 +20,7 @@ pub trait Scope<'p> {
     fn literal(&self, expr: &'p Expr, value: Traced<'p>) -> Traced<'p>;
 
     /// A file, by its path from the root module. `None` if it was not given.
-    fn file(&self, path: &str) -> Option<GivenFile<'p>>;
+    fn file(&self, path: &str) -> Option<FileInScope<'p>>;
 
     /// The files beneath a folder, by their paths within it, if they are taken to be all.
     fn files_beneath(&self, _folder: &str) -> Vec<(&'p str, Listed)> {
@@ -33,7 +33,7 @@ pub trait Scope<'p> {
     fn budget(&self) -> &Budget;
 }
 
-pub struct GivenFile<'p> {
+pub struct FileInScope<'p> {
     pub path: &'p str,
     pub bytes: &'p [u8],
     /// Parses it as a template. `None` if it is not one.

@@ -199,7 +199,7 @@ pub struct Sequence<'p> {
     /// It is counted, or made element by element from one that is.
     pub(super) keeps_places: bool,
     pub(super) positions: OnceCell<Positions>,
-    pub(super) summary: Summary<'p>,
+    pub(super) summary: CollectionSummary<'p>,
 }
 
 /// The members of a map, worked out only when they are asked for.
@@ -226,11 +226,11 @@ pub trait LazyMembers<'p> {
 pub struct Map<'p> {
     pub(super) lazy: Option<Box<dyn LazyMembers<'p> + 'p>>,
     pub(super) listing: OnceCell<Option<MemberMap<'p>>>,
-    pub(super) summary: Summary<'p>,
+    pub(super) summary: CollectionSummary<'p>,
 }
 
 #[derive(Default)]
-pub(super) struct Summary<'p> {
+pub(super) struct CollectionSummary<'p> {
     pub(super) nesting: usize,
     pub(super) weight: usize,
     pub(super) contents: OnceCell<Trace<'p>>,

@@ -117,7 +117,7 @@ fn cutoff_notice(cutoff: Cutoff, limit: usize) -> Sentence {
         Cutoff::ChangesRerun => ("changes in one value that are each rerun", LESS_SURE),
         Cutoff::ElementsSearched => ("elements of one list that are compared", LESS_SURE),
         Cutoff::ValuesCompared => ("values that are compared with one", LESS_SURE),
-        Cutoff::HoldersOfId => ("instances that hold one id", LESS_SURE),
+        Cutoff::HoldersOfId => ("instances that hold one id", MISSING),
         Cutoff::Candidates => ("candidates for one cause", MISSING),
         Cutoff::Resemblances => ("differences that are compared for a guess", GUESS),
         Cutoff::OldValuesTried => ("old values that are tried", GUESS),

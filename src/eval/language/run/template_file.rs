@@ -6,7 +6,7 @@ use super::Interpreter;
 use crate::eval::language::budget::Budget;
 use crate::eval::language::collection::wholes;
 use crate::eval::language::functions::not_given;
-use crate::eval::language::scope::{GivenFile, Scope, SharedResults};
+use crate::eval::language::scope::{FileInScope, Scope, SharedResults};
 use crate::eval::language::stop::Stop;
 use crate::eval::language::value::{Data, Traced};
 use crate::eval::trace::{Holds, Leaf, Trace};
@@ -39,7 +39,7 @@ impl<'p> Interpreter<'_, 'p> {
         })
     }
 
-    fn render(&mut self, file: &GivenFile<'p>, variables: Traced<'p>) -> Traced<'p> {
+    fn render(&mut self, file: &FileInScope<'p>, variables: Traced<'p>) -> Traced<'p> {
         let Some(template) = (file.template)() else {
             return Traced::opaque(Trace::computed([file.trace.clone(), variables.whole()]));
         };
@@ -91,7 +91,7 @@ impl<'p> Scope<'p> for Template<'_, 'p> {
         Traced { trace: literal(self.path, expr), ..value }
     }
 
-    fn file(&self, path: &str) -> Option<GivenFile<'p>> {
+    fn file(&self, path: &str) -> Option<FileInScope<'p>> {
         self.outer.file(path)
     }
 

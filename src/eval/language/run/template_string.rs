@@ -9,7 +9,7 @@ use crate::eval::language::budget::Budget;
 use crate::eval::language::collection::wholes;
 use crate::eval::language::functions::not_given;
 use crate::eval::language::limits::descend;
-use crate::eval::language::scope::{GivenFile, Scope, SharedResults};
+use crate::eval::language::scope::{FileInScope, Scope, SharedResults};
 use crate::eval::language::stop::{OrStop, Stop};
 use crate::eval::language::value::{Data, Traced};
 use crate::eval::trace::{Holds, Trace};
@@ -123,7 +123,7 @@ impl<'q> Scope<'q> for Copied<'_, 'q> {
         value
     }
 
-    fn file(&self, _: &str) -> Option<GivenFile<'q>> {
+    fn file(&self, _: &str) -> Option<FileInScope<'q>> {
         None
     }
 
