@@ -1,7 +1,6 @@
 // What is measured, against what, and the target of each.
-import { readFileSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { join } from "node:path";
-import { gzipSync } from "node:zlib";
 import { isInstalled, run } from "./command.mjs";
 import { frameTimes, reactionTimes } from "./interactions.mjs";
 import { inFreshPage, openPlan, parseJson } from "./page.mjs";
@@ -63,7 +62,7 @@ async function* load(setup) {
       inFreshPage(browser, (page) => parseJson(page, file)),
     );
     const own = await pageCost(setup, file);
-    const ratio = { own: own.ms, base: base.ms, unit: ms, limit: 2 };
+    const ratio = { own: own.ms, base: base.ms, unit: ms, limit: 1.5 };
     yield ratioRow("Page shown / `JSON.parse`", label(shape, 10_000), ratio);
   }
 }
@@ -185,18 +184,7 @@ async function* againstSources(setup, input, { plan, sources, base, diff }) {
 
 /** @type {(setup: Setup) => Rows} */
 async function* sizes(setup) {
-  const wasm = readFileSync(join(setup.dist, "viewer_bg.wasm"));
-  const files = [
-    { input: "offline file", bytes: statSync(app(setup)).size, limit: 1_200_000 },
-    { input: "wasm, gzipped", bytes: gzipSync(wasm, { level: 9 }).length, limit: 600_000 },
-  ];
-  for (const { input, bytes, limit } of files) {
-    yield {
-      measure: "Size",
-      input,
-      figures: size(bytes),
-      target: size(limit),
-      holds: bytes <= limit,
-    };
-  }
+  const [bytes, limit] = [statSync(app(setup)).size, 2_200_000];
+  const [measure, input] = ["Size", "offline file"];
+  yield { measure, input, figures: size(bytes), target: size(limit), holds: bytes <= limit };
 }

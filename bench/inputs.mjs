@@ -24,17 +24,9 @@ const NEW_AMI = {
   new: '  ami = replace(var.ami, "old", "new")',
 };
 
-/**
- * Without the tags, which the plan lacks: sources that differ from their plan are not run.
- * @type {(count: number) => Files}
- */
+/** @type {(count: number) => Files} */
 const flatFiles = (count) =>
-  Object.fromEntries(
-    flatSources(count).map((text, number) => [
-      `part_${number}.tf`,
-      text.replace(/^ {2}tags = merge.*\n/gm, ""),
-    ]),
-  );
+  Object.fromEntries(flatSources(count).map((text, number) => [`part_${number}.tf`, text]));
 
 /** @type {(files: Files, edit: Edit) => string} */
 function diffOf(files, edit) {

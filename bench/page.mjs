@@ -39,13 +39,12 @@ export async function inFreshPage(browser, use) {
  * @param {Page} page
  * @param {string} app
  * @param {string} file
- * @param {number} [wait] Between the start of the page and giving the file.
  * @returns {Promise<Cost>}
  */
-export async function openPlan(page, app, file, wait = USER_MILLISECONDS) {
+export async function openPlan(page, app, file) {
   await page.goto(pathToFileURL(app).href);
   await page.locator("header .brand").waitFor();
-  await page.waitForTimeout(wait);
+  await page.waitForTimeout(USER_MILLISECONDS);
   await page.locator(PICKER).first().setInputFiles(file);
   const isShown = () => performance.getEntriesByName("plan-shown").length > 0;
   await page.waitForFunction(isShown, undefined, { polling: 200 });

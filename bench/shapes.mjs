@@ -215,9 +215,9 @@ export function textPlan(count) {
 export function flatSources(count) {
   const blocks = hubsAndSpokes(count).map(({ name, parent }) => {
     const link = parent ? `  parent_id = aws_instance.${parent}.id\n` : "";
-    return `resource "aws_instance" "${name}" {\n  ami = var.ami\n${link}  tags = merge(local.tags, { Name = "${name}" })\n}\n`;
+    return `resource "aws_instance" "${name}" {\n  ami = var.ami\n${link}}\n`;
   });
   const files = range(count / 10).map((file) => blocks.slice(file * 10, file * 10 + 10).join("\n"));
-  files[0] += 'variable "ami" {}\n\nlocals {\n  tags = { Team = "bench" }\n}\n';
+  files[0] += 'variable "ami" {}\n';
   return files;
 }

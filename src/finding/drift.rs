@@ -6,7 +6,7 @@ use super::fallout::{self, Fallout};
 use super::scene::Scene;
 use super::wording::{agree, first_few, instance, instances, subject};
 use super::{Finding, Severity, changed_parts};
-use crate::cause::{Edit, Link, Why};
+use crate::cause::{Link, OwnChange, Why};
 use crate::grouping::grouped;
 use crate::plan::{Action, Drift, InstanceId, Key, Node, Path, Side, Tolerance, Value};
 use crate::provider::is_logical;
@@ -37,7 +37,7 @@ pub fn check<'a>(scene: &Scene<'a>) -> Vec<Finding> {
 
 /// The change outside Terraform, if that is all there is to this link.
 fn outside(scene: &Scene, id: InstanceId, link: &Link) -> Option<Outside> {
-    if let Why::Edited { edit: Edit::FollowsDrift(other, path), .. } = &link.why {
+    if let Why::Edited { edit: OwnChange::FollowsDrift(other, path), .. } = &link.why {
         return Some((*other, Some(path.clone())));
     }
     let (drift, one) =

@@ -182,10 +182,12 @@ impl PlanReview {
     pub fn other_possible_roots(&self, roots: &[&Root]) -> Vec<InstanceId> {
         let members =
             roots.iter().flat_map(|root| root.tree().map(|it| it.instance).chain([root.instance]));
-        let own: FxHashSet<_> = roots.iter().map(|root| root.instance).collect();
+        let mut listed: FxHashSet<_> = roots.iter().map(|root| root.instance).collect();
+        let mut is_visited = vec![false; self.instances.len()];
+        let members = members.filter(|&id| !std::mem::replace(&mut is_visited[id], true));
         let all = members.flat_map(|id| &self.instances[id].roots);
-        let others = all.filter(|it| !it.confidence().is_answer() && !own.contains(&it.instance));
-        others.map(|root| root.instance).unique().collect()
+        let others = all.filter(|it| !it.confidence().is_answer()).map(|it| it.instance);
+        others.filter(|&id| listed.insert(id)).collect()
     }
 
     /// For each instance, whether one of those trees has it.

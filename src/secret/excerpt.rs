@@ -133,10 +133,13 @@ impl<'a> Lexer<'a> {
     /// A block's labels are names. An excerpt that has a header starts with it.
     fn in_block_header(&self) -> bool {
         let keywords = ["resource ", "data ", "module ", "variable ", "output "];
-        let line = self.shown.rsplit('\n').next().unwrap_or_default();
+        let starts_line = |before: &str| {
+            let before = before.trim_end_matches(|it: char| it != '\n' && it.is_whitespace());
+            before.is_empty() || before.ends_with('\n')
+        };
         keywords.iter().any(|keyword| self.shown.starts_with(keyword))
             && !self.shown.contains(['=', '{', '?'])
-            || line.trim_start() == "dynamic "
+            || self.shown.strip_suffix("dynamic ").is_some_and(starts_line)
     }
 
     fn heredoc(&mut self) -> bool {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use whyplan::review::{Certainty, PlanReview};
 
-use crate::experiment::roots_of;
+use crate::experiment::{Given, roots_of, score_roots};
 use crate::sketch::roots;
 use crate::support::{case_path, file, instance, review, review_case};
 
@@ -38,8 +38,13 @@ fn assert_exact(case: &str, parts: &[&str]) {
 
 #[test]
 fn with_sources_every_root_and_cause_is_exact() {
+    let inputs: [&[&str]; 4] =
+        [&["plan.json", "src"], &["plan.json"], &["plan.txt", "src"], &["plan.txt"]];
     for case in CASES {
         assert_exact(case, &["plan.json", "src"]);
+        for (given, parts) in Given::ALL.into_iter().zip(inputs) {
+            score_roots(given, &plan(case, parts), |address| truth(case, address, "roots"));
+        }
     }
 }
 

@@ -20,7 +20,9 @@ pub struct Experiment {
 
 pub struct Outcome {
     pub truth: Roots,
-    json: String,
+    /// For each edit, what it replaces alone.
+    pub replaced_alone: Vec<Vec<String>>,
+    pub json: String,
     text: String,
     pub sources: Vec<(String, String)>,
 }
@@ -79,14 +81,21 @@ impl Experiment {
         let (text, json) = plan(&|_| true);
         let mut truth: Roots =
             replaced(&json).into_iter().map(|address| (address, BTreeSet::new())).collect();
+        let mut replaced_alone = Vec::new();
         for (edit, owner) in self.owners.iter().enumerate() {
             let alone =
                 if self.owners.len() == 1 { json.clone() } else { plan(&|other| other == edit).1 };
             for address in replaced(&alone) {
                 truth.entry(address).and_modify(|roots| _ = roots.insert(owner.clone()));
             }
+            replaced_alone.push(replaced(&alone));
         }
-        Outcome { truth, json, text, sources: self.files_with(|_| true) }
+        let sources = self.files_with(|_| true);
+        let outcome = Outcome { truth, replaced_alone, json, text, sources };
+        for given in Given::ALL {
+            score_roots(given, &outcome.review(given), |address| outcome.truth[address].clone());
+        }
+        outcome
     }
 }
 
@@ -96,6 +105,38 @@ pub enum Given {
     Json,
     TextAndSources,
     Text,
+}
+
+impl Given {
+    pub const ALL: [Self; 4] = [Self::JsonAndSources, Self::Json, Self::TextAndSources, Self::Text];
+}
+
+/// Prints how good one answer is, for the figures in docs/. Each claim is a name, whether it is
+/// certain, and whether it is likely.
+pub fn score(label: &str, truth: &BTreeSet<String>, claims: &[(String, bool, bool)]) {
+    let named = |test: fn(bool, bool) -> bool| -> BTreeSet<String> {
+        claims.iter().filter(|it| test(it.1, it.2)).map(|it| it.0.clone()).collect()
+    };
+    let (certain, likely) = (named(|certain, _| certain), named(|_, likely| likely));
+    let listed = named(|_, _| true);
+    let verdict = match () {
+        _ if !certain.is_subset(truth) => "wrong",
+        _ if certain == *truth && listed == *truth => "exact",
+        _ if likely == *truth => "guessed",
+        _ if truth.is_subset(&listed) => "open",
+        _ => "missed",
+    };
+    println!("score: {label} {verdict}");
+}
+
+pub fn score_roots(given: Given, plan: &PlanReview, truth: impl Fn(&str) -> BTreeSet<String>) {
+    for instance in plan.instances.iter().filter(|it| it.action == Action::Replace) {
+        let roots = instance.roots.iter();
+        let claims: Vec<_> = roots
+            .map(|it| (plan.instances[it.instance].address.to_string(), it.certain, it.likely))
+            .collect();
+        score(&format!("{given:?}"), &truth(instance.address.as_str()), &claims);
+    }
 }
 
 /// A replacement's roots: the certain ones, and all that are listed.
@@ -134,7 +175,7 @@ impl Outcome {
 
     fn faults_if(&self, must_be_exact: bool) -> Vec<String> {
         let mut faults = Vec::new();
-        for given in [Given::JsonAndSources, Given::Json, Given::TextAndSources, Given::Text] {
+        for given in Given::ALL {
             let plan = self.review(given);
             assert_eq!(plan.summary.replace, self.truth.len());
             for (address, certain, listed) in roots_of(&plan) {

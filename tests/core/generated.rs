@@ -1,10 +1,13 @@
 //! Random configurations, planned with real OpenTofu. `WHYPLAN_SEEDS=100..200` runs other seeds.
 
+use std::collections::BTreeSet;
 use std::fmt::Write;
 
 use fastrand::Rng;
 
-use crate::experiment::Experiment;
+use crate::experiment::{Experiment, Outcome, score};
+use crate::pull_request::PullRequest;
+use crate::support::instance;
 
 const EDITS: usize = 3;
 
@@ -144,6 +147,28 @@ impl Generator {
     }
 }
 
+/// Scores the lines that the diff blames each replacement on. Each edit is within one line.
+fn score_edits(files: &[(String, String)], outcome: &Outcome) {
+    let place_of = |edit: usize| {
+        let line_in = |text: &str| text.lines().position(|it| it.contains(&format!("«{edit} ")));
+        let mut files = files.iter();
+        files.find_map(|(path, text)| Some(format!("{path}:{}", line_in(text)? + 1))).unwrap()
+    };
+    let files: Vec<_> = files.iter().map(|(path, text)| (path.as_str(), text.as_str())).collect();
+    let plan = PullRequest::of(&files).with_plan(outcome.json.clone()).review_of(&outcome.json);
+    for address in outcome.truth.keys() {
+        let edits = outcome.replaced_alone.iter().enumerate();
+        let truth: BTreeSet<_> =
+            edits.filter(|(_, it)| it.contains(address)).map(|(edit, _)| place_of(edit)).collect();
+        let claims = instance(&plan, address).origins.iter().map(|it| {
+            let place = plan.origins[it.origin].place.iter();
+            let place = place.map(|place| format!("{}:{}", place.file, place.line));
+            (place.collect::<String>(), it.certain, it.likely)
+        });
+        score("Edits", &truth, &claims.collect::<Vec<_>>());
+    }
+}
+
 #[test]
 fn generated_configurations_get_the_roots_that_experiment_finds() {
     let seeds = std::env::var("WHYPLAN_SEEDS").unwrap_or("0..6".into());
@@ -157,7 +182,11 @@ fn generated_configurations_get_the_roots_that_experiment_finds() {
             names: 0,
         };
         generator.module("", "");
-        let outcome = Experiment { files: generator.files, owners: generator.owners }.run();
+        let experiment = Experiment { files: generator.files, owners: generator.owners };
+        let outcome = experiment.run();
+        if !outcome.truth.is_empty() {
+            score_edits(&experiment.files, &outcome);
+        }
         replacements += outcome.truth.len();
         let faults = outcome.faults();
         if !faults.is_empty() {

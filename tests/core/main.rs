@@ -10,6 +10,7 @@ mod experiment;
 mod generated;
 mod idioms;
 mod limits;
+mod misses;
 mod origins;
 mod plan_json;
 mod pull_request;

@@ -5,13 +5,14 @@ use std::cell::OnceCell;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
+use crate::grouping::grouped;
 use super::holding::{MAX_SEARCHES, is_still_held};
 use super::message::titled;
 use crate::finding::failure::{Failure, Obstacle};
 use crate::finding::fix::Home;
 use crate::finding::order::{ApplyStep, Toward};
 use crate::finding::scene::Scene;
-use crate::finding::wording::{agree, first_few, grouped, instance, subject};
+use crate::finding::wording::{agree, first_few, instance, subject};
 use crate::finding::{Finding, Fix, data_loss};
 use crate::plan::{Action, Instance, InstanceId, Value};
 use crate::provider::{UNIQUE_NAMES, UniqueName, text_at, value_at};

@@ -7,8 +7,9 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::scene::Scene;
-use super::wording::{agree, fate, first_few, grouped, instance, subject};
+use super::wording::{agree, fate, first_few, instance, subject};
 use super::{Clause, Finding, Fix, Severity};
+use crate::grouping::grouped;
 use crate::plan::InstanceId;
 use crate::provider::{Guard, GuardEffect, HOLDS_DATA, Holder, text_at};
 use crate::secret::{Sentence, Span, shown};

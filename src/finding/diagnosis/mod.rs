@@ -24,7 +24,7 @@ use symptom::{Symptom, Symptoms};
 
 use super::Finding;
 use super::scene::Scene;
-use super::wording::grouped;
+use crate::grouping::grouped;
 use crate::plan::Path;
 
 type Recogniser = fn(&Symptoms, &Symptom) -> Option<Diagnosis>;

@@ -9,8 +9,9 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::scene::Scene;
-use super::wording::{agree, first_few, grouped, instances, some_of};
+use super::wording::{agree, first_few, instances, some_of};
 use super::{Finding, Severity, changed_parts};
+use crate::grouping::grouped;
 use crate::plan::{Action, Address, InstanceId, Key, Path, module_steps};
 use crate::prose::counted;
 use crate::secret::{Sentence, shown};

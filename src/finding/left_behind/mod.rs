@@ -7,8 +7,9 @@ use rustc_hash::FxHashSet;
 
 use super::scene::Scene;
 use super::tie::Tie;
-use super::wording::{agree, first_few, grouped, instance, instances, subject};
+use super::wording::{agree, first_few, instance, instances, subject};
 use super::{Finding, Fix, Severity};
+use crate::grouping::grouped;
 use crate::plan::{Action, InstanceId, Mode, ResourceId};
 use crate::provider::{ATTACHMENTS, Fate, covers, is_logical};
 use crate::secret::{Sentence, shown};

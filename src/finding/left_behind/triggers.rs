@@ -10,7 +10,7 @@ use crate::finding::Fix;
 use crate::finding::fix::{Home, MAX_ENTRIES, hcl_string, index};
 use crate::finding::scene::Scene;
 use crate::finding::tie::Tie;
-use crate::finding::wording::grouped;
+use crate::grouping::grouped;
 use crate::plan::{Action, InstanceId, Key, without_keys};
 use crate::plan::{ModuleId, ResourceId};
 use crate::secret::Sentence;

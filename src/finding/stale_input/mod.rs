@@ -7,8 +7,9 @@ mod readers;
 use itertools::Itertools;
 
 use super::scene::Scene;
-use super::wording::{agree, code, first_few, grouped, instance, some_of, subject};
+use super::wording::{agree, code, first_few, instance, some_of, subject};
 use super::{Finding, Severity};
+use crate::grouping::grouped;
 use crate::secret::{Sentence, brief_change, shown};
 use entrances::Entrance;
 pub use links::{OutputLink, links, may_read_unseen};

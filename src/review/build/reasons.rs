@@ -99,7 +99,7 @@ impl<'p> Case<'_, 'p> {
         links.sort_by_key(|(link, certainty)| {
             (
                 Reverse(cause::Certainty::Deduced.min(*certainty)),
-                matches!(link.why, Why::Edited { edit: cause::Edit::Beyond, .. }),
+                matches!(link.why, Why::Edited { edit: cause::OwnChange::Beyond, .. }),
             )
         });
         // Candidates that differ only in the attribute that they read are one reason to a reader.
