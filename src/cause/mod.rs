@@ -23,7 +23,6 @@ mod solve;
 pub use arguments::{forces, forcing_paths, is_configured, is_ignored, is_respelled};
 pub use blame::{Blame, Blamed};
 pub use level::Level;
-pub use link::OwnChange;
 pub use link::{Certainty, Deferrer, Fact, FactId, Link, OriginId, OriginLink, OwnChange, Why};
 pub use origin::{InputChange, Origin, Slot, Support};
 pub use proof::{Group, fires};

@@ -9,7 +9,7 @@ use super::arguments::is_built_in;
 use super::fit::{Leeway, has_same_text};
 use crate::eval::trace::{Holds, Trace};
 use crate::eval::{Cutoff, Evaluator, Input, OldInputs, Reads, Revised, Time, World, plain_value};
-use crate::plan::revision::Selection;
+use crate::plan::revision::EditSet;
 use crate::plan::{Index, InstanceId};
 
 /// Stands for an old value that the plan lacks. No real value holds it.
@@ -56,11 +56,11 @@ impl<'p> Runs<'p> {
             Some(Evaluator::new(index, World { revised, ..World::at(time) }))
         };
         let with_base =
-            variant(Selection::All, Time::Before).zip(variant(Selection::None, Time::After));
+            variant(EditSet::All, Time::Before).zip(variant(EditSet::None, Time::After));
         Self {
             index,
             after,
-            restored: variant(Selection::None, Time::Before).unwrap_or_else(|| before.clone()),
+            restored: variant(EditSet::None, Time::Before).unwrap_or_else(|| before.clone()),
             with_base: with_base.map(Into::into),
             revised,
             before,
@@ -117,7 +117,7 @@ impl<'p> Runs<'p> {
         let evaluator = kept.entry((changed, is_restored)).or_insert_with(|| {
             let old_inputs = if is_restored { self.old_inputs.clone() } else { Rc::default() };
             let revised = self.revised.clone().filter(|_| is_restored);
-            let revised = revised.map(|head| Revised { selection: Selection::None, ..head });
+            let revised = revised.map(|head| Revised { selection: EditSet::None, ..head });
             Evaluator::new(
                 self.index,
                 World { changed: Some(changed), old_inputs, revised, ..World::at(Time::Before) },
@@ -154,7 +154,7 @@ impl<'p> Runs<'p> {
 fn revised<'p>(index: &'p Index<'p>, planned: &Evaluator<'p>) -> Option<Revised<'p>> {
     let variants = index.plan.revision.as_ref()?.variants.as_ref()?;
     let head =
-        Revised { variants, selection: Selection::All, overridden: Rc::default(), rehearsal: None };
+        Revised { variants, selection: EditSet::All, overridden: Rc::default(), rehearsal: None };
     let written = Evaluator::new(index, World { revised: Some(head.clone()), ..World::default() });
     let is_overridden = |name: &&'p str| {
         let [written, planned] = [&written, planned].map(|run| plain_value(&run.variable(name)));

@@ -7,7 +7,7 @@ use clap::{ArgAction, ColorChoice, Parser, ValueEnum};
 
 use super::error::CommandError;
 use super::gate;
-use crate::review::Request;
+use crate::review::AcceptanceRule;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -75,7 +75,7 @@ pub struct Arguments {
     /// Let --fail-on pass this kind for this address, in which * is any text. It stays in the
     /// review, with the reason that follows " # ". May be repeated
     #[arg(long, value_name = "KIND:ADDRESS")]
-    pub accept: Vec<Request>,
+    pub accept: Vec<AcceptanceRule>,
 
     /// Leave out all values, keeping structure and causes. Safest for what you publish
     #[arg(long)]

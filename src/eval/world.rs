@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::trace::Leaf;
 use crate::plan::expr::Expr;
-use crate::plan::revision::{Selection, Variant, Variants};
+use crate::plan::revision::{EditSet, Variant, Variants};
 use crate::plan::{InstanceId, Path, Value};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -38,7 +38,7 @@ pub struct World<'p> {
 #[derive(Clone)]
 pub struct Revised<'p> {
     pub variants: &'p Variants,
-    pub selection: Selection,
+    pub selection: EditSet,
     /// The root variables whose planned value no file gives, as after a `-var`.
     pub overridden: Rc<FxHashSet<&'p str>>,
     /// Without one, instances are as [`World::time`] says.

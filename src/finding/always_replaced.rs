@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::fallout::{self, Fallout};
-use super::scene::Scene;
+use super::situation::Situation;
 use super::wording::{agree, first_few, instance, subject};
 use super::{Finding, Severity};
 use crate::cause::Why;
@@ -12,13 +12,14 @@ use crate::plan::Detail;
 use crate::plan::expr::Kind;
 use crate::secret::{Sentence, open_part, shown};
 
-pub fn check(scene: &Scene) -> Vec<Finding> {
-    let found = fallout::of(scene, &|_, link| matches!(link.why, Why::Volatile { .. })).into_iter();
+pub fn check(situation: &Situation) -> Vec<Finding> {
+    let found =
+        fallout::of(situation, &|_, link| matches!(link.why, Why::Volatile { .. })).into_iter();
     let found = found.filter(|one| {
-        one.is_certain && (function(one).is_some() || reads_nothing_unknown(scene, one))
+        one.is_certain && (function(one).is_some() || reads_nothing_unknown(situation, one))
     });
     let groups = grouped(found.map(|one| (function(&one), one)));
-    groups.into_iter().map(|(function, fallout)| finding(scene, function, &fallout)).collect()
+    groups.into_iter().map(|(function, fallout)| finding(situation, function, &fallout)).collect()
 }
 
 fn function<'a>(fallout: &Fallout<'a>) -> Option<&'a str> {
@@ -26,12 +27,12 @@ fn function<'a>(fallout: &Fallout<'a>) -> Option<&'a str> {
 }
 
 /// Plan JSON omits function calls. One is implied where the references cannot be unknown.
-fn reads_nothing_unknown(scene: &Scene, fallout: &Fallout) -> bool {
-    let resource = scene.index.resource_of(fallout.origin);
+fn reads_nothing_unknown(situation: &Situation, fallout: &Fallout) -> bool {
+    let resource = situation.index.resource_of(fallout.origin);
     let Some(config) = resource.config else {
-        return scene.plan.detail == Detail::ChangesOnly
-            && !scene.plan.excerpt
-            && !scene.plan.errored;
+        return situation.plan.detail == Detail::ChangesOnly
+            && !situation.plan.excerpt
+            && !situation.plan.errored;
     };
     let name = fallout.link.why.path().and_then(|path| path.first()?.name());
     let Some(argument) = name.and_then(|name| config.arguments.get(name)) else { return false };
@@ -45,31 +46,36 @@ fn reads_nothing_unknown(scene: &Scene, fallout: &Fallout) -> bool {
     all_known
 }
 
-fn finding(scene: &Scene, function: Option<&str>, fallout: &[Fallout]) -> Finding {
+fn finding(situation: &Situation, function: Option<&str>, fallout: &[Fallout]) -> Finding {
     let ids = fallout.iter().map(|one| one.replaced).collect_vec();
     let title = match function {
         // Its result is known while planning, so a date made from it holds for a day.
-        Some("plantimestamp") => subject(scene, &ids).then(Sentence::marked(
+        Some("plantimestamp") => subject(situation, &ids).then(Sentence::marked(
             " will keep being replaced as time passes, because of `plantimestamp()`",
         )),
-        Some(name) => subject(scene, &ids)
+        Some(name) => subject(situation, &ids)
             .words(agree(&ids, " is", " are"))
             .words(" replaced in every plan, because of ")
-            .code(shown!("{}()", scene.text(name))),
-        None => subject(scene, &ids).words(" may be replaced in every plan"),
+            .code(shown!("{}()", situation.text(name))),
+        None => subject(situation, &ids).words(" may be replaced in every plan"),
     };
     let origins = fallout
         .iter()
         .filter_map(|one| {
-            Some((one.origin, open_part(&scene.instance(one.origin).change, one.link.why.path()?)))
+            Some((
+                one.origin,
+                open_part(&situation.instance(one.origin).change, one.link.why.path()?),
+            ))
         })
         .unique()
         .collect_vec();
     let lines = first_few(&origins, |&(origin, path)| {
-        let line =
-            Sentence::new("In ").then(instance(origin)).words(", ").code(scene.path(origin, path));
+        let line = Sentence::new("In ")
+            .then(instance(origin))
+            .words(", ")
+            .code(situation.path(origin, path));
         match function {
-            Some(name) => line.words(" is made from ").code(shown!("{}()", scene.text(name))).words(", which gives a new result each time."),
+            Some(name) => line.words(" is made from ").code(shown!("{}()", situation.text(name))).words(", which gives a new result each time."),
             None => line.then(Sentence::marked(
                 " is unknown until apply, although nothing that it reads changes. That is what `timestamp()` \
                  and `uuid()` do; the `.tf` files would tell.",
@@ -92,7 +98,7 @@ fn finding(scene: &Scene, function: Option<&str>, fallout: &[Fallout]) -> Findin
         .instance(blocks[0])
         .words(agree(&blocks, ". ", ", and likewise in the others. "))
         .then(fallout::without(
-            scene,
+            situation,
             &|_, link| matches!(link.why, Why::Volatile { function: own, .. } if own == function),
         ));
     let paths = origins
@@ -105,5 +111,5 @@ fn finding(scene: &Scene, function: Option<&str>, fallout: &[Fallout]) -> Findin
         .because(lines)
         .related(origins.iter().map(|&(origin, _)| origin))
         .fix(Sentence::marked(steady), None)
-        .fixes([scene.ignoring(ignore, &blocks, &paths)])
+        .fixes([situation.ignoring(ignore, &blocks, &paths)])
 }

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::scene::Scene;
+use super::situation::Situation;
 use super::tie::Tie;
 use crate::grouping::grouped;
 use crate::plan::{Action, Detail, Instance, InstanceId, Value};
@@ -17,20 +17,20 @@ use crate::secret::shown;
 const MAX_NAMESAKES: usize = 50;
 
 /// What the platform takes with a replaced parent, and what keeps a parent from being destroyed.
-pub fn find(scene: &Scene) -> Vec<Tie> {
+pub fn find(situation: &Situation) -> Vec<Tie> {
     // A plan that failed never got to the children.
-    if scene.plan.errored {
+    if situation.plan.errored {
         return Vec::new();
     }
     let destroyed =
-        scene.changed().filter(|(_, one)| one.action().destroys() && one.deposed.is_none());
-    let mut ties = to_parents(scene, &destroyed.map(|(id, _)| id).collect());
-    ties.retain(|tie| tie.blocks == Some(true) || comes_back_alike(scene, tie));
+        situation.changed().filter(|(_, one)| one.action().destroys() && one.deposed.is_none());
+    let mut ties = to_parents(situation, &destroyed.map(|(id, _)| id).collect());
+    ties.retain(|tie| tie.blocks == Some(true) || comes_back_alike(situation, tie));
     // What blocks a child that would go with its parent blocks the parent.
     let going =
         ties.iter().filter(|tie| tie.blocks == Some(false) && tie.fact.fate != Fate::Detached);
     let parents: FxHashMap<_, _> = going.map(|tie| (tie.child, tie.parent)).collect();
-    let further = to_parents(scene, &parents.keys().copied().collect()).into_iter();
+    let further = to_parents(situation, &parents.keys().copied().collect()).into_iter();
     let direct: FxHashSet<_> = ties.iter().map(|tie| (tie.parent, tie.child)).collect();
     let blocking =
         further.filter(|tie| matches!(tie.fact.fate, Fate::Blocks(_)) && tie.blocks != Some(false));
@@ -45,15 +45,15 @@ pub fn find(scene: &Scene) -> Vec<Tie> {
 }
 
 /// The staying children of these parents.
-fn to_parents(scene: &Scene, parents: &FxHashSet<InstanceId>) -> Vec<Tie> {
-    let types: FxHashSet<_> = parents.iter().map(|&id| scene.resource_type(id)).collect();
+fn to_parents(situation: &Situation, parents: &FxHashSet<InstanceId>) -> Vec<Tie> {
+    let types: FxHashSet<_> = parents.iter().map(|&id| situation.resource_type(id)).collect();
     let facts = ATTACHMENTS.all().iter();
     let facts = facts.filter(|(_, fact)| types.iter().any(|it| covers(fact.parent_type, it)));
     let facts = facts.collect_vec();
     if facts.is_empty() {
         return Vec::new();
     }
-    let by_type = grouped(scene.current().map(|(id, one)| (one.address.resource_type(), id)));
+    let by_type = grouped(situation.current().map(|(id, one)| (one.address.resource_type(), id)));
     let of_type = |pattern| {
         by_type
             .iter()
@@ -63,20 +63,20 @@ fn to_parents(scene: &Scene, parents: &FxHashSet<InstanceId>) -> Vec<Tie> {
     let mut found = Vec::new();
     for (child_type, fact) in facts {
         let mut staying = of_type(child_type)
-            .filter(|&id| matches!(scene.instance(id).action(), Action::NoOp | Action::Update))
+            .filter(|&id| matches!(situation.instance(id).action(), Action::NoOp | Action::Update))
             .peekable();
         if staying.peek().is_none() {
             continue;
         }
-        let candidates = Candidates::new(scene, fact, of_type(fact.parent_type), parents);
+        let candidates = Candidates::new(situation, fact, of_type(fact.parent_type), parents);
         for child in staying {
-            let held = held_values(scene, scene.instance(child), fact).into_iter();
+            let held = held_values(situation, situation.instance(child), fact).into_iter();
             let named = held.filter_map(|value| candidates.named_by(child, value, parents));
             found.extend(named.map(|parent| Tie {
                 parent,
                 child,
                 fact,
-                blocks: blocks(scene, fact, parent),
+                blocks: blocks(situation, fact, parent),
                 through: None,
             }));
         }
@@ -90,16 +90,18 @@ fn to_parents(scene: &Scene, parents: &FxHashSet<InstanceId>) -> Vec<Tie> {
     found.into_iter().unique_by(|tie| (tie.parent, tie.child)).collect()
 }
 
-fn blocks(scene: &Scene, fact: &Attachment, parent: InstanceId) -> Option<bool> {
+fn blocks(situation: &Situation, fact: &Attachment, parent: InstanceId) -> Option<bool> {
     match fact.fate {
-        Fate::Blocks(Some(unless)) => scene.state_meets(parent, unless).map(|is_forced| !is_forced),
+        Fate::Blocks(Some(unless)) => {
+            situation.state_meets(parent, unless).map(|is_forced| !is_forced)
+        }
         fate => Some(fate == Fate::Blocks(None)),
     }
 }
 
 /// Whether the parent is made again under the value that the child holds.
-pub fn comes_back_alike(scene: &Scene, tie: &Tie) -> bool {
-    let (parent, value) = (scene.instance(tie.parent), tie.fact.parent_value);
+pub fn comes_back_alike(situation: &Situation, tie: &Tie) -> bool {
+    let (parent, value) = (situation.instance(tie.parent), tie.fact.parent_value);
     let stays = |value| {
         fill(value, parent.before()).is_some_and(|old| Some(old) == fill(value, parent.after()))
     };
@@ -115,11 +117,11 @@ pub fn comes_back_alike(scene: &Scene, tie: &Tie) -> bool {
 }
 
 /// The values by which a child names its parents, before the plan and after it.
-fn held_values<'a>(scene: &Scene, child: &'a Instance, fact: &Attachment) -> Vec<&'a str> {
+fn held_values<'a>(situation: &Situation, child: &'a Instance, fact: &Attachment) -> Vec<&'a str> {
     let texts = |side| values_at(side, fact.attribute).into_iter().filter_map(Value::as_str);
     let after: FxHashSet<_> = texts(child.after()).collect();
     let mut held = texts(child.before()).filter(|text| after.contains(text)).unique().collect_vec();
-    if scene.plan.detail == Detail::ChangesOnly && *child.action() == Action::NoOp {
+    if situation.plan.detail == Detail::ChangesOnly && *child.action() == Action::NoOp {
         held.extend(fact.parts_of(text_at(child.before(), "id").unwrap_or_default()).unique());
     }
     held
@@ -146,7 +148,7 @@ impl Namesakes {
 
 /// The instances of a parent type, by the value that children name them with.
 struct Candidates<'a> {
-    scene: &'a Scene<'a>,
+    situation: &'a Situation<'a>,
     fact: &'a Attachment,
     by_value: FxHashMap<String, Namesakes>,
     /// The same within one scope, since many models may each have a `grafana`.
@@ -155,15 +157,19 @@ struct Candidates<'a> {
 
 impl<'a> Candidates<'a> {
     fn new(
-        scene: &'a Scene<'a>,
+        situation: &'a Situation<'a>,
         fact: &'a Attachment,
         ids: impl Iterator<Item = InstanceId>,
         wanted: &FxHashSet<InstanceId>,
     ) -> Self {
-        let mut all =
-            Self { scene, fact, by_value: FxHashMap::default(), by_scope: FxHashMap::default() };
+        let mut all = Self {
+            situation,
+            fact,
+            by_value: FxHashMap::default(),
+            by_scope: FxHashMap::default(),
+        };
         for id in ids {
-            let one = scene.instance(id);
+            let one = situation.instance(id);
             if let Some(value) = fill(fact.parent_value, one.before()) {
                 all.by_value.entry(value.clone()).or_default().add(id, wanted);
                 all.by_scope.entry((value, scope(one))).or_default().add(id, wanted);
@@ -179,11 +185,11 @@ impl<'a> Candidates<'a> {
         value: &str,
         wanted: &FxHashSet<InstanceId>,
     ) -> Option<InstanceId> {
-        let (scene, one) = (self.scene, self.scene.instance(child));
+        let (situation, one) = (self.situation, self.situation.instance(child));
         let anywhere = self.by_value.get(value)?;
         let named = self.by_scope.get(&(value.into(), scope(one))).unwrap_or(anywhere);
         let is_near = |&parent: &InstanceId| {
-            let other = scene.instance(parent);
+            let other = situation.instance(parent);
             !lie_apart(other.before(), one.before(), "")
                 && juju_model(other).zip(juju_model(one)).is_none_or(|(a, b)| a == b)
         };
@@ -197,13 +203,13 @@ impl<'a> Candidates<'a> {
             .collect_vec();
         let is_wanted = |parent: &InstanceId| wanted.contains(parent);
         let is_depended_on = |&parent: &InstanceId| {
-            scene
+            situation
                 .graph
                 .dependencies
-                .reaches(scene.index.resource_id(child), scene.index.resource_id(parent))
+                .reaches(situation.index.resource_id(child), situation.index.resource_id(parent))
         };
         if named.has_more_wanted && !candidates.iter().any(is_depended_on) {
-            scene.note_limit(shown!("Over {} resources of one type have the same name. What stays attached to the later ones is not checked, and may be lost or stop the apply.", MAX_NAMESAKES));
+            situation.note_limit(shown!("Over {} resources of one type have the same name. What stays attached to the later ones is not checked, and may be lost or stop the apply.", MAX_NAMESAKES));
         }
         match candidates[..] {
             [only] if !named.has_more => Some(only).filter(is_wanted),

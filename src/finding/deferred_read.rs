@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::fallout::{self, Fallout};
 use super::fix::{Aftermath, Cure, Home};
-use super::scene::Scene;
+use super::situation::Situation;
 use super::wording::{agree, instances, subject};
 use super::{Finding, Severity};
 use crate::cause::{Deferrer, Link, Why};
@@ -14,12 +14,12 @@ use crate::plan::config::Source;
 use crate::plan::{Action, ActionReason, InstanceId, without_keys};
 use crate::secret::Sentence;
 
-pub fn check(scene: &Scene) -> Vec<Finding> {
-    let waits = |id| scene.instance(id).reason != Some(ActionReason::ConfigUnknown);
+pub fn check(situation: &Situation) -> Vec<Finding> {
+    let waits = |id| situation.instance(id).reason != Some(ActionReason::ConfigUnknown);
     let found =
-        fallout::of(scene, &|id, link| matches!(link.why, Why::Deferred { .. }) && waits(id));
+        fallout::of(situation, &|id, link| matches!(link.why, Why::Deferred { .. }) && waits(id));
     let is_replaced_anyway = |id| {
-        scene
+        situation
             .causes
             .links(id)
             .iter()
@@ -27,60 +27,67 @@ pub fn check(scene: &Scene) -> Vec<Finding> {
     };
     // A new object's unknown id is as likely a cause.
     let has_no_rival = |id| {
-        scene
+        situation
             .causes
             .roots(id)
             .iter()
-            .all(|root| !root.likely || *scene.instance(root.id).action() != Action::Create)
+            .all(|root| !root.likely || *situation.instance(root.id).action() != Action::Create)
     };
     let needless = found.into_iter().filter(|one| {
         !is_replaced_anyway(one.replaced) && (one.is_certain || has_no_rival(one.replaced))
     });
-    let groups = grouped(needless.map(|one| (culprit(scene, one.origin, one.link), one)));
+    let groups = grouped(needless.map(|one| (culprit(situation, one.origin, one.link), one)));
     if groups.is_empty() {
         return Vec::new();
     }
-    let late = scene.plan.instances.iter().positions(|one| *one.action() == Action::Read);
+    let late = situation.plan.instances.iter().positions(|one| *one.action() == Action::Read);
     let held_up = late.flat_map(|id| {
-        scene.causes.links(id).into_iter().map(move |(link, _)| (culprit(scene, id, link), id))
+        situation
+            .causes
+            .links(id)
+            .into_iter()
+            .map(move |(link, _)| (culprit(situation, id, link), id))
     });
     let held_up: FxHashMap<_, _> = grouped(held_up.dedup()).into_iter().collect();
     let findings = groups.into_iter().map(|(blamed, fallout)| {
-        let is_its_doing = |id, link: &Link| culprit(scene, id, link) == blamed;
+        let is_its_doing = |id, link: &Link| culprit(situation, id, link) == blamed;
         let reads = held_up.get(&blamed).map_or(&[][..], Vec::as_slice);
         // An earlier read may still find something new.
-        let aftermath =
-            Aftermath::of(scene, reads, Cure::Links(&is_its_doing)).doubted(true).sentence(scene);
-        finding(scene, blamed, &fallout, aftermath)
+        let aftermath = Aftermath::of(situation, reads, Cure::Links(&is_its_doing))
+            .doubted(true)
+            .sentence(situation);
+        finding(situation, blamed, &fallout, aftermath)
     });
     findings.collect()
 }
 
 /// The `depends_on`, or whatever else makes the data source wait.
-fn culprit(scene: &Scene, read: InstanceId, link: &Link) -> Option<Sentence> {
+fn culprit(situation: &Situation, read: InstanceId, link: &Link) -> Option<Sentence> {
     let Why::Deferred { by, .. } = link.why else { return None };
     let (owner, source): (_, Option<&Source>) = match by {
-        Deferrer::DependsOn(source) => (scene.instance(read).address.resource(), source),
-        Deferrer::ModuleDependsOn(module, source) => (scene.index.modules[module].address, source),
+        Deferrer::DependsOn(source) => (situation.instance(read).address.resource(), source),
+        Deferrer::ModuleDependsOn(module, source) => {
+            (situation.index.modules[module].address, source)
+        }
         Deferrer::Reference | Deferrer::Unstated | Deferrer::UnknownArgument => return None,
     };
-    let name = Sentence::marked("the `depends_on` of ").code(scene.text(&without_keys(owner)));
+    let name = Sentence::marked("the `depends_on` of ").code(situation.text(&without_keys(owner)));
     Some(match source {
-        Some(source) => name.words(" (").code(scene.place(source)).words(")"),
+        Some(source) => name.words(" (").code(situation.place(source)).words(")"),
         None => name,
     })
 }
 
 fn finding(
-    scene: &Scene,
+    situation: &Situation,
     culprit: Option<Sentence>,
     fallout: &[Fallout],
     aftermath: Sentence,
 ) -> Finding {
     let ids = fallout.iter().map(|one| one.replaced).collect_vec();
     let reads = fallout.iter().map(|one| one.origin).unique().collect_vec();
-    let pending = pending(scene, &reads);
-    let title = subject(scene, &ids)
+    let pending = pending(situation, &reads);
+    let title = subject(situation, &ids)
         .words(" may be replaced needlessly, because ")
         .words(agree(&reads, "a data source is", "data sources are"))
         .words(" read only during apply");
@@ -103,11 +110,11 @@ fn finding(
     .words(if is_certain { "which replaces " } else { "which is most likely what replaces " })
     .then(instances(&ids))
     .words(", even if they turn out the same.");
-    let narrow = match (culprit, home(scene, &fallout[0])) {
+    let narrow = match (culprit, home(situation, &fallout[0])) {
         (Some(culprit), Home::Downloaded(module)) => Sentence::new("You cannot remove ")
             .then(culprit)
             .words(", because ")
-            .then(scene.module_name(module))
+            .then(situation.module_name(module))
             .words(" is downloaded."),
         (Some(culprit), _) => Sentence::new("Remove ")
             .then(culprit)
@@ -123,22 +130,22 @@ fn finding(
         .fix(narrow, None);
     let first =
         Sentence::new("Or apply only what they wait for, which destroys nothing, then plan again.");
-    finding.fixes(scene.applying_first(first, &pending)).related(reads).related(pending)
+    finding.fixes(situation.applying_first(first, &pending)).related(reads).related(pending)
 }
 
 /// Whose files have the `depends_on`.
-fn home(scene: &Scene, fallout: &Fallout) -> Home {
+fn home(situation: &Situation, fallout: &Fallout) -> Home {
     match fallout.link.why {
         Why::Deferred { by: Deferrer::ModuleDependsOn(module, _), .. } => {
-            scene.home(scene.index.modules[module].parent.unwrap_or_default())
+            situation.home(situation.index.modules[module].parent.unwrap_or_default())
         }
-        _ => scene.home_of(fallout.origin),
+        _ => situation.home_of(fallout.origin),
     }
 }
 
 /// The changes that the data sources are known to wait for.
-fn pending(scene: &Scene, reads: &[InstanceId]) -> Vec<InstanceId> {
-    let links = reads.iter().flat_map(|&id| scene.causes.links(id));
+fn pending(situation: &Situation, reads: &[InstanceId]) -> Vec<InstanceId> {
+    let links = reads.iter().flat_map(|&id| situation.causes.links(id));
     let certain = links.filter(|(link, certainty)| {
         matches!(link.why, Why::Deferred { .. }) && certainty.is_certain()
     });

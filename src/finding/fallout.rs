@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use itertools::Itertools;
 
 use super::fix::{Aftermath, Cure};
-use super::scene::Scene;
+use super::situation::Situation;
 use crate::cause::{FactId, Link};
 use crate::plan::InstanceId;
 use crate::secret::Sentence;
@@ -22,36 +22,40 @@ pub struct Fallout<'a> {
 
 type Start<'a> = (InstanceId, &'a Link<'a>);
 
-pub fn of<'a>(scene: &Scene<'a>, is_start: &dyn Fn(InstanceId, &Link) -> bool) -> Vec<Fallout<'a>> {
+pub fn of<'a>(
+    situation: &Situation<'a>,
+    is_start: &dyn Fn(InstanceId, &Link) -> bool,
+) -> Vec<Fallout<'a>> {
     let mut starts = Vec::new();
-    for (place, link) in links(scene) {
-        let instance = scene.causes.facts[place.fact].0.instance();
+    for (place, link) in links(situation) {
+        let instance = situation.causes.facts[place.fact].0.instance();
         starts.extend(instance.filter(|&id| is_start(id, link)).map(|id| (place, (id, link))));
     }
     if starts.is_empty() {
         return Vec::new();
     }
-    let mut readers = vec![Vec::new(); scene.causes.facts.len()];
-    for (place, link) in links(scene) {
+    let mut readers = vec![Vec::new(); situation.causes.facts.len()];
+    for (place, link) in links(situation) {
         let is_start = starts.binary_search_by_key(&place, |&(start, _)| start).is_ok();
         link.to.filter(|_| !is_start).into_iter().for_each(|to| readers[to].push(place));
     }
     let [certain, likely] =
-        [true, false].map(|needs_all| spread(scene, &starts, &readers, needs_all));
+        [true, false].map(|needs_all| spread(situation, &starts, &readers, needs_all));
     let fallout = |(replaced, _)| {
-        let fact = scene.causes.fact_of(replaced)?;
+        let fact = situation.causes.fact_of(replaced)?;
         let (origin, link) = certain[fact].or(likely[fact])?;
         Some(Fallout { replaced, origin, link, is_certain: certain[fact].is_some() })
     };
-    scene.replaced().filter_map(fallout).collect()
+    situation.replaced().filter_map(fallout).collect()
 }
 
 /// What is still destroyed without any of the links that start a fallout.
-pub fn without(scene: &Scene, is_start: &dyn Fn(InstanceId, &Link) -> bool) -> Sentence {
-    let owners = links(scene).filter_map(|(place, link)| {
-        scene.causes.facts[place.fact].0.instance().filter(|&id| is_start(id, link))
+pub fn without(situation: &Situation, is_start: &dyn Fn(InstanceId, &Link) -> bool) -> Sentence {
+    let owners = links(situation).filter_map(|(place, link)| {
+        situation.causes.facts[place.fact].0.instance().filter(|&id| is_start(id, link))
     });
-    Aftermath::of(scene, &owners.unique().collect_vec(), Cure::Links(is_start)).sentence(scene)
+    Aftermath::of(situation, &owners.unique().collect_vec(), Cure::Links(is_start))
+        .sentence(situation)
 }
 
 /// Where a link stands among the facts.
@@ -62,8 +66,8 @@ struct Place {
     position: usize,
 }
 
-fn links<'a>(scene: &Scene<'a>) -> impl Iterator<Item = (Place, &'a Link<'a>)> {
-    scene.causes.facts.iter().enumerate().flat_map(|(fact, (_, groups))| {
+fn links<'a>(situation: &Situation<'a>) -> impl Iterator<Item = (Place, &'a Link<'a>)> {
+    situation.causes.facts.iter().enumerate().flat_map(|(fact, (_, groups))| {
         groups.iter().enumerate().flat_map(move |(group, reason)| {
             reason
                 .links()
@@ -76,12 +80,12 @@ fn links<'a>(scene: &Scene<'a>) -> impl Iterator<Item = (Place, &'a Link<'a>)> {
 
 /// A fact follows once all candidates for one of its reasons do or, without `needs_all`, a likely one.
 fn spread<'a>(
-    scene: &Scene,
+    situation: &Situation,
     starts: &[(Place, Start<'a>)],
     readers: &[Vec<Place>],
     needs_all: bool,
 ) -> Vec<Option<Start<'a>>> {
-    let facts = &scene.causes.facts;
+    let facts = &situation.causes.facts;
     let (mut reached, mut counts) = (vec![None; facts.len()], rustc_hash::FxHashMap::default());
     let mut pending: VecDeque<_> = starts.iter().copied().collect();
     while let Some((place, start)) = pending.pop_front() {

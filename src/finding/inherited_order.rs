@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::scene::Scene;
+use super::situation::Situation;
 use super::wording::{agree, instances, subject};
 use super::{Finding, Severity};
 use crate::grouping::grouped;
@@ -10,23 +10,24 @@ use crate::plan::ResourceId;
 use crate::plan::{Action, Order, without_keys};
 use crate::secret::Sentence;
 
-pub fn check(scene: &Scene) -> Vec<Finding> {
-    let mut inheriting = (scene.replaced())
+pub fn check(situation: &Situation) -> Vec<Finding> {
+    let mut inheriting = (situation.replaced())
         .filter(|(_, one)| *one.action() == Action::Replace(Order::CreateFirst))
-        .filter(|&(id, _)| sets_it(scene, scene.index.resource_id(id)) == Some(false))
+        .filter(|&(id, _)| sets_it(situation, situation.index.resource_id(id)) == Some(false))
         .peekable();
     if inheriting.peek().is_none() {
         return Vec::new();
     }
-    let origins = origins(scene);
+    let origins = origins(situation);
     let by_origin = inheriting.filter_map(|(id, _)| {
-        let origin = scene.index.resources[origins[scene.index.resource_id(id)]?].instances[0];
-        Some((without_keys(scene.instance(origin).address.resource()), (id, origin)))
+        let origin =
+            situation.index.resources[origins[situation.index.resource_id(id)]?].instances[0];
+        Some((without_keys(situation.instance(origin).address.resource()), (id, origin)))
     });
     let finding = |(name, members): (std::borrow::Cow<str>, Vec<_>)| {
-        let name = scene.text(&name);
+        let name = situation.text(&name);
         let (ids, related): (Vec<_>, Vec<_>) = members.into_iter().unzip();
-        let title = subject(scene, &ids)
+        let title = subject(situation, &ids)
             .words(agree(
                 &ids,
                 " is created before it is destroyed",
@@ -49,17 +50,21 @@ pub fn check(scene: &Scene) -> Vec<Finding> {
 }
 
 /// `None` without the block's source.
-fn sets_it(scene: &Scene, resource: ResourceId) -> Option<bool> {
-    Some(scene.lifecycle(scene.index.resources[resource].instances[0])?.create_before_destroy)
+fn sets_it(situation: &Situation, resource: ResourceId) -> Option<bool> {
+    Some(
+        situation
+            .lifecycle(situation.index.resources[resource].instances[0])?
+            .create_before_destroy,
+    )
 }
 
 /// For each resource, the nearest dependant that sets `create_before_destroy`.
-fn origins(scene: &Scene) -> Vec<Option<ResourceId>> {
-    let own = |resource| (sets_it(scene, resource) == Some(true)).then_some(resource);
-    let mut origins: Vec<_> = (0..scene.index.resources.len()).map(own).collect();
+fn origins(situation: &Situation) -> Vec<Option<ResourceId>> {
+    let own = |resource| (sets_it(situation, resource) == Some(true)).then_some(resource);
+    let mut origins: Vec<_> = (0..situation.index.resources.len()).map(own).collect();
     let mut pending: VecDeque<_> = origins.iter().flatten().copied().collect();
     while let Some(resource) = pending.pop_front() {
-        for &dependency in scene.graph.dependencies.of(resource) {
+        for &dependency in situation.graph.dependencies.of(resource) {
             if origins[dependency].is_none() {
                 origins[dependency] = origins[resource];
                 pending.push_back(dependency);

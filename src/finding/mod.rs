@@ -24,7 +24,7 @@ mod outage;
 mod prevent_destroy;
 mod restoration;
 mod rotated_secret;
-mod scene;
+mod situation;
 mod stale_input;
 mod tainted;
 mod tie;
@@ -35,8 +35,8 @@ use std::cmp::Reverse;
 pub use data_loss::{REMEDIES, is_referral};
 use itertools::Itertools;
 pub use model::{Clause, Concern, Finding, Fix, Severity, Snippet};
-pub use scene::Neighbours;
-use scene::Scene;
+pub use situation::Neighbours;
+use situation::Situation;
 pub use stale_input::{KIND as STALE_INPUT, OutputLink, links, may_read_unseen};
 
 use crate::cause::Causes;
@@ -48,7 +48,7 @@ use crate::secret::{RedactedInstances, Sentence, shown};
 /// Beyond this many findings of one kind, the rest become one.
 const MAX_PER_KIND: usize = 12;
 
-type Check = fn(&Scene) -> Vec<Finding>;
+type Check = fn(&Situation) -> Vec<Finding>;
 
 /// The stable name, the label and the check of each kind. Equally severe findings keep this order.
 /// A kind may also get findings from `diagnosis`, or from `apply_fails` in the same message.
@@ -113,11 +113,12 @@ pub fn of(
     neighbours: Neighbours,
     values: &RedactedInstances,
 ) -> Findings {
-    let mut scene = Scene::new(graph.index.plan, neighbours, graph, causes, values);
-    scene.ties = attachments::find(&scene);
-    scene.failures = apply_fails::failures(&scene);
-    let mut by_kind = KINDS.map(|(.., check)| check.map_or_else(Vec::new, |check| check(&scene)));
-    for (kind, finding) in diagnosis::check(&scene, &explained(&scene, &by_kind)) {
+    let mut situation = Situation::new(graph.index.plan, neighbours, graph, causes, values);
+    situation.ties = attachments::find(&situation);
+    situation.failures = apply_fails::failures(&situation);
+    let mut by_kind =
+        KINDS.map(|(.., check)| check.map_or_else(Vec::new, |check| check(&situation)));
+    for (kind, finding) in diagnosis::check(&situation, &explained(&situation, &by_kind)) {
         let position = FINDING_KINDS.iter().position(|&known| known == kind);
         by_kind[position.expect("every kind is listed")].push(finding);
     }
@@ -127,18 +128,21 @@ pub fn of(
     let mut list = named.collect_vec();
     data_loss::refer_to_remedies(&mut list);
     list.sort_by_key(|finding| Reverse(finding.severity));
-    let limits = scene.limits.take().into_iter().map(Sentence::new);
+    let limits = situation.limits.take().into_iter().map(Sentence::new);
     Findings {
-        notes: left_behind::notes(&scene).into_iter().chain(restoration::notes(&scene)).collect(),
-        notices: restoration::notice(&scene).into_iter().chain(limits).collect(),
-        drift_is_noise: drift::noise(&scene, &list),
+        notes: left_behind::notes(&situation)
+            .into_iter()
+            .chain(restoration::notes(&situation))
+            .collect(),
+        notices: restoration::notice(&situation).into_iter().chain(limits).collect(),
+        drift_is_noise: drift::noise(&situation, &list),
         list,
     }
 }
 
 /// For each instance, whether a finding already says why it is replaced.
-fn explained(scene: &Scene, by_kind: &[Vec<Finding>]) -> Vec<bool> {
-    let mut is_explained = vec![false; scene.plan.instances.len()];
+fn explained(situation: &Situation, by_kind: &[Vec<Finding>]) -> Vec<bool> {
+    let mut is_explained = vec![false; situation.plan.instances.len()];
     let of_kinds = FINDING_KINDS.iter().zip(by_kind);
     let causes = of_kinds.filter(|(kind, _)| data_loss::REMEDIES.contains(kind));
     let ids = causes.flat_map(|(_, findings)| findings).flat_map(|finding| &finding.instances);

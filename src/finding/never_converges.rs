@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::changed_parts::{self, ChangedPart};
-use super::scene::Scene;
+use super::situation::Situation;
 use super::wording::{agree, first_few, instance, subject};
 use super::{Finding, Severity};
 use crate::plan::{Action, ApplyEvent, Drift, Instance, InstanceId, Path, Plan};
@@ -16,14 +16,14 @@ struct Repeat {
     is_undone_by_drift: bool,
 }
 
-pub fn check(scene: &Scene) -> Vec<Finding> {
-    let Some(earlier) = scene.neighbours.earlier.map(Earlier::new) else { return Vec::new() };
+pub fn check(situation: &Situation) -> Vec<Finding> {
+    let Some(earlier) = situation.neighbours.earlier.map(Earlier::new) else { return Vec::new() };
     let repeats: Vec<_> =
-        scene.changed().filter_map(|(id, one)| earlier.repeat(scene, id, one)).collect();
+        situation.changed().filter_map(|(id, one)| earlier.repeat(situation, id, one)).collect();
     let Some(first) = repeats.first() else { return Vec::new() };
     let ids: Vec<_> = repeats.iter().map(|repeat| repeat.id).collect();
     let title = Sentence::new(agree(&ids, "The change to ", "The changes to "))
-        .then(subject(scene, &ids))
+        .then(subject(situation, &ids))
         .words(agree(
             &ids,
             " was applied, and is planned again",
@@ -38,23 +38,26 @@ pub fn check(scene: &Scene) -> Vec<Finding> {
         Sentence::new("In ")
             .then(instance(repeat.id))
             .words(", ")
-            .then(scene.change_at(repeat.id, &repeat.path))
+            .then(situation.change_at(repeat.id, &repeat.path))
             .words(proof)
     });
     let outlook = "Either the provider does not carry the change out, or something sets it back. Applying again is likely to lead to this plan once more.";
-    let updated: Vec<_> =
-        ids.iter().copied().filter(|&id| *scene.instance(id).action() == Action::Update).collect();
+    let updated: Vec<_> = ids
+        .iter()
+        .copied()
+        .filter(|&id| *situation.instance(id).action() == Action::Update)
+        .collect();
     let mut finding = Finding::new(Severity::Warning, title, ids)
         .because(lines)
         .because([Sentence::new(outlook)]);
     if !updated.is_empty() {
         let advice = "If the value can only be set on a new object, replace it. Read that plan first: it destroys the old one.";
-        finding =
-            finding.fix(Sentence::new(advice), scene.command_with("plan", "-replace", &updated));
+        finding = finding
+            .fix(Sentence::new(advice), situation.command_with("plan", "-replace", &updated));
     }
     let advice = "If the value found is right, write that in the configuration.";
     let ignore = Sentence::new("Or ignore the attribute.");
-    let ignore = scene.ignoring(ignore, &[first.id], std::slice::from_ref(&first.path));
+    let ignore = situation.ignoring(ignore, &[first.id], std::slice::from_ref(&first.path));
     vec![finding.fix(Sentence::new(advice), None).fixes([ignore])]
 }
 
@@ -80,7 +83,7 @@ impl<'a> Earlier<'a> {
         }
     }
 
-    fn repeat(&self, scene: &Scene, id: InstanceId, now: &Instance) -> Option<Repeat> {
+    fn repeat(&self, situation: &Situation, id: InstanceId, now: &Instance) -> Option<Repeat> {
         let address = now.address.as_str();
         let then = self.changes.get(address).filter(|_| is_modified(now))?;
         let was_applied = self.is_complete || self.applied.contains(address);
@@ -89,7 +92,7 @@ impl<'a> Earlier<'a> {
                 && then.after().at(&edit.path).same_as(edit.after);
             // The same drift in both plans is what planning twice gives.
             let is_undone_by_drift =
-                scene.index.drift_of(id).is_some_and(|drift| undoes(drift, &edit))
+                situation.index.drift_of(id).is_some_and(|drift| undoes(drift, &edit))
                     && !self.drift.get(address).is_some_and(|drift| undoes(drift, &edit));
             (is_same && (was_applied || is_undone_by_drift)).then_some(Repeat {
                 id,

@@ -1,7 +1,7 @@
 //! A replacement for a value that only gained elements, so that scaling out destroys what exists.
 
 use super::fix::{Aftermath, Cure, Home};
-use super::scene::Scene;
+use super::situation::Situation;
 use super::wording::{agree, code, first_few, instance, subject};
 use super::{Finding, Fix, Severity};
 use crate::grouping::grouped;
@@ -10,30 +10,35 @@ use crate::prose::counted;
 use crate::provider::{IN_PLACE, is_logical};
 use crate::secret::{Sentence, shown};
 
-pub fn check(scene: &Scene) -> Vec<Finding> {
-    let growing = scene
+pub fn check(situation: &Situation) -> Vec<Finding> {
+    let growing = situation
         .forced()
         .filter(|(_, one, paths)| paths.iter().all(|path| growth(one, path).is_some()))
-        .filter(|(id, _, paths)| !scene.changes_a_secret(*id, paths));
+        .filter(|(id, _, paths)| !situation.changes_a_secret(*id, paths));
     let groups = grouped(
-        growing.map(|(id, _, mut paths)| ((scene.resource_type(id), paths.swap_remove(0)), id)),
+        growing.map(|(id, _, mut paths)| ((situation.resource_type(id), paths.swap_remove(0)), id)),
     );
     groups
         .into_iter()
-        .map(|((resource_type, path), ids)| finding(scene, resource_type, &path, ids))
+        .map(|((resource_type, path), ids)| finding(situation, resource_type, &path, ids))
         .collect()
 }
 
-fn finding(scene: &Scene, resource_type: &str, path: &Path, ids: Vec<InstanceId>) -> Finding {
-    let title = subject(scene, &ids)
+fn finding(
+    situation: &Situation,
+    resource_type: &str,
+    path: &Path,
+    ids: Vec<InstanceId>,
+) -> Finding {
+    let title = subject(situation, &ids)
         .words(agree(&ids, " is", " are"))
         .words(" replaced only to add to ")
-        .then(code(scene.path(ids[0], path)));
+        .then(code(situation.path(ids[0], path)));
     let lines = first_few(&ids, |&id| {
-        let (kept, added) = growth(scene.instance(id), path).unwrap_or_default();
+        let (kept, added) = growth(situation.instance(id), path).unwrap_or_default();
         // The words of a string are part of its value.
-        let counts = match scene.redactor.shows_values()
-            || scene.instance(id).after().at(path).as_list().is_some()
+        let counts = match situation.redactor.shows_values()
+            || situation.instance(id).after().at(path).as_list().is_some()
         {
             true => shown!(": it keeps its {} and gains {}.", counted(kept, "element"), added),
             false => ": it only gains elements.".into(),
@@ -41,10 +46,10 @@ fn finding(scene: &Scene, resource_type: &str, path: &Path, ids: Vec<InstanceId>
         Sentence::new("In ")
             .then(instance(id))
             .words(", ")
-            .then(scene.change_at(id, path))
+            .then(situation.change_at(id, path))
             .words(counts)
     });
-    let units = scene
+    let units = situation
         .old_value(ids[0], "units")
         .filter(|_| resource_type == "juju_application" && ids.len() == 1);
     let loss = match units.and_then(|units| units.parse().ok()) {
@@ -61,14 +66,15 @@ fn finding(scene: &Scene, resource_type: &str, path: &Path, ids: Vec<InstanceId>
     );
     let severity = if is_logical(resource_type) { Severity::Note } else { Severity::Warning };
     let fix = Fix::words(Sentence::marked(advice));
-    let fix = match scene.home_of(ids[0]) {
+    let fix = match situation.home_of(ids[0]) {
         Home::Downloaded(module) => fix.and(
             Sentence::new("That works only as far as the inputs of ")
-                .then(scene.module_name(module))
+                .then(situation.module_name(module))
                 .words(" allow it."),
         ),
         _ => fix.and(
-            Aftermath::of(scene, &ids, Cure::Values(std::slice::from_ref(path))).sentence(scene),
+            Aftermath::of(situation, &ids, Cure::Values(std::slice::from_ref(path)))
+                .sentence(situation),
         ),
     };
     Finding::new(severity, title, ids).because(lines).because([Sentence::new(loss)]).fixes([fix])

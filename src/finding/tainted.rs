@@ -4,7 +4,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::fix::{Aftermath, Cure};
-use super::scene::Scene;
+use super::situation::Situation;
 use super::wording::{agree, first_few, instance, some_of, subject};
 use super::{Finding, Severity, changed_parts};
 use crate::cause::{Link, Why};
@@ -17,25 +17,28 @@ const UNTAINT: &str = "If the object is healthy, untaint it and plan again.";
 const ASK_FOR_THE_RESULT: &str = "Set that attribute to what the platform gave, or report the \
     provider's bug. Otherwise each new object is likely to be tainted in turn.";
 
-pub fn check(scene: &Scene) -> Vec<Finding> {
-    [marked(scene), predicted(scene)].into_iter().flatten().collect()
+pub fn check(situation: &Situation) -> Vec<Finding> {
+    [marked(situation), predicted(situation)].into_iter().flatten().collect()
 }
 
-fn marked(scene: &Scene) -> Option<Finding> {
-    let ids: Vec<_> = scene.replaced().filter(|(_, one)| one.tainted).map(|(id, _)| id).collect();
-    let errors = scene.neighbours.earlier.map(inconsistent_results).unwrap_or_default();
-    let error_of = |id: InstanceId| errors.get(scene.instance(id).address.as_str());
-    let title = subject(scene, &ids).words(agree(
+fn marked(situation: &Situation) -> Option<Finding> {
+    let ids: Vec<_> =
+        situation.replaced().filter(|(_, one)| one.tainted).map(|(id, _)| id).collect();
+    let errors = situation.neighbours.earlier.map(inconsistent_results).unwrap_or_default();
+    let error_of = |id: InstanceId| errors.get(situation.instance(id).address.as_str());
+    let title = subject(situation, &ids).words(agree(
         &ids,
         " is replaced because it is tainted",
         " are replaced because they are tainted",
     ));
     let explained: Vec<_> = (ids.iter())
-        .filter(|&&id| error_of(id).is_some() || !changed_parts::of(scene.instance(id)).is_empty())
+        .filter(|&&id| {
+            error_of(id).is_some() || !changed_parts::of(situation.instance(id)).is_empty()
+        })
         .collect();
     let lines = first_few(&explained, |&&id| match error_of(id) {
-        Some(error) => failure(scene, id, error),
-        None => difference(scene, id),
+        Some(error) => failure(situation, id, error),
+        None => difference(situation, id),
     });
     let has_differences = !explained.is_empty();
     let is_inconsistent = ids.iter().any(|&id| error_of(id).is_some());
@@ -47,39 +50,40 @@ fn marked(scene: &Scene) -> Option<Finding> {
     }
     let is_taint = |_, link: &Link| matches!(link.why, Why::Tainted);
     // A taint hides whether the differences force a replacement too.
-    let aftermath = Aftermath::of(scene, &finding.instances, Cure::Links(&is_taint));
-    let advice =
-        Sentence::new(UNTAINT).words(" ").then(aftermath.doubted(has_differences).sentence(scene));
-    with_untaint(scene, finding, advice)
+    let aftermath = Aftermath::of(situation, &finding.instances, Cure::Links(&is_taint));
+    let advice = Sentence::new(UNTAINT)
+        .words(" ")
+        .then(aftermath.doubted(has_differences).sentence(situation));
+    with_untaint(situation, finding, advice)
 }
 
-fn predicted(scene: &Scene) -> Option<Finding> {
-    let errors = inconsistent_results(scene.plan);
-    let failed: Vec<_> = (scene.changed())
+fn predicted(situation: &Situation) -> Option<Finding> {
+    let errors = inconsistent_results(situation.plan);
+    let failed: Vec<_> = (situation.changed())
         .filter(|(_, one)| {
             !one.tainted && (*one.action() == Action::Create || one.action().is_replace())
         })
         .filter_map(|(id, one)| Some((id, *errors.get(one.address.as_str())?)))
         .collect();
     let ids: Vec<_> = failed.iter().map(|&(id, _)| id).collect();
-    let title = subject(scene, &ids).words(agree(
+    let title = subject(situation, &ids).words(agree(
         &ids,
         " is now tainted, so the next plan will replace it",
         " are now tainted, so the next plan will replace them",
     ));
     let finding = Finding::new(Severity::Warning, title, ids)
-        .because(first_few(&failed, |&(id, error)| failure(scene, id, error)))
+        .because(first_few(&failed, |&(id, error)| failure(situation, id, error)))
         .because([Sentence::marked(MEANING)])
         .fix(Sentence::new(ASK_FOR_THE_RESULT), None);
-    with_untaint(scene, finding, Sentence::new(UNTAINT))
+    with_untaint(situation, finding, Sentence::new(UNTAINT))
 }
 
 /// `None` if the finding concerns nothing.
-fn with_untaint(scene: &Scene, finding: Finding, advice: Sentence) -> Option<Finding> {
-    let commands = scene.shell_addresses(&finding.instances).and_then(|addresses| {
+fn with_untaint(situation: &Situation, finding: Finding, advice: Sentence) -> Option<Finding> {
+    let commands = situation.shell_addresses(&finding.instances).and_then(|addresses| {
         let lines: Vec<_> =
             addresses.iter().map(|address| format!("terraform untaint {address}")).collect();
-        scene.shell(&lines.join("\n"))
+        situation.shell(&lines.join("\n"))
     });
     (!finding.instances.is_empty()).then(|| finding.fix(advice, commands))
 }
@@ -92,7 +96,7 @@ fn inconsistent_results(plan: &Plan) -> FxHashMap<&str, &Diagnostic> {
     errors.filter_map(|error| Some((error.address.as_deref()?, error))).collect()
 }
 
-fn failure(scene: &Scene, id: InstanceId, error: &Diagnostic) -> Sentence {
+fn failure(situation: &Situation, id: InstanceId, error: &Diagnostic) -> Sentence {
     let line = Sentence::new("Creating ")
         .instance(id)
         .words(" failed with “Provider produced inconsistent result after apply”");
@@ -104,10 +108,10 @@ fn failure(scene: &Scene, id: InstanceId, error: &Diagnostic) -> Sentence {
     let complaint = complaint.split(" This is a bug").next().unwrap_or_default();
     let Some((path, values)) = complaint.strip_prefix('.').and_then(|rest| rest.split_once(": "))
     else {
-        return line.words(": ").then(scene.quotation(complaint));
+        return line.words(": ").then(situation.quotation(complaint));
     };
-    let line = line.words(", over ").code(scene.text(path));
-    match asked_and_given(scene, id, path, values) {
+    let line = line.words(", over ").code(situation.text(path));
+    match asked_and_given(situation, id, path, values) {
         Some((asked, given)) => {
             line.words(": it asked for ").code(asked).words(" and got ").code(given).words(".")
         }
@@ -117,7 +121,7 @@ fn failure(scene: &Scene, id: InstanceId, error: &Diagnostic) -> Sentence {
 
 /// Reads `was cty.StringVal("a"), but now cty.StringVal("b")`.
 fn asked_and_given(
-    scene: &Scene,
+    situation: &Situation,
     id: InstanceId,
     path: &str,
     values: &str,
@@ -128,16 +132,16 @@ fn asked_and_given(
     let (asked, given) = values.split_once(", but now ")?;
     let (asked, given) = (string(asked)?, string(given)?);
     let attribute = path.split(['.', '[']).next()?;
-    let values = scene.redactor.named(path, &asked, &given);
-    (!values.hides(&[]) && !scene.redacted(id).hides(&[attribute.into()]))
+    let values = situation.redactor.named(path, &asked, &given);
+    (!values.hides(&[]) && !situation.redacted(id).hides(&[attribute.into()]))
         .then(|| (brief_value(values.before()), brief_value(values.after())))
 }
 
 /// A tainted object's plan lists no forcing attributes, so what its differences would do is open.
-fn difference(scene: &Scene, id: InstanceId) -> Sentence {
-    let (one, edits) = (scene.instance(id), changed_parts::of(scene.instance(id)));
+fn difference(situation: &Situation, id: InstanceId) -> Sentence {
+    let (one, edits) = (situation.instance(id), changed_parts::of(situation.instance(id)));
     let paths = edits.iter().map(|edit| open_part(&one.change, &edit.path)).unique().collect_vec();
-    let changes = some_of(&paths, |path| scene.change_at(id, path));
+    let changes = some_of(&paths, |path| situation.change_at(id, path));
     Sentence::new("In ").then(instance(id)).words(", ").then(changes).words(
         ". That is not the reason given. If nobody edited it, the platform may have given something \
          other than was asked for, and the new object may fail and be tainted in the same way.",

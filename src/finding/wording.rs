@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::scene::Scene;
+use super::situation::Situation;
 use crate::plan::InstanceId;
 use crate::secret::{Sentence, Shown, shown};
 
@@ -18,11 +18,11 @@ pub fn code(text: impl Into<Shown>) -> Sentence {
 }
 
 /// The one instance, "3 `aws_subnet` resources", or "3 resources" of several types.
-pub fn subject(scene: &Scene, ids: &[InstanceId]) -> Sentence {
+pub fn subject(situation: &Situation, ids: &[InstanceId]) -> Sentence {
     let count = Sentence::new(shown!("{} ", ids.len()));
-    match (ids, ids.iter().map(|&id| scene.resource_type(id)).all_equal_value()) {
+    match (ids, ids.iter().map(|&id| situation.resource_type(id)).all_equal_value()) {
         ([only], _) => instance(*only),
-        (_, Ok(resource_type)) => count.code(scene.text(resource_type)).words(" resources"),
+        (_, Ok(resource_type)) => count.code(situation.text(resource_type)).words(" resources"),
         (_, Err(_)) => count.words("resources"),
     }
 }
@@ -64,8 +64,8 @@ fn shortened(
 }
 
 /// What happens to instances that are all destroyed.
-pub fn fate(scene: &Scene, ids: &[InstanceId]) -> &'static str {
-    if ids.iter().all(|&id| scene.instance(id).action().is_replace()) {
+pub fn fate(situation: &Situation, ids: &[InstanceId]) -> &'static str {
+    if ids.iter().all(|&id| situation.instance(id).action().is_replace()) {
         "replaced"
     } else {
         "destroyed"

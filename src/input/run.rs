@@ -16,16 +16,16 @@ pub const TARGETING: &str = "Resource targeting is in effect";
 
 /// All that a plan's summary counts. Not every tool and version counts the last three.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub struct Summary {
+pub struct RunCounts {
     pub tally: Tally,
     pub import: Option<usize>,
     pub forget: Option<usize>,
     pub invoke: Option<usize>,
 }
 
-impl Summary {
+impl RunCounts {
     /// Counts what `like` counts.
-    fn of(plan: &Plan, like: &Summary) -> Self {
+    fn of(plan: &Plan, like: &RunCounts) -> Self {
         let count =
             |test: fn(&Instance) -> bool| plan.instances.iter().filter(|it| test(it)).count();
         let kept = count(|it| *it.action() == Action::Replace(Order::KeepOld));
@@ -88,7 +88,7 @@ pub struct Refreshed {
 pub struct Run {
     pub plan: Plan,
     pub refreshed: Vec<Refreshed>,
-    pub stated: Option<Summary>,
+    pub stated: Option<RunCounts>,
     /// It is only a summary or a few attributes, which may be quoted from a plan nearby.
     pub is_remnant: bool,
     /// Its summary comes with nothing before it, so there may be changes that no summary counts.
@@ -129,7 +129,7 @@ impl Run {
 
     /// Whether the changes so far are all that the summary counts.
     pub fn adds_up(&self) -> bool {
-        self.stated.is_some_and(|stated| stated == Summary::of(&self.plan, &stated))
+        self.stated.is_some_and(|stated| stated == RunCounts::of(&self.plan, &stated))
     }
 
     fn gaps(&self) -> Vec<Draft> {
@@ -138,10 +138,10 @@ impl Run {
             Some(stated) if self.starts_at_summary => gaps.push(format!(
                 "This is only part of the plan: its summary counts {}, but none of its changes \
                  are here. Copy all that was printed above that line too.",
-                stated.text(Summary::default())
+                stated.text(RunCounts::default())
             )),
             Some(stated) if !self.adds_up() => {
-                let present = Summary::of(&self.plan, &stated);
+                let present = RunCounts::of(&self.plan, &stated);
                 gaps.push(format!(
                     "This is only part of the plan: its summary counts {}, but the changes here \
                      come to {}.",

@@ -6,7 +6,7 @@ use memchr::memmem;
 
 use super::json;
 use super::refusal::{Refusal, check_plan_count};
-use super::run::{Refreshed, Run, Summary, Tally, unseen_change};
+use super::run::{Refreshed, Run, RunCounts, Tally, unseen_change};
 use crate::plan::{
     Action, ActionReason, Address, ApplyEvent, Change, Diagnostic, Drift, Instance, Order, Output,
     Tool, Value,
@@ -196,12 +196,12 @@ fn record(run: &mut Run, message: &Value) {
     }
 }
 
-fn summary(message: &Value) -> Option<Summary> {
+fn summary(message: &Value) -> Option<RunCounts> {
     let changes = message.attribute("changes");
     let count = |name| word(changes, name).parse().ok();
     let [add, change, destroy] = ["add", "change", "remove"].map(|name| count(name).unwrap_or(0));
     (word(message, "type") == "change_summary" && word(changes, "operation") == "plan").then(|| {
-        Summary {
+        RunCounts {
             tally: Tally { add, change, destroy },
             import: count("import"),
             forget: count("forget"),

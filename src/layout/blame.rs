@@ -11,7 +11,7 @@ use crate::secret::Shown;
 
 /// Empty without a base.
 #[derive(Default)]
-pub struct Blame {
+pub struct EditIndex {
     /// The edits that reach a change, the worst first.
     pub ranked: Vec<EditId>,
     /// The other origins of certain or probable changes, the worst first.
@@ -23,7 +23,7 @@ pub struct Blame {
 }
 
 struct Impact {
-    /// A position in [`Blame::ranked`].
+    /// A position in [`EditIndex::ranked`].
     rank: usize,
     /// `None` if it only changes values of what is replaced for another reason.
     outcome: Option<Outcome>,
@@ -33,7 +33,7 @@ struct Impact {
 
 /// A link in the chain of an edit.
 #[derive(Clone, Copy)]
-pub struct Step<'a> {
+pub struct EditStep<'a> {
     pub effect: &'a Effect,
     /// The nearest step that it follows from. `None` for the edit itself.
     pub after: Option<InstanceId>,
@@ -64,7 +64,7 @@ pub fn edit_place(plan: &PlanReview, id: EditId) -> String {
     format!("{path}:{}", lines.first)
 }
 
-impl Blame {
+impl EditIndex {
     pub fn new(plan: &PlanReview) -> Self {
         let Some(edits) = &plan.edits else { return Self::default() };
         let (of_edits, mut unrelated) = plan.outcomes_by_side();
@@ -148,7 +148,7 @@ impl Blame {
     }
 
     /// The effects that [`Self::words`] counts, each after the one that it follows from.
-    pub fn told<'a>(&self, plan: &'a PlanReview, id: EditId) -> Vec<Step<'a>> {
+    pub fn told<'a>(&self, plan: &'a PlanReview, id: EditId) -> Vec<EditStep<'a>> {
         let Some(Impact { outcome: Some(outcome), confidences, .. }) = &self.by_edit[id] else {
             return Vec::new();
         };
@@ -157,7 +157,7 @@ impl Blame {
         for (effect, confidence) in edits(plan)[id].effects.iter().zip(confidences) {
             let after = effect.after.and_then(|it| skipped.get(&it).copied().unwrap_or(Some(it)));
             match confidence.filter(|it| *it >= least) {
-                Some(confidence) => steps.push(Step { effect, after, confidence }),
+                Some(confidence) => steps.push(EditStep { effect, after, confidence }),
                 None => _ = skipped.insert(effect.instance, after),
             }
         }

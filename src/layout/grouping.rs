@@ -5,7 +5,7 @@ use std::hash::{BuildHasher, Hash};
 
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use super::{Index, Key, Tally};
+use super::{NodeKey, NodeTally, SceneIndex};
 use crate::review::{InstanceId, PlanReview, ResourceId};
 
 const MAX_GROUPS: usize = 20;
@@ -17,19 +17,19 @@ const HUB_DEPENDANTS: usize = 12;
 
 #[derive(Clone, Copy)]
 pub(super) struct Unit {
-    pub key: Key,
-    pub tally: Tally,
+    pub key: NodeKey,
+    pub tally: NodeTally,
 }
 
-pub(super) fn total<'a>(units: impl IntoIterator<Item = &'a Unit>) -> Tally {
-    let mut sum = Tally::default();
+pub(super) fn total<'a>(units: impl IntoIterator<Item = &'a Unit>) -> NodeTally {
+    let mut sum = NodeTally::default();
     units.into_iter().for_each(|unit| sum.add(&unit.tally));
     sum
 }
 
 /// What the members of a group have in common. Opening a large group goes on to the next.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Likeness {
+pub(super) enum CommonTrait {
     /// The same action, the same distance from the same landmark. For modules, the same tally.
     Story,
     /// The same resource type, or the same module call.
@@ -40,37 +40,37 @@ pub(super) enum Likeness {
     Rest,
 }
 
-pub(super) struct Group {
+pub(super) struct Cluster {
     pub members: Vec<Unit>,
-    pub likeness: Likeness,
+    pub likeness: CommonTrait,
     /// The root or hub that the members hang from.
     pub landmark: Option<ResourceId>,
 }
 
-pub(super) struct Part {
+pub(super) struct Sibling {
     pub unit: Unit,
-    pub group: Option<Group>,
+    pub group: Option<Cluster>,
 }
 
 pub(super) struct Grouper<'a> {
     pub plan: &'a PlanReview,
-    pub index: &'a Index,
+    pub index: &'a SceneIndex,
     /// Never put in a group.
-    pub pinned: FxHashSet<Key>,
+    pub pinned: FxHashSet<NodeKey>,
     /// How many siblings may stand singly.
     pub limit: usize,
 }
 
 impl Grouper<'_> {
     /// `units` are all modules, or none is.
-    pub fn arrange(&self, parent: Key, units: &[Unit]) -> Vec<Part> {
-        let modules = matches!(units.first(), Some(Unit { key: Key::Module(_), .. }));
+    pub fn arrange(&self, parent: NodeKey, units: &[Unit]) -> Vec<Sibling> {
+        let modules = matches!(units.first(), Some(Unit { key: NodeKey::Module(_), .. }));
         let limit = if modules { self.limit * 3 / 5 } else { self.limit };
         if units.len() <= limit {
             return units.iter().map(single).collect();
         }
         let landmarks = match (modules, parent) {
-            (false, Key::Module(_)) => self.landmarks(units),
+            (false, NodeKey::Module(_)) => self.landmarks(units),
             _ => Vec::new(),
         };
         let stands_out = |unit: &&Unit| {
@@ -80,10 +80,10 @@ impl Grouper<'_> {
         let others = units.iter().filter(|unit| !stands_out(unit));
         let landmark = |unit: &Unit| self.landmark_of(unit.tally.lead, &landmarks);
         let story = |unit: &Unit| match unit.key {
-            Key::Module(_) => hash(unit.tally.counts),
+            NodeKey::Module(_) => hash(unit.tally.counts),
             _ => hash((unit.tally.rank, landmark(unit), self.index.marks[unit.tally.lead].step)),
         };
-        let groups = split(others, story, Likeness::Story);
+        let groups = split(others, story, CommonTrait::Story);
         let mut room = (limit / 4).saturating_sub(groups.len());
         for (id, mut group) in groups {
             if group.members.len() <= room + 1 {
@@ -98,18 +98,18 @@ impl Grouper<'_> {
     }
 
     /// What an opened group shows.
-    pub fn open(&self, key: Key, group: &Group) -> Vec<Part> {
+    pub fn open(&self, key: NodeKey, group: &Cluster) -> Vec<Sibling> {
         let members = &group.members;
         if members.len() <= MAX_MEMBERS {
             return members.iter().map(single).collect();
         }
-        let kinds = split(members.iter(), |unit| self.kind(unit), Likeness::Kind);
-        let mostly_rest = |group: &Group| {
-            group.likeness == Likeness::Rest && group.members.len() * 2 > members.len()
+        let kinds = split(members.iter(), |unit| self.kind(unit), CommonTrait::Kind);
+        let mostly_rest = |group: &Cluster| {
+            group.likeness == CommonTrait::Rest && group.members.len() * 2 > members.len()
         };
         let helps = kinds.len() > 1 && !kinds.iter().any(|(_, group)| mostly_rest(group));
         let groups = if helps { kinds } else { ranges(members) };
-        let part = |(id, group): (u64, Group)| match group.members.as_slice() {
+        let part = |(id, group): (u64, Cluster)| match group.members.as_slice() {
             [only] => single(only),
             _ => grouped(hash((key, id)), group),
         };
@@ -122,7 +122,7 @@ impl Grouper<'_> {
 
     fn kind(&self, unit: &Unit) -> u64 {
         match unit.key {
-            Key::Module(id) => hash(&self.plan.modules[id].name),
+            NodeKey::Module(id) => hash(&self.plan.modules[id].name),
             _ => hash(&self.plan.resources[self.resource(unit.tally.lead)].resource_type),
         }
     }
@@ -160,36 +160,39 @@ fn hash(value: impl Hash) -> u64 {
     FxBuildHasher.hash_one(value)
 }
 
-fn single(unit: &Unit) -> Part {
-    Part { unit: *unit, group: None }
+fn single(unit: &Unit) -> Sibling {
+    Sibling { unit: *unit, group: None }
 }
 
-fn grouped(id: u64, group: Group) -> Part {
-    Part { unit: Unit { key: Key::Group(id), tally: total(&group.members) }, group: Some(group) }
+fn grouped(id: u64, group: Cluster) -> Sibling {
+    Sibling {
+        unit: Unit { key: NodeKey::Group(id), tally: total(&group.members) },
+        group: Some(group),
+    }
 }
 
 /// Groups of units that are alike, most serious first. The least of them share the last group.
 fn split<'a>(
     units: impl Iterator<Item = &'a Unit>,
     trait_of: impl Fn(&Unit) -> u64,
-    likeness: Likeness,
-) -> Vec<(u64, Group)> {
+    likeness: CommonTrait,
+) -> Vec<(u64, Cluster)> {
     let mut alike: FxHashMap<u64, Vec<Unit>> = FxHashMap::default();
     units.for_each(|unit| alike.entry(trait_of(unit)).or_default().push(*unit));
     let mut lists: Vec<_> = alike.into_iter().collect();
     lists.sort_by_key(|(_, list)| (Reverse((list[0].tally.rank, list.len())), list[0].tally.lead));
     let rest = lists.split_off(lists.len().min(MAX_GROUPS));
     let rest: Vec<_> = rest.into_iter().flat_map(|(_, members)| members).collect();
-    let group = |members, likeness| Group { members, likeness, landmark: None };
-    let rest = (!rest.is_empty()).then(|| (0, group(rest, Likeness::Rest)));
+    let group = |members, likeness| Cluster { members, likeness, landmark: None };
+    let rest = (!rest.is_empty()).then(|| (0, group(rest, CommonTrait::Rest)));
     lists.into_iter().map(|(id, members)| (id, group(members, likeness))).chain(rest).collect()
 }
 
-fn ranges(units: &[Unit]) -> Vec<(u64, Group)> {
+fn ranges(units: &[Unit]) -> Vec<(u64, Cluster)> {
     let length = units.len().div_ceil(MAX_GROUPS).max(MAX_MEMBERS / 3);
-    let group = |members: &[Unit]| Group {
+    let group = |members: &[Unit]| Cluster {
         members: members.to_vec(),
-        likeness: Likeness::Range,
+        likeness: CommonTrait::Range,
         landmark: None,
     };
     (0..).zip(units.chunks(length).map(group)).collect()

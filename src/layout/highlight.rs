@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Edge, EdgeKind, Index, Scene, Step, edits};
+use super::{Edge, EdgeKind, EditStep, Scene, SceneIndex, edits};
 use crate::review::{EditId, InstanceId, PlanReview};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -22,7 +22,12 @@ type Ends = (Option<usize>, Option<usize>);
 
 impl Scene {
     /// Where a node stands for several instances, only the chain of `id` is lit.
-    pub fn highlight(&self, plan: &PlanReview, index: &Index, id: InstanceId) -> Option<Highlight> {
+    pub fn highlight(
+        &self,
+        plan: &PlanReview,
+        index: &SceneIndex,
+        id: InstanceId,
+    ) -> Option<Highlight> {
         let selected = self.home(id)?;
         let (before, after) = (plan.reasons_behind([id]), index.followers.reasons_after(plan, id));
         let reasons = before.keys().chain(after.keys()).map(|&reason| &plan.reasons[reason]);
@@ -53,7 +58,7 @@ impl Scene {
     }
 
     /// Lights all that an edit causes or changes, and what is removed with that.
-    pub fn highlight_edit(&self, plan: &PlanReview, index: &Index, id: EditId) -> Highlight {
+    pub fn highlight_edit(&self, plan: &PlanReview, index: &SceneIndex, id: EditId) -> Highlight {
         let told = index.blame.told(plan, id);
         let mut ends: Vec<_> = told.iter().map(|step| self.ends(id, step)).collect();
         let reached: FxHashSet<_> = told.iter().map(|step| step.effect.instance).collect();
@@ -68,7 +73,7 @@ impl Scene {
         self.lighting(self.edit_home(id).unwrap_or(0), ends)
     }
 
-    fn ends(&self, edit: EditId, step: &Step) -> Ends {
+    fn ends(&self, edit: EditId, step: &EditStep) -> Ends {
         let from = step.after.map_or(self.edit_home(edit), |after| self.home(after));
         (from, self.home(step.effect.instance))
     }

@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Blame;
+use super::EditIndex;
 use crate::review::{
     Action, Confidence, Followers, InstanceId, PlanReview, Reached, ReasonId, ResourceId, Severity,
 };
@@ -13,11 +13,11 @@ const FARTHEST_STEP: u8 = 3;
 const NEAREST_STEPS: usize = 24;
 
 #[derive(Default)]
-pub struct Index {
+pub struct SceneIndex {
     /// The inverse of `Resource::depends_on`.
     pub dependants: Vec<Vec<ResourceId>>,
     pub followers: Followers,
-    pub blame: Blame,
+    pub blame: EditIndex,
     /// The reasons behind all that is replaced or destroyed.
     pub(super) behind_losses: Reached,
     /// `(parent, child)`, from every finding.
@@ -38,12 +38,12 @@ pub(super) struct Marks {
     pub step: u8,
 }
 
-impl Index {
+impl SceneIndex {
     pub fn new(plan: &PlanReview) -> Self {
         let mut index = Self {
             dependants: vec![Vec::new(); plan.resources.len()],
             followers: Followers::new(plan),
-            blame: Blame::new(plan),
+            blame: EditIndex::new(plan),
             behind_losses: plan.reasons_behind(losses(plan)),
             marks: vec![Marks::default(); plan.instances.len()],
             ..Self::default()

@@ -4,7 +4,7 @@ use crate::review::{EditId, InstanceId, ModuleId, ResourceId};
 
 /// Names a node or box from one scene to the next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Key {
+pub enum NodeKey {
     Module(ModuleId),
     /// A resource with several instances in view.
     Resource(ResourceId),
@@ -16,14 +16,14 @@ pub enum Key {
     OtherEdits,
 }
 
-impl Key {
+impl NodeKey {
     /// Whether it stands for one resource, or an instance of one.
     pub fn is_resource(self) -> bool {
-        matches!(self, Key::Resource(_) | Key::Instance(_))
+        matches!(self, NodeKey::Resource(_) | NodeKey::Instance(_))
     }
 
     /// Whether it stands for one edit, or for several.
     pub fn is_edit(self) -> bool {
-        matches!(self, Key::Edit(_) | Key::OtherEdits)
+        matches!(self, NodeKey::Edit(_) | NodeKey::OtherEdits)
     }
 }

@@ -2,11 +2,11 @@
 
 use itertools::Itertools;
 
-use super::grouping::{Group, Likeness};
+use super::grouping::{Cluster, CommonTrait};
 use super::index::step_text;
 use super::outline::{Item, Outline};
 use super::starts::MAX_OTHER_EDITS;
-use super::{Index, Key, Size, Tally, action_name, edit_place, edits};
+use super::{NodeKey, NodeTally, SceneIndex, Size, action_name, edit_place, edits};
 use crate::prose::counted;
 use crate::review::{
     Action, EditId, Instance, InstanceId, PlanReview, ResourceId, Role, in_module,
@@ -98,19 +98,19 @@ pub struct Label {
 impl Label {
     pub(super) fn new(
         plan: &PlanReview,
-        index: &Index,
+        index: &SceneIndex,
         outline: &Outline,
         item: &Item,
-        parent: Key,
+        parent: NodeKey,
     ) -> Self {
         let tally = &item.unit.tally;
         let mut label = match (item.unit.key, &item.group) {
             (_, Some(group)) => group_label(plan, index, group, tally),
-            (Key::Module(id), _) => module_label(plan, id, tally),
-            (Key::Resource(id), _) => resource_label(plan, id, tally),
-            (Key::Edit(id), _) => edit_label(plan, index, id),
-            (Key::OtherEdits, _) => other_edits_label(outline.other_edits, item.open),
-            _ => instance_label(plan, tally.lead, matches!(parent, Key::Resource(_))),
+            (NodeKey::Module(id), _) => module_label(plan, id, tally),
+            (NodeKey::Resource(id), _) => resource_label(plan, id, tally),
+            (NodeKey::Edit(id), _) => edit_label(plan, index, id),
+            (NodeKey::OtherEdits, _) => other_edits_label(outline.other_edits, item.open),
+            _ => instance_label(plan, tally.lead, matches!(parent, NodeKey::Resource(_))),
         };
         if item.unit.key.is_resource() {
             label.notes.extend(remark(&plan.instances[tally.lead], tally));
@@ -174,7 +174,7 @@ fn instance_label(plan: &PlanReview, id: InstanceId, within_resource: bool) -> L
     }
 }
 
-fn resource_label(plan: &PlanReview, id: ResourceId, tally: &Tally) -> Label {
+fn resource_label(plan: &PlanReview, id: ResourceId, tally: &NodeTally) -> Label {
     let lead = &plan.instances[tally.lead];
     Label {
         symbol: lead.symbol(),
@@ -186,7 +186,7 @@ fn resource_label(plan: &PlanReview, id: ResourceId, tally: &Tally) -> Label {
     }
 }
 
-fn module_label(plan: &PlanReview, id: usize, tally: &Tally) -> Label {
+fn module_label(plan: &PlanReview, id: usize, tally: &NodeTally) -> Label {
     let module = &plan.modules[id];
     let lead = &plan.instances[tally.lead];
     let root = lead.roots.first().filter(|root| root.confidence().is_answer()).map(|root| {
@@ -204,7 +204,7 @@ fn module_label(plan: &PlanReview, id: usize, tally: &Tally) -> Label {
     }
 }
 
-fn edit_label(plan: &PlanReview, index: &Index, id: EditId) -> Label {
+fn edit_label(plan: &PlanReview, index: &SceneIndex, id: EditId) -> Label {
     let (kind, name) = (edit_place(plan, id), edits(plan)[id].label.to_string());
     let notes = index.blame.words(plan, id).split("; ").map(String::from).collect();
     Label { symbol: "", title: format!("{kind} {name}"), toggle: None, kind, name, notes }
@@ -220,7 +220,7 @@ fn other_edits_label(count: usize, open: bool) -> Label {
 }
 
 /// "2 not from this pull request".
-fn unrelated_text(index: &Index, tally: &Tally) -> Option<String> {
+fn unrelated_text(index: &SceneIndex, tally: &NodeTally) -> Option<String> {
     let words = index.blame.unrelated_title().to_ascii_lowercase();
     match tally.unrelated {
         0 => None,
@@ -229,12 +229,14 @@ fn unrelated_text(index: &Index, tally: &Tally) -> Option<String> {
     }
 }
 
-fn group_label(plan: &PlanReview, index: &Index, group: &Group, tally: &Tally) -> Label {
+fn group_label(plan: &PlanReview, index: &SceneIndex, group: &Cluster, tally: &NodeTally) -> Label {
     let resources = || group.members.iter().map(|unit| plan.instances[unit.tally.lead].resource);
     let type_of = |id: ResourceId| &plan.resources[id].resource_type;
     let (noun, kind) = match group.members[0].key {
-        Key::Module(_) if group.likeness == Likeness::Story => ("similar module", "group".into()),
-        Key::Module(_) => ("module", "group".into()),
+        NodeKey::Module(_) if group.likeness == CommonTrait::Story => {
+            ("similar module", "group".into())
+        }
+        NodeKey::Module(_) => ("module", "group".into()),
         _ if resources().all_equal() => {
             ("instance", type_text(plan, plan.instances[tally.lead].resource))
         }
@@ -245,7 +247,7 @@ fn group_label(plan: &PlanReview, index: &Index, group: &Group, tally: &Tally) -
     };
     let name = counted(group.members.len(), noun).to_string();
     let actions = match group.members[0].key {
-        Key::Module(_) => Some(actions_text(tally)),
+        NodeKey::Module(_) => Some(actions_text(tally)),
         _ => mixed_actions(tally),
     };
     let notes: Vec<_> = actions.into_iter().chain(likeness_text(plan, index, group)).collect();
@@ -253,33 +255,35 @@ fn group_label(plan: &PlanReview, index: &Index, group: &Group, tally: &Tally) -
     Label { symbol: tally.worst().symbol(), title, toggle: Some(String::new()), kind, name, notes }
 }
 
-fn likeness_text(plan: &PlanReview, index: &Index, group: &Group) -> Option<String> {
+fn likeness_text(plan: &PlanReview, index: &SceneIndex, group: &Cluster) -> Option<String> {
     let (first, last) = (group.members.first()?, group.members.last()?);
     let name = |key, lead: InstanceId| match key {
-        Key::Module(id) => format!("{}{}", plan.modules[id].name, plan.modules[id].key),
+        NodeKey::Module(id) => format!("{}{}", plan.modules[id].name, plan.modules[id].key),
         _ => format!("{}{}", block_name(plan, plan.instances[lead].resource), plan.short_key(lead)),
     };
     let landmark = group.landmark.map(|id| block_name(plan, id));
     Some(match (group.likeness, landmark, index.marks[first.tally.lead].step) {
-        (Likeness::Story, Some(landmark), 0) => format!("that depend on {landmark}"),
-        (Likeness::Story, Some(landmark), step) => format!("{} from {landmark}", step_text(step)),
-        (Likeness::Rest, ..) => "all the others".into(),
+        (CommonTrait::Story, Some(landmark), 0) => format!("that depend on {landmark}"),
+        (CommonTrait::Story, Some(landmark), step) => {
+            format!("{} from {landmark}", step_text(step))
+        }
+        (CommonTrait::Rest, ..) => "all the others".into(),
         _ => format!("{} … {}", name(first.key, first.tally.lead), name(last.key, last.tally.lead)),
     })
 }
 
-fn mixed_actions(tally: &Tally) -> Option<String> {
+fn mixed_actions(tally: &NodeTally) -> Option<String> {
     (tally.actions().count() > 1).then(|| actions_text(tally))
 }
 
 /// "3 replace, 1 update".
-pub fn actions_text(tally: &Tally) -> String {
+pub fn actions_text(tally: &NodeTally) -> String {
     let part = |(action, count)| format!("{count} {}", action_name(action));
     tally.actions().map(part).join(", ")
 }
 
 /// What the symbol leaves unsaid.
-fn remark(instance: &Instance, tally: &Tally) -> Option<String> {
+fn remark(instance: &Instance, tally: &NodeTally) -> Option<String> {
     if tally.left_behind > 0 {
         let share = (tally.left_behind < tally.total()).then(|| format!("{} ", tally.left_behind));
         return Some(share.unwrap_or_default() + "left behind");

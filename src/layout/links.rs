@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::outline::Outline;
-use super::{Index, Step, View, ViewState};
+use super::{EditStep, SceneIndex, View, ViewState};
 use crate::review::{CauseKind, Confidence, PlanReview};
 
 /// An item with more plain edges than this, in or out, shows them only when selected.
@@ -26,7 +26,7 @@ pub enum EdgeKind {
     Edit,
 }
 
-pub(super) struct Link {
+pub(super) struct Arrow {
     pub from: usize,
     pub to: usize,
     pub kind: EdgeKind,
@@ -38,10 +38,10 @@ pub(super) struct Link {
 /// Loudest first.
 pub(super) fn links(
     plan: &PlanReview,
-    index: &Index,
+    index: &SceneIndex,
     outline: &Outline,
     state: &ViewState,
-) -> Vec<Link> {
+) -> Vec<Arrow> {
     let mut loudest = FxHashMap::default();
     let mut join = |from: Option<usize>, to: Option<usize>, kind, confidence| {
         if let Some(ends) = from.zip(to).filter(|(from, to)| from != to) {
@@ -81,7 +81,7 @@ pub(super) fn links(
         }
     }
     for &id in &index.blame.ranked {
-        for Step { effect, after, confidence } in index.blame.told(plan, id) {
+        for EditStep { effect, after, confidence } in index.blame.told(plan, id) {
             let (from, kind) = match after {
                 Some(after) => (outline.homes[after], EdgeKind::Value),
                 None => (outline.edit_homes[id], EdgeKind::Edit),
@@ -97,7 +97,7 @@ pub(super) fn links(
         }
     }
     let link =
-        |((from, to), (_, confidence, kind))| Link { from, to, kind, confidence, waits: false };
+        |((from, to), (_, confidence, kind))| Arrow { from, to, kind, confidence, waits: false };
     let mut links: Vec<_> = loudest.into_iter().map(link).collect();
     links.sort_by_key(|link| (link.kind == EdgeKind::Dependency, link.from, link.to));
     let of_edits = links.iter_mut().filter(|link| link.kind == EdgeKind::Edit);
@@ -108,7 +108,7 @@ pub(super) fn links(
     links
 }
 
-fn hold_back_hubs(links: &mut [Link], items: usize) {
+fn hold_back_hubs(links: &mut [Arrow], items: usize) {
     let causes = links.partition_point(|link| link.kind != EdgeKind::Dependency);
     let plain = &mut links[causes..];
     let (mut leaving, mut entering) = (vec![0; items], vec![0; items]);

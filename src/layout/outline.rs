@@ -5,9 +5,9 @@ use std::collections::VecDeque;
 
 use rustc_hash::FxHashSet;
 
-use super::grouping::{Group, Grouper, Part, Unit, total};
+use super::grouping::{Cluster, Grouper, Sibling, Unit, total};
 use super::view::modules_around;
-use super::{Index, Key, Tally, Unfolding, View, ViewState};
+use super::{NodeKey, NodeTally, SceneIndex, Unfolding, View, ViewState};
 use crate::review::{InstanceId, PlanReview};
 
 /// Unasked, more sibling modules than this open together or not at all.
@@ -18,7 +18,7 @@ pub(super) struct Item {
     /// The root is its own parent.
     pub parent: usize,
     pub open: bool,
-    pub group: Option<Group>,
+    pub group: Option<Cluster>,
 }
 
 #[derive(Default)]
@@ -31,14 +31,14 @@ pub(super) struct Outline {
     pub resource_homes: Vec<Option<usize>>,
     /// For each edit in view, the closed item that stands for it.
     pub edit_homes: Vec<Option<usize>>,
-    /// How many edits [`Key::OtherEdits`] stands for.
+    /// How many edits [`NodeKey::OtherEdits`] stands for.
     pub other_edits: usize,
     /// With another instance revealed, or none, it might be another outline.
     pub depends_on_revealed: bool,
 }
 
 impl Outline {
-    pub fn new(plan: &PlanReview, index: &Index, state: &ViewState) -> Self {
+    pub fn new(plan: &PlanReview, index: &SceneIndex, state: &ViewState) -> Self {
         let (budget, limit) = match (state.unfolding, state.view) {
             (Unfolding::Least, _) => (0, 40),
             (Unfolding::Legible, View::Everything) => (110, 100),
@@ -74,9 +74,9 @@ impl Outline {
             let members = item.group.iter().filter(|_| !item.open).flat_map(|group| &group.members);
             for unit in members.chain([&item.unit]) {
                 match unit.key {
-                    Key::Module(id) if !item.open => modules[id] = Some(at),
-                    Key::Resource(id) => resource_homes[id] = Some(at),
-                    Key::Instance(id) => {
+                    NodeKey::Module(id) if !item.open => modules[id] = Some(at),
+                    NodeKey::Resource(id) => resource_homes[id] = Some(at),
+                    NodeKey::Instance(id) => {
                         homes[id] = Some(at);
                         resource_homes[plan.instances[id].resource].get_or_insert(at);
                     }
@@ -97,11 +97,14 @@ impl Outline {
 }
 
 /// The keys of the instances and of all that contains them.
-fn keys_around(plan: &PlanReview, instances: impl Iterator<Item = InstanceId>) -> FxHashSet<Key> {
+fn keys_around(
+    plan: &PlanReview,
+    instances: impl Iterator<Item = InstanceId>,
+) -> FxHashSet<NodeKey> {
     let mut keys = FxHashSet::default();
     for id in instances {
-        keys.extend([Key::Instance(id), Key::Resource(plan.instances[id].resource)]);
-        keys.extend(modules_around(plan, id).map(Key::Module));
+        keys.extend([NodeKey::Instance(id), NodeKey::Resource(plan.instances[id].resource)]);
+        keys.extend(modules_around(plan, id).map(NodeKey::Module));
     }
     keys
 }
@@ -115,18 +118,18 @@ struct Contents {
 }
 
 impl Contents {
-    fn new(plan: &PlanReview, index: &Index, shown: &[bool], limit: usize) -> Self {
+    fn new(plan: &PlanReview, index: &SceneIndex, shown: &[bool], limit: usize) -> Self {
         let count = plan.modules.len();
         let (mut modules, mut resources) = (vec![Vec::new(); count], vec![Vec::new(); count]);
         for (id, resource) in plan.resources.iter().enumerate() {
-            let mut tally = Tally::default();
+            let mut tally = NodeTally::default();
             for &instance in resource.instances.iter().filter(|&&instance| shown[instance]) {
-                tally.add(&Tally::of(plan, index, instance));
+                tally.add(&NodeTally::of(plan, index, instance));
             }
             let key = match tally.total() {
                 0 => continue,
-                1 => Key::Instance(tally.lead),
-                _ => Key::Resource(id),
+                1 => NodeKey::Instance(tally.lead),
+                _ => NodeKey::Resource(id),
             };
             resources[resource.module].push(Unit { key, tally });
         }
@@ -137,7 +140,7 @@ impl Contents {
             weights[id] += resources[id].len().min(limit) + modules[id].len();
             if let Some(parent) = module.parent.filter(|_| tally.total() > 0) {
                 weights[parent] += weights[id];
-                modules[parent].push(Unit { key: Key::Module(id), tally });
+                modules[parent].push(Unit { key: NodeKey::Module(id), tally });
             }
         }
         Self { modules, resources, weights }
@@ -149,7 +152,7 @@ struct Builder<'a> {
     state: &'a ViewState,
     shown: &'a [bool],
     contents: Contents,
-    revealed: FxHashSet<Key>,
+    revealed: FxHashSet<NodeKey>,
     /// How many nodes to aim for, in the whole scene and again in whatever the user opens.
     budget: usize,
 }
@@ -158,7 +161,7 @@ impl Builder<'_> {
     /// Also whether any is open only for what is revealed.
     fn items(&self) -> (Vec<Item>, bool) {
         let mut has_opened = false;
-        let unit = Unit { key: Key::Module(0), tally: Tally::default() };
+        let unit = Unit { key: NodeKey::Module(0), tally: NodeTally::default() };
         let mut items = vec![Item { unit, parent: 0, open: true, group: None }];
         let mut pending =
             VecDeque::from_iter(self.contents.weights.first().map(|_| (0, self.budget)));
@@ -166,7 +169,7 @@ impl Builder<'_> {
             let mut parts = self.children(&items[parent]);
             parts.sort_by_key(|part| Reverse(part.unit.tally.rank));
             let shares = self.share(budget, &parts);
-            for (Part { unit, group }, share) in parts.into_iter().zip(shares) {
+            for (Sibling { unit, group }, share) in parts.into_iter().zip(shares) {
                 let asked = self.state.toggled.get(&unit.key).copied();
                 let open = asked.unwrap_or(self.hides_revealed(&unit) || share.is_some());
                 has_opened |= open && asked.is_none() && share.is_none();
@@ -182,8 +185,8 @@ impl Builder<'_> {
     /// A resource's node speaks for its lead, and needs no opening for that one.
     fn hides_revealed(&self, unit: &Unit) -> bool {
         match unit.key {
-            Key::Module(_) => self.revealed.contains(&unit.key),
-            Key::Resource(resource) => self.state.revealed.is_some_and(|id| {
+            NodeKey::Module(_) => self.revealed.contains(&unit.key),
+            NodeKey::Resource(resource) => self.state.revealed.is_some_and(|id| {
                 let is_within = self.grouper.plan.instances[id].resource == resource;
                 is_within && self.shown[id] && id != unit.tally.lead
             }),
@@ -191,18 +194,21 @@ impl Builder<'_> {
         }
     }
 
-    fn children(&self, item: &Item) -> Vec<Part> {
+    fn children(&self, item: &Item) -> Vec<Sibling> {
         let Grouper { plan, index, .. } = self.grouper;
         match (item.unit.key, &item.group) {
             (key, Some(group)) => self.grouper.open(key, group),
-            (key @ Key::Module(id), _) => {
+            (key @ NodeKey::Module(id), _) => {
                 let mut parts = self.grouper.arrange(key, &self.contents.resources[id]);
                 parts.extend(self.grouper.arrange(key, &self.contents.modules[id]));
                 parts
             }
-            (key @ Key::Resource(id), _) => {
+            (key @ NodeKey::Resource(id), _) => {
                 let shown = plan.resources[id].instances.iter().filter(|&&id| self.shown[id]);
-                let unit = |&id| Unit { key: Key::Instance(id), tally: Tally::of(plan, index, id) };
+                let unit = |&id| Unit {
+                    key: NodeKey::Instance(id),
+                    tally: NodeTally::of(plan, index, id),
+                };
                 self.grouper.arrange(key, &shown.map(unit).collect::<Vec<_>>())
             }
             _ => Vec::new(),
@@ -211,9 +217,9 @@ impl Builder<'_> {
 
     /// The budget of each part that opens unasked. It does not depend on what the user has
     /// toggled, so that opening one module never closes another.
-    fn share(&self, budget: usize, parts: &[Part]) -> Vec<Option<usize>> {
-        let weight = |part: &Part| match part.unit.key {
-            Key::Module(id) => Some(self.contents.weights[id]),
+    fn share(&self, budget: usize, parts: &[Sibling]) -> Vec<Option<usize>> {
+        let weight = |part: &Sibling| match part.unit.key {
+            NodeKey::Module(id) => Some(self.contents.weights[id]),
             _ => None,
         };
         let mut left = budget.saturating_sub(parts.len());

@@ -1,14 +1,14 @@
 //! Boxes, nodes and edges, ready to draw.
 
-use super::layered::{self, Block};
-use super::links::{HUB_EDGES, Link, links};
+use super::layered::{self, Figure};
+use super::links::{Arrow, HUB_EDGES, links};
 use super::outline::Outline;
-use super::{EdgeKind, Index, Key, Label, Point, Rect, Size, Tally, ViewState};
+use super::{EdgeKind, Label, NodeKey, NodeTally, Point, Rect, SceneIndex, Size, ViewState};
 use crate::review::{Confidence, EditId, InstanceId, PlanReview};
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Node {
-    pub key: Key,
+pub struct SceneNode {
+    pub key: NodeKey,
     pub parent: usize,
     /// 1 for what lies directly in the root module.
     pub depth: usize,
@@ -18,7 +18,7 @@ pub struct Node {
     /// The first that it lies in.
     pub column: usize,
     pub label: Label,
-    pub tally: Tally,
+    pub tally: NodeTally,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -34,7 +34,7 @@ pub struct Edge {
 #[derive(Debug, Default)]
 pub struct Scene {
     /// Parents first. The first is the root module, which is not drawn.
-    pub nodes: Vec<Node>,
+    pub nodes: Vec<SceneNode>,
     pub edges: Vec<Edge>,
     /// With another instance revealed, or none, it might be another scene.
     pub depends_on_revealed: bool,
@@ -43,13 +43,13 @@ pub struct Scene {
 }
 
 impl Scene {
-    pub fn new(plan: &PlanReview, index: &Index, state: &ViewState) -> Self {
+    pub fn new(plan: &PlanReview, index: &SceneIndex, state: &ViewState) -> Self {
         let outline = Outline::new(plan, index, state);
         let links = links(plan, index, &outline, state);
         let mut nodes = unplaced_nodes(plan, index, &outline);
         note_hubs(&mut nodes, &links);
         let stand_ins = stand_ins(&nodes);
-        let routed = links.iter().filter(|link| !link.waits).map(|link| layered::Link {
+        let routed = links.iter().filter(|link| !link.waits).map(|link| layered::Wire {
             from: stand_ins[link.from],
             to: stand_ins[link.to],
             bundle: link.kind as u8 * 3 + link.confidence as u8,
@@ -60,7 +60,7 @@ impl Scene {
             (node.frame, node.column) = (frame, column);
         }
         let mut routes = drawing.routes.into_iter();
-        let edge = |Link { from, to, kind, confidence, waits }| {
+        let edge = |Arrow { from, to, kind, confidence, waits }| {
             let mut route = if waits { Vec::new() } else { routes.next().unwrap_or_default() };
             for end in [to, from] {
                 if nodes[end].open {
@@ -85,7 +85,7 @@ impl Scene {
     }
 
     /// Whether a node speaks for `id`, and no module or group hides its way to its root.
-    pub fn shows_chain(&self, plan: &PlanReview, index: &Index, id: InstanceId) -> bool {
+    pub fn shows_chain(&self, plan: &PlanReview, index: &SceneIndex, id: InstanceId) -> bool {
         self.home(id).is_some_and(|home| self.nodes[home].tally.lead == id)
             && self.way_to_root(plan, index, id).all(|node| node.key.is_resource())
     }
@@ -94,9 +94,9 @@ impl Scene {
     pub fn way_to_root(
         &self,
         plan: &PlanReview,
-        index: &Index,
+        index: &SceneIndex,
         id: InstanceId,
-    ) -> impl Iterator<Item = &Node> {
+    ) -> impl Iterator<Item = &SceneNode> {
         index.way_to_root(plan, id).into_iter().filter_map(|id| Some(&self.nodes[self.home(id)?]))
     }
 
@@ -104,7 +104,7 @@ impl Scene {
     pub fn has_closed_modules(&self, plan: &PlanReview) -> bool {
         let mut is_open = vec![false; plan.modules.len()];
         for node in &self.nodes {
-            if let Key::Module(id) = node.key {
+            if let NodeKey::Module(id) = node.key {
                 is_open[id] = node.open;
             }
         }
@@ -118,14 +118,14 @@ impl Scene {
     }
 
     /// The card that is there, or the box whose heading is.
-    pub fn node_at(&self, point: Point) -> Option<&Node> {
-        self.nodes.iter().skip(1).find(|Node { frame, open, .. }| {
+    pub fn node_at(&self, point: Point) -> Option<&SceneNode> {
+        self.nodes.iter().skip(1).find(|SceneNode { frame, open, .. }| {
             frame.nearest(point) == point
                 && (!open || point.y < frame.top + layered::HEADING_HEIGHT)
         })
     }
 
-    pub fn find(&self, key: Key) -> Option<usize> {
+    pub fn find(&self, key: NodeKey) -> Option<usize> {
         self.nodes.iter().position(|node| node.key == key)
     }
 }
@@ -136,11 +136,11 @@ impl Edge {
     }
 }
 
-fn unplaced_nodes(plan: &PlanReview, index: &Index, outline: &Outline) -> Vec<Node> {
-    let mut nodes: Vec<Node> = Vec::with_capacity(outline.items.len());
+fn unplaced_nodes(plan: &PlanReview, index: &SceneIndex, outline: &Outline) -> Vec<SceneNode> {
+    let mut nodes: Vec<SceneNode> = Vec::with_capacity(outline.items.len());
     for item in &outline.items {
         let parent = nodes.get(item.parent);
-        nodes.push(Node {
+        nodes.push(SceneNode {
             key: item.unit.key,
             parent: item.parent,
             depth: parent.map_or(0, |parent| parent.depth + 1),
@@ -157,7 +157,7 @@ fn unplaced_nodes(plan: &PlanReview, index: &Index, outline: &Outline) -> Vec<No
 }
 
 /// A hub whose edges wait for selection must not look as if it had none.
-fn note_hubs(nodes: &mut [Node], links: &[Link]) {
+fn note_hubs(nodes: &mut [SceneNode], links: &[Arrow]) {
     let mut waiting = vec![0; nodes.len()];
     for link in links.iter().filter(|link| link.waits) {
         waiting[link.from] += 1;
@@ -168,14 +168,14 @@ fn note_hubs(nodes: &mut [Node], links: &[Link]) {
     }
 }
 
-fn block(node: &Node) -> Block {
+fn block(node: &SceneNode) -> Figure {
     let heading = Size { width: node.label.heading_width(), height: 0 };
     let size = if node.open { heading } else { node.label.card_size() };
-    Block { parent: node.parent, is_box: node.open, size }
+    Figure { parent: node.parent, is_box: node.open, size }
 }
 
 /// An edge to an open box is laid out as if it went to the first node inside.
-fn stand_ins(nodes: &[Node]) -> Vec<usize> {
+fn stand_ins(nodes: &[SceneNode]) -> Vec<usize> {
     let mut stand_ins: Vec<_> = (0..nodes.len()).collect();
     for (at, node) in nodes.iter().enumerate().skip(1).rev() {
         stand_ins[node.parent] = stand_ins[at];

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use itertools::Itertools;
 
-use super::Blame;
+use super::EditIndex;
 use crate::review::{EditId, Edits, SourceLine};
 
 /// Passages are drawn whole, so a long edit is several.
@@ -34,7 +34,7 @@ pub struct Passage {
 }
 
 /// The file with the worst edit comes first, and those that change no resource last.
-pub fn sheets(edits: &Edits, blame: &Blame) -> Vec<Sheet> {
+pub fn sheets(edits: &Edits, blame: &EditIndex) -> Vec<Sheet> {
     let mut files: Vec<_> = edits.files.iter().map(|file| Marks::new(&file.lines)).collect();
     for id in (0..edits.list.len()).sorted_by_key(|&id| blame.rank(id)) {
         let (edit, mut anchor) = (&edits.list[id], None);

@@ -1,6 +1,6 @@
 //! What a node stands for, in numbers.
 
-use super::Index;
+use super::SceneIndex;
 use crate::review::{Action, InstanceId, PlanReview, Severity};
 
 /// Most serious first.
@@ -30,7 +30,7 @@ pub fn action_name(action: Action) -> &'static str {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Tally {
+pub struct NodeTally {
     pub(super) counts: [u32; 8],
     pub has_root: bool,
     pub left_behind: u32,
@@ -43,8 +43,8 @@ pub struct Tally {
     pub(super) rank: u8,
 }
 
-impl Tally {
-    pub(super) fn of(plan: &PlanReview, index: &Index, id: InstanceId) -> Self {
+impl NodeTally {
+    pub(super) fn of(plan: &PlanReview, index: &SceneIndex, id: InstanceId) -> Self {
         let (action, marks) = (plan.instances[id].action, index.marks[id]);
         let mut counts = [0; 8];
         counts[action as usize] = 1;

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::index::losses;
-use super::{ACTIONS, Index, Key};
+use super::{ACTIONS, NodeKey, SceneIndex};
 use crate::review::{Action, EditId, InstanceId, ModuleId, PlanReview, Reason};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -58,7 +58,7 @@ pub struct ViewState {
     pub returns_to_causes: bool,
     pub unfolding: Unfolding,
     /// What the user has opened (true) or closed.
-    pub toggled: FxHashMap<Key, bool>,
+    pub toggled: FxHashMap<NodeKey, bool>,
     /// An instance to keep in sight with its way to its root, whatever it takes to open.
     pub revealed: Option<InstanceId>,
     /// Causes that are only possible are drawn in every view if they are on the chain of this one.
@@ -73,11 +73,11 @@ impl ViewState {
     }
 
     /// Changes as little as it takes to give `id` a node that speaks for it.
-    pub fn reveal(&mut self, plan: &PlanReview, index: &Index, id: InstanceId) {
+    pub fn reveal(&mut self, plan: &PlanReview, index: &SceneIndex, id: InstanceId) {
         let instance = &plan.instances[id];
         (self.revealed, self.selected) = (Some(id), Some(id));
-        let modules = modules_around(plan, id).map(Key::Module);
-        for key in modules.chain([Key::Resource(instance.resource)]) {
+        let modules = modules_around(plan, id).map(NodeKey::Module);
+        for key in modules.chain([NodeKey::Resource(instance.resource)]) {
             if self.toggled.get(&key) == Some(&false) {
                 self.toggled.remove(&key);
             }
@@ -109,7 +109,7 @@ impl ViewState {
     pub fn unfold(
         &mut self,
         plan: &PlanReview,
-        index: &Index,
+        index: &SceneIndex,
         unfolding: Unfolding,
         selected: Option<InstanceId>,
     ) {
@@ -121,7 +121,7 @@ impl ViewState {
             // The centre must stay revealed, which would keep its modules open.
             let way = self.revealed.into_iter().flat_map(|id| index.way_to_root(plan, id));
             let modules = way.flat_map(|id| modules_around(plan, id)).filter(|&id| id != 0);
-            self.toggled.extend(modules.map(|id| (Key::Module(id), false)));
+            self.toggled.extend(modules.map(|id| (NodeKey::Module(id), false)));
         }
     }
 
@@ -145,7 +145,7 @@ impl ViewState {
     }
 
     /// Whether each instance is in the view, in a node of its own or not.
-    pub(super) fn shown(&self, plan: &PlanReview, index: &Index) -> Vec<bool> {
+    pub(super) fn shown(&self, plan: &PlanReview, index: &SceneIndex) -> Vec<bool> {
         let mut shown = match (self.view, self.revealed) {
             (View::Edits, _) => {
                 let changed = plan.instances.iter().map(|one| one.is_changed());
@@ -165,7 +165,7 @@ impl ViewState {
     }
 
     /// The reasons that are drawn, where both their ends are in the view.
-    pub(super) fn reasons<'a>(&self, plan: &'a PlanReview, index: &Index) -> Vec<&'a Reason> {
+    pub(super) fn reasons<'a>(&self, plan: &'a PlanReview, index: &SceneIndex) -> Vec<&'a Reason> {
         let answers: Vec<_> = match self.view {
             View::Edits => plan.reasons.iter().filter(|it| it.confidence().is_answer()).collect(),
             View::Causes => {
@@ -178,7 +178,7 @@ impl ViewState {
         answers.into_iter().chain(candidates.map(|id| &plan.reasons[id])).collect()
     }
 
-    fn losses_and_causes(&self, plan: &PlanReview, index: &Index) -> Vec<bool> {
+    fn losses_and_causes(&self, plan: &PlanReview, index: &SceneIndex) -> Vec<bool> {
         let mut shown = vec![false; plan.instances.len()];
         let reasons = self.reasons(plan, index);
         let causes = reasons.iter().filter_map(|reason| Some(reason.cause?.instance));
@@ -195,7 +195,7 @@ pub(super) fn modules_around(plan: &PlanReview, id: InstanceId) -> impl Iterator
     std::iter::successors(Some(innermost), |&module| plan.modules[module].parent)
 }
 
-fn neighbourhood(plan: &PlanReview, index: &Index, centre: InstanceId) -> Vec<bool> {
+fn neighbourhood(plan: &PlanReview, index: &SceneIndex, centre: InstanceId) -> Vec<bool> {
     let mut shown = vec![false; plan.instances.len()];
     let instance = &plan.instances[centre];
     let dependencies = plan.resources[instance.resource].depends_on.iter();

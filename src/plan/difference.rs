@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{Key, Matching, Node, Path, Step, Tolerance, Value};
+use super::{ChildStep, Key, Matching, Node, Path, Tolerance, Value};
 
 /// One part's change. A part that comes or goes is null on the other side.
 #[derive(Clone, Debug, PartialEq)]
@@ -84,7 +84,8 @@ impl<'p> Search<'p> {
         let is_told = match node.children(Matching::Closest) {
             Some(children) if node.before.as_list().is_some() => {
                 // What only goes comes last, since its position is one of the old list.
-                let is_gone = |step| matches!(step, Step::Element(pair) if pair.after.is_none());
+                let is_gone =
+                    |step| matches!(step, ChildStep::Element(pair) if pair.after.is_none());
                 let changed = children.filter(is_changed);
                 self.children(changed.sorted_by_key(|&(step, _)| (is_gone(step), step.key())))
             }
@@ -104,8 +105,8 @@ impl<'p> Search<'p> {
     }
 
     /// Returns whether there are any.
-    fn children(&mut self, children: impl Iterator<Item = (Step<'p>, Node<'p>)>) -> bool {
-        let visit = |(step, child): (Step, Node<'p>)| {
+    fn children(&mut self, children: impl Iterator<Item = (ChildStep<'p>, Node<'p>)>) -> bool {
+        let visit = |(step, child): (ChildStep, Node<'p>)| {
             self.path.push(step.key());
             self.changed(child, step.resizes());
             self.path.pop();
@@ -116,8 +117,9 @@ impl<'p> Search<'p> {
     /// Each smallest part of a collection that becomes null or unknown as a whole.
     fn parts_that_go(&mut self, Node { before, after }: Node<'p>, resizes: bool) {
         let old = Node::new(before, &Value::Null);
-        let members = old.members().map(|(name, part)| (Step::Member(name), part));
-        let elements = old.elements(Matching::ByPosition).map(|(at, it)| (Step::Element(at), it));
+        let members = old.members().map(|(name, part)| (ChildStep::Member(name), part));
+        let elements =
+            old.elements(Matching::ByPosition).map(|(at, it)| (ChildStep::Element(at), it));
         for (step, part) in members.chain(elements) {
             let part = Node { after, ..part };
             let is_collection =
@@ -138,7 +140,7 @@ impl<'p> Search<'p> {
     }
 }
 
-fn is_changed((step, node): &(Step, Node)) -> bool {
+fn is_changed((step, node): &(ChildStep, Node)) -> bool {
     step.resizes() || !node.is_same(Tolerance::Exact)
 }
 

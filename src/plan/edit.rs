@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use compact_str::CompactString;
 
-use super::expr::Span;
+use super::expr::SourceSpan;
 use super::{Path, Value};
 
 /// A position in [`Revision::edits`](super::revision::Revision::edits).
@@ -17,7 +17,7 @@ pub struct Edit {
     /// What its block is called: `aws_vpc.main`, `var.cidr`, `module.db`. Empty in any other file.
     pub block: CompactString,
     pub path: Path,
-    pub role: Role,
+    pub role: EditRole,
     /// The old and the new value, if both are constants.
     pub values: Option<[Value; 2]>,
     /// The edit of a module's source that brings this difference with it.
@@ -27,11 +27,11 @@ pub struct Edit {
 #[derive(Clone, Debug)]
 pub struct Spot {
     pub file: Rc<str>,
-    pub span: Span,
+    pub span: SourceSpan,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub enum Role {
+pub enum EditRole {
     #[default]
     Plain,
     /// It adds or removes a name. Every variant has that name, so that edits which use it can run.

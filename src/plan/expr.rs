@@ -11,12 +11,12 @@ use super::Value;
 #[derive(Clone, Debug)]
 pub struct Expr {
     pub kind: Kind,
-    pub span: Span,
+    pub span: SourceSpan,
 }
 
 /// Where an expression is written. All zero if it has no source.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Span {
+pub struct SourceSpan {
     /// Bytes in the file.
     pub start: u32,
     pub end: u32,
@@ -131,7 +131,7 @@ impl Hash for Expr {
 /// An expression without a source.
 impl From<Kind> for Expr {
     fn from(kind: Kind) -> Self {
-        Self { kind, span: Span::default() }
+        Self { kind, span: SourceSpan::default() }
     }
 }
 

@@ -37,6 +37,6 @@ pub use path::{Key, Path, path_text, push_quoted, quoted};
 pub use request::{Request, RunMode};
 pub use sequence::{Pair, pair_equals};
 pub use terragrunt::{Borrowed, TerragruntUnit};
-pub use tree::{Node, Step, Tolerance};
+pub use tree::{ChildStep, Node, Tolerance};
 pub use types::{Member, Type};
 pub use value::{Object, Side, Value};

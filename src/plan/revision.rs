@@ -8,7 +8,7 @@ use compact_str::CompactString;
 use rustc_hash::FxHashMap;
 
 use super::config::{Files, Module, Source};
-pub use super::edit::{Edit, EditId, Role, Spot};
+pub use super::edit::{Edit, EditId, EditRole, Spot};
 
 #[derive(Debug, Default)]
 pub struct Revision {
@@ -54,14 +54,14 @@ pub struct Variant {
 
 /// Which edits are made. A number is a position in [`Variants::groups`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Selection {
+pub enum EditSet {
     None,
     All,
     Only(usize),
     AllBut(usize),
 }
 
-type Build = dyn Fn(&dyn Fn(EditId) -> bool, Selection) -> Variant;
+type Build = dyn Fn(&dyn Fn(EditId) -> bool, EditSet) -> Variant;
 
 pub struct Variants {
     /// One edit each, unless there are too many to run them all.
@@ -91,21 +91,21 @@ impl Variants {
         }
     }
 
-    pub fn is_made(&self, edit: EditId, selection: Selection) -> bool {
+    pub fn is_made(&self, edit: EditId, selection: EditSet) -> bool {
         match selection {
-            Selection::None => false,
-            Selection::All => true,
-            Selection::Only(group) => self.group_of[edit] == group,
-            Selection::AllBut(group) => self.group_of[edit] != group,
+            EditSet::None => false,
+            EditSet::All => true,
+            EditSet::Only(group) => self.group_of[edit] == group,
+            EditSet::AllBut(group) => self.group_of[edit] != group,
         }
     }
 
-    pub fn get(&self, selection: Selection) -> &Variant {
+    pub fn get(&self, selection: EditSet) -> &Variant {
         let position = match selection {
-            Selection::None => 0,
-            Selection::All => 1,
-            Selection::Only(group) => 2 + 2 * group,
-            Selection::AllBut(group) => 3 + 2 * group,
+            EditSet::None => 0,
+            EditSet::All => 1,
+            EditSet::Only(group) => 2 + 2 * group,
+            EditSet::AllBut(group) => 3 + 2 * group,
         };
         self.built[position]
             .get_or_init(|| (self.build)(&|edit| self.is_made(edit, selection), selection))

@@ -16,7 +16,7 @@ pub struct Node<'a> {
 
 /// The way from a node to one of its children.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Step<'a> {
+pub enum ChildStep<'a> {
     Member(&'a str),
     Element(Pair),
 }
@@ -31,18 +31,18 @@ pub enum Tolerance {
     Unset,
 }
 
-impl Step<'_> {
+impl ChildStep<'_> {
     /// An element goes by its new position, if it has one.
     pub fn key(self) -> Key {
         match self {
-            Step::Member(name) => name.into(),
-            Step::Element(pair) => Key::Index(pair.after.or(pair.before).unwrap_or_default()),
+            ChildStep::Member(name) => name.into(),
+            ChildStep::Element(pair) => Key::Index(pair.after.or(pair.before).unwrap_or_default()),
         }
     }
 
     /// Whether a list gains or loses this element.
     pub fn resizes(self) -> bool {
-        matches!(self, Step::Element(pair) if pair.both().is_none())
+        matches!(self, ChildStep::Element(pair) if pair.both().is_none())
     }
 }
 
@@ -68,16 +68,19 @@ impl<'a> Node<'a> {
 
     /// Of two objects or two lists, beneath their marks too. Lists of unequal length do not line
     /// up by position, and so have none.
-    pub fn children(self, matching: Matching) -> Option<impl Iterator<Item = (Step<'a>, Self)>> {
+    pub fn children(
+        self,
+        matching: Matching,
+    ) -> Option<impl Iterator<Item = (ChildStep<'a>, Self)>> {
         match (self.before.unmarked(), self.after.unmarked()) {
-            (Value::Object(_), Value::Object(_)) => {
-                Some(Either::Left(self.members().map(|(name, node)| (Step::Member(name), node))))
-            }
+            (Value::Object(_), Value::Object(_)) => Some(Either::Left(
+                self.members().map(|(name, node)| (ChildStep::Member(name), node)),
+            )),
             (Value::List(old), Value::List(new))
                 if matching != Matching::ByPosition || old.len() == new.len() =>
             {
                 let elements = self.elements(matching);
-                Some(Either::Right(elements.map(|(pair, node)| (Step::Element(pair), node))))
+                Some(Either::Right(elements.map(|(pair, node)| (ChildStep::Element(pair), node))))
             }
             _ => None,
         }

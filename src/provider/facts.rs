@@ -1,6 +1,6 @@
 //! The tables, and what a line of each says.
 
-use super::table::{FromRow, Row, Table};
+use super::table::{FromRow, Table, TableRow};
 use super::values::{Conditions, SCOPES};
 use crate::plan::Value;
 
@@ -21,7 +21,7 @@ macro_rules! fact {
         pub struct $name { $($(#[$doc])* pub $member: $of),* }
 
         impl FromRow for $name {
-            fn read($row: &Row) -> Self {
+            fn read($row: &TableRow) -> Self {
                 Self { $($member: $read),* }
             }
         }

@@ -6,7 +6,7 @@ mod table;
 mod values;
 
 pub use facts::*;
-pub use table::{FromRow, Row, Table, covers, rows};
+pub use table::{FromRow, Table, TableRow, covers, rows};
 pub use values::{Conditions, SCOPES, fill, lie_apart, text_at, value_at, values_at};
 
 /// Whether a type exists only in the state, with no platform behind it.

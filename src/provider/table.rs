@@ -7,29 +7,29 @@ use rustc_hash::FxHashMap;
 
 use crate::wildcard;
 
-pub struct Row {
+pub struct TableRow {
     columns: Vec<&'static str>,
     /// Where the fact was checked. docs/providers.md explains the short forms.
     pub reference: &'static str,
 }
 
-impl Row {
+impl TableRow {
     /// Empty where the line ends before this column.
     pub fn column(&self, position: usize) -> &'static str {
         self.columns.get(position).copied().unwrap_or_default()
     }
 }
 
-pub fn rows(text: &'static str) -> impl Iterator<Item = Row> {
+pub fn rows(text: &'static str) -> impl Iterator<Item = TableRow> {
     text.lines().filter(|line| !line.is_empty() && !line.starts_with('#')).map(|line| {
         let (fact, reference) = line.split_once(" # ").unwrap_or((line, ""));
-        Row { columns: fact.split('|').map(str::trim).collect(), reference }
+        TableRow { columns: fact.split('|').map(str::trim).collect(), reference }
     })
 }
 
 /// One line of a table, whose first column is the type that it is about.
 pub trait FromRow: Sized {
-    fn read(row: &Row) -> Self;
+    fn read(row: &TableRow) -> Self;
 }
 
 pub struct Table<T> {
@@ -55,7 +55,7 @@ impl<T: FromRow> Table<T> {
         self.facts.get_or_init(|| self.rows().map(|row| (row.column(0), T::read(&row))).collect())
     }
 
-    pub fn rows(&self) -> impl Iterator<Item = Row> + use<T> {
+    pub fn rows(&self) -> impl Iterator<Item = TableRow> + use<T> {
         rows(self.text)
     }
 

@@ -35,13 +35,13 @@ pub(super) fn kinds_in(list: &str) -> Result<Vec<&'static str>, &str> {
 
 /// `KIND:ADDRESS`, with several kinds between commas and a reason after ` # ` if there is one.
 #[derive(Clone, Debug)]
-pub struct Request {
+pub struct AcceptanceRule {
     kinds: Vec<&'static str>,
     pattern: String,
     reason: Option<String>,
 }
 
-impl FromStr for Request {
+impl FromStr for AcceptanceRule {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
@@ -60,7 +60,7 @@ impl FromStr for Request {
     }
 }
 
-impl Request {
+impl AcceptanceRule {
     /// An address also stands for what is within it, and one without keys for all its instances.
     fn covers(&self, address: &str, matches: fn(&str, &str) -> bool) -> bool {
         [address.into(), without_keys(address)].iter().any(|address| {
@@ -71,7 +71,7 @@ impl Request {
 }
 
 impl Review {
-    pub fn accept(&mut self, requests: &[Request]) {
+    pub fn accept(&mut self, requests: &[AcceptanceRule]) {
         let redactor = Redactor::new(&[], true);
         for (request, &kind) in
             requests.iter().flat_map(|it| it.kinds.iter().map(move |kind| (it, kind)))

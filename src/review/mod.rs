@@ -18,7 +18,7 @@ mod relatedness;
 mod stakes;
 
 pub use acceptance::Acceptance;
-pub use accepting::{Accepted, DANGER, Request, UNRELATED, instance_kinds};
+pub use accepting::{AcceptanceRule, Accepted, DANGER, UNRELATED, instance_kinds};
 pub use answer::{Confidence, Outcome, answer_and_rest, doubt_notice};
 pub use build::Options;
 pub use chain::{ChainStep, Followers, Reached};

@@ -9,7 +9,7 @@ use super::json::embedded_json;
 use super::markers::{SENSITIVE, UNKNOWN};
 use super::redacted::ShownValue;
 use super::shown::{Shown, ShownStr, cut};
-use crate::plan::{Matching, Node, Step, Tolerance, Value, identity, push_quoted, quoted};
+use crate::plan::{ChildStep, Matching, Node, Tolerance, Value, identity, push_quoted, quoted};
 
 const MAX_BRIEF: usize = 60;
 const MAX_PARTS: usize = 2;
@@ -61,11 +61,11 @@ fn differing_parts(name: &str, node: Node, parts: &mut Vec<[CompactString; 2]>) 
     };
     for (step, child) in children {
         let label = match step {
-            Step::Member(member) if is_pair_value(member) => {
+            ChildStep::Member(member) if is_pair_value(member) => {
                 identity(node.before).unwrap_or(member)
             }
-            Step::Member(member) => member,
-            Step::Element(_) => name,
+            ChildStep::Member(member) => member,
+            ChildStep::Element(_) => name,
         };
         differing_parts(label, child, parts);
     }

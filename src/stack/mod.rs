@@ -16,7 +16,7 @@ const MAX_DISTANCE: usize = 100;
 
 /// Two plans to compare, by their positions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Pair {
+pub struct PlanPair {
     pub earlier: usize,
     pub later: usize,
     pub basis: Basis,
@@ -24,7 +24,7 @@ pub struct Pair {
     pub is_assumed: bool,
 }
 
-impl Pair {
+impl PlanPair {
     /// Whether the later plan takes the place of the earlier, rather than standing beside it.
     pub fn supersedes(&self) -> bool {
         !self.is_assumed || self.basis != Basis::Given
@@ -34,7 +34,7 @@ impl Pair {
 #[derive(Default)]
 pub struct Stacks {
     /// Each plan with the one before it in its stack.
-    pub pairs: Vec<Pair>,
+    pub pairs: Vec<PlanPair>,
     /// Plans that a reader may expect to be compared, and why they are not.
     pub apart: Vec<([usize; 2], Apart)>,
 }
@@ -45,7 +45,7 @@ impl Stacks {
         if let Some([earlier, later]) = chosen {
             let kinship = Objects::of(&plans[later]).kinship(&plans[earlier]);
             let is_assumed = kinship != Kinship::Same;
-            let pairs = vec![Pair { earlier, later, basis: Basis::Chosen, is_assumed }];
+            let pairs = vec![PlanPair { earlier, later, basis: Basis::Chosen, is_assumed }];
             return Self { pairs, apart: Vec::new() };
         }
         let mut stacks = Self::default();
@@ -59,7 +59,7 @@ impl Stacks {
             members[first].push(position);
         }
         for (members, is_assumed) in members.into_iter().zip(is_assumed) {
-            let pair = |(earlier, later, basis)| Pair { earlier, later, basis, is_assumed };
+            let pair = |(earlier, later, basis)| PlanPair { earlier, later, basis, is_assumed };
             stacks.pairs.extend(sequence::steps(plans, members).into_iter().map(pair));
         }
         stacks
@@ -92,7 +92,7 @@ impl Stacks {
         self.superseding().find(|pair| pair.earlier == position).map(|pair| pair.later)
     }
 
-    fn superseding(&self) -> impl Iterator<Item = &Pair> {
+    fn superseding(&self) -> impl Iterator<Item = &PlanPair> {
         self.pairs.iter().filter(|pair| pair.supersedes())
     }
 

@@ -18,7 +18,7 @@ pub fn address_link(session: Session, id: InstanceId, name: AnyView) -> AnyView 
     // It may be a share link of a megabyte, so it is spelled out only for the address in hand.
     let is_whole = RwSignal::new(false);
     let href = move || match is_whole.get() {
-        true => session.location_at(session.place_of(selection)).url(),
+        true => session.location_at(session.viewpoint_of(selection)).url(),
         false => "#".into(),
     };
     view! {

@@ -7,7 +7,7 @@ use super::folds::Fold;
 use super::session::{Selection, Session};
 use super::text::{bare_sentence, plain};
 use super::widgets::{Button, block, icon, icons, inline, nothing, severity_icon, span};
-use crate::render::outline::{Limits, Namer, Point, points};
+use crate::render::outline::{LeadPoint, Limits, Namer, points};
 use crate::review::{Fix, PlanReview, Snippet};
 use crate::secret::Sentence;
 
@@ -53,7 +53,7 @@ pub fn toggle(session: Session) {
     session.folds.write().insert(Fold::section(TITLE), !was_open);
 }
 
-fn line(session: Session, point: &Point, text: Sentence) -> AnyView {
+fn line(session: Session, point: &LeadPoint, text: Sentence) -> AnyView {
     // A longer fix is in the details, where it can be copied.
     let text = match point.fix {
         Some(Fix { snippet: Some(Snippet::Hcl(code) | Snippet::Shell(code)), .. })

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::selection::{instance_name, instance_named, name_among, position_named};
-use crate::layout::Key;
+use crate::layout::NodeKey;
 use crate::review::{InstanceId, PlanReview};
 
 /// A part of the list or the diff.
@@ -53,22 +53,22 @@ impl Fold {
 }
 
 /// `None` for a node that does not open.
-pub fn key_name(plan: &PlanReview, key: Key) -> Option<String> {
+pub fn key_name(plan: &PlanReview, key: NodeKey) -> Option<String> {
     match key {
-        Key::Module(id) => Some(name_among(modules(plan), id)),
-        Key::Resource(id) => Some(name_among(resources(plan), id)),
-        Key::Group(id) => Some(format!("group:{id:x}")),
-        Key::OtherEdits => Some(OTHER_EDITS.into()),
-        Key::Instance(_) | Key::Edit(_) => None,
+        NodeKey::Module(id) => Some(name_among(modules(plan), id)),
+        NodeKey::Resource(id) => Some(name_among(resources(plan), id)),
+        NodeKey::Group(id) => Some(format!("group:{id:x}")),
+        NodeKey::OtherEdits => Some(OTHER_EDITS.into()),
+        NodeKey::Instance(_) | NodeKey::Edit(_) => None,
     }
 }
 
-pub fn key_named(plan: &PlanReview, name: &str) -> Option<Key> {
+pub fn key_named(plan: &PlanReview, name: &str) -> Option<NodeKey> {
     match name.strip_prefix("group:") {
-        _ if name == OTHER_EDITS => Some(Key::OtherEdits),
-        Some(id) => u64::from_str_radix(id, 16).ok().map(Key::Group),
-        None => (position_named(modules(plan), name).map(Key::Module))
-            .or_else(|| position_named(resources(plan), name).map(Key::Resource)),
+        _ if name == OTHER_EDITS => Some(NodeKey::OtherEdits),
+        Some(id) => u64::from_str_radix(id, 16).ok().map(NodeKey::Group),
+        None => (position_named(modules(plan), name).map(NodeKey::Module))
+            .or_else(|| position_named(resources(plan), name).map(NodeKey::Resource)),
     }
 }
 

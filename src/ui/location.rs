@@ -6,18 +6,18 @@ use leptos::prelude::window;
 use wasm_bindgen::JsValue;
 
 use super::archive::Ticket;
-use super::place::{Place, keys_of};
+use super::viewpoint::{Viewpoint, keys_of};
 use crate::stored::FRAGMENT_KEY;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Location {
-    pub source: Source,
-    pub place: Place,
+    pub source: ReviewSource,
+    pub viewpoint: Viewpoint,
 }
 
 /// Where the review comes from.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub enum Source {
+pub enum ReviewSource {
     /// The page itself, which holds a review only if it is a report.
     #[default]
     Page,
@@ -30,27 +30,27 @@ pub enum Source {
 impl Location {
     pub fn current() -> Self {
         let mut location = Self::of(&window().location().hash().unwrap_or_default());
-        if location.source == Source::Page
+        if location.source == ReviewSource::Page
             && let Some(ticket) = state().and_then(|text| serde_json::from_str(&text).ok())
         {
-            location.source = Source::Files(ticket);
+            location.source = ReviewSource::Files(ticket);
         }
         location
     }
 
     pub fn of(fragment: &str) -> Self {
         let Some(keys) = keys_of(fragment) else { return Self::default() };
-        let link = keys.get(FRAGMENT_KEY).map(|packed| Source::Link(packed.into()));
-        let source = link.or(keys.get("example").map(Source::Example));
-        Self { source: source.unwrap_or_default(), place: Place::read(&keys) }
+        let link = keys.get(FRAGMENT_KEY).map(|packed| ReviewSource::Link(packed.into()));
+        let source = link.or(keys.get("example").map(ReviewSource::Example));
+        Self { source: source.unwrap_or_default(), viewpoint: Viewpoint::read(&keys) }
     }
 
     pub fn url(&self) -> String {
         let fragment = match &self.source {
-            Source::Page | Source::Files(_) => String::new(),
-            Source::Example(name) => format!("example={name}"),
-            Source::Link(packed) => format!("{FRAGMENT_KEY}={packed}"),
-        } + &self.place.written();
+            ReviewSource::Page | ReviewSource::Files(_) => String::new(),
+            ReviewSource::Example(name) => format!("example={name}"),
+            ReviewSource::Link(packed) => format!("{FRAGMENT_KEY}={packed}"),
+        } + &self.viewpoint.written();
         match fragment.trim_start_matches('&') {
             "" => page_url(),
             fragment => format!("{}#{fragment}", page_url()),
@@ -80,7 +80,7 @@ impl Location {
 
     fn state(&self) -> JsValue {
         match &self.source {
-            Source::Files(ticket) => serde_json::to_string(ticket).unwrap_or_default().into(),
+            ReviewSource::Files(ticket) => serde_json::to_string(ticket).unwrap_or_default().into(),
             _ => "".into(),
         }
     }

@@ -13,37 +13,38 @@ const STEP: i32 = 24;
 
 /// Where a panel lies, seen from its border.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Side {
+pub enum PanelSide {
     Left,
     Right,
     Above,
 }
 
 /// What the user last chose, or else a share of the screen.
-pub fn size(panel: &str, side: Side, share: f64, least: i32, most: i32) -> RwSignal<i32> {
-    let screen = if side == Side::Above { window().inner_height() } else { window().inner_width() };
+pub fn size(panel: &str, side: PanelSide, share: f64, least: i32, most: i32) -> RwSignal<i32> {
+    let screen =
+        if side == PanelSide::Above { window().inner_height() } else { window().inner_width() };
     let screen = screen.ok().and_then(|length| length.as_f64()).unwrap_or_default();
     let remembered = browser::remembered(panel).and_then(|size| size.parse().ok());
     RwSignal::new(remembered.unwrap_or(((screen * share) as i32).clamp(least, most)))
 }
 
 /// `panel` is the id of the element that takes `size`.
-pub fn resizer(panel: &'static str, size: RwSignal<i32>, side: Side) -> AnyView {
+pub fn resizer(panel: &'static str, size: RwSignal<i32>, side: PanelSide) -> AnyView {
     let (orientation, measure, keys, smallest, smallest_graph) = match side {
-        Side::Above => {
+        PanelSide::Above => {
             ("horizontal", "Height", ["ArrowUp", "ArrowDown"], 80, SMALLEST_GRAPH.height)
         }
         _ => ("vertical", "Width", ["ArrowLeft", "ArrowRight"], 200, SMALLEST_GRAPH.width),
     };
-    let direction = if side == Side::Right { -1 } else { 1 };
+    let direction = if side == PanelSide::Right { -1 } else { 1 };
     let along = move |event: &PointerEvent| match side {
-        Side::Above => event.client_y(),
+        PanelSide::Above => event.client_y(),
         _ => event.client_x(),
     };
     // A panel may have less than its size: a short diff, or any panel on a small screen.
     let extent = move |id: &str| {
         browser::find(&format!("#{id}")).map_or(0, |element| match side {
-            Side::Above => element.offset_height(),
+            PanelSide::Above => element.offset_height(),
             _ => element.offset_width(),
         })
     };

@@ -4,7 +4,7 @@ use leptos::prelude::*;
 
 use super::app::App;
 use super::intake::{self, Pick};
-use super::location::{Location, Source};
+use super::location::{Location, ReviewSource};
 use super::widgets::{Button, block, icon, icons, live, snippet, span};
 use crate::render::escape::visible;
 use crate::worker::{EXAMPLES, Example, Held, Intent};
@@ -61,7 +61,7 @@ fn invitation(app: App) -> AnyView {
 
 fn request_for_plan(app: App) -> AnyView {
     let (headline, reason) = match app.awaited.get().map(|awaited| awaited.source) {
-        Some(Source::Files(ticket)) => (
+        Some(ReviewSource::Files(ticket)) => (
             format!("Drop or paste {} again", visible(&ticket.name)),
             match app.exports_no_values.get() {
                 true => "While “Leave out all values” is on, the tab keeps no review with values.",
@@ -113,7 +113,8 @@ pub fn ways_in(app: App, intent: Intent) -> AnyView {
 pub fn examples(app: App) -> AnyView {
     let card = |Example { name, title, story }| {
         let content = vec![span("title", title), span("story", story), span("code", name)];
-        let location = Location { source: Source::Example(name.into()), ..Location::default() };
+        let location =
+            Location { source: ReviewSource::Example(name.into()), ..Location::default() };
         Button::new("example", content, move || app.go_to(location.clone())).view()
     };
     block("examples", EXAMPLES.map(card).into())

@@ -18,7 +18,7 @@ const SETTLING_FRAMES: u8 = 5;
 
 type Guess = Box<dyn Fn(Range<usize>) -> i32 + Send + Sync>;
 /// Draws the row at a position as one element, or nothing beyond the last.
-pub type Slot = Arc<dyn Fn(usize) -> AnyView + Send + Sync>;
+pub type RowDrawer = Arc<dyn Fn(usize) -> AnyView + Send + Sync>;
 
 #[derive(Clone, Copy)]
 pub struct Window {
@@ -39,7 +39,7 @@ impl Window {
     }
 
     /// What goes into the element that scrolls.
-    pub fn rows(self, count: Memo<usize>, slot: Slot) -> AnyView {
+    pub fn rows(self, count: Memo<usize>, slot: RowDrawer) -> AnyView {
         let count = move || count.get().div_ceil(PAGE);
         let pages = Memo::new(move |_| {
             let screen =

@@ -4,7 +4,7 @@ use leptos::prelude::*;
 
 use super::answer::answer;
 use super::notices::notices;
-use super::resizer::{self, Side, resizer};
+use super::resizer::{self, PanelSide, resizer};
 use super::session::{PANES, Pane, Session};
 use super::widgets::{Button, live, nothing};
 use super::{canvas, detail, export, header, list, shortcuts};
@@ -13,8 +13,8 @@ use crate::layout::View;
 pub fn workbench(session: Session) -> AnyView {
     let camera = canvas::Camera::new();
     shortcuts::listen_in_plan(session, camera);
-    let left = resizer::size("list", Side::Left, 0.19, 220, 360);
-    let right = resizer::size("detail", Side::Right, 0.26, 300, 520);
+    let left = resizer::size("list", PanelSide::Left, 0.19, 220, 360);
+    let right = resizer::size("detail", PanelSide::Right, 0.26, 300, 520);
     // Back and the keys can leave the Edits view while its panel shows.
     let showing = Memo::new(move |_| match session.pane.get() {
         Pane::Edits if session.state.read().view != View::Edits => Pane::Graph,
@@ -45,9 +45,9 @@ pub fn workbench(session: Session) -> AnyView {
             {live(move || if session.app.is_narrow.get() { nothing() } else { untrack(|| answer(session)) })}
             <div class=class style=move || format!("--list: {}px; --detail: {}px", left.get(), right.get())>
                 {list::list(session)}
-                {resizer("list", left, Side::Left)}
+                {resizer("list", left, PanelSide::Left)}
                 {canvas::canvas(session, camera)}
-                {resizer("detail", right, Side::Right)}
+                {resizer("detail", right, PanelSide::Right)}
                 {detail::detail(session)}
             </div>
             <nav class="panes" aria-label="Panels">{tabs}</nav>

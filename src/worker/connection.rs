@@ -9,7 +9,7 @@ use js_sys::Array;
 use wasm_bindgen::JsCast;
 use web_sys::{ErrorEvent, Event, MessageEvent, Worker};
 
-use super::protocol::{Message, Reply, Request, Stage, decode, encode};
+use super::protocol::{Errand, Message, Reply, Stage, decode, encode};
 use super::service;
 use crate::workspace::Workspace;
 
@@ -51,7 +51,7 @@ impl Connection {
 
     pub async fn ask(
         &mut self,
-        request: &Request,
+        request: &Errand,
         blobs: &Array,
         report: &dyn Fn(Stage),
     ) -> Result<Reply, Crash> {

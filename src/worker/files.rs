@@ -6,18 +6,18 @@ use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::Blob;
 
-use super::protocol::Listed;
+use super::protocol::ChosenFile;
 use crate::input::sources::is_source_path;
 use crate::prose::Draft;
 use crate::workspace::{
     Given, InputError, InputFile, check_size, companions, is_worth_keeping, is_worth_reading,
 };
 
-pub async fn read(listing: &[Listed], blobs: &Array) -> Result<Given, InputError> {
+pub async fn read(listing: &[ChosenFile], blobs: &Array) -> Result<Given, InputError> {
     let (mut files, mut found, mut others) = (Vec::new(), Vec::new(), Vec::new());
     check_sizes(listing, blobs)?;
     let mut kept_bytes = 0;
-    for (Listed { path, is_named }, blob) in listing.iter().zip(blobs.iter()) {
+    for (ChosenFile { path, is_named }, blob) in listing.iter().zip(blobs.iter()) {
         let blob: Blob = blob.unchecked_into();
         if *is_named || is_worth_reading(path) {
             check_size(path, blob.size() as u64)?;
@@ -41,7 +41,7 @@ pub async fn read(listing: &[Listed], blobs: &Array) -> Result<Given, InputError
 }
 
 /// Refuses files that are too large together, before any of them is read.
-fn check_sizes(listing: &[Listed], blobs: &Array) -> Result<(), InputError> {
+fn check_sizes(listing: &[ChosenFile], blobs: &Array) -> Result<(), InputError> {
     let sizes = listing
         .iter()
         .zip(blobs.iter())

@@ -12,6 +12,6 @@ mod thread;
 pub use connection::StartWorker;
 pub use examples::{EXAMPLES, Example};
 pub use files::unreadable;
-pub use protocol::{Answer, Contents, Held, Intent, Listed, Stage, Task};
+pub use protocol::{Answer, ChosenFile, Contents, Held, Intent, Stage, Task};
 pub use remote::Remote;
 pub use thread::serve;

@@ -9,7 +9,7 @@ use crate::review::Review;
 use crate::workspace::{Arrival, InputError};
 
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Request {
+pub struct Errand {
     pub task: Task,
     /// The plan that is showing.
     pub focus: usize,
@@ -20,7 +20,7 @@ pub struct Request {
 #[derive(Clone, Serialize, Deserialize)]
 pub enum Task {
     /// The browser's files go beside the request, in the same order.
-    Take(Intent, Vec<Listed>),
+    Take(Intent, Vec<ChosenFile>),
     Example(String),
     /// The packed review of a link or a report.
     Unpack(String),
@@ -40,7 +40,7 @@ pub enum Intent {
 }
 
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Listed {
+pub struct ChosenFile {
     pub path: String,
     /// The user chose this very file, so it is read whatever it is. Otherwise it lies in a folder.
     pub is_named: bool,
@@ -80,7 +80,7 @@ pub struct Answer {
     /// An error while there is no plan, and an empty one if it was not wanted.
     pub review: Result<Review, InputError>,
     /// Where a report opens, if it was given alone.
-    pub place: Option<String>,
+    pub viewpoint: Option<String>,
 }
 
 /// What the page may know of a workspace.

@@ -3,7 +3,7 @@
 use js_sys::Array;
 
 use super::connection::{Connection, Crash, StartWorker};
-use super::protocol::{Answer, Contents, Request, Stage, Task};
+use super::protocol::{Answer, Contents, Errand, Stage, Task};
 use crate::prose::Draft;
 use crate::workspace::InputError;
 
@@ -17,7 +17,7 @@ pub struct Remote {
 
 /// A request that went into the workspace. Its files are only the browser's handles.
 struct Step {
-    request: Request,
+    request: Errand,
     blobs: Array,
     digest: u64,
 }
@@ -55,11 +55,11 @@ impl Remote {
             Some(connection) => connection,
             None => self.restored(report).await,
         };
-        let request = Request { task, focus, wants_review: true };
+        let request = Errand { task, focus, wants_review: true };
         let reply = connection.ask(&request, &blobs, report).await.map_err(crashed)?;
         let is_step = reply.answer.is_ok() && !matches!(request.task, Task::LeaveOutValues);
         if is_step || reply.steps > self.steps.len() {
-            let request = Request { wants_review: false, ..request };
+            let request = Errand { wants_review: false, ..request };
             self.steps.push(Step { request, blobs, digest: reply.digest });
             self.steps.drain(..self.steps.len().saturating_sub(reply.steps));
         }

@@ -5,7 +5,7 @@ use std::hash::Hasher;
 use js_sys::Array;
 use rustc_hash::FxHasher;
 
-use super::protocol::{Answer, Contents, Held, Intent, Reply, Request, Stage, Task};
+use super::protocol::{Answer, Contents, Errand, Held, Intent, Reply, Stage, Task};
 use super::{examples, files};
 use crate::input::base::Base;
 use crate::render::html;
@@ -14,7 +14,7 @@ use crate::workspace::{Arrival, InputError, Workspace};
 
 pub async fn reply(
     workspace: &mut Workspace,
-    request: &Request,
+    request: &Errand,
     blobs: &Array,
     report: &dyn Fn(Stage),
 ) -> Reply {
@@ -41,13 +41,13 @@ async fn carry_out(
     report: &dyn Fn(Stage),
 ) -> Result<Answer, InputError> {
     let mut answer =
-        Answer { arrival: Arrival::default(), review: Err(InputError::default()), place: None };
+        Answer { arrival: Arrival::default(), review: Err(InputError::default()), viewpoint: None };
     match task {
         Task::Take(intent, listing) => {
             let given = files::read(listing, blobs).await?;
             given.files.iter().chain(&given.companions).for_each(|it| digest.write(&it.bytes));
             if let [only] = &given.files[..] {
-                answer.place = html::place_in(&only.bytes).map(String::from);
+                answer.viewpoint = html::viewpoint_in(&only.bytes).map(String::from);
             }
             report(Stage::Reading);
             answer.arrival = match intent {

@@ -1,7 +1,7 @@
 //! Each output gives one answer and folds the other candidates. The causes here are set by hand.
 
 use serde_json::{Value, json};
-use whyplan::layout::{Index, Scene, ViewState};
+use whyplan::layout::{Scene, SceneIndex, ViewState};
 use whyplan::render::outline::Limits;
 use whyplan::render::{html, json as json_output, markdown, terminal};
 use whyplan::review::*;
@@ -132,8 +132,11 @@ fn a_comment_and_a_report_tell_and_draw_only_the_guess() {
 fn the_causes_view_draws_a_candidate_only_for_a_selection_on_its_chain() {
     let plan = guessed().plans.remove(0);
     let drawn = |selected| {
-        let scene =
-            Scene::new(&plan, &Index::new(&plan), &ViewState { selected, ..Default::default() });
+        let scene = Scene::new(
+            &plan,
+            &SceneIndex::new(&plan),
+            &ViewState { selected, ..Default::default() },
+        );
         (scene.home(ZONE).is_some(), scene.edges.len())
     };
     assert_eq!([None, Some(IMAGE)].map(drawn), [(false, 1); 2]);

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use whyplan::layout::{Index, Key, Scene, Unfolding, View, ViewState};
+use whyplan::layout::{NodeKey, Scene, SceneIndex, Unfolding, View, ViewState};
 use whyplan::review::{Action, InstanceId, PlanReview};
 
 use crate::scenes::{case, position};
@@ -20,12 +20,12 @@ fn real_plans() -> impl Iterator<Item = PlanReview> {
 }
 
 /// A scene in which each instance has a node of its own.
-fn unfolded(plan: &PlanReview, index: &Index, state: ViewState) -> Scene {
-    let toggled = (0..plan.resources.len()).map(|id| (Key::Resource(id), true)).collect();
+fn unfolded(plan: &PlanReview, index: &SceneIndex, state: ViewState) -> Scene {
+    let toggled = (0..plan.resources.len()).map(|id| (NodeKey::Resource(id), true)).collect();
     Scene::new(plan, index, &ViewState { unfolding: Unfolding::Most, toggled, ..state })
 }
 
-fn lit(plan: &PlanReview, index: &Index, scene: &Scene, id: InstanceId) -> Instances {
+fn lit(plan: &PlanReview, index: &SceneIndex, scene: &Scene, id: InstanceId) -> Instances {
     let highlight = scene.highlight(plan, index, id).unwrap();
     let is_lit = |&other: &InstanceId| scene.home(other).is_some_and(|at| highlight.on_chain[at]);
     (0..plan.instances.len()).filter(is_lit).collect()
@@ -52,7 +52,7 @@ fn the_graph_lights_what_the_words_tell_and_the_keys_stay_on_it() {
     for mut plan in real_plans() {
         // What is left behind is lit too, but is no cause.
         plan.findings.clear();
-        let index = Index::new(&plan);
+        let index = SceneIndex::new(&plan);
         let scene =
             unfolded(&plan, &index, ViewState { view: View::Everything, ..Default::default() });
         for (id, instance) in plan.instances.iter().enumerate() {
@@ -69,7 +69,7 @@ fn the_graph_lights_what_the_words_tell_and_the_keys_stay_on_it() {
 #[test]
 fn the_causes_view_has_the_whole_chain_of_a_selected_replacement() {
     for plan in real_plans() {
-        let index = Index::new(&plan);
+        let index = SceneIndex::new(&plan);
         for id in
             (0..plan.instances.len()).filter(|&id| plan.instances[id].action == Action::Replace)
         {
@@ -84,7 +84,7 @@ fn the_causes_view_has_the_whole_chain_of_a_selected_replacement() {
 fn what_replaces_a_resource_is_not_behind_all_that_passes_through_it() {
     let plan = case("random-4");
     let named = |name| plan.instances.iter().position(|it| it.address.contains(name)).unwrap();
-    let (index, image) = (Index::new(&plan), named(".image_21"));
+    let (index, image) = (SceneIndex::new(&plan), named(".image_21"));
     let scene = unfolded(&plan, &index, ViewState::default());
     assert!(told(&plan, image).len() > 1);
     assert!(!lit(&plan, &index, &scene, image).contains(&named(".logs_1")));
@@ -93,10 +93,10 @@ fn what_replaces_a_resource_is_not_behind_all_that_passes_through_it() {
 #[test]
 fn a_folded_instance_does_not_light_the_chains_of_its_siblings() {
     let plan = case("tofu-triggers");
-    let (index, web) = (Index::new(&plan), position(&plan, r#"aws_instance.service["web"]"#));
+    let (index, web) = (SceneIndex::new(&plan), position(&plan, r#"aws_instance.service["web"]"#));
     let scene =
         Scene::new(&plan, &index, &ViewState { view: View::Everything, ..Default::default() });
     let highlight = scene.highlight(&plan, &index, web).unwrap();
-    assert!(matches!(scene.nodes[highlight.selected].key, Key::Resource(_)));
+    assert!(matches!(scene.nodes[highlight.selected].key, NodeKey::Resource(_)));
     assert_eq!(highlight.on_chain.iter().filter(|is| **is).count(), 1);
 }

@@ -1,7 +1,7 @@
 //! Edits in the graphs and in the diff, on reviews whose edits are given.
 
 use whyplan::layout::{
-    Blame, EdgeKind, Index, Key, MAX_EDITS, Scene, Sheet, View, ViewState, sheets,
+    EdgeKind, EditIndex, MAX_EDITS, NodeKey, Scene, SceneIndex, Sheet, View, ViewState, sheets,
 };
 use whyplan::render::{markdown, svg};
 use whyplan::review::{
@@ -60,8 +60,8 @@ fn many_edits(count: usize) -> PlanReview {
     plan
 }
 
-fn opening(plan: &PlanReview) -> (Index, Scene) {
-    let index = Index::new(plan);
+fn opening(plan: &PlanReview) -> (SceneIndex, Scene) {
+    let index = SceneIndex::new(plan);
     let scene = Scene::new(plan, &index, &ViewState::opening(plan));
     (index, scene)
 }
@@ -81,7 +81,7 @@ fn comment(plan: PlanReview) -> String {
 }
 
 fn diff(plan: &PlanReview) -> Vec<Sheet> {
-    sheets(plan.edits.as_ref().unwrap(), &Blame::new(plan))
+    sheets(plan.edits.as_ref().unwrap(), &EditIndex::new(plan))
 }
 
 #[test]
@@ -89,7 +89,7 @@ fn an_edit_starts_its_chain_in_every_view_and_a_harmless_one_has_no_node() {
     let plan = pull_request();
     for view in [View::Edits, View::Causes, View::Changes, View::Everything] {
         let scene =
-            Scene::new(&plan, &Index::new(&plan), &ViewState { view, ..Default::default() });
+            Scene::new(&plan, &SceneIndex::new(&plan), &ViewState { view, ..Default::default() });
         let (edit, image) = (scene.edit_home(1).unwrap(), position(&plan, "thing.image"));
         let edges = scene.edges.iter().filter(|edge| edge.touches(edit));
         let edges: Vec<_> = edges.map(|edge| (edge.kind, Some(edge.to))).collect();
@@ -146,7 +146,7 @@ fn the_picture_and_the_comment_start_with_the_edit() {
 fn very_many_edits_share_a_node_that_gives_up_the_selected_one() {
     let plan = many_edits(500);
     let edit_nodes = |state: &ViewState| {
-        let scene = Scene::new(&plan, &Index::new(&plan), state);
+        let scene = Scene::new(&plan, &SceneIndex::new(&plan), state);
         let nodes = scene.nodes.into_iter().filter(|node| node.key.is_edit());
         nodes.map(|node| node.label.title).collect::<Vec<_>>()
     };
@@ -154,7 +154,7 @@ fn very_many_edits_share_a_node_that_gives_up_the_selected_one() {
     assert_eq!(edit_nodes(&state)[MAX_EDITS..], ["490 other edits"]);
     state.selected_edit = Some(399);
     assert_eq!(edit_nodes(&state)[MAX_EDITS..], ["main.tf:400 size", "489 other edits"]);
-    state.toggled.insert(Key::OtherEdits, true);
+    state.toggled.insert(NodeKey::OtherEdits, true);
     assert_eq!(edit_nodes(&state)[MAX_EDITS + 1], "100 of 489 other edits");
     assert_eq!(edit_nodes(&state).len(), MAX_EDITS + 102);
     assert!(comment(plan).contains("The graph leaves out 494 edits."));
@@ -163,7 +163,7 @@ fn very_many_edits_share_a_node_that_gives_up_the_selected_one() {
 #[test]
 fn the_tree_of_an_edit_folds_the_instances_of_a_resource() {
     let plan = pull_request();
-    let tree = Blame::new(&plan).tree(&plan, 1);
+    let tree = EditIndex::new(&plan).tree(&plan, 1);
     assert_eq!(tree.iter().map(|it| (it.depth, it.count)).collect::<Vec<_>>(), [(0, 1), (1, 3)]);
 }
 

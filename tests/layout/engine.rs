@@ -1,9 +1,9 @@
 //! The layered layout on random nested graphs, cycles included.
 
-use whyplan::layout::layered::{Block, Link, arrange};
+use whyplan::layout::layered::{Figure, Wire, arrange};
 use whyplan::layout::{Point, Rect, Size};
 
-fn random_graph(seed: u64) -> (Vec<Block>, Vec<Link>) {
+fn random_graph(seed: u64) -> (Vec<Figure>, Vec<Wire>) {
     let mut random = fastrand::Rng::with_seed(seed);
     let boxes = random.usize(1..9);
     let mut blocks = Vec::new();
@@ -16,12 +16,12 @@ fn random_graph(seed: u64) -> (Vec<Block>, Vec<Link>) {
             random.usize(..at.clamp(1, boxes))
         };
         let size = Size { width: random.i32(60..260), height: [40, 54, 68][random.usize(..3)] };
-        blocks.push(Block { parent, is_box, size });
+        blocks.push(Figure { parent, is_box, size });
     }
     let mut links = Vec::new();
     for _ in 0..random.usize(..blocks.len() * 3 / 2) {
         let (from, to) = (random.usize(boxes..blocks.len()), random.usize(boxes..blocks.len()));
-        links.extend((from != to).then_some(Link { from, to, bundle: random.u8(..2) }));
+        links.extend((from != to).then_some(Wire { from, to, bundle: random.u8(..2) }));
     }
     (blocks, links)
 }
@@ -62,7 +62,7 @@ fn routes_join_their_ends_at_right_angles_and_cross_no_node() {
 
 #[test]
 fn nodes_without_links_fill_a_page_and_not_a_column() {
-    let node = |is_box| Block { parent: 0, is_box, size: Size { width: 180, height: 40 } };
+    let node = |is_box| Figure { parent: 0, is_box, size: Size { width: 180, height: 40 } };
     let blocks: Vec<_> = (0..=100).map(|at| node(at == 0)).collect();
     let canvas = arrange(&blocks, &[]).frames[0];
     assert!(

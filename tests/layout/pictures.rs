@@ -1,4 +1,4 @@
-use whyplan::layout::{Index, Point, Rect, Scene, ViewState};
+use whyplan::layout::{Point, Rect, Scene, SceneIndex, ViewState};
 use whyplan::render::svg::{self, Painter};
 use whyplan::review::PlanReview;
 
@@ -24,7 +24,7 @@ fn a_plan_with_nothing_in_it_is_a_title_alone() {
 #[test]
 fn only_what_is_in_the_window_is_drawn() {
     let plan = case("aws-vpc-cascade");
-    let scene = Scene::new(&plan, &Index::new(&plan), &ViewState::opening(&plan));
+    let scene = Scene::new(&plan, &SceneIndex::new(&plan), &ViewState::opening(&plan));
     let window = Rect::spanning(Point::default(), Point { x: 100, y: 100 });
     let drawn = Painter { window, ..Painter::whole(&plan, &scene) }.elements();
     assert!(drawn.contains(">aws_vpc</text>") && !drawn.contains(">aws_instance</text>"));
@@ -33,7 +33,7 @@ fn only_what_is_in_the_window_is_drawn() {
 #[test]
 fn a_picture_lights_the_chain_and_explains_each_mark() {
     let plan = case("juju-cos-upgrade");
-    let index = Index::new(&plan);
+    let index = SceneIndex::new(&plan);
     let scene = Scene::new(&plan, &index, &ViewState::opening(&plan));
     let highlight = scene.highlight(&plan, &index, plan.focus.unwrap());
     let picture = svg::picture(&plan, &scene, highlight.as_ref()).svg;

@@ -1,6 +1,8 @@
 //! What each view shows of real and of very large plans.
 
-use whyplan::layout::{EdgeKind, Index, Key, Node, Scene, Unfolding, View, ViewState};
+use whyplan::layout::{
+    EdgeKind, NodeKey, Scene, SceneIndex, SceneNode, Unfolding, View, ViewState,
+};
 use whyplan::review::{Action, PlanReview};
 
 use crate::{plans, support};
@@ -10,14 +12,14 @@ pub fn case(name: &str) -> PlanReview {
 }
 
 pub fn scene(plan: &PlanReview, state: &ViewState) -> Scene {
-    Scene::new(plan, &Index::new(plan), state)
+    Scene::new(plan, &SceneIndex::new(plan), state)
 }
 
 fn opening(plan: &PlanReview) -> Scene {
     scene(plan, &ViewState::opening(plan))
 }
 
-fn cards(scene: &Scene) -> impl Iterator<Item = &Node> {
+fn cards(scene: &Scene) -> impl Iterator<Item = &SceneNode> {
     scene.nodes.iter().filter(|node| !node.open)
 }
 
@@ -25,7 +27,7 @@ fn instances_in(scene: &Scene) -> usize {
     cards(scene).map(|node| node.tally.total() as usize).sum()
 }
 
-pub fn node<'a>(scene: &'a Scene, ending: &str) -> &'a Node {
+pub fn node<'a>(scene: &'a Scene, ending: &str) -> &'a SceneNode {
     scene.nodes.iter().find(|node| node.label.title.ends_with(ending)).expect(ending)
 }
 
@@ -97,7 +99,7 @@ fn a_selection_lights_its_chain_and_not_its_cousins() {
     let plan = case("aws-vpc-cascade");
     let scene = opening(&plan);
     let selected = position(&plan, "module.network.aws_route_table.public");
-    let highlight = scene.highlight(&plan, &Index::new(&plan), selected).unwrap();
+    let highlight = scene.highlight(&plan, &SceneIndex::new(&plan), selected).unwrap();
     let lit = scene.nodes.iter().zip(highlight.lit).filter(|(_, lit)| *lit);
     let mut names: Vec<_> = lit.map(|(node, _)| node.label.name.as_str()).collect();
     names.sort_unstable();
@@ -135,9 +137,9 @@ fn revealing_gives_any_instance_a_node_of_its_own() {
         (case("juju-cos-upgrade"), "juju_model.cos-lite"),
     ] {
         let (id, mut state) = (position(&plan, address), ViewState::opening(&plan));
-        state.reveal(&plan, &Index::new(&plan), id);
+        state.reveal(&plan, &SceneIndex::new(&plan), id);
         let scene = scene(&plan, &state);
-        assert_eq!(scene.nodes[scene.home(id).unwrap()].key, Key::Instance(id));
+        assert_eq!(scene.nodes[scene.home(id).unwrap()].key, NodeKey::Instance(id));
     }
 }
 

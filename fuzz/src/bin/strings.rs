@@ -3,7 +3,7 @@
 
 use whyplan::plan::config::Source;
 use whyplan::plan::{Address, Key, Value, module_steps, without_keys};
-use whyplan::review::Request;
+use whyplan::review::AcceptanceRule;
 use whyplan::secret::{Redactor, decoded_text, embedded_json};
 use whyplan_fuzz::parts;
 
@@ -31,6 +31,6 @@ fn read_as_names(text: &str, other: &str) {
     module_steps(text).for_each(drop);
     without_keys(text);
     Key::parse_bracketed(text);
-    let _ = text.parse::<Request>();
+    let _ = text.parse::<AcceptanceRule>();
     whyplan::wildcard::matches(text, other);
 }

@@ -15,7 +15,7 @@ use crate::cause::proof::{awaited, targets};
 use crate::eval::trace::{Extent, Holds, Leaf, Trace};
 use crate::eval::{Rehearsed, UNCOMPUTED};
 use crate::plan::config::{Resource, Trigger, TriggerInstance};
-use crate::plan::revision::{EditId, Role, Selection};
+use crate::plan::revision::{EditId, EditRole, EditSet};
 use crate::plan::{Action, ActionReason, Address, InstanceId, Key, Mode, Path, ResourceId, Value};
 
 impl<'p> Blamer<'_, 'p> {
@@ -121,7 +121,7 @@ impl<'p> Blamer<'_, 'p> {
             match () {
                 _ if is_stated && stated.iter().copied().any(is_made) => Reach::Yes,
                 _ if outcome.value == unwanted
-                    || trial.selection == Selection::None && !trial.has_outside =>
+                    || trial.selection == EditSet::None && !trial.has_outside =>
                 {
                     Reach::No
                 }
@@ -134,7 +134,7 @@ impl<'p> Blamer<'_, 'p> {
         let key = instance.address.key.as_ref().and_then(Key::name).unwrap_or("//");
         let is_its_file = |&edit: &EditId| {
             let edit = &self.edits()[edit];
-            edit.role == Role::File && edit.spot().file.ends_with(&format!("/{key}"))
+            edit.role == EditRole::File && edit.spot().file.ends_with(&format!("/{key}"))
         };
         if unseen.iter().any(is_its_file) {
             unseen.retain(is_its_file);

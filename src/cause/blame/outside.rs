@@ -7,7 +7,7 @@ use crate::eval::last_applied;
 use crate::eval::trace::{Holds, Leaf, Trace};
 use crate::plan::config::Resource;
 use crate::plan::expr::Kind;
-use crate::plan::revision::{EditId, Role};
+use crate::plan::revision::{EditId, EditRole};
 use crate::plan::{Action, InstanceId, Key, Mode, Path, Value, differences};
 
 /// Words in the types of data sources whose answer to the same question changes over time.
@@ -43,7 +43,7 @@ impl<'p> Blamer<'_, 'p> {
         // A string that only looks like a path proves nothing, unless something reads files.
         let is_loose = |&edit: &EditId| {
             self.variants.unseen_inputs.contains(&edit)
-                || self.edits()[edit].role != Role::ModuleSource && !reads_outside
+                || self.edits()[edit].role != EditRole::ModuleSource && !reads_outside
         };
         is_unsteady
             || trace.holds(Holds::HIDDEN)

@@ -9,7 +9,7 @@ use super::course::{Course, Facet, Weight};
 use crate::cause::arguments::is_echo;
 use crate::cause::difference::Reach;
 use crate::eval::{Cutoff, Evaluator, Rehearsal, Rehearsed, Revised, Time, UNCOMPUTED, World};
-use crate::plan::revision::{Edit, EditId, Role, Selection, Variants};
+use crate::plan::revision::{Edit, EditId, EditRole, EditSet, Variants};
 use crate::plan::{Action, Address, Index, InstanceId, Key, Mode, ResourceId, Value};
 
 /// The base on the old state, in which nothing changes.
@@ -40,7 +40,7 @@ const RENEWED_BY_UPDATES: [&str; 6] =
 
 pub struct Trial<'p> {
     pub run: Evaluator<'p>,
-    pub selection: Selection,
+    pub selection: EditSet,
     /// Taints, drift and whatever else no edit brings about take effect.
     pub has_outside: bool,
 }
@@ -59,7 +59,7 @@ pub struct Progress<'p> {
 
 /// It shows what the base may read.
 pub fn any_base<'p>(index: &'p Index<'p>, revised: &Revised<'p>) -> Evaluator<'p> {
-    let revised = Some(Revised { selection: Selection::None, ..revised.clone() });
+    let revised = Some(Revised { selection: EditSet::None, ..revised.clone() });
     Evaluator::new(index, World { revised, ..World::at(Time::Any) })
 }
 
@@ -70,7 +70,7 @@ pub fn statements<'p>(
 ) -> impl Iterator<Item = (EditId, &'p Edit)> {
     let edits = index.plan.revision.iter().flat_map(|revision| revision.edits.iter().enumerate());
     edits.filter(move |(_, edit)| match &edit.role {
-        Role::Statement(named) => named.iter().any(|named| is_about(named, address)),
+        EditRole::Statement(named) => named.iter().any(|named| is_about(named, address)),
         _ => false,
     })
 }
@@ -104,9 +104,9 @@ impl<'p> Progress<'p> {
     }
 
     pub fn trials(self: &Rc<Self>, revised: &Revised<'p>) -> Vec<Trial<'p>> {
-        let fixed = [Selection::None, Selection::All].map(|it| [it, it]);
-        let each = (0..revised.variants.groups.len())
-            .map(|it| [Selection::Only(it), Selection::AllBut(it)]);
+        let fixed = [EditSet::None, EditSet::All].map(|it| [it, it]);
+        let each =
+            (0..revised.variants.groups.len()).map(|it| [EditSet::Only(it), EditSet::AllBut(it)]);
         let trial = |(trial, selection)| {
             let view =
                 View { progress: self.clone(), trial, variants: revised.variants, selection };
@@ -273,7 +273,7 @@ struct View<'p> {
     progress: Rc<Progress<'p>>,
     trial: usize,
     variants: &'p Variants,
-    selection: Selection,
+    selection: EditSet,
 }
 
 impl Rehearsal for View<'_> {

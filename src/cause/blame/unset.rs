@@ -11,7 +11,7 @@ use crate::cause::difference::{Reach, RunResult};
 use crate::cause::origin::Origin;
 use crate::eval::is_provider_of;
 use crate::eval::trace::Trace;
-use crate::plan::revision::Role;
+use crate::plan::revision::EditRole;
 use crate::plan::{Address, InstanceId, Key, Path, Value};
 
 impl<'p> Blamer<'_, 'p> {
@@ -96,7 +96,7 @@ impl<'p> Blamer<'_, 'p> {
             ));
         }
         let versions = self.edits().iter().positions(|edit| {
-            matches!(&edit.role, Role::ProviderVersion(name) if name.is_empty() || is_provider_of(name, kind))
+            matches!(&edit.role, EditRole::ProviderVersion(name) if name.is_empty() || is_provider_of(name, kind))
         });
         let (versions, in_module) = (versions.collect_vec(), self.differ.unseen_edits(&own));
         let is_accounted = reach[REAL] == Reach::Yes || is_default && reach[REAL] != Reach::No;

@@ -11,7 +11,7 @@ use crate::cause::link::{Certainty, OriginLink};
 use crate::cause::origin::Origin;
 use crate::eval::trace::{Holds, Leaf, Trace};
 use crate::eval::{Cutoff, Read};
-use crate::plan::revision::{Edit, EditId, Role};
+use crate::plan::revision::{Edit, EditId, EditRole};
 use crate::plan::{InstanceId, Path};
 
 /// Origins outside the pull request that are kept for one facet.
@@ -306,5 +306,5 @@ impl<'p> Blamer<'_, 'p> {
 
 /// Whether it adds a name or a file, which every variant has.
 fn is_declaration(edit: &Edit) -> bool {
-    matches!(edit.role, Role::Declares | Role::File) && edit.old.is_none()
+    matches!(edit.role, EditRole::Declares | EditRole::File) && edit.old.is_none()
 }

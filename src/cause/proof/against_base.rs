@@ -2,7 +2,7 @@
 
 use super::changed_reads::ChangedReads;
 use super::group::Rule;
-use super::part::ChangedPart;
+use super::part::ComparedValue;
 use super::{Group, Prover};
 use crate::cause::difference::{Reach, RunResult};
 use crate::cause::fit::Fit;
@@ -14,7 +14,7 @@ impl<'p> Prover<'_, 'p> {
     /// `None` without a base, or if the base does not account for the old value.
     pub(super) fn against_base(
         &mut self,
-        part: &ChangedPart<'p>,
+        part: &ComparedValue<'p>,
         given: &Traced<'p>,
     ) -> Option<Vec<Group<'p>>> {
         let [before, after] = self.runs.with_base.as_ref()?;
@@ -59,7 +59,7 @@ impl<'p> Prover<'_, 'p> {
     /// Where it cannot be run exactly, the base is taken to have been applied.
     fn unedited(
         &mut self,
-        part: &ChangedPart<'p>,
+        part: &ComparedValue<'p>,
         reads: &ChangedReads<'p>,
         given: &Traced<'p>,
         fit: Fit,

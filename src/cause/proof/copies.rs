@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::changed_reads::{ChangedRead, ChangedReads};
 use super::group::Rule;
-use super::part::ChangedPart;
+use super::part::ComparedValue;
 use super::{Group, Prover};
 use crate::cause::changing::Changing;
 use crate::cause::link::{Link, OwnChange, Why};
@@ -20,7 +20,7 @@ impl<'p> Prover<'_, 'p> {
     /// may owe that to any unknown that it names, unless what it held was a unique id.
     pub(super) fn copied_unknown(
         &mut self,
-        part: &ChangedPart<'p>,
+        part: &ComparedValue<'p>,
         reads: &ChangedReads<'p>,
     ) -> Option<Vec<Group<'p>>> {
         let index = self.index;
@@ -55,7 +55,7 @@ impl<'p> Prover<'_, 'p> {
     /// What else a copy names may pick what it copies. The same attribute of another instance does not.
     pub(super) fn links_beside(
         &mut self,
-        part: &ChangedPart<'p>,
+        part: &ComparedValue<'p>,
         reads: &ChangedReads<'p>,
         copied: &[Group<'p>],
     ) -> Vec<Link<'p>> {
@@ -78,7 +78,7 @@ impl<'p> Prover<'_, 'p> {
     /// Whether its old value is just that of something that it may read, and that turns unknown too.
     pub(super) fn copies_an_unknown(
         &self,
-        part: &ChangedPart<'p>,
+        part: &ComparedValue<'p>,
         reads: &ChangedReads<'p>,
     ) -> bool {
         let is_named_copy = |old: &Value| {

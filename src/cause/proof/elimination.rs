@@ -5,7 +5,7 @@ use itertools::Itertools;
 
 use super::changed_reads::ChangedReads;
 use super::group::Rule;
-use super::part::ChangedPart;
+use super::part::ComparedValue;
 use super::{Group, Prover};
 use crate::cause::arguments::{forces, has_source};
 use crate::cause::changing::Changing;
@@ -16,7 +16,7 @@ use crate::eval::{Route, plain_value};
 impl<'p> Prover<'_, 'p> {
     pub(super) fn eliminate(
         &mut self,
-        part: &ChangedPart<'p>,
+        part: &ComparedValue<'p>,
         reads: &ChangedReads<'p>,
     ) -> Vec<Group<'p>> {
         if let Some(groups) = self.copied_unknown(part, reads) {
@@ -54,7 +54,7 @@ impl<'p> Prover<'_, 'p> {
     /// The expression gives the old result on the old values, but these changes cannot each be tried.
     pub(super) fn eliminate_unedited(
         &mut self,
-        part: &ChangedPart<'p>,
+        part: &ComparedValue<'p>,
         reads: &ChangedReads<'p>,
     ) -> Vec<Group<'p>> {
         let held = self.held_ids(part, reads);
@@ -73,7 +73,7 @@ impl<'p> Prover<'_, 'p> {
 
     fn impure_function(
         &self,
-        part: &ChangedPart<'p>,
+        part: &ComparedValue<'p>,
         reads: &ChangedReads<'p>,
     ) -> Option<Group<'p>> {
         let (function, route) = reads.volatile.clone()?;
@@ -100,7 +100,7 @@ impl<'p> Prover<'_, 'p> {
     }
 
     /// Without the configuration, what a replacement leaves unknown beside a known change is computed.
-    fn has_only_computed_unknowns(&self, part: &ChangedPart) -> bool {
+    fn has_only_computed_unknowns(&self, part: &ComparedValue) -> bool {
         let has_blocks = part
             .new
             .as_list()
@@ -113,7 +113,7 @@ impl<'p> Prover<'_, 'p> {
     /// A known result comes from a known change, or from an edit.
     fn known_result(
         &mut self,
-        part: &ChangedPart<'p>,
+        part: &ComparedValue<'p>,
         reads: &ChangedReads<'p>,
         changing: Changing,
     ) -> Group<'p> {
@@ -131,7 +131,7 @@ impl<'p> Prover<'_, 'p> {
     /// An unknown result comes from an unknown value, or from an impure function.
     fn unknown_result(
         &mut self,
-        part: &ChangedPart<'p>,
+        part: &ComparedValue<'p>,
         reads: &ChangedReads<'p>,
     ) -> Vec<Group<'p>> {
         let mut links = self.links_that(part, reads, Changing::ToUnknown, &[]);
@@ -181,7 +181,7 @@ impl<'p> Prover<'_, 'p> {
     /// Nothing that it may read turns unknown.
     fn unknown_by_itself(
         &mut self,
-        part: &ChangedPart<'p>,
+        part: &ComparedValue<'p>,
         reads: &ChangedReads<'p>,
         volatile: Link<'p>,
     ) -> Group<'p> {
@@ -210,7 +210,7 @@ impl<'p> Prover<'_, 'p> {
     }
 
     /// A list gains an element by an edit, unless a known change or a new instance can add it.
-    fn grown(&mut self, part: &ChangedPart<'p>, reads: &ChangedReads<'p>) -> Group<'p> {
+    fn grown(&mut self, part: &ComparedValue<'p>, reads: &ChangedReads<'p>) -> Group<'p> {
         let is_sure = self.links_that(part, reads, Changing::ToKnown, &[]).is_empty()
             && self.unseen(reads).is_none();
         let own = part.own_edit(OwnChange::Beyond);

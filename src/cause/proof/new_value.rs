@@ -2,7 +2,7 @@
 
 use super::changed_reads::ChangedReads;
 use super::group::Rule;
-use super::part::{ChangedPart, is_blank};
+use super::part::{ComparedValue, is_blank};
 use super::{Group, Prover};
 use crate::cause::arguments::{forces, has_source, is_built_in};
 use crate::cause::changing::Changing;
@@ -17,7 +17,8 @@ impl<'p> Prover<'_, 'p> {
     pub(super) fn why_part(&mut self, id: InstanceId, path: Path) -> Vec<Group<'p>> {
         let instance = self.index.instance(id);
         let (refreshed, new) = (instance.before().at(&path), instance.after().at(&path));
-        let mut part = ChangedPart { id, old: refreshed, new, path, leeway: self.runs.leeway(id) };
+        let mut part =
+            ComparedValue { id, old: refreshed, new, path, leeway: self.runs.leeway(id) };
         let mut groups = Vec::new();
         let recorded = last_applied(self.index, id, &part.path);
         if !differences(recorded, refreshed, &[]).is_empty() && !self.is_filled_in(&part, recorded)
@@ -46,11 +47,11 @@ impl<'p> Prover<'_, 'p> {
     }
 
     /// A refresh often finds a default where nothing was recorded, which changes nothing.
-    fn is_filled_in(&self, part: &ChangedPart, recorded: &Value) -> bool {
+    fn is_filled_in(&self, part: &ComparedValue, recorded: &Value) -> bool {
         recorded.is_empty() && !part.new.is_empty()
     }
 
-    fn why_given(&mut self, part: &ChangedPart<'p>, given: &Traced<'p>) -> Vec<Group<'p>> {
+    fn why_given(&mut self, part: &ComparedValue<'p>, given: &Traced<'p>) -> Vec<Group<'p>> {
         let is_written = has_source(self.index, part.id);
         if let Some(groups) = is_written.then(|| self.against_base(part, given)).flatten() {
             return groups;
@@ -87,7 +88,7 @@ impl<'p> Prover<'_, 'p> {
     /// What a value reads if a `-var` overrides the sources. `None` if that is no more than `reads`.
     fn reads_whatever_is_assumed(
         &mut self,
-        part: &ChangedPart,
+        part: &ComparedValue,
         reads: &ChangedReads,
     ) -> Option<ChangedReads<'p>> {
         let traces =
@@ -101,7 +102,7 @@ impl<'p> Prover<'_, 'p> {
     /// What the assumed values give is only the best guess among what others would give.
     fn unless_overridden(
         &mut self,
-        part: &ChangedPart<'p>,
+        part: &ComparedValue<'p>,
         assumed: Vec<Group<'p>>,
         widest: &ChangedReads<'p>,
     ) -> Vec<Group<'p>> {
@@ -121,7 +122,7 @@ impl<'p> Prover<'_, 'p> {
     }
 
     /// Plan JSON leaves out `dynamic` blocks, so blocks that it does not list may read anything.
-    fn may_be_dynamic(&self, part: &ChangedPart, given: &Traced<'p>) -> bool {
+    fn may_be_dynamic(&self, part: &ComparedValue, given: &Traced<'p>) -> bool {
         let instance = self.index.instance(part.id);
         if has_source(self.index, part.id) || is_built_in(instance) {
             return false;
@@ -143,7 +144,7 @@ impl<'p> Prover<'_, 'p> {
         }
     }
 
-    fn is_unset(&self, part: &ChangedPart, given: &Traced<'p>) -> bool {
+    fn is_unset(&self, part: &ComparedValue, given: &Traced<'p>) -> bool {
         // A provider may mark the time that it takes itself as forcing, along with the real reason.
         let has_other_reason = self.index.instance(part.id).replace_paths.len() > 1;
         if self.index.resource_of(part.id).config.is_none() {
@@ -155,7 +156,7 @@ impl<'p> Prover<'_, 'p> {
     }
 
     /// A provider may compute an attribute anew because of another, or because its argument is gone.
-    pub(super) fn why_unset(&mut self, part: &ChangedPart<'p>) -> Group<'p> {
+    pub(super) fn why_unset(&mut self, part: &ComparedValue<'p>) -> Group<'p> {
         let id = part.id;
         if self.index.instance(id).action().is_replace() && !forces(self.index, id, &part.path) {
             return Group::proven(Rule::ComputedAnew, self.facts.within(Fact::Replaced(id)));
@@ -169,7 +170,7 @@ impl<'p> Prover<'_, 'p> {
     }
 
     /// Only its sensitivity mark changes, which is an update too.
-    fn why_remarked(&mut self, part: &ChangedPart<'p>, given: &Traced<'p>) -> Group<'p> {
+    fn why_remarked(&mut self, part: &ComparedValue<'p>, given: &Traced<'p>) -> Group<'p> {
         let whole = given.whole();
         if whole.holds(Holds::HIDDEN) {
             let sets = self.unseen_reach(part.id);
@@ -197,7 +198,7 @@ impl<'p> Prover<'_, 'p> {
 }
 
 /// If the plan leaves unknown what the expression does not, the run has missed something.
-fn misses_an_unknown(part: &ChangedPart, given: &Value) -> bool {
+fn misses_an_unknown(part: &ComparedValue, given: &Value) -> bool {
     let is_open = |value: &Value| matches!(value, Value::Unknown | Value::Withheld(_));
     let is_block =
         matches!(given.get(&Key::Index(0)), Value::Object(_)) || given.as_object().is_some();

@@ -7,7 +7,7 @@ use crate::eval::trace::Holds;
 use crate::plan::{InstanceId, Path, Side, Value, differences, exact_differences};
 
 /// One value of one instance, as the last apply left it and as it is planned.
-pub struct ChangedPart<'p> {
+pub struct ComparedValue<'p> {
     pub id: InstanceId,
     pub path: Path,
     pub old: &'p Value,
@@ -15,7 +15,7 @@ pub struct ChangedPart<'p> {
     pub leeway: Leeway,
 }
 
-impl<'p> ChangedPart<'p> {
+impl<'p> ComparedValue<'p> {
     pub fn own_edit(&self, edit: OwnChange) -> Link<'p> {
         Why::Edited { path: self.path.clone(), edit }.into()
     }

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::changed_reads::{ChangedRead, ChangedReads};
-use super::part::ChangedPart;
+use super::part::ComparedValue;
 use super::{Group, Prover};
 use crate::cause::changing::Changing;
 use crate::cause::link::{Among, Link, Many, Why};
@@ -19,7 +19,7 @@ impl<'p> Prover<'_, 'p> {
     /// Links to all that it may read and that changes in this way, but for what `proven` has.
     pub(super) fn links_that(
         &mut self,
-        part: &ChangedPart<'p>,
+        part: &ComparedValue<'p>,
         reads: &ChangedReads<'p>,
         changing: Changing,
         proven: &[Group<'p>],
@@ -36,7 +36,7 @@ impl<'p> Prover<'_, 'p> {
 
     pub(super) fn links_to_named(
         &mut self,
-        part: &ChangedPart<'p>,
+        part: &ComparedValue<'p>,
         reads: &ChangedReads<'p>,
         changing: Changing,
         except: &[Link<'p>],
@@ -52,7 +52,7 @@ impl<'p> Prover<'_, 'p> {
 
     pub(super) fn links_among(
         &mut self,
-        part: &ChangedPart<'p>,
+        part: &ComparedValue<'p>,
         sets: Vec<Among>,
         that: Changing,
     ) -> Vec<Link<'p>> {

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::Prover;
 use super::changed_reads::{ChangedRead, ChangedReads, LargeReads, MAX_WEIGHED};
-use super::part::ChangedPart;
+use super::part::ComparedValue;
 use crate::cause::arguments::is_configured;
 use crate::cause::changing::Changing;
 use crate::cause::link::{Among, Fact, Link, Many, OwnChange, Why};
@@ -99,7 +99,7 @@ impl<'p> Prover<'_, 'p> {
     /// causes, of which a reader that does not carry it over whole may notice only some.
     pub(super) fn link_to_read(
         &mut self,
-        part: &ChangedPart<'p>,
+        part: &ComparedValue<'p>,
         read: &ChangedRead<'p>,
         changing: Changing,
     ) -> Link<'p> {

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::changed_reads::{ChangedRead, ChangedReads, MAX_WEIGHED, holds};
 use super::group::Rule;
-use super::part::ChangedPart;
+use super::part::ComparedValue;
 use super::{Group, Prover};
 use crate::cause::changing::Changing;
 use crate::cause::fit::{Fit, Leeway, has_same_text};
@@ -26,7 +26,7 @@ impl<'p> Prover<'_, 'p> {
     /// `None` if running it settles nothing. `given` is its result now, and `new` the same as a value.
     pub(super) fn rerun(
         &mut self,
-        part: &ChangedPart<'p>,
+        part: &ComparedValue<'p>,
         reads: &ChangedReads<'p>,
         given: &Traced<'p>,
         new: &Value,
@@ -56,7 +56,7 @@ impl<'p> Prover<'_, 'p> {
     /// Whether only an edit accounts for a baseline that is not the old value.
     fn shows_an_edit(
         &self,
-        part: &ChangedPart<'p>,
+        part: &ComparedValue<'p>,
         reads: &ChangedReads<'p>,
         baseline: &Baseline<'p>,
         new_fit: Fit,
@@ -72,7 +72,7 @@ impl<'p> Prover<'_, 'p> {
         is_stored_as_given && !is_inexact && !lacks_an_instance
     }
 
-    pub(super) fn baseline(&self, part: &ChangedPart, is_restored: bool) -> Baseline<'p> {
+    pub(super) fn baseline(&self, part: &ComparedValue, is_restored: bool) -> Baseline<'p> {
         let run = if is_restored { &self.runs.restored } else { &self.runs.before };
         let traced = run.argument(part.id, &part.path);
         Baseline { value: plain_value(&traced), traced, is_restored }
@@ -81,7 +81,7 @@ impl<'p> Prover<'_, 'p> {
     /// Its result once `source` alone has changed. `None` once the experiments are used up.
     pub(super) fn with_only(
         &self,
-        part: &ChangedPart,
+        part: &ComparedValue,
         source: InstanceId,
         baseline: &Baseline,
     ) -> Option<Value> {
@@ -93,7 +93,7 @@ impl<'p> Prover<'_, 'p> {
     /// The old values give the old result, so each change counts if it alone gives another.
     pub(super) fn accounted(
         &mut self,
-        part: &ChangedPart<'p>,
+        part: &ComparedValue<'p>,
         reads: &ChangedReads<'p>,
         given: &Traced<'p>,
         baseline: &Baseline<'p>,
@@ -153,7 +153,7 @@ impl<'p> Prover<'_, 'p> {
     /// `before` are those that the old result read.
     fn counting(
         &mut self,
-        part: &ChangedPart<'p>,
+        part: &ComparedValue<'p>,
         reads: &[&ChangedRead<'p>],
         before: &[ChangedRead<'p>],
         [old, new]: [&Value; 2],
@@ -195,7 +195,7 @@ impl<'p> Prover<'_, 'p> {
     /// The old values do not give the old result, so the expression or an input changed too.
     fn edited(
         &mut self,
-        part: &ChangedPart<'p>,
+        part: &ComparedValue<'p>,
         reads: &ChangedReads<'p>,
         given: &Traced<'p>,
         baseline: Baseline<'p>,
@@ -218,7 +218,7 @@ impl<'p> Prover<'_, 'p> {
     /// The old result differs, but an assumed or inexact value, or the provider's form, may be why.
     fn perhaps_edited(
         &mut self,
-        part: &ChangedPart<'p>,
+        part: &ComparedValue<'p>,
         reads: &ChangedReads<'p>,
         baseline: &Baseline<'p>,
     ) -> Vec<Group<'p>> {
@@ -236,7 +236,7 @@ impl<'p> Prover<'_, 'p> {
     /// What the old expression read is not known, so what the new one reads is only possible.
     fn beside_an_edit(
         &mut self,
-        part: &ChangedPart<'p>,
+        part: &ComparedValue<'p>,
         reads: &ChangedReads<'p>,
         baseline: &Baseline<'p>,
     ) -> Vec<Group<'p>> {

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashSet;
 
 use super::Prover;
-use super::part::ChangedPart;
+use super::part::ComparedValue;
 use crate::cause::arguments::has_source;
 use crate::cause::changing::Changing;
 use crate::cause::link::{Among, Link};
@@ -14,7 +14,10 @@ use crate::plan::config::{Argument, Module};
 use crate::plan::{ActionReason, Index, ResourceId};
 
 impl<'p> Prover<'_, 'p> {
-    pub(super) fn links_to_stale_dependencies(&mut self, part: &ChangedPart<'p>) -> Vec<Link<'p>> {
+    pub(super) fn links_to_stale_dependencies(
+        &mut self,
+        part: &ComparedValue<'p>,
+    ) -> Vec<Link<'p>> {
         let (index, resource) = (self.index, self.index.resource_id(part.id));
         let unexplained = self.dependencies.unexplained(resource);
         // Plan JSON does not show triggers, which account for dependencies too.

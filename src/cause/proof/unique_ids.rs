@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use super::changed_reads::{ChangedRead, ChangedReads};
 use super::group::Rule;
 use super::ids::{Id, Ids, is_random};
-use super::part::ChangedPart;
+use super::part::ComparedValue;
 use super::{Group, Prover};
 use crate::cause::arguments::{is_configured, is_echo, is_identity};
 use crate::cause::changing::Changing;
@@ -51,7 +51,7 @@ impl<'p> Prover<'_, 'p> {
 
     pub(super) fn held_ids(
         &mut self,
-        part: &ChangedPart<'p>,
+        part: &ComparedValue<'p>,
         reads: &ChangedReads<'p>,
     ) -> HeldIds<'p> {
         let differences = exact_differences(part.old, part.new, &[]);
@@ -94,7 +94,7 @@ impl<'p> Prover<'_, 'p> {
 
     fn proves(
         &self,
-        part: &ChangedPart,
+        part: &ComparedValue,
         difference: &Difference,
         id: &Id,
         reach: &Readable,
@@ -117,7 +117,7 @@ impl<'p> Prover<'_, 'p> {
     /// whether it surely came from one of them, and the expression can still read it there.
     fn holders(
         &self,
-        part: &ChangedPart,
+        part: &ComparedValue,
         owners: &[&Id<'p>],
         reach: &Readable<'_, 'p>,
     ) -> (Vec<ChangedRead<'p>>, bool) {

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::changed_reads::{ChangedRead, ChangedReads};
 use super::group::Rule;
-use super::part::ChangedPart;
+use super::part::ComparedValue;
 use super::rerun::Baseline;
 use super::{Group, Prover};
 use crate::cause::changing::Changing;
@@ -18,7 +18,7 @@ impl<'p> Prover<'_, 'p> {
     /// counts that alone leaves the result unknown.
     pub(super) fn without_past(
         &mut self,
-        part: &ChangedPart<'p>,
+        part: &ComparedValue<'p>,
         reads: &ChangedReads<'p>,
         baseline: &Baseline<'p>,
     ) -> Option<Vec<Group<'p>>> {
@@ -52,7 +52,7 @@ impl<'p> Prover<'_, 'p> {
 
     /// The own edit that is possible if the text around the missing values cannot be checked, and
     /// likely if it is not what it was.
-    fn edit_around_gaps(&self, part: &ChangedPart<'p>) -> Option<Link<'p>> {
+    fn edit_around_gaps(&self, part: &ComparedValue<'p>) -> Option<Link<'p>> {
         let pattern = plain_value(&self.runs.with_gaps.argument(part.id, &part.path));
         let own = part.own_edit(OwnChange::Beyond);
         let Some((pattern, old)) =

@@ -18,7 +18,7 @@ pub fn differences(
     base: &str,
     at_hand: &AtHand,
 ) -> Result<(Vec<DifferingFile>, Vec<SourceFile>), CommandError> {
-    let folder = Folder::new(files::read_sources(Path::new(base), None)?.given)?;
+    let folder = Folder::new(files::read_sources(Path::new(base), None)?)?;
     let mapping = folder.align(at_hand)?;
     let areas = areas(&mapping, at_hand);
     let back = mapping.reversed();

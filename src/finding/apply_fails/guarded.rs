@@ -7,31 +7,32 @@ use super::names::Heirs;
 use crate::finding::failure::{Failure, Obstacle};
 use crate::finding::fix::Home;
 use crate::finding::order::ApplyStep;
-use crate::finding::scene::Scene;
+use crate::finding::situation::Situation;
 use crate::finding::wording::{agree, code, instances, subject};
 use crate::finding::{Finding, Fix, Snippet, data_loss};
 use crate::plan::InstanceId;
 use crate::provider::{Guard, GuardEffect, UNIQUE_NAMES, value_at};
 use crate::secret::{Sentence, shown};
 
-pub fn find(scene: &Scene) -> Vec<Failure> {
-    let destroyed = scene.changed().filter(|(_, one)| one.action().destroys());
+pub fn find(situation: &Situation) -> Vec<Failure> {
+    let destroyed = situation.changed().filter(|(_, one)| one.action().destroys());
     let heirs = &Heirs::default();
     let failures = destroyed.flat_map(|(id, _)| {
-        scene.guards(id).filter_map(move |guard| {
+        situation.guards(id).filter_map(move |guard| {
             let (step, is_certain) = match guard.effect {
-                GuardEffect::Fails if !scene.is_kept(id) => (ApplyStep::Destroy(id), true),
+                GuardEffect::Fails if !situation.is_kept(id) => (ApplyStep::Destroy(id), true),
                 // What is inside anything else is usually in the plan too, and goes first.
-                GuardEffect::FailsUnlessEmpty if data_loss::of(scene, id).is_some() => {
+                GuardEffect::FailsUnlessEmpty if data_loss::of(situation, id).is_some() => {
                     (ApplyStep::Destroy(id), false)
                 }
-                GuardEffect::HoldsName => (ApplyStep::Create(heirs.of(scene, id)?), true),
+                GuardEffect::HoldsName => (ApplyStep::Create(heirs.of(situation, id)?), true),
                 GuardEffect::Keeps => {
-                    let heir = heirs.of(scene, id)?;
-                    let name = UNIQUE_NAMES.first(scene.resource_type(id))?;
+                    let heir = heirs.of(situation, id)?;
+                    let name = UNIQUE_NAMES.first(situation.resource_type(id))?;
                     (
-                        Some(ApplyStep::Create(heir))
-                            .filter(|_| !name.is_overwritten_by(scene.instance(heir).after()))?,
+                        Some(ApplyStep::Create(heir)).filter(|_| {
+                            !name.is_overwritten_by(situation.instance(heir).after())
+                        })?,
                         true,
                     )
                 }
@@ -43,7 +44,7 @@ pub fn find(scene: &Scene) -> Vec<Failure> {
     failures.collect()
 }
 
-pub fn finding(scene: &Scene, guard: &Guard, failures: &[&Failure]) -> Finding {
+pub fn finding(situation: &Situation, guard: &Guard, failures: &[&Failure]) -> Finding {
     let ids = failures.iter().map(|it| it.instance()).collect_vec();
     let holders = failures.iter().map(|it| it.holder).collect_vec();
     let unless_empty = Sentence::new(agree(
@@ -53,30 +54,30 @@ pub fn finding(scene: &Scene, guard: &Guard, failures: &[&Failure]) -> Finding {
     ));
     let title = match guard.effect {
         GuardEffect::HoldsName => Sentence::new("Creating ")
-            .then(subject(scene, &ids))
+            .then(subject(situation, &ids))
             .words(" again will fail: ")
             .words(guard.meaning),
         GuardEffect::Keeps => Sentence::new("Creating ")
-            .then(subject(scene, &ids))
+            .then(subject(situation, &ids))
             .words(" again will fail: the old one only leaves the state, and keeps its name"),
-        GuardEffect::FailsUnlessEmpty => subject(scene, &ids).then(unless_empty.clone()),
+        GuardEffect::FailsUnlessEmpty => subject(situation, &ids).then(unless_empty.clone()),
         _ => Sentence::new("Destroying ")
-            .then(subject(scene, &ids))
+            .then(subject(situation, &ids))
             .words(" will fail: ")
             .words(guard.meaning),
     };
-    let mut finding = titled(failures, title).because(settings(scene, guard, &holders));
+    let mut finding = titled(failures, title).because(settings(situation, guard, &holders));
     if guard.effect == GuardEffect::FailsUnlessEmpty {
         finding = finding.saying(ids, unless_empty);
     }
-    with_loss(scene, finding).fixes(fixes(scene, guard, &holders))
+    with_loss(situation, finding).fixes(fixes(situation, guard, &holders))
 }
 
 /// The settings that make the guard hold. Only those in the state count.
-fn settings(scene: &Scene, guard: &Guard, ids: &[InstanceId]) -> Option<Sentence> {
-    let one = scene.instance(ids[0]);
+fn settings(situation: &Situation, guard: &Guard, ids: &[InstanceId]) -> Option<Sentence> {
+    let one = situation.instance(ids[0]);
     let told = guard.conditions.each().filter_map(|(path, is_wanted, text)| {
-        match scene.old_value(ids[0], path) {
+        match situation.old_value(ids[0], path) {
             Some(value) => Some(code(shown!("{} = {}", path, value))),
             None => (is_wanted && text.is_empty()).then(|| Sentence::new("no ").code(path)),
         }
@@ -95,7 +96,7 @@ fn settings(scene: &Scene, guard: &Guard, ids: &[InstanceId]) -> Option<Sentence
     (!told.is_empty()).then_some(line)
 }
 
-fn fixes(scene: &Scene, guard: &Guard, ids: &[InstanceId]) -> Vec<Fix> {
+fn fixes(situation: &Situation, guard: &Guard, ids: &[InstanceId]) -> Vec<Fix> {
     let mut fixes = Vec::new();
     if matches!(guard.effect, GuardEffect::HoldsName | GuardEffect::Keeps) {
         fixes.push(Fix::words(Sentence::new("Give the new object another name.")));
@@ -108,10 +109,10 @@ fn fixes(scene: &Scene, guard: &Guard, ids: &[InstanceId]) -> Vec<Fix> {
         GuardEffect::FailsUnlessEmpty => "Only if what is inside is saved or not needed, ",
         _ => "Only if the destroy is meant, ",
     });
-    let advice = match scene.home_of(ids[0]) {
+    let advice = match situation.home_of(ids[0]) {
         Home::Downloaded(module) => start
             .words("first apply only this setting, through an input of ")
-            .then(scene.module_name(module))
+            .then(situation.module_name(module))
             .words(" if it has one, and then the change."),
         _ => start
             .words("first apply only this setting to ")

@@ -1,7 +1,7 @@
 //! Whether an old object gives up its name or its range in time for a new one.
 
 use crate::finding::order::ApplyStep;
-use crate::finding::scene::Scene;
+use crate::finding::situation::Situation;
 use crate::plan::InstanceId;
 use crate::secret::shown;
 
@@ -11,25 +11,25 @@ pub const MAX_SEARCHES: usize = 100;
 /// Whether `holder` still has its name or range when `newcomer` is created. `None` if it is free by
 /// then, and false if the two steps race.
 pub fn is_still_held(
-    scene: &Scene,
+    situation: &Situation,
     newcomer: InstanceId,
     holder: InstanceId,
     searches: &mut usize,
 ) -> Option<bool> {
-    let (order, action) = (scene.order(), scene.instance(holder).action());
-    let is_late = order.is_destroyed_late(scene.index, holder);
+    let (order, action) = (situation.order(), situation.instance(holder).action());
+    let is_late = order.is_destroyed_late(situation.index, holder);
     if !action.destroys() {
         return Some(true);
     }
-    if scene.index.resource_id(newcomer) == scene.index.resource_id(holder) {
+    if situation.index.resource_id(newcomer) == situation.index.resource_id(holder) {
         return (newcomer != holder || is_late).then_some(is_late);
     }
     if *searches == 0 {
-        scene.note_limit(shown!("Only {} new objects that take over a name or a CIDR range are checked for their order. The apply may fail at others too.", MAX_SEARCHES));
+        situation.note_limit(shown!("Only {} new objects that take over a name or a CIDR range are checked for their order. The apply may fail at others too.", MAX_SEARCHES));
         return None;
     }
     *searches -= 1;
     let (create, destroy) = (ApplyStep::Create(newcomer), ApplyStep::Destroy(holder));
-    (!order.stopped_by(scene.index, &[destroy]).contains(&create))
-        .then(|| order.stopped_by(scene.index, &[create]).contains(&destroy))
+    (!order.stopped_by(situation.index, &[destroy]).contains(&create))
+        .then(|| order.stopped_by(situation.index, &[create]).contains(&destroy))
 }

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use crate::finding::failure::Failure;
-use crate::finding::scene::Scene;
+use crate::finding::situation::Situation;
 use crate::finding::wording::first_few;
 use crate::finding::{Finding, Severity, data_loss};
 use crate::secret::Sentence;
@@ -15,9 +15,9 @@ pub fn titled(failures: &[&Failure], title: Sentence) -> Finding {
 }
 
 /// Adds what the destroy loses once nothing stops it.
-pub fn with_loss(scene: &Scene, finding: Finding) -> Finding {
+pub fn with_loss(situation: &Situation, finding: Finding) -> Finding {
     let ids = finding.instances.iter().copied();
-    let lost = ids.filter_map(|id| Some((id, data_loss::of(scene, id)?))).collect_vec();
+    let lost = ids.filter_map(|id| Some((id, data_loss::of(situation, id)?))).collect_vec();
     let severity = lost.iter().map(|(_, loss)| loss.severity).fold(finding.severity, Ord::max);
     let lines = first_few(&lost, |(_, loss)| {
         Sentence::new("If that goes through, ").then(loss.line.clone())

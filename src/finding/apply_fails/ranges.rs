@@ -6,36 +6,37 @@ use itertools::Itertools;
 
 use super::holding::{MAX_SEARCHES, is_still_held};
 use super::message::titled;
-use crate::grouping::grouped;
 use crate::finding::Finding;
 use crate::finding::failure::{Failure, Obstacle};
 use crate::finding::order::ApplyStep;
-use crate::finding::scene::Scene;
+use crate::finding::situation::Situation;
 use crate::finding::wording::{agree, code, first_few, instance, subject};
+use crate::grouping::grouped;
 use crate::plan::{Action, Detail, InstanceId, Value};
 use crate::provider::{RANGES, Range, text_at, value_at, values_at};
 use crate::secret::Sentence;
 
-pub fn find(scene: &Scene) -> Vec<Failure> {
+pub fn find(situation: &Situation) -> Vec<Failure> {
     let (mut failures, mut searches) = (Vec::new(), MAX_SEARCHES);
     let is_made = |action: &Action| action.is_replace() || *action == Action::Create;
-    let made = scene.changed().filter(|(_, one)| is_made(one.action()));
-    for (resource_type, ids) in grouped(made.map(|(id, _)| (scene.resource_type(id), id))) {
+    let made = situation.changed().filter(|(_, one)| is_made(one.action()));
+    for (resource_type, ids) in grouped(made.map(|(id, _)| (situation.resource_type(id), id))) {
         let Some(fact) = RANGES.first(resource_type) else { continue };
         // An update may give up its range in time.
-        let holders = scene.current().filter(|(_, one)| {
+        let holders = situation.current().filter(|(_, one)| {
             one.address.resource_type() == resource_type && *one.action() != Action::Update
         });
         let held = holders.flat_map(|(id, one)| {
-            let networks = [network(one.before(), fact), block(scene, id)].into_iter().flatten();
+            let networks =
+                [network(one.before(), fact), block(situation, id)].into_iter().flatten();
             networks.cartesian_product(ranges(one.before(), fact)).map(move |claim| (claim, id))
         });
         let held = held.sorted().collect_vec();
         for id in ids {
-            let new = scene.instance(id).after();
+            let new = situation.instance(id).after();
             let is_hidden =
                 fact.network.split_whitespace().all(|path| !value_at(new, path).is_unknown());
-            let Some(network) = network(new, fact).or(block(scene, id).filter(|_| is_hidden))
+            let Some(network) = network(new, fact).or(block(situation, id).filter(|_| is_hidden))
             else {
                 continue;
             };
@@ -47,16 +48,15 @@ pub fn find(scene: &Scene) -> Vec<Failure> {
                     .iter()
                     .take_while(|((other, (from, _)), _)| *other == network && *from <= last);
                 failures.extend(overlapping.filter_map(|&(_, holder)| {
-                    let is_certain = is_still_held(scene, id, holder, &mut searches)?;
-                    let is_move = [id, holder].iter().all(|&it| scene.index.comes_or_goes(it));
-                    (is_certain || !is_move || !has_same_range(scene, fact, id, holder)).then_some(
-                        Failure {
+                    let is_certain = is_still_held(situation, id, holder, &mut searches)?;
+                    let is_move = [id, holder].iter().all(|&it| situation.index.comes_or_goes(it));
+                    (is_certain || !is_move || !has_same_range(situation, fact, id, holder))
+                        .then_some(Failure {
                             step: ApplyStep::Create(id),
                             obstacle: Obstacle::Range(fact.attribute),
                             is_certain,
                             holder,
-                        },
-                    )
+                        })
                 }));
             }
         }
@@ -64,8 +64,8 @@ pub fn find(scene: &Scene) -> Vec<Failure> {
     failures
 }
 
-fn has_same_range(scene: &Scene, fact: &Range, new: InstanceId, old: InstanceId) -> bool {
-    ranges(scene.instance(new).after(), fact) == ranges(scene.instance(old).before(), fact)
+fn has_same_range(situation: &Situation, fact: &Range, new: InstanceId, old: InstanceId) -> bool {
+    ranges(situation.instance(new).after(), fact) == ranges(situation.instance(old).before(), fact)
 }
 
 fn network<'a>(subnet: &'a Value, fact: &Range) -> Option<Vec<&'a str>> {
@@ -73,8 +73,9 @@ fn network<'a>(subnet: &'a Value, fact: &Range) -> Option<Vec<&'a str>> {
 }
 
 /// Plan text hides a network that stays. The subnets of one block are taken to share it.
-fn block<'a>(scene: &Scene<'a>, id: InstanceId) -> Option<Vec<&'a str>> {
-    (scene.plan.detail == Detail::ChangesOnly).then(|| vec![scene.instance(id).address.resource()])
+fn block<'a>(situation: &Situation<'a>, id: InstanceId) -> Option<Vec<&'a str>> {
+    (situation.plan.detail == Detail::ChangesOnly)
+        .then(|| vec![situation.instance(id).address.resource()])
 }
 
 fn ranges(subnet: &Value, fact: &Range) -> Vec<(u128, u128)> {
@@ -92,21 +93,22 @@ fn bounds(cidr: &str) -> Option<(u128, u128)> {
     Some((address.to_bits() & !hosts, address.to_bits() | hosts))
 }
 
-pub fn finding(scene: &Scene, attribute: &'static str, failures: &[&Failure]) -> Finding {
+pub fn finding(situation: &Situation, attribute: &'static str, failures: &[&Failure]) -> Finding {
     let ids = failures.iter().map(|it| it.instance()).collect_vec();
-    let title =
-        Sentence::new("Creating ").then(subject(scene, &ids)).words(match failures[0].is_certain {
+    let title = Sentence::new("Creating ").then(subject(situation, &ids)).words(
+        match failures[0].is_certain {
             true => agree(
                 &ids,
                 " will fail, because its CIDR range is still in use",
                 " will fail, because their CIDR ranges are still in use",
             ),
             false => " may fail, because nothing makes that wait until the CIDR range is free",
-        });
+        },
+    );
     let lines = first_few(failures, |failure| {
         let range =
-            scene.old_value(failure.holder, attribute).map_or(Sentence::new("the range"), code);
-        let fate = match scene.instance(failure.holder).action().destroys() {
+            situation.old_value(failure.holder, attribute).map_or(Sentence::new("the range"), code);
+        let fate = match situation.instance(failure.holder).action().destroys() {
             true if failure.is_certain => ", which is destroyed only later.",
             true => ", which is destroyed at the same time.",
             false => ", which stays.",

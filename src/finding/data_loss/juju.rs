@@ -4,7 +4,7 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::keeping;
-use crate::finding::scene::Scene;
+use crate::finding::situation::Situation;
 use crate::finding::wording::{agree, code, fate, first_few, instance, some_of, subject};
 use crate::finding::{Finding, Severity};
 use crate::plan::{Action, Instance, InstanceId, Mode, Value};
@@ -16,27 +16,32 @@ pub const APPLICATION: &str = "juju_application";
 /// A model, and a machine's id in it.
 type Machine<'a> = (&'a str, &'a str);
 
-pub fn check(scene: &Scene, destroyed: &[InstanceId]) -> Vec<Finding> {
-    let machines = Machines::new(scene);
+pub fn check(situation: &Situation, destroyed: &[InstanceId]) -> Vec<Finding> {
+    let machines = Machines::new(situation);
     let (with_storage, others): (Vec<_>, Vec<_>) =
-        destroyed.iter().partition(|&&id| has_storage(scene.instance(id).before()));
-    let on_machines =
-        others.into_iter().filter(|&id| !machines.emptied(scene.instance(id)).is_empty()).collect();
+        destroyed.iter().partition(|&&id| has_storage(situation.instance(id).before()));
+    let on_machines = others
+        .into_iter()
+        .filter(|&id| !machines.emptied(situation.instance(id)).is_empty())
+        .collect();
     let finding = |ids: Vec<InstanceId>, severity, one, several| {
-        let title = subject(scene, &ids)
+        let title = subject(situation, &ids)
             .words(agree(&ids, " is ", " are "))
-            .words(fate(scene, &ids))
+            .words(fate(situation, &ids))
             .words(agree(&ids, one, several));
         let lines = first_few(&ids, |&id| {
-            let parts =
-                [storage_loss(scene, id), machines.loss(scene, id), machines.wrong_base(scene, id)];
+            let parts = [
+                storage_loss(situation, id),
+                machines.loss(situation, id),
+                machines.wrong_base(situation, id),
+            ];
             parts
                 .into_iter()
                 .flatten()
                 .reduce(|all, next| all.words(" ").then(next))
                 .unwrap_or_default()
         });
-        let fixes = keeping::fixes(scene, &ids);
+        let fixes = keeping::fixes(situation, &ids);
         let is_certain = severity == Severity::Danger;
         (!ids.is_empty()).then(|| {
             Finding { is_certain, ..Finding::new(severity, title, ids) }.because(lines).fixes(fixes)
@@ -61,12 +66,12 @@ pub fn check(scene: &Scene, destroyed: &[InstanceId]) -> Vec<Finding> {
 
 /// On machines, the provider removes surplus units with their storage: `UpdateApplication` in its
 /// internal/juju/applications.go. On Kubernetes it only scales.
-pub fn scaled_in(scene: &Scene) -> Option<Finding> {
+pub fn scaled_in(situation: &Situation) -> Option<Finding> {
     let units = |side: &Value| {
         let counted = text_at(side, "units").and_then(|units| units.parse().ok());
         counted.or(side.attribute("machines").as_list().map(<[_]>::len))
     };
-    let shrinking = scene.changed().filter(|(_, one)| {
+    let shrinking = situation.changed().filter(|(_, one)| {
         *one.action() == Action::Update
             && one.address.resource_type() == APPLICATION
             && text_at(one.before(), "model_type") == Some("iaas")
@@ -74,16 +79,16 @@ pub fn scaled_in(scene: &Scene) -> Option<Finding> {
             && units(one.before()).zip(units(one.after())).is_some_and(|(old, new)| new < old)
     });
     let ids = shrinking.map(|(id, _)| id).collect_vec();
-    let title = subject(scene, &ids)
+    let title = subject(situation, &ids)
         .words(agree(&ids, " loses units", " lose units"))
         .words(", whose storage is destroyed");
     let lines = first_few(&ids, |&id| {
         let line = Sentence::new("In ")
             .instance(id)
             .words(", ")
-            .then(scene.change_at(id, &["units".into()]));
+            .then(situation.change_at(id, &["units".into()]));
         line.words(". The provider destroys the surplus units with their storage")
-            .then(stores(scene, id))
+            .then(stores(situation, id))
     });
     let advice =
         Sentence::new("Back the data up first, or check that the units that stay have all of it.");
@@ -112,15 +117,15 @@ fn storage(application: ShownValue) -> Vec<(Option<Shown>, Option<Shown>)> {
     directives.map(|(label, directive, _)| (bare_text(label), bare_value(directive))).collect()
 }
 
-fn storage_loss(scene: &Scene, id: InstanceId) -> Option<Sentence> {
+fn storage_loss(situation: &Situation, id: InstanceId) -> Option<Sentence> {
     let line =
         Sentence::new("The provider destroys the storage of ").instance(id).words(" with it");
-    has_storage(scene.instance(id).before()).then(|| line.then(stores(scene, id)))
+    has_storage(situation.instance(id).before()).then(|| line.then(stores(situation, id)))
 }
 
 /// The end of a sentence, which names the stores if they are shown.
-fn stores(scene: &Scene, id: InstanceId) -> Sentence {
-    let values = scene.redacted(id);
+fn stores(situation: &Situation, id: InstanceId) -> Sentence {
+    let values = situation.redacted(id);
     let stores = storage(values.before());
     let named = some_of(&stores, |(label, size)| match (label, size) {
         (Some(label), Some(size)) => code(label).words(" (").code(size).words(")"),
@@ -138,9 +143,9 @@ struct Machines<'a> {
 }
 
 impl<'a> Machines<'a> {
-    fn new(scene: &Scene<'a>) -> Self {
+    fn new(situation: &Situation<'a>) -> Self {
         let mut machines = Self { in_use: FxHashSet::default(), declared: FxHashMap::default() };
-        for (id, one) in scene
+        for (id, one) in situation
             .plan
             .instances
             .iter()
@@ -170,14 +175,14 @@ impl<'a> Machines<'a> {
             .collect()
     }
 
-    fn loss(&self, scene: &Scene<'a>, id: InstanceId) -> Option<Sentence> {
-        let emptied = self.emptied(scene.instance(id));
-        let values = scene.redacted(id);
+    fn loss(&self, situation: &Situation<'a>, id: InstanceId) -> Option<Sentence> {
+        let emptied = self.emptied(situation.instance(id));
+        let values = situation.redacted(id);
         let may_name = !values.hides(&["placement".into()]) && !values.hides(&["machines".into()]);
         let named = if may_name {
             Sentence::new(agree(&emptied, "machine ", "machines "))
                 .then(some_of(&emptied, |machine| {
-                    code(scene.text(&machine.1.escape_debug().to_string()))
+                    code(situation.text(&machine.1.escape_debug().to_string()))
                 }))
         } else {
             Sentence::new("its machines")
@@ -191,7 +196,7 @@ impl<'a> Machines<'a> {
         let unchanged = emptied.iter().filter_map(|machine| self.declared.get(machine));
         let unchanged = unchanged
             .copied()
-            .filter(|&machine| *scene.instance(machine).action() == Action::NoOp)
+            .filter(|&machine| *situation.instance(machine).action() == Action::NoOp)
             .collect_vec();
         let line = if unchanged.is_empty() {
             line
@@ -205,15 +210,15 @@ impl<'a> Machines<'a> {
     }
 
     /// A machine that does survive cannot take units of another base.
-    fn wrong_base(&self, scene: &Scene<'a>, id: InstanceId) -> Option<Sentence> {
-        let after = scene.instance(id).after();
+    fn wrong_base(&self, situation: &Situation<'a>, id: InstanceId) -> Option<Sentence> {
+        let after = situation.instance(id).after();
         let wanted = text_at(after, "charm.base")?;
         let mut declared =
             hosts(after).into_iter().filter_map(|machine| self.declared.get(&machine).copied());
         let machine = declared.find(|&machine| {
-            text_at(scene.instance(machine).after(), "base").is_some_and(|base| base != wanted)
+            text_at(situation.instance(machine).after(), "base").is_some_and(|base| base != wanted)
         })?;
-        let base = scene.old_value(machine, "base").map_or(Sentence::new("another base"), code);
+        let base = situation.old_value(machine, "base").map_or(Sentence::new("another base"), code);
         Some(Sentence::new("Even if it survives, ").instance(machine).words(" stays on ").then(base).words(
             ", which is not the charm's new base, so the application cannot be created there again.",
         ))

@@ -6,7 +6,7 @@ mod keeping;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::scene::Scene;
+use super::situation::Situation;
 use super::wording::{agree, fate, first_few, instance, subject};
 use super::{Clause, Finding, Fix, Severity};
 use crate::grouping::grouped;
@@ -34,22 +34,23 @@ pub const REMEDIES: [&str; 14] = [
 
 const REFERRAL: &str = "See “";
 
-pub fn check(scene: &Scene) -> Vec<Finding> {
-    let told = scene.failures.iter().filter(|failure| failure.tells_loss());
+pub fn check(situation: &Situation) -> Vec<Finding> {
+    let told = situation.failures.iter().filter(|failure| failure.tells_loss());
     let told: FxHashSet<_> = told.map(|failure| failure.instance()).collect();
     let destroyed =
-        scene.changed().filter(|(id, one)| one.action().destroys() && !told.contains(id));
+        situation.changed().filter(|(id, one)| one.action().destroys() && !told.contains(id));
     let mut findings = Vec::new();
-    for (resource_type, mut ids) in grouped(destroyed.map(|(id, _)| (scene.resource_type(id), id)))
+    for (resource_type, mut ids) in
+        grouped(destroyed.map(|(id, _)| (situation.resource_type(id), id)))
     {
         if resource_type == juju::APPLICATION {
-            findings.extend(juju::check(scene, &ids));
+            findings.extend(juju::check(situation, &ids));
         } else if let Some(holder) = HOLDS_DATA.first(resource_type) {
-            ids.retain(|&id| holds_data(scene, holder, id));
-            findings.extend((!ids.is_empty()).then(|| finding(scene, holder, ids)));
+            ids.retain(|&id| holds_data(situation, holder, id));
+            findings.extend((!ids.is_empty()).then(|| finding(situation, holder, ids)));
         }
     }
-    findings.extend(juju::scaled_in(scene));
+    findings.extend(juju::scaled_in(situation));
     findings
 }
 
@@ -59,62 +60,64 @@ pub struct Loss {
 }
 
 /// What destroying one instance loses.
-pub fn of(scene: &Scene, id: InstanceId) -> Option<Loss> {
-    if !scene.instance(id).action().destroys() {
+pub fn of(situation: &Situation, id: InstanceId) -> Option<Loss> {
+    if !situation.instance(id).action().destroys() {
         return None;
     }
-    if scene.resource_type(id) == juju::APPLICATION {
-        let found = juju::check(scene, &[id]).pop()?;
+    if situation.resource_type(id) == juju::APPLICATION {
+        let found = juju::check(situation, &[id]).pop()?;
         return Some(Loss { severity: found.severity, line: found.evidence.into_iter().next()? });
     }
     let holder =
-        HOLDS_DATA.first(scene.resource_type(id)).filter(|it| holds_data(scene, it, id))?;
-    Some(Loss { severity: severity(holder), line: loss(scene, holder, id) })
+        HOLDS_DATA.first(situation.resource_type(id)).filter(|it| holds_data(situation, it, id))?;
+    Some(Loss { severity: severity(holder), line: loss(situation, holder, id) })
 }
 
 fn severity(holder: &Holder) -> Severity {
     if holder.is_minor { Severity::Warning } else { Severity::Danger }
 }
 
-fn holds_data(scene: &Scene, holder: &Holder, id: InstanceId) -> bool {
-    let is_derived = scene.guards(id).any(|guard| guard.effect == GuardEffect::Derived);
+fn holds_data(situation: &Situation, holder: &Holder, id: InstanceId) -> bool {
+    let is_derived = situation.guards(id).any(|guard| guard.effect == GuardEffect::Derived);
     let is_allowed = holder.provider_setting.0.is_empty() || {
-        let provider = scene.resource_type(id).split('_').next().unwrap_or_default();
-        let mut settings = scene.plan.provider_settings(provider);
+        let provider = situation.resource_type(id).split('_').next().unwrap_or_default();
+        let mut settings = situation.plan.provider_settings(provider);
         settings.any(|it| holder.provider_setting.hold(&it, true) == Some(true))
     };
-    !is_derived && is_allowed && !scene.is_kept(id)
+    !is_derived && is_allowed && !situation.is_kept(id)
 }
 
-fn finding(scene: &Scene, holder: &Holder, ids: Vec<InstanceId>) -> Finding {
+fn finding(situation: &Situation, holder: &Holder, ids: Vec<InstanceId>) -> Finding {
     let title = match &ids[..] {
         [only] => instance(*only)
             .words(" is ")
-            .words(fate(scene, &ids))
+            .words(fate(situation, &ids))
             .words(", which loses ")
             .words(holder.loss),
-        _ => subject(scene, &ids).words(shown!(" are {}, with their data", fate(scene, &ids))),
+        _ => subject(situation, &ids)
+            .words(shown!(" are {}, with their data", fate(situation, &ids))),
     };
     let (lines, fixes) =
-        (first_few(&ids, |&id| loss(scene, holder, id)), keeping::fixes(scene, &ids));
-    let gist = gist(scene, holder, &ids);
+        (first_few(&ids, |&id| loss(situation, holder, id)), keeping::fixes(situation, &ids));
+    let gist = gist(situation, holder, &ids);
     Finding { gist, ..Finding::new(severity(holder), title, ids) }.because(lines).fixes(fixes)
 }
 
 /// It tells of a size or a safeguard only if that holds for all of `ids`.
-fn gist(scene: &Scene, holder: &Holder, ids: &[InstanceId]) -> Vec<Clause> {
-    let size = ids.iter().map(|&id| size(scene, holder, id)).all_equal_value().ok().flatten();
+fn gist(situation: &Situation, holder: &Holder, ids: &[InstanceId]) -> Vec<Clause> {
+    let size = ids.iter().map(|&id| size(situation, holder, id)).all_equal_value().ok().flatten();
     let each = agree(ids, "", " each");
     let size = size.map(|size| Sentence::new(", ").then(size).words(each)).unwrap_or_default();
-    let told = ids.iter().map(|&id| telling_guards(scene, id).map(|it| it.meaning).collect_vec());
+    let told =
+        ids.iter().map(|&id| telling_guards(situation, id).map(|it| it.meaning).collect_vec());
     let meanings = told.reduce(|mut all, next| {
         all.retain(|meaning| next.contains(meaning));
         all
     });
     let meanings = meanings.into_iter().flatten().map(|meaning| shown!("; {}", meaning));
     let words = Sentence::new(if size.is_empty() { "" } else { "," })
-        .words(shown!("{}{}", agree(ids, " is ", " are "), fate(scene, ids)))
-        .words(match (ids.iter().all(|&id| restores(scene, id)), ids) {
+        .words(shown!("{}{}", agree(ids, " is ", " are "), fate(situation, ids)))
+        .words(match (ids.iter().all(|&id| restores(situation, id)), ids) {
             (true, _) => " from a copy, without what was written since".into(),
             (false, [_]) => shown!(", which loses {}", holder.loss),
             (false, _) => ", with their data".into(),
@@ -125,45 +128,46 @@ fn gist(scene: &Scene, holder: &Holder, ids: &[InstanceId]) -> Vec<Clause> {
     }]
 }
 
-fn size(scene: &Scene, holder: &Holder, id: InstanceId) -> Option<Sentence> {
+fn size(situation: &Situation, holder: &Holder, id: InstanceId) -> Option<Sentence> {
     let (attribute, unit) = holder.size?;
-    let size = scene.old_value(id, attribute).filter(|size| size.parse::<f64>().is_ok())?;
+    let size = situation.old_value(id, attribute).filter(|size| size.parse::<f64>().is_ok())?;
     Some(Sentence::new(shown!("{} {}", size, unit)))
 }
 
-fn restores(scene: &Scene, id: InstanceId) -> bool {
+fn restores(situation: &Situation, id: InstanceId) -> bool {
     ["snapshot_id", "snapshot_identifier", "snapshot", "source_resource_id"]
         .iter()
-        .any(|name| text_at(scene.instance(id).after(), name).is_some())
+        .any(|name| text_at(situation.instance(id).after(), name).is_some())
 }
 
-fn telling_guards(scene: &Scene, id: InstanceId) -> impl Iterator<Item = &'static Guard> {
-    scene
+fn telling_guards(situation: &Situation, id: InstanceId) -> impl Iterator<Item = &'static Guard> {
+    situation
         .guards(id)
         .filter(|guard| guard.effect == GuardEffect::Tells)
         .unique_by(|guard| guard.meaning)
 }
 
-fn loss(scene: &Scene, holder: &Holder, id: InstanceId) -> Sentence {
+fn loss(situation: &Situation, holder: &Holder, id: InstanceId) -> Sentence {
     let mut line = instance(id);
-    let name = scene.old_value(id, holder.name).map(|name| Sentence::default().code(name));
-    line = match (name, size(scene, holder, id)) {
+    let name = situation.old_value(id, holder.name).map(|name| Sentence::default().code(name));
+    line = match (name, size(situation, holder, id)) {
         (Some(name), Some(size)) => line.words(" (").then(name).words(", ").then(size).words(")"),
         (Some(only), None) | (None, Some(only)) => line.words(" (").then(only).words(")"),
         (None, None) => line,
     };
-    line = line.words(match (scene.instance(id).action().is_replace(), restores(scene, id)) {
-        (false, _) => " is deleted.",
-        (true, true) => {
-            " is destroyed. The new one starts from a copy, without what was written since."
-        }
-        (true, false) => " is destroyed, and nothing is copied to the new one.",
-    });
-    telling_guards(scene, id).fold(line, |line, guard| {
+    line =
+        line.words(match (situation.instance(id).action().is_replace(), restores(situation, id)) {
+            (false, _) => " is deleted.",
+            (true, true) => {
+                " is destroyed. The new one starts from a copy, without what was written since."
+            }
+            (true, false) => " is destroyed, and nothing is copied to the new one.",
+        });
+    telling_guards(situation, id).fold(line, |line, guard| {
         let Some((path, ..)) = guard.conditions.each().next() else {
             return line.words(shown!(" Note that {}.", guard.meaning));
         };
-        let Some(value) = scene.old_value(id, path) else { return line };
+        let Some(value) = situation.old_value(id, path) else { return line };
         line.words(" With ")
             .code(shown!("{} = {}", path, value))
             .words(shown!(", {}.", guard.meaning))

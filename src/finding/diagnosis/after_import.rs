@@ -10,7 +10,7 @@ pub fn recognise(symptoms: &Symptoms, symptom: &Symptom) -> Option<Diagnosis> {
     let trap = known_trap::find(symptoms, symptom, TrapCause::Import);
     let is_imported = symptom.instance.importing.is_some();
     // Platforms rarely give a secret back.
-    let is_secret = symptoms.scene.redacted(symptom.id).changes_a_secret(&symptom.path);
+    let is_secret = symptoms.situation.redacted(symptom.id).changes_a_secret(&symptom.path);
     let sureness = match (is_imported, trap) {
         (true, Some(_)) => Sureness::Certain,
         (true, None) if !symptom.is_gained() => return None,

@@ -40,7 +40,7 @@ pub fn find(symptoms: &Symptoms, symptom: &Symptom, cause: TrapCause) -> Option<
             values.filter(|value| !is_absent(value)).collect_vec()
         });
         if old.len().max(new.len()) > MAX_ELEMENTS {
-            symptoms.scene.note_limit(shown!(
+            symptoms.situation.note_limit(shown!(
                 "A value of over {} elements is not checked for a known fault of its provider.",
                 MAX_ELEMENTS
             ));

@@ -19,11 +19,11 @@ mod unknown_value;
 mod unrecorded_value;
 
 use itertools::Itertools;
-use model::{Case, Diagnosis};
+use model::{Diagnosis, Occurrence};
 use symptom::{Symptom, Symptoms};
 
 use super::Finding;
-use super::scene::Scene;
+use super::situation::Situation;
 use crate::grouping::grouped;
 use crate::plan::Path;
 
@@ -47,18 +47,18 @@ const OF_UNEXPLAINED_CHANGES: [Recogniser; 9] = [
 ];
 
 /// Each finding with its kind. `is_explained`: another finding says why the instance is replaced.
-pub fn check(scene: &Scene, is_explained: &[bool]) -> Vec<(&'static str, Finding)> {
-    let symptoms = Symptoms::of(scene);
+pub fn check(situation: &Situation, is_explained: &[bool]) -> Vec<(&'static str, Finding)> {
+    let symptoms = Symptoms::of(situation);
     let by_instance = symptoms.all.chunk_by(|a, b| a.id == b.id);
     let cases = by_instance.flat_map(|own| {
         let id = own[0].id;
         cases(&symptoms, own, is_explained[id]).into_iter().map(move |case| (case, id))
     });
     let alike = grouped(cases).into_iter();
-    alike.map(|(case, ids)| (case.diagnosis.kind, report::finding(scene, case, ids))).collect()
+    alike.map(|(case, ids)| (case.diagnosis.kind, report::finding(situation, case, ids))).collect()
 }
 
-fn cases(symptoms: &Symptoms, own: &[Symptom], is_explained: bool) -> Vec<Case> {
+fn cases(symptoms: &Symptoms, own: &[Symptom], is_explained: bool) -> Vec<Occurrence> {
     let diagnose = |symptom: &Symptom| {
         let is_open = !is_explained && !symptoms.is_edited(symptom);
         let further = OF_UNEXPLAINED_CHANGES.iter().filter(|_| is_open);
@@ -79,7 +79,7 @@ fn cases(symptoms: &Symptoms, own: &[Symptom], is_explained: bool) -> Vec<Case> 
             own.iter().filter(|it| within(it)).count()
                 == alike.iter().filter(|it| within(it.0)).count()
         };
-        Case {
+        Occurrence {
             diagnosis: Diagnosis { details, ..weakest.clone() },
             paths: alike.iter().map(|it| it.0.path.clone()).collect(),
             forcing: alike.iter().map(|it| it.0.forcing.clone()).dedup().filter(is_whole).collect(),

@@ -72,7 +72,7 @@ impl Diagnosis {
 
 /// One cause, in one instance.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Case {
+pub struct Occurrence {
     pub diagnosis: Diagnosis,
     pub paths: Vec<Path>,
     /// The forcing attributes that have no other cause.

@@ -5,12 +5,12 @@ use super::symptom::{Symptom, Symptoms};
 use crate::finding::fix::Home;
 use crate::plan::config::Argument;
 use crate::plan::expr::Kind;
-use crate::plan::revision::Role;
+use crate::plan::revision::EditRole;
 use crate::secret::{Sentence, shown};
 
 pub fn recognise(symptoms: &Symptoms, symptom: &Symptom) -> Option<Diagnosis> {
-    let (scene, index) = (symptoms.scene, symptoms.scene.index);
-    let Home::Downloaded(called) = scene.home_of(symptom.id) else { return None };
+    let (situation, index) = (symptoms.situation, symptoms.situation.index);
+    let Home::Downloaded(called) = situation.home_of(symptom.id) else { return None };
     let resource = index.resource_of(symptom.id);
     let mut name = copied_variable(resource.config?.arguments.get(symptom.argument())?)?;
     let mut module = resource.module;
@@ -28,20 +28,20 @@ pub fn recognise(symptoms: &Symptoms, symptom: &Symptom) -> Option<Diagnosis> {
     {
         return None;
     }
-    let is_bumped = symptoms.edits(symptom.id).any(|role| *role == Role::ModuleSource);
+    let is_bumped = symptoms.edits(symptom.id).any(|role| *role == EditRole::ModuleSource);
     let explanation = Sentence::new("The call of ")
-        .then(scene.module_name(called))
+        .then(situation.module_name(called))
         .words(" does not set ")
-        .code(shown!("var.{}", scene.text(name)))
+        .code(shown!("var.{}", situation.text(name)))
         .words(if is_bumped {
             ", so the new value is the default of the module's new version."
         } else {
             ", so the new value is the module's default. The module's version changed, or the argument was removed."
         });
     let code =
-        scene.old_literal(symptom.id, &symptom.path[..1]).map(|old| format!("{name} = {old}"));
+        situation.old_literal(symptom.id, &symptom.path[..1]).map(|old| format!("{name} = {old}"));
     let advice = Sentence::new("To keep what exists, give the old value in the call of ")
-        .then(scene.module_name(called))
+        .then(situation.module_name(called))
         .words(".");
     let sureness = if is_bumped { Sureness::Probably } else { Sureness::Perhaps };
     let clause = "because a module's new version has another default";

@@ -11,16 +11,16 @@ use crate::secret::Sentence;
 const PIN: &str = "To stay on the old image, pin its id in place of the search.";
 
 pub fn recognise(symptoms: &Symptoms, symptom: &Symptom) -> Option<Diagnosis> {
-    let scene = symptoms.scene;
+    let situation = symptoms.situation;
     let (old, new) = symptom.before.as_str().zip(symptom.after.as_str())?;
     let traced = symptoms.origins(symptom.id).find_map(|origin| match *origin {
-        Origin::Data(id, _) if finds_latest_image(scene.instance(id)) => Some(id),
+        Origin::Data(id, _) if finds_latest_image(situation.instance(id)) => Some(id),
         _ => None,
     });
     let is_read = |&source: &usize| {
-        let resources = [symptom.id, source].map(|id| scene.index.resource_id(id));
-        scene.plan.config().is_none()
-            || scene.graph.dependencies.reaches(resources[0], resources[1])
+        let resources = [symptom.id, source].map(|id| situation.index.resource_id(id));
+        situation.plan.config().is_none()
+            || situation.graph.dependencies.reaches(resources[0], resources[1])
     };
     let found = symptoms.image_source(new, finds_latest_image).filter(is_read);
     let source = traced.filter(|_| found.is_some() || names_an_image(symptom.name())).or(found);

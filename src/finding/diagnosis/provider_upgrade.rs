@@ -2,7 +2,7 @@
 
 use super::model::{Diagnosis, Remedy, Sureness};
 use super::symptom::{Symptom, Symptoms, is_setting};
-use crate::plan::revision::Role;
+use crate::plan::revision::EditRole;
 use crate::provider::is_trigger_argument;
 use crate::secret::{Sentence, shown};
 
@@ -15,7 +15,7 @@ pub fn recognise(symptoms: &Symptoms, symptom: &Symptom) -> Option<Diagnosis> {
     }
     let gainers = if symptom.is_gained() { symptoms.fellow_gainers(symptom) } else { 0 };
     let is_upgraded =
-        symptoms.edits(symptom.id).any(|role| matches!(role, Role::ProviderVersion(_)));
+        symptoms.edits(symptom.id).any(|role| matches!(role, EditRole::ProviderVersion(_)));
     let (sureness, explanation) = match () {
         _ if is_upgraded => (Sureness::Probably, "The provider's version is edited, and no other edit accounts for this.".into()),
         _ if !is_set_anew || symptoms.is_secret(symptom) => return None,
@@ -28,7 +28,7 @@ pub fn recognise(symptoms: &Symptoms, symptom: &Symptom) -> Option<Diagnosis> {
             "The configuration does not set this, so the new value is the provider's default. If the argument was just \
              removed, that is the cause. If not, the default has changed.".into(),
         ),
-        _ if gainers > 1 && is_setting(symptom.after) && symptoms.scene.plan.config().is_none() => (
+        _ if gainers > 1 && is_setting(symptom.after) && symptoms.situation.plan.config().is_none() => (
             // People give names and ids, where a new attribute is more often a switch.
             if gainers > 2 && symptom.after.as_str().is_none() { Sureness::Probably } else { Sureness::Perhaps },
             shown!(

@@ -2,15 +2,15 @@
 
 use itertools::Itertools;
 
-use super::model::{Case, Remedy, Sureness};
+use super::model::{Occurrence, Remedy, Sureness};
 use crate::finding::fix::{Aftermath, Cure, Home};
-use crate::finding::scene::Scene;
+use crate::finding::situation::Situation;
 use crate::finding::wording::{agree, first_few, some_of, subject};
 use crate::finding::{Finding, Fix, Severity};
 use crate::plan::InstanceId;
 use crate::secret::Sentence;
 
-pub fn finding(scene: &Scene, case: Case, ids: Vec<InstanceId>) -> Finding {
+pub fn finding(situation: &Situation, case: Occurrence, ids: Vec<InstanceId>) -> Finding {
     let diagnosis = &case.diagnosis;
     let (doubt, severity) = match diagnosis.sureness {
         Sureness::Certain => (" ", Severity::Warning),
@@ -19,24 +19,24 @@ pub fn finding(scene: &Scene, case: Case, ids: Vec<InstanceId>) -> Finding {
         Sureness::Perhaps => (", perhaps ", Severity::Note),
     };
     let severity = if diagnosis.stands_alone { Severity::Warning } else { severity };
-    let title = subject(scene, &ids)
+    let title = subject(situation, &ids)
         .words(agree(&ids, " is replaced", " are replaced"))
         .words(diagnosis.fact)
         .words(doubt)
         .then(Sentence::marked(diagnosis.clause))
         .list(diagnosis.details.iter().cloned(), "and");
     let lines = first_few(&ids, |&id| {
-        let changes = some_of(&case.paths, |path| scene.change_at(id, path));
+        let changes = some_of(&case.paths, |path| situation.change_at(id, path));
         Sentence::new("In ").instance(id).words(", ").then(changes).words(".")
     });
     let ignore =
         Sentence::new(agree(&case.paths, "Or ignore the attribute.", "Or ignore the attributes."))
             .words(" That hides real changes too.");
-    let aftermath = Aftermath::of(scene, &ids, Cure::Values(&case.forcing)).sentence(scene);
+    let aftermath = Aftermath::of(situation, &ids, Cure::Values(&case.forcing)).sentence(situation);
     let is_lead = matches!(diagnosis.remedy, Remedy::Lead(_) | Remedy::SourceFirst);
     let ignore = if is_lead { ignore.words(" ").then(aftermath.clone()) } else { ignore };
-    let ignore = diagnosis.may_ignore.then(|| scene.ignoring(ignore, &ids, &case.paths));
-    let remedy = remedy(scene, &case, &ids);
+    let ignore = diagnosis.may_ignore.then(|| situation.ignoring(ignore, &ids, &case.paths));
+    let remedy = remedy(situation, &case, &ids);
     let remedy = if is_lead { remedy } else { remedy.and(aftermath) };
     let explanation = case.diagnosis.explanation.iter().cloned();
     explanation
@@ -48,7 +48,7 @@ pub fn finding(scene: &Scene, case: Case, ids: Vec<InstanceId>) -> Finding {
         .fixes(ignore)
 }
 
-fn remedy(scene: &Scene, case: &Case, ids: &[InstanceId]) -> Fix {
+fn remedy(situation: &Situation, case: &Occurrence, ids: &[InstanceId]) -> Fix {
     match &case.diagnosis.remedy {
         Remedy::Lead(advice) => Fix::words(advice.clone()),
         Remedy::SourceFirst => {
@@ -59,19 +59,23 @@ fn remedy(scene: &Scene, case: &Case, ids: &[InstanceId]) -> Fix {
                     "Write the id in as it is now, in place of the reference.",
                 ))
             };
-            scene.applying_first(advice, case.diagnosis.source.as_slice()).unwrap_or_else(otherwise)
+            situation
+                .applying_first(advice, case.diagnosis.source.as_slice())
+                .unwrap_or_else(otherwise)
         }
-        Remedy::Cure(advice, code) => {
-            Fix { advice: advice.clone(), snippet: code.as_ref().and_then(|code| scene.hcl(code)) }
-        }
+        Remedy::Cure(advice, code) => Fix {
+            advice: advice.clone(),
+            snippet: code.as_ref().and_then(|code| situation.hcl(code)),
+        },
         Remedy::OldValue(advice) => {
-            let code = ids.iter().map(|&id| scene.old_arguments(id, &case.paths)).all_equal_value();
-            let snippet = code.ok().flatten().and_then(|code| scene.hcl(&code));
+            let code =
+                ids.iter().map(|&id| situation.old_arguments(id, &case.paths)).all_equal_value();
+            let snippet = code.ok().flatten().and_then(|code| situation.hcl(&code));
             let fix = Fix { advice: Sentence::marked(advice), snippet };
-            match scene.home_of(ids[0]) {
+            match situation.home_of(ids[0]) {
                 Home::Downloaded(module) => Fix::words(fix.advice).and(
                     Sentence::new("Since ")
-                        .then(scene.module_name(module))
+                        .then(situation.module_name(module))
                         .words(" is downloaded, that works only through one of its inputs."),
                 ),
                 _ => fix,

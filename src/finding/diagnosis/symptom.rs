@@ -6,8 +6,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::notation::last_part;
 use crate::cause::{Certainty, Origin, Why};
-use crate::finding::scene::Scene;
-use crate::plan::revision::Role;
+use crate::finding::situation::Situation;
+use crate::plan::revision::EditRole;
 use crate::plan::{
     Action, Instance, InstanceId, Key, Matching, Mode, Node, Path, Tolerance, Value, contains_all,
 };
@@ -75,7 +75,7 @@ pub fn is_setting(value: &Value) -> bool {
 }
 
 pub struct Symptoms<'s, 'a> {
-    pub scene: &'s Scene<'a>,
+    pub situation: &'s Situation<'a>,
     /// By instance.
     pub all: Vec<Symptom<'a>>,
     gainers: OnceCell<FxHashMap<(String, Path), usize>>,
@@ -84,9 +84,9 @@ pub struct Symptoms<'s, 'a> {
 }
 
 impl<'s, 'a> Symptoms<'s, 'a> {
-    pub fn of(scene: &'s Scene<'a>) -> Self {
+    pub fn of(situation: &'s Situation<'a>) -> Self {
         let mut all = Vec::new();
-        for (id, instance, paths) in scene.forced() {
+        for (id, instance, paths) in situation.forced() {
             let start = all.len();
             for forcing in paths {
                 let node = Node::new(instance.before().at(&forcing), instance.after().at(&forcing));
@@ -106,7 +106,7 @@ impl<'s, 'a> Symptoms<'s, 'a> {
             }
         }
         Self {
-            scene,
+            situation,
             all,
             gainers: OnceCell::new(),
             has_timer: OnceCell::new(),
@@ -123,17 +123,19 @@ impl<'s, 'a> Symptoms<'s, 'a> {
     /// Whether a `time_rotating` or its kin changes, which is meant to bring a new time.
     pub fn has_timer(&self) -> bool {
         *self.has_timer.get_or_init(|| {
-            self.scene.changed().any(|(_, one)| one.address.resource_type().starts_with("time_"))
+            self.situation
+                .changed()
+                .any(|(_, one)| one.address.resource_type().starts_with("time_"))
         })
     }
 
     pub fn is_secret(&self, symptom: &Symptom) -> bool {
-        self.scene.changes_a_secret(symptom.id, std::slice::from_ref(&symptom.path))
+        self.situation.changes_a_secret(symptom.id, std::slice::from_ref(&symptom.path))
     }
 
     /// The best guesses at where an instance's change starts.
     pub fn origins(&self, id: InstanceId) -> impl Iterator<Item = &'a Origin<'a>> {
-        let causes = self.scene.causes;
+        let causes = self.situation.causes;
         causes
             .origins_of(id)
             .into_iter()
@@ -142,8 +144,8 @@ impl<'s, 'a> Symptoms<'s, 'a> {
     }
 
     /// The roles of the edits that cause an instance's change.
-    pub fn edits(&self, id: InstanceId) -> impl Iterator<Item = &'a Role> {
-        let revision = self.scene.plan.revision.as_ref();
+    pub fn edits(&self, id: InstanceId) -> impl Iterator<Item = &'a EditRole> {
+        let revision = self.situation.plan.revision.as_ref();
         self.origins(id).filter_map(move |origin| match origin {
             Origin::Edit(edit) => Some(&revision?.edits[*edit].role),
             _ => None,
@@ -152,10 +154,13 @@ impl<'s, 'a> Symptoms<'s, 'a> {
 
     /// Whether an edit of a value, or another resource's change, accounts for it.
     pub fn is_edited(&self, symptom: &Symptom) -> bool {
-        let is_of_a_value = |role: &Role| {
-            !matches!(role, Role::ProviderVersion(_) | Role::ModuleSource | Role::Statement(_))
+        let is_of_a_value = |role: &EditRole| {
+            !matches!(
+                role,
+                EditRole::ProviderVersion(_) | EditRole::ModuleSource | EditRole::Statement(_)
+            )
         };
-        let mut links = self.scene.causes.links(symptom.id).into_iter();
+        let mut links = self.situation.causes.links(symptom.id).into_iter();
         self.edits(symptom.id).any(is_of_a_value)
             || self.origins(symptom.id).any(|origin| matches!(origin, Origin::Overridden(_)))
             || links.any(|(link, certainty)| {
@@ -166,18 +171,20 @@ impl<'s, 'a> Symptoms<'s, 'a> {
 
     /// Whether a base shows that nothing in the pull request changes it.
     pub fn is_unedited(&self, symptom: &Symptom) -> bool {
-        self.scene.causes.blame.is_some() && self.edits(symptom.id).next().is_none()
+        self.situation.causes.blame.is_some() && self.edits(symptom.id).next().is_none()
     }
 
     /// Whether to offer a cause that the plan cannot tell from an edit. That is noise in a review,
     /// unless a base rules the edit out. But whoever pastes a few lines is asking why.
     pub fn wants_guesses(&self, symptom: &Symptom) -> bool {
-        self.scene.plan.excerpt && self.scene.plan.config().is_none() || self.is_unedited(symptom)
+        self.situation.plan.excerpt && self.situation.plan.config().is_none()
+            || self.is_unedited(symptom)
     }
 
     /// Whether the configuration is known not to set the attribute.
     pub fn is_unset(&self, symptom: &Symptom) -> bool {
-        crate::cause::is_configured(self.scene.index, symptom.id, symptom.argument()) == Some(false)
+        crate::cause::is_configured(self.situation.index, symptom.id, symptom.argument())
+            == Some(false)
     }
 
     /// How many blocks of its type gain the same attribute.
@@ -185,7 +192,8 @@ impl<'s, 'a> Symptoms<'s, 'a> {
         let counts = self.gainers.get_or_init(|| {
             let (mut counts, mut seen) = (FxHashMap::default(), FxHashSet::default());
             for one in self.all.iter().filter(|one| one.is_gained()) {
-                let block = self.scene.index.namesakes(self.scene.index.resource_id(one.id))[0];
+                let block =
+                    self.situation.index.namesakes(self.situation.index.resource_id(one.id))[0];
                 let count = counts
                     .entry((one.instance.address.resource_type().to_owned(), one.path.clone()));
                 *count.or_default() += usize::from(seen.insert((block, &one.path)));
@@ -201,7 +209,7 @@ impl<'s, 'a> Symptoms<'s, 'a> {
     /// The data source, read while planning, that passes `is_image` and has this as its result.
     pub fn image_source(&self, text: &str, is_image: fn(&Instance) -> bool) -> Option<InstanceId> {
         let images = self.images.get_or_init(|| {
-            let all = self.scene.plan.instances.iter().enumerate().rev();
+            let all = self.situation.plan.instances.iter().enumerate().rev();
             let read = all.filter(|(_, one)| {
                 one.address.mode == Mode::Data && *one.action() == Action::NoOp && is_image(one)
             });

@@ -11,15 +11,15 @@ const KIND: &str = "unknown_value";
 
 /// The id of an object that is only updated in place.
 pub fn of_a_staying_id(symptoms: &Symptoms, symptom: &Symptom) -> Option<Diagnosis> {
-    let scene = symptoms.scene;
+    let situation = symptoms.situation;
     let old = symptom
         .before
         .as_str()
         .filter(|_| symptom.after.is_unknown() && !symptoms.is_secret(symptom))?;
     let (source, certainty) =
-        scene.causes.links(symptom.id).into_iter().find_map(|(link, certainty)| {
+        situation.causes.links(symptom.id).into_iter().find_map(|(link, certainty)| {
             let Why::Reads { source, .. } = link.why else { return None };
-            let other = scene.instance(source);
+            let other = situation.instance(source);
             let is_its_id = text_at(other.before(), "id") == Some(old)
                 && other.after().attribute("id").is_unknown();
             (*other.action() == Action::Update && is_its_id && certainty >= Certainty::Likely)
@@ -40,7 +40,7 @@ pub fn of_a_staying_id(symptoms: &Symptoms, symptom: &Symptom) -> Option<Diagnos
 
 /// A value that no change in the input accounts for.
 pub fn recognise(symptoms: &Symptoms, symptom: &Symptom) -> Option<Diagnosis> {
-    let plan = symptoms.scene.plan;
+    let plan = symptoms.situation.plan;
     let is_fragment = plan.excerpt && plan.config().is_none();
     let (is_unset, is_providers) =
         (symptoms.is_unset(symptom), is_fragment && looks_computed(symptom));

@@ -20,7 +20,7 @@ pub fn recognise(symptoms: &Symptoms, symptom: &Symptom) -> Option<Diagnosis> {
         .as_str()
         .is_some_and(|new| new.len() >= MIN_TELLING_LENGTH && id.contains(new))
         && !symptoms.is_secret(symptom)
-        && !symptoms.scene.redacted(symptom.id).changes_a_secret(&["id".into()]);
+        && !symptoms.situation.redacted(symptom.id).changes_a_secret(&["id".into()]);
     let (sureness, clause, explanation) = match is_in_id {
         true => (
             Sureness::Probably,

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::cause::{Fact, FactId, Link};
-use crate::finding::scene::Scene;
+use crate::finding::situation::Situation;
 use crate::finding::wording::{instance, listed};
 use crate::plan::{Detail, InstanceId, Path};
 use crate::secret::Sentence;
@@ -54,27 +54,28 @@ pub struct Aftermath {
 }
 
 impl Aftermath {
-    pub fn of(scene: &Scene, ids: &[InstanceId], cure: Cure) -> Self {
+    pub fn of(situation: &Situation, ids: &[InstanceId], cure: Cure) -> Self {
         let [surely, spared] = [false, true].map(|only_likely| {
-            let facts = ended(scene, ids, cure, only_likely).into_iter();
-            let replaced = facts.filter_map(|fact| match scene.causes.facts[fact].0 {
+            let facts = ended(situation, ids, cure, only_likely).into_iter();
+            let replaced = facts.filter_map(|fact| match situation.causes.facts[fact].0 {
                 Fact::Replaced(id) => Some(id),
                 _ => None,
             });
             let whole = ids.iter().copied().filter(|_| matches!(cure, Cure::Whole));
-            let spared = replaced.chain(whole).filter(|&id| scene.instance(id).action().destroys());
+            let spared =
+                replaced.chain(whole).filter(|&id| situation.instance(id).action().destroys());
             spared.collect::<FxHashSet<_>>()
         });
         let ids: FxHashSet<_> = ids.iter().copied().collect();
         let is_cured = |id: &InstanceId| spared.contains(id) || ids.contains(id);
         let has_another_root = |&id: &InstanceId| {
-            let roots = scene.causes.roots(id);
-            !scene.instance(id).action().is_replace()
+            let roots = situation.causes.roots(id);
+            !situation.instance(id).action().is_replace()
                 || ids.contains(&id)
                 || roots.iter().any(|root| root.certain && !is_cured(&root.id))
-                || scene.plan.config().is_some() && roots.iter().all(|root| !is_cured(&root.id))
+                || situation.plan.config().is_some() && roots.iter().all(|root| !is_cured(&root.id))
         };
-        let mut left = scene.reasons().destroyed.iter().filter(|id| !spared.contains(id));
+        let mut left = situation.reasons().destroyed.iter().filter(|id| !spared.contains(id));
         let is_certain = surely == spared
             && left.by_ref().take(MAX_CHECKED).all(has_another_root)
             && left.next().is_none();
@@ -82,8 +83,8 @@ impl Aftermath {
     }
 
     /// These go instead, whatever the plan does with them now.
-    pub fn destroying(mut self, scene: &Scene, gone: &[InstanceId]) -> Self {
-        self.instead.extend(gone.iter().filter(|&&id| !scene.instance(id).action().destroys()));
+    pub fn destroying(mut self, situation: &Situation, gone: &[InstanceId]) -> Self {
+        self.instead.extend(gone.iter().filter(|&&id| !situation.instance(id).action().destroys()));
         gone.iter().for_each(|id| _ = self.spared.remove(id));
         self
     }
@@ -93,12 +94,13 @@ impl Aftermath {
     }
 
     /// "Then nothing is destroyed.", or what still is.
-    pub fn sentence(&self, scene: &Scene) -> Sentence {
-        let destroyed = &scene.reasons().destroyed;
+    pub fn sentence(&self, situation: &Situation) -> Sentence {
+        let destroyed = &situation.reasons().destroyed;
         let count = destroyed.len() - self.spared.len() + self.instead.len();
-        let is_certain = self.is_certain && scene.plan.detail != Detail::ActionsOnly;
+        let is_certain = self.is_certain && situation.plan.detail != Detail::ActionsOnly;
         let start = Sentence::new(if is_certain { "Then " } else { "Then, probably, " });
-        let is_partial = scene.plan.excerpt || scene.plan.errored || scene.plan.incomplete;
+        let is_partial =
+            situation.plan.excerpt || situation.plan.errored || situation.plan.incomplete;
         if count == 0 {
             return start.words(match is_partial {
                 true => "nothing that this part of the plan shows is destroyed.",
@@ -115,8 +117,13 @@ impl Aftermath {
 }
 
 /// The facts that no longer hold: those that the cure ends, and those that have no reason left.
-fn ended(scene: &Scene, ids: &[InstanceId], cure: Cure, only_likely: bool) -> FxHashSet<FactId> {
-    let (facts, reasons) = (&scene.causes.facts, scene.reasons());
+fn ended(
+    situation: &Situation,
+    ids: &[InstanceId],
+    cure: Cure,
+    only_likely: bool,
+) -> FxHashSet<FactId> {
+    let (facts, reasons) = (&situation.causes.facts, situation.reasons());
     let counts = |link: &&Link| link.is_likely || !only_likely;
     let links = |fact: FactId| facts[fact].1.iter().flat_map(|group| group.links()).filter(counts);
     let own: FxHashSet<_> =

@@ -1,7 +1,7 @@
 //! Whose files a block is in. A fix cannot be made in a downloaded module.
 
 use crate::finding::Fix;
-use crate::finding::scene::Scene;
+use crate::finding::situation::Situation;
 use crate::plan::config::is_local_origin;
 use crate::plan::{InstanceId, ModuleId, without_keys};
 use crate::secret::Sentence;
@@ -15,7 +15,7 @@ pub enum Home {
     Unknown(ModuleId),
 }
 
-impl Scene<'_> {
+impl Situation<'_> {
     pub fn home(&self, module: ModuleId) -> Home {
         let modules = &self.index.modules;
         let called = self.index.enclosing(module).filter(|&it| modules[it].parent.is_some());

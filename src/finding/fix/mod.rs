@@ -14,11 +14,11 @@ pub use snippets::{MAX_ENTRIES, hcl_string, index, inert};
 
 use super::Fix;
 use super::order::Toward;
-use super::scene::Scene;
+use super::situation::Situation;
 use crate::plan::{InstanceId, Path};
 use crate::secret::Sentence;
 
-impl Scene<'_> {
+impl Situation<'_> {
     /// `advice` with the command that applies only these. `None` if that destroys anything: `-target`
     /// also applies all that its targets depend on.
     pub fn applying_first(&self, advice: Sentence, targets: &[InstanceId]) -> Option<Fix> {

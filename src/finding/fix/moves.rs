@@ -5,14 +5,14 @@ use rustc_hash::FxHashMap;
 
 use super::{Home, MAX_ENTRIES};
 use crate::finding::Fix;
-use crate::finding::scene::Scene;
+use crate::finding::situation::Situation;
 use crate::plan::config::Source;
 use crate::secret::Sentence;
 
-/// From and to, as [`Scene::hcl_address`] writes them.
+/// From and to, as [`Situation::hcl_address`] writes them.
 pub type MoveEnds = [String; 2];
 
-impl Scene<'_> {
+impl Situation<'_> {
     /// `advice` with a block for each move. `None` if there are too many, or they cannot be shown:
     /// blocks for only some would leave the rest destroyed.
     pub fn moving(&self, advice: Sentence, moves: &[MoveEnds]) -> Option<Fix> {

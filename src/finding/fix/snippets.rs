@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use crate::finding::Snippet;
-use crate::finding::scene::Scene;
+use crate::finding::situation::Situation;
 use crate::plan::{Address, InstanceId, Key, Value, module_steps, path_text, quoted};
 use crate::provider::is_trigger_argument;
 use crate::secret::open_part;
@@ -12,7 +12,7 @@ use crate::secret::open_part;
 pub const MAX_ENTRIES: usize = 200;
 const MAX_LITERAL: usize = 300;
 
-impl Scene<'_> {
+impl Situation<'_> {
     /// An address made anew from its parts. `None` if it is none we know, or holds a secret.
     pub fn hcl_address(&self, address: &Address) -> Option<String> {
         let modules = module_steps(address.module())

@@ -7,17 +7,17 @@ use super::shift::{Family, Members, Shift, Slide};
 use crate::cause::is_configured;
 use crate::finding::changed_parts;
 use crate::finding::order::Toward;
-use crate::finding::scene::Scene;
+use crate::finding::situation::Situation;
 use crate::plan::{InstanceId, Path, module_steps};
 
 /// The shifted families, and those that the same list numbers although no value shows it: all of a
 /// counted module, and the blocks beside a shifted one that have its indexes and are tied to it.
 pub fn counted_alike<'f>(
-    scene: &Scene,
+    situation: &Situation,
     shifts: &[Shift],
     families: &'f [(Family, Members)],
 ) -> Vec<&'f (Family<'f>, Members)> {
-    let index = scene.index;
+    let index = situation.index;
     let starts: FxHashSet<_> = shifts.iter().map(|shift| shift.family.0).collect();
     let firsts = shifts
         .iter()
@@ -26,7 +26,7 @@ pub fn counted_alike<'f>(
         .collect_vec();
     let modules: FxHashSet<_> = firsts.iter().map(|&id| index.resource_of(id).module).collect();
     let tied = [Toward::Dependencies, Toward::Dependants]
-        .map(|toward| scene.order().beyond(scene.index, &firsts, toward));
+        .map(|toward| situation.order().beyond(situation.index, &firsts, toward));
     let tied: FxHashSet<_> = tied.into_iter().flatten().collect();
     let shape = |members: &Members| {
         let each = members.iter().map(|&(at, id)| (at, index.comes_or_goes(id)));
@@ -54,14 +54,14 @@ pub fn counted_alike<'f>(
 
 /// A value that stays with its index while the elements move, as one made from `count.index`.
 pub fn bound_to_index(
-    scene: &Scene,
+    situation: &Situation,
     members: &Members,
     slide: &Slide,
 ) -> Option<(InstanceId, Path)> {
     let at: FxHashMap<_, _> = members.iter().copied().collect();
     slide.kept.iter().filter(|(from, to)| from != to).find_map(|(from, to)| {
-        let (old, new) = (scene.instance(*at.get(from)?), *at.get(to)?);
-        let one = scene.instance(new);
+        let (old, new) = (situation.instance(*at.get(from)?), *at.get(to)?);
+        let one = situation.instance(new);
         let differing =
             changed_parts::between(old.before(), one.after()).into_iter().map(|edit| edit.path);
         let mut staying = differing.filter(|path| {
@@ -73,7 +73,7 @@ pub fn bound_to_index(
         // What the provider computes stays too, unless the object is replaced.
         let is_given = |path: &Path| {
             one.action().is_replace()
-                || path.first().and_then(|key| is_configured(scene.index, new, key.name()?))
+                || path.first().and_then(|key| is_configured(situation.index, new, key.name()?))
                     == Some(true)
         };
         staying.find(is_given).map(|path| (new, path))
@@ -82,12 +82,12 @@ pub fn bound_to_index(
 
 /// An instance in another module that has the same block, so that editing the block changes it too.
 pub fn sharing_the_source(
-    scene: &Scene,
+    situation: &Situation,
     shift: &Shift,
     counted: &[&(Family, Members)],
     families: &[(Family, Members)],
 ) -> Option<InstanceId> {
-    let index = scene.index;
+    let index = situation.index;
     let source = |((start, rest), members): (&Family, &Members)| {
         let around = index.enclosing(index.resource_of(members[0].1).module);
         let home = around.map(|it| &index.modules[it]).find(|it| it.address.len() < start.len())?;

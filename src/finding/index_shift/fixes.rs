@@ -8,33 +8,33 @@ use super::shift::{Family, Members, Shift, Slide};
 use crate::finding::Fix;
 use crate::finding::fix::{Aftermath, Cure, Home, MoveEnds, hcl_string, inert};
 use crate::finding::order::Toward;
-use crate::finding::scene::Scene;
+use crate::finding::situation::Situation;
 use crate::plan::{Action, InstanceId};
 use crate::secret::Sentence;
 
 pub fn of(
-    scene: &Scene,
+    situation: &Situation,
     shifts: &[Shift],
     families: &[(Family, Members)],
     names: &Names,
 ) -> Vec<Fix> {
-    let (slide, counted) = (&shifts[0].slide, extent::counted_alike(scene, shifts, families));
-    let order = by_order(slide, names).filter(|_| !scene.plan.excerpt);
-    let order = order.map(|advice| Fix::words(advice).and(aftermath(scene, &counted, slide)));
-    let home = home(scene, &shifts[0]);
+    let (slide, counted) = (&shifts[0].slide, extent::counted_alike(situation, shifts, families));
+    let order = by_order(slide, names).filter(|_| !situation.plan.excerpt);
+    let order = order.map(|advice| Fix::words(advice).and(aftermath(situation, &counted, slide)));
+    let home = home(situation, &shifts[0]);
     let lasting = match home {
         Home::Downloaded(_) if order.is_some() => None,
-        Home::Downloaded(module) => Some(Fix::words(scene.module_name(module).then(Sentence::marked(
+        Home::Downloaded(module) => Some(Fix::words(situation.module_name(module).then(Sentence::marked(
             " is downloaded and numbers these with `count`, so there is no `for_each` to write in your files. Only the last \
              element can go without a shift. To lose nothing, leave this one in the list.",
         )))),
-        _ => Some(scene.if_own(home, with_for_each(scene, &shifts[0], &counted, families, names))),
+        _ => Some(situation.if_own(home, with_for_each(situation, &shifts[0], &counted, families, names))),
     };
     order.into_iter().chain(lasting).collect()
 }
 
 fn with_for_each(
-    scene: &Scene,
+    situation: &Situation,
     shift: &Shift,
     counted: &[&(Family, Members)],
     families: &[(Family, Members)],
@@ -44,16 +44,17 @@ fn with_for_each(
     let advice = start.clone().then(Sentence::marked(
         "and add these `moved` blocks to the root module. Match the keys to those of your `for_each`.",
     ));
-    let moving = || scene.moving(advice, &moves(scene, counted, &shift.slide, names)?);
-    let bound = counted.iter().find_map(|it| extent::bound_to_index(scene, &it.1, &shift.slide));
+    let moving = || situation.moving(advice, &moves(situation, counted, &shift.slide, names)?);
+    let bound =
+        counted.iter().find_map(|it| extent::bound_to_index(situation, &it.1, &shift.slide));
     let obstacle = if let Some((id, path)) = bound {
-        Sentence::new("The ").code(scene.path(id, &path)).words(" of ").instance(id).words(
+        Sentence::new("The ").code(situation.path(id, &path)).words(" of ").instance(id).words(
             " follows the index, not the element. Give each element the value that it has now, or it changes all the same.",
         )
-    } else if let Some(id) = extent::sharing_the_source(scene, shift, counted, families) {
+    } else if let Some(id) = extent::sharing_the_source(situation, shift, counted, families) {
         Sentence::default().instance(id).words(" seems to come from the same source. If so, its module needs blocks too, or it is destroyed.")
     } else if let Some(fix) = moving() {
-        return fix.and(aftermath(scene, counted, &shift.slide));
+        return fix.and(aftermath(situation, counted, &shift.slide));
     } else {
         Sentence::new(
             "Blocks for only some would leave the others destroyed, and to write them all takes the whole plan as JSON, with the elements' names.",
@@ -64,21 +65,21 @@ fn with_for_each(
 }
 
 /// The plan destroys the last indexes, but in truth it is the removed elements that go.
-fn aftermath(scene: &Scene, counted: &[&(Family, Members)], slide: &Slide) -> Sentence {
+fn aftermath(situation: &Situation, counted: &[&(Family, Members)], slide: &Slide) -> Sentence {
     let members = counted.iter().flat_map(|(_, members)| members).copied();
     let (removed, staying): (Members, Members) =
         members.partition(|(index, _)| slide.removed.binary_search(index).is_ok());
     let [removed, staying] =
         [removed, staying].map(|all| all.into_iter().map(|it| it.1).collect_vec());
-    let aftermath = Aftermath::of(scene, &staying, Cure::Whole).destroying(scene, &removed);
+    let aftermath = Aftermath::of(situation, &staying, Cure::Whole).destroying(situation, &removed);
     // Text hides the values that follow the index.
-    let sentence = aftermath.doubted(!scene.plan.is_detailed()).sentence(scene);
+    let sentence = aftermath.doubted(!situation.plan.is_detailed()).sentence(situation);
     let own: rustc_hash::FxHashSet<_> = staying.iter().chain(&removed).collect();
     let is_replaced_reader =
-        |id: &InstanceId| !own.contains(id) && scene.instance(*id).action().is_replace();
-    match scene
+        |id: &InstanceId| !own.contains(id) && situation.instance(*id).action().is_replace();
+    match situation
         .order()
-        .beyond(scene.index, &staying, Toward::Dependants)
+        .beyond(situation.index, &staying, Toward::Dependants)
         .into_iter()
         .find(is_replaced_reader)
     {
@@ -101,20 +102,21 @@ fn by_order(slide: &Slide, names: &Names) -> Option<Sentence> {
 }
 
 /// Whose files have the `count`.
-fn home(scene: &Scene, shift: &Shift) -> Home {
+fn home(situation: &Situation, shift: &Shift) -> Home {
     let (id, (start, rest)) = (shift.members[0].1, shift.family);
-    let modules = scene.index.enclosing(scene.index.resource_of(id).module);
-    let mut around_call = modules.filter(|&it| scene.index.modules[it].address.len() < start.len());
+    let modules = situation.index.enclosing(situation.index.resource_of(id).module);
+    let mut around_call =
+        modules.filter(|&it| situation.index.modules[it].address.len() < start.len());
     if rest.is_empty() {
-        scene.home_of(id)
+        situation.home_of(id)
     } else {
-        scene.home(around_call.next().unwrap_or_default())
+        situation.home(around_call.next().unwrap_or_default())
     }
 }
 
 /// `None` unless every element that stays gets its block.
 fn moves(
-    scene: &Scene,
+    situation: &Situation,
     counted: &[&(Family, Members)],
     slide: &Slide,
     names: &Names,
@@ -129,11 +131,12 @@ fn moves(
         }) {
             continue;
         }
-        let had = members.iter().filter(|&&(_, id)| *scene.instance(id).action() != Action::Create);
-        if scene.plan.excerpt || !is_whole || had.clone().any(|&(index, _)| index >= existing) {
+        let had =
+            members.iter().filter(|&&(_, id)| *situation.instance(id).action() != Action::Create);
+        if situation.plan.excerpt || !is_whole || had.clone().any(|&(index, _)| index >= existing) {
             return None;
         }
-        scene.hcl_address(&scene.instance(members[0].1).address)?;
+        situation.hcl_address(&situation.instance(members[0].1).address)?;
         let start = inert(start);
         for (from, _) in &slide.kept {
             moves.push([

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::shift::{Shift, Slide};
-use crate::finding::scene::Scene;
+use crate::finding::situation::Situation;
 use crate::finding::wording::{code, some_of};
 use crate::secret::{Sentence, Shown, bare_text, shown};
 
@@ -19,17 +19,17 @@ pub struct Names {
 
 impl Names {
     /// Of several attributes that slide alike, the shortest is nearest to the list's own elements.
-    pub fn of(scene: &Scene, shifts: &[Shift]) -> Self {
-        let all = shifts.iter().take(MAX_COMPARED).map(|shift| Self::in_one(scene, shift));
+    pub fn of(situation: &Situation, shifts: &[Shift]) -> Self {
+        let all = shifts.iter().take(MAX_COMPARED).map(|shift| Self::in_one(situation, shift));
         let length = |names: &Self| names.old.values().map(|name| name.len()).sum::<usize>();
         all.min_by_key(|names| (std::cmp::Reverse(names.old.len()), length(names)))
             .expect("there is a shift")
     }
 
-    fn in_one(scene: &Scene, shift: &Shift) -> Self {
+    fn in_one(situation: &Situation, shift: &Shift) -> Self {
         let mut names = Self { old: FxHashMap::default(), new: FxHashMap::default() };
         for &(index, id) in &shift.members {
-            let values = scene.redacted(id);
+            let values = situation.redacted(id);
             for (side, names) in
                 values.at(&shift.path).into_iter().zip([&mut names.old, &mut names.new])
             {

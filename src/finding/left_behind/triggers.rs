@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use crate::finding::Fix;
 use crate::finding::fix::{Home, MAX_ENTRIES, hcl_string, index};
-use crate::finding::scene::Scene;
+use crate::finding::situation::Situation;
 use crate::finding::tie::Tie;
 use crate::grouping::grouped;
 use crate::plan::{Action, InstanceId, Key, without_keys};
@@ -18,24 +18,25 @@ use crate::secret::Sentence;
 const MAX_BLOCKS: usize = 20;
 const MAX_PADDING: usize = 40;
 
-pub fn suggest(scene: &Scene, attachments: &[Tie]) -> Fix {
-    let mut writer = Writer { scene, sections: Vec::new(), has_marker: false, edited: Vec::new() };
+pub fn suggest(situation: &Situation, attachments: &[Tie]) -> Fix {
+    let mut writer =
+        Writer { situation, sections: Vec::new(), has_marker: false, edited: Vec::new() };
     let resources =
-        grouped(attachments.iter().map(|one| (scene.index.resource_id(one.child), one)));
+        grouped(attachments.iter().map(|one| (situation.index.resource_id(one.child), one)));
     // The instances of a module share its source.
     let blocks = resources
         .iter()
-        .unique_by(|(_, all)| without_keys(scene.instance(all[0].child).address.resource()))
+        .unique_by(|(_, all)| without_keys(situation.instance(all[0].child).address.resource()))
         .collect_vec();
     let is_written =
         blocks.iter().take(MAX_BLOCKS).all(|(resource, all)| writer.tie(*resource, all).is_some());
-    let homes = writer.edited.iter().map(|&module| scene.home(module)).unique().collect_vec();
+    let homes = writer.edited.iter().map(|&module| situation.home(module)).unique().collect_vec();
     if let Some(&Home::Downloaded(module)) =
         homes.iter().find(|home| matches!(home, Home::Downloaded(_)))
     {
         return Fix::words(
             Sentence::marked("No lasting fix can be made in your files: `replace_triggered_by` would take an edit of ")
-                .then(scene.module_name(module))
+                .then(situation.module_name(module))
                 .words(", which is downloaded."),
         );
     }
@@ -53,12 +54,12 @@ pub fn suggest(scene: &Scene, attachments: &[Tie]) -> Fix {
     if blocks.len() > MAX_BLOCKS {
         text += &format!("\n\n# Likewise for {} more resources.", blocks.len() - MAX_BLOCKS);
     }
-    let fix = Fix { advice, snippet: scene.hcl(&text).filter(|_| is_written) };
-    scene.if_own(homes.into_iter().find(|&home| home != Home::Own).unwrap_or(Home::Own), fix)
+    let fix = Fix { advice, snippet: situation.hcl(&text).filter(|_| is_written) };
+    situation.if_own(homes.into_iter().find(|&home| home != Home::Own).unwrap_or(Home::Own), fix)
 }
 
 struct Writer<'a> {
-    scene: &'a Scene<'a>,
+    situation: &'a Situation<'a>,
     /// Where to put it, and what.
     sections: Vec<(String, String)>,
     has_marker: bool,
@@ -68,25 +69,26 @@ struct Writer<'a> {
 impl Writer<'_> {
     /// `None` if an address cannot be written.
     fn tie(&mut self, resource: ResourceId, attachments: &[&Tie]) -> Option<()> {
-        let (scene, module) = (self.scene, self.scene.index.resources[resource].module);
-        let all = scene
+        let (situation, module) = (self.situation, self.situation.index.resources[resource].module);
+        let all = situation
             .index
             .current_instances(resource)
-            .filter(|&id| *scene.instance(id).action() != Action::Delete)
+            .filter(|&id| *situation.instance(id).action() != Action::Delete)
             .collect_vec();
         let parents: FxHashMap<_, _> =
             grouped(attachments.iter().map(|one| (one.child, one.parent))).into_iter().collect();
         let first = &parents[&attachments[0].child];
         let mut named = all.iter().chain(attachments.iter().map(|one| &one.parent));
-        named.try_for_each(|&id| scene.hcl_address(&scene.instance(id).address).map(drop))?;
+        named
+            .try_for_each(|&id| situation.hcl_address(&situation.instance(id).address).map(drop))?;
         let triggers = if all.iter().all(|id| parents.get(id) == Some(first)) {
             first.iter().map(|&parent| self.whole_trigger(parent, module)).join(", ")
         } else if let Some(parent) = self.keyed_alike(&all, attachments) {
-            format!("{}[{}].id", scene.index.resources[parent].block, self.own_key(all[0]))
+            format!("{}[{}].id", situation.index.resources[parent].block, self.own_key(all[0]))
         } else {
             self.keyed_marker(&all, &parents, module)?
         };
-        let address = &scene.instance(all[0]).address;
+        let address = &situation.instance(all[0]).address;
         let place = format!(
             "{}, inside resource \"{}\" \"{}\"",
             self.place(module),
@@ -100,7 +102,7 @@ impl Writer<'_> {
 
     /// The parents' resource, if it is in the children's module and each child has its parent's key.
     fn keyed_alike(&self, children: &[InstanceId], attachments: &[&Tie]) -> Option<ResourceId> {
-        let index = self.scene.index;
+        let index = self.situation.index;
         let resource = index.resource_id(attachments[0].parent);
         let namesake =
             |child| index.instance_of(resource, index.instance(child).address.key.as_ref());
@@ -112,7 +114,7 @@ impl Writer<'_> {
 
     fn whole_trigger(&mut self, parent: InstanceId, module: ModuleId) -> String {
         let id = self.id_in(parent, module);
-        if self.scene.index.resource_of(parent).module == module {
+        if self.situation.index.resource_of(parent).module == module {
             return id;
         }
         let name = format!("{}_instance", self.name(parent, module));
@@ -126,24 +128,26 @@ impl Writer<'_> {
         parents: &FxHashMap<InstanceId, Vec<InstanceId>>,
         module: ModuleId,
     ) -> Option<String> {
-        let scene = self.scene;
+        let situation = self.situation;
         let mut entries = Vec::new();
         let width = children
             .iter()
             .filter_map(|&child| {
-                Some(hcl_string(scene.instance(child).address.key.as_ref()?.name()?).len())
+                Some(hcl_string(situation.instance(child).address.key.as_ref()?.name()?).len())
             })
             .max()
             .unwrap_or(0)
             .min(MAX_PADDING);
-        for &child in children.iter().sorted_by_key(|&&child| &scene.instance(child).address.key) {
+        for &child in
+            children.iter().sorted_by_key(|&&child| &situation.instance(child).address.key)
+        {
             let ids = parents
                 .get(&child)
                 .into_iter()
                 .flatten()
                 .map(|&parent| self.id_in(parent, module))
                 .join(", ");
-            let key = scene
+            let key = situation
                 .instance(child)
                 .address
                 .key
@@ -154,7 +158,7 @@ impl Writer<'_> {
             }));
         }
         let (entries, own_key) = (entries.join("\n"), self.own_key(children[0]));
-        let address = &scene.instance(children[0]).address;
+        let address = &situation.instance(children[0]).address;
         let body = if own_key == "each.key" {
             format!("for_each = {{\n{entries}\n  }}\n\n  triggers_replace = each.value")
         } else {
@@ -178,7 +182,7 @@ impl Writer<'_> {
 
     /// An expression for the parent's id in `module`: out through outputs, and in through variables.
     fn id_in(&mut self, parent: InstanceId, module: ModuleId) -> String {
-        let (plan, address) = (self.scene.index, &self.scene.instance(parent).address);
+        let (plan, address) = (self.situation.index, &self.situation.instance(parent).address);
         let name = format!("{}_id", self.name(parent, module));
         let around_child = plan.enclosing(module).collect_vec();
         let mut value = format!("{}{}.id", address.block(), index(&address.key));
@@ -202,7 +206,7 @@ impl Writer<'_> {
 
     /// An identifier for the parent, from the part of its address that `module` does not share.
     fn name(&self, parent: InstanceId, module: ModuleId) -> String {
-        let (index, address) = (self.scene.index, &self.scene.instance(parent).address);
+        let (index, address) = (self.situation.index, &self.situation.instance(parent).address);
         let around_child = index.enclosing(module).collect_vec();
         let own = index
             .enclosing(index.resource_of(parent).module)
@@ -220,7 +224,7 @@ impl Writer<'_> {
     }
 
     fn own_key(&self, child: InstanceId) -> &'static str {
-        if matches!(self.scene.instance(child).address.key, Some(Key::Index(_))) {
+        if matches!(self.situation.instance(child).address.key, Some(Key::Index(_))) {
             "count.index"
         } else {
             "each.key"
@@ -235,7 +239,7 @@ impl Writer<'_> {
     /// Names a module whose files the fix edits.
     fn place(&mut self, module: ModuleId) -> String {
         self.edited.push(module);
-        match self.scene.index.modules[module].address {
+        match self.situation.index.modules[module].address {
             "" => "In the root module".into(),
             address => format!("In {}", without_keys(address)),
         }

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::pairs::Move;
-use crate::finding::scene::Scene;
+use crate::finding::situation::Situation;
 use crate::plan::{Action, ActionReason, Address, InstanceId, module_steps};
 
 pub struct MovedBlock {
@@ -21,18 +21,18 @@ impl MovedBlock {
     }
 }
 
-pub fn fewest(scene: &Scene, moves: &[Move]) -> Vec<MovedBlock> {
+pub fn fewest(situation: &Situation, moves: &[Move]) -> Vec<MovedBlock> {
     if moves.is_empty() {
         return Vec::new();
     }
     let mut within: FxHashMap<&str, Vec<InstanceId>> = FxHashMap::default();
-    for (id, one) in scene.current() {
+    for (id, one) in situation.current() {
         scopes(&one.address)
             .into_iter()
             .for_each(|scope| within.entry(scope).or_default().push(id));
     }
     let partners = moves.iter().flat_map(|it| [(it.from, it.to), (it.to, it.from)]).collect();
-    let mut coverer = Coverer { scene, within, partners, tried: FxHashSet::default() };
+    let mut coverer = Coverer { situation, within, partners, tried: FxHashSet::default() };
     let (mut blocks, mut covered) = (Vec::new(), FxHashSet::default());
     for &found in moves {
         if !covered.contains(&found.from) {
@@ -57,7 +57,7 @@ fn scopes(address: &Address) -> Vec<&str> {
 }
 
 struct Coverer<'s, 'a> {
-    scene: &'s Scene<'a>,
+    situation: &'s Situation<'a>,
     within: FxHashMap<&'a str, Vec<InstanceId>>,
     partners: FxHashMap<InstanceId, InstanceId>,
     tried: FxHashSet<(&'a str, &'a str)>,
@@ -65,7 +65,7 @@ struct Coverer<'s, 'a> {
 
 impl<'a> Coverer<'_, 'a> {
     fn widest(&mut self, found: Move, covered: &FxHashSet<InstanceId>) -> MovedBlock {
-        let [old, new] = [found.from, found.to].map(|id| &self.scene.instance(id).address);
+        let [old, new] = [found.from, found.to].map(|id| &self.situation.instance(id).address);
         let new_scopes = scopes(new);
         for from in scopes(old) {
             let rest = &old.as_str()[from.len()..];
@@ -99,9 +99,9 @@ impl<'a> Coverer<'_, 'a> {
         to: &str,
         covered: &FxHashSet<InstanceId>,
     ) -> Option<Vec<Move>> {
-        let (scene, index) = (self.scene, self.scene.index);
+        let (situation, index) = (self.situation, self.situation.index);
         let is_gone = |id| {
-            let one = scene.instance(id);
+            let one = situation.instance(id);
             let says_so =
                 matches!(one.reason, Some(ActionReason::NoModule | ActionReason::NoResourceConfig));
             *one.action() == Action::Delete && (index.lists_unchanged || says_so)
@@ -112,7 +112,7 @@ impl<'a> Coverer<'_, 'a> {
             let is_other = move |id: &InstanceId| {
                 other.len() > scope.len()
                     && other.starts_with(scope)
-                    && scene.instance(*id).address.as_str()[scope.len()..].starts_with('[')
+                    && situation.instance(*id).address.as_str()[scope.len()..].starts_with('[')
             };
             self.within[scope].iter().copied().filter(|id| !is_other(id)).collect_vec()
         };
@@ -120,7 +120,7 @@ impl<'a> Coverer<'_, 'a> {
         let twin = |id, own: &str, other: &str| {
             index.instance_at(&format!(
                 "{other}{}",
-                &scene.instance(id).address.as_str()[own.len()..]
+                &situation.instance(id).address.as_str()[own.len()..]
             ))
         };
         let agrees = |id, own, other| {
@@ -128,9 +128,9 @@ impl<'a> Coverer<'_, 'a> {
                 && self.partners.get(&id).is_none_or(|&it| Some(it) == twin(id, own, other))
         };
         let is_sound = old.iter().all(|&id| is_gone(id) && agrees(id, from, to))
-            && new
-                .iter()
-                .all(|&id| *scene.instance(id).action() == Action::Create && agrees(id, to, from));
+            && new.iter().all(|&id| {
+                *situation.instance(id).action() == Action::Create && agrees(id, to, from)
+            });
         let moves = old
             .iter()
             .filter_map(|&id| Some(Move { from: id, to: twin(id, from, to)?, name: None }));

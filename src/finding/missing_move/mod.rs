@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 
 use super::fix::{Aftermath, Cure};
 use super::order::Toward;
-use super::scene::Scene;
+use super::situation::Situation;
 use super::wording::{agree, first_few, instance};
 use super::{Finding, Fix, Severity, changed_parts};
 use crate::grouping::grouped;
@@ -21,22 +21,22 @@ use pairs::{Matcher, Move};
 const RACE: &str =
     "The apply may also fail half-way, since the create does not wait for the name to be free.";
 
-pub fn check(scene: &Scene) -> Vec<Finding> {
-    let candidates = scene.changed().filter(|&(id, one)| match one.action() {
+pub fn check(situation: &Situation) -> Vec<Finding> {
+    let candidates = situation.changed().filter(|&(id, one)| match one.action() {
         Action::Delete => one.deposed.is_none(),
-        Action::Create => scene.index.drift_of(id).is_none(),
+        Action::Create => situation.index.drift_of(id).is_none(),
         _ => false,
     });
-    let by_type = grouped(candidates.map(|(id, _)| (scene.resource_type(id), id))).into_iter();
+    let by_type = grouped(candidates.map(|(id, _)| (situation.resource_type(id), id))).into_iter();
     let mut moves =
-        by_type.flat_map(|(name, ids)| Matcher::new(scene, ids).all(name)).collect_vec();
+        by_type.flat_map(|(name, ids)| Matcher::new(situation, ids).all(name)).collect_vec();
     moves.sort_by_key(|found| (found.name.is_none(), found.from));
     let by_sureness =
-        grouped(blocks::fewest(scene, &moves).into_iter().map(|it| (it.is_sure(), it)));
-    by_sureness.into_iter().map(|(_, blocks)| finding(scene, &blocks)).collect()
+        grouped(blocks::fewest(situation, &moves).into_iter().map(|it| (it.is_sure(), it)));
+    by_sureness.into_iter().map(|(_, blocks)| finding(situation, &blocks)).collect()
 }
 
-fn finding(scene: &Scene, blocks: &[MovedBlock]) -> Finding {
+fn finding(situation: &Situation, blocks: &[MovedBlock]) -> Finding {
     let is_sure = blocks[0].is_sure();
     let moves = blocks.iter().flat_map(|block| &block.moves).copied().collect_vec();
     let title = match (&moves[..], is_sure) {
@@ -54,20 +54,20 @@ fn finding(scene: &Scene, blocks: &[MovedBlock]) -> Finding {
             Sentence::new(shown!("{} destroyed resources may only have been renamed", moves.len()))
         }
     };
-    let types = moves.iter().map(|found| scene.resource_type(found.from)).unique();
+    let types = moves.iter().map(|found| situation.resource_type(found.from)).unique();
     let holds_data = types.into_iter().any(|name| HOLDS_DATA.first(name).is_some());
     let severity = if holds_data { Severity::Danger } else { Severity::Warning };
     let lines = first_few(blocks, |block| {
-        let line = likeness(scene, &block.moves[0]);
+        let line = likeness(situation, &block.moves[0]);
         match block.moves.len() - 1 {
             0 => line,
             more => line
                 .words(shown!(" The same goes for {} more in ", more))
-                .code(scene.text(&block.from))
+                .code(situation.text(&block.from))
                 .words("."),
         }
     });
-    let racing = racing(scene, &moves);
+    let racing = racing(situation, &moves);
     let finding = Finding::new(severity, title, moves.iter().map(|found| found.from).collect());
     // The failure that it may tell of is a race.
     Finding { is_certain: false, ..finding }
@@ -75,11 +75,11 @@ fn finding(scene: &Scene, blocks: &[MovedBlock]) -> Finding {
         .because((!racing.is_empty()).then(|| Sentence::new(RACE)))
         .also("apply_fails", racing)
         .related(moves.iter().map(|found| found.to))
-        .fixes([fix(scene, blocks, &moves)])
+        .fixes([fix(situation, blocks, &moves)])
 }
 
-fn fix(scene: &Scene, blocks: &[MovedBlock], moves: &[Move]) -> Fix {
-    let is_writable = |id| scene.hcl_address(&scene.instance(id).address).is_some();
+fn fix(situation: &Situation, blocks: &[MovedBlock], moves: &[Move]) -> Fix {
+    let is_writable = |id| situation.hcl_address(&situation.instance(id).address).is_some();
     let ends = blocks.iter().map(|block| [block.from.clone(), block.to.clone()]).collect_vec();
     let advice = |what| {
         Sentence::new(if blocks[0].is_sure() { "Add " } else { "If so, add " })
@@ -97,29 +97,33 @@ fn fix(scene: &Scene, blocks: &[MovedBlock], moves: &[Move]) -> Fix {
         true => agree(&ends, " for the whole module", " for whole modules"),
         false => "",
     });
-    let fix = (scene.moving(advice(these), &ends))
+    let fix = (situation.moving(advice(these), &ends))
         .filter(|_| moves.iter().all(|it| is_writable(it.from) && is_writable(it.to)))
         .unwrap_or_else(|| Fix::words(advice(Sentence::marked("a `moved` block for each"))));
     // An argument that differs may still force a replacement at the new address.
     let is_edited = |found: &Move| {
         let all = changed_parts::between(
-            scene.instance(found.from).before(),
-            scene.instance(found.to).after(),
+            situation.instance(found.from).before(),
+            situation.instance(found.to).after(),
         );
         all.iter().any(|edit| !edit.after.is_zero() && !changed_parts::is_descriptive(&edit.path))
     };
     let ids = moves.iter().flat_map(|found| [found.from, found.to]).collect_vec();
-    let aftermath = Aftermath::of(scene, &ids, Cure::Whole).doubted(
-        !blocks[0].is_sure() || !scene.plan.is_detailed() && scene.replaced().next().is_some(),
+    let aftermath = Aftermath::of(situation, &ids, Cure::Whole).doubted(
+        !blocks[0].is_sure()
+            || !situation.plan.is_detailed() && situation.replaced().next().is_some(),
     );
     let (made, own) =
         (moves.iter().map(|found| found.to).collect_vec(), FxHashSet::from_iter(&ids));
     let is_renewed = |id: &InstanceId| {
-        let action = scene.instance(*id).action();
+        let action = situation.instance(*id).action();
         !own.contains(id) && (action.is_replace() || *action == Action::Create)
     };
-    let upstream =
-        scene.order().beyond(scene.index, &made, Toward::Dependencies).into_iter().find(is_renewed);
+    let upstream = situation
+        .order()
+        .beyond(situation.index, &made, Toward::Dependencies)
+        .into_iter()
+        .find(is_renewed);
     fix.and(match (moves.iter().find(|found| is_edited(found)), upstream) {
         (Some(found), _) => Sentence::new("Other arguments of ")
             .instance(found.to)
@@ -129,33 +133,33 @@ fn fix(scene: &Scene, blocks: &[MovedBlock], moves: &[Move]) -> Fix {
                 .instance(upstream)
                 .words(".")
         }
-        _ => aftermath.sentence(scene),
+        _ => aftermath.sentence(situation),
     })
 }
 
 /// The new objects that want a name which their old selves may still have.
-fn racing(scene: &Scene, moves: &[Move]) -> Vec<InstanceId> {
+fn racing(situation: &Situation, moves: &[Move]) -> Vec<InstanceId> {
     let is_refused = |found: &&Move| {
         let name =
-            UNIQUE_NAMES.first(scene.resource_type(found.to)).filter(|_| found.name.is_some());
-        name.is_some_and(|name| !name.is_overwritten_by(scene.instance(found.to).after()))
+            UNIQUE_NAMES.first(situation.resource_type(found.to)).filter(|_| found.name.is_some());
+        name.is_some_and(|name| !name.is_overwritten_by(situation.instance(found.to).after()))
     };
-    let told: FxHashSet<_> = scene.failures.iter().map(|failure| failure.instance()).collect();
+    let told: FxHashSet<_> = situation.failures.iter().map(|failure| failure.instance()).collect();
     moves.iter().filter(is_refused).map(|found| found.to).filter(|id| !told.contains(id)).collect()
 }
 
-fn likeness(scene: &Scene, found: &Move) -> Sentence {
+fn likeness(situation: &Situation, found: &Move) -> Sentence {
     let line = instance(found.from)
         .words(" is deleted and ")
         .instance(found.to)
         .words(" created with the same ");
-    let line = match found.name.map(|name| (name, scene.old_value(found.from, name))) {
+    let line = match found.name.map(|name| (name, situation.old_value(found.from, name))) {
         Some((name, Some(value))) => line.code(name).words(", ").code(value).words("."),
         Some((name, None)) => line.code(name).words("."),
         None => line.words("arguments, as far as they are known."),
     };
     // Adding or removing a `count` moves an instance without any block.
-    let old = scene.instance(found.from);
+    let old = situation.instance(found.from);
     let is_written = |from: &&String| {
         from.trim_end_matches("[0]") != old.address.as_str().trim_end_matches("[0]")
     };

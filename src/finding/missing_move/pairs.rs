@@ -7,7 +7,7 @@ use itertools::Itertools;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use crate::finding::changed_parts::DESCRIPTIVE;
-use crate::finding::scene::Scene;
+use crate::finding::situation::Situation;
 use crate::plan::{Action, Instance, InstanceId, Value};
 use crate::provider::{UNIQUE_NAMES, lie_apart, text_at};
 use crate::secret::shown;
@@ -25,17 +25,17 @@ pub struct Move {
 
 /// The deletes and creates of one type that are not paired yet.
 pub struct Matcher<'a> {
-    scene: &'a Scene<'a>,
+    situation: &'a Situation<'a>,
     deleted: Vec<InstanceId>,
     created: Vec<InstanceId>,
     moves: Vec<Move>,
 }
 
 impl<'a> Matcher<'a> {
-    pub fn new(scene: &'a Scene<'a>, ids: Vec<InstanceId>) -> Self {
+    pub fn new(situation: &'a Situation<'a>, ids: Vec<InstanceId>) -> Self {
         let (deleted, created) =
-            ids.into_iter().partition(|&id| *scene.instance(id).action() == Action::Delete);
-        Self { scene, deleted, created, moves: Vec::new() }
+            ids.into_iter().partition(|&id| *situation.instance(id).action() == Action::Delete);
+        Self { situation, deleted, created, moves: Vec::new() }
     }
 
     pub fn all(mut self, resource_type: &str) -> Vec<Move> {
@@ -47,7 +47,8 @@ impl<'a> Matcher<'a> {
                 text_at(values, name.attribute).map(hash)
             });
         }
-        let shapes = self.created.iter().map(|&id| known_names(self.scene.instance(id).after()));
+        let shapes =
+            self.created.iter().map(|&id| known_names(self.situation.instance(id).after()));
         let mut shapes = shapes.unique();
         let tried = shapes.by_ref().take(MAX_SHAPES).collect_vec();
         let has_more = shapes.next().is_some();
@@ -56,7 +57,7 @@ impl<'a> Matcher<'a> {
             self.pair_alike(&names);
         }
         if has_more && !self.deleted.is_empty() {
-            self.scene.note_limit(shown!("New resources of one type are compared with deleted ones for only {} sets of arguments, so a rename may be missed.", MAX_SHAPES));
+            self.situation.note_limit(shown!("New resources of one type are compared with deleted ones for only {} sets of arguments, so a rename may be missed.", MAX_SHAPES));
         }
         self.moves
     }
@@ -96,11 +97,13 @@ impl<'a> Matcher<'a> {
         scopes: &str,
         fingerprint: &dyn Fn(&Instance, &Value) -> Option<u64>,
     ) {
-        let scene = self.scene;
+        let situation = self.situation;
         let sole = |ids: &[InstanceId], side: fn(&Instance) -> &Value| {
             let mut owners = FxHashMap::default();
             for &id in ids {
-                if let Some(print) = fingerprint(scene.instance(id), side(scene.instance(id))) {
+                if let Some(print) =
+                    fingerprint(situation.instance(id), side(situation.instance(id)))
+                {
                     owners.entry(print).and_modify(|owner| *owner = None).or_insert(Some(id));
                 }
             }
@@ -111,7 +114,7 @@ impl<'a> Matcher<'a> {
         let pairs = deleted.into_iter().filter_map(|(print, from)| from.zip(*created.get(&print)?));
         let mut paired = FxHashSet::default();
         for (from, to) in pairs {
-            let (old, new) = (scene.instance(from), scene.instance(to));
+            let (old, new) = (situation.instance(from), situation.instance(to));
             if !lie_apart(old.before(), new.after(), scopes)
                 && (name.is_some() || !is_turnover(old, new))
             {

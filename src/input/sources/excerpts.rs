@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use crate::plan::config::Source;
-use crate::plan::expr::Span;
+use crate::plan::expr::SourceSpan;
 
 /// Cuts pieces out of one file.
 pub struct Excerpts<'a> {
@@ -25,9 +25,9 @@ impl<'a> Excerpts<'a> {
         self.text
     }
 
-    pub fn span(&self, bytes: std::ops::Range<usize>) -> Span {
+    pub fn span(&self, bytes: std::ops::Range<usize>) -> SourceSpan {
         let line = |at: usize| self.line_ends.partition_point(|&end| end < at) as u32 + 1;
-        Span {
+        SourceSpan {
             start: bytes.start as u32,
             end: bytes.end as u32,
             first_line: line(bytes.start),

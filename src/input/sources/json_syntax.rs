@@ -12,7 +12,7 @@ use super::syntax::{SourceBlock, SyntaxError};
 use crate::input::json::parse_value;
 use crate::plan::Value;
 use crate::plan::config::{Argument, Body};
-use crate::plan::expr::{Expr, Kind, Span};
+use crate::plan::expr::{Expr, Kind, SourceSpan};
 
 pub fn parse(excerpts: &Excerpts) -> Result<Vec<SourceBlock>, SyntaxError> {
     let text = excerpts.text();
@@ -90,7 +90,7 @@ fn block(kind: &str, labels: Vec<CompactString>, json: &str, excerpts: &Excerpts
         entries: Vec::new(),
     };
     for (name, member) in members(json) {
-        let argument = |json: &str, read: fn(&str, Span) -> Expr| Argument {
+        let argument = |json: &str, read: fn(&str, SourceSpan) -> Expr| Argument {
             expr: expression(json, read, excerpts),
             source: Some(excerpts.at(span(json, excerpts))),
         };
@@ -130,7 +130,7 @@ fn block(kind: &str, labels: Vec<CompactString>, json: &str, excerpts: &Excerpts
 }
 
 /// The parts of a string have its span, and a key has that of its value.
-fn expression(json: &str, read: fn(&str, Span) -> Expr, excerpts: &Excerpts) -> Expr {
+fn expression(json: &str, read: fn(&str, SourceSpan) -> Expr, excerpts: &Excerpts) -> Expr {
     let (part, span) =
         (|it: &RawValue| expression(it.get(), read, excerpts), excerpts.span(span(json, excerpts)));
     let kind = match json.as_bytes().first() {
@@ -149,12 +149,12 @@ fn expression(json: &str, read: fn(&str, Span) -> Expr, excerpts: &Excerpts) -> 
     Expr { kind, span }
 }
 
-fn as_template(text: &str, span: Span) -> Expr {
+fn as_template(text: &str, span: SourceSpan) -> Expr {
     // A name that resolves to nothing, so that whatever uses it falls back to deduction.
     let unreadable = || Expr { kind: Kind::Name(CompactString::default()), span };
     Cursor::new(text, &|_| span).lone_template().unwrap_or_else(|_| unreadable())
 }
 
-fn as_expression(text: &str, span: Span) -> Expr {
+fn as_expression(text: &str, span: SourceSpan) -> Expr {
     Cursor::new(text, &|_| span).lone_expression().unwrap_or_else(|_| as_template(text, span))
 }

@@ -7,7 +7,7 @@ use compact_str::CompactString;
 
 use super::accepts::Accepts;
 use crate::plan::config::{Argument, Body, Source};
-use crate::plan::expr::{Kind, Span};
+use crate::plan::expr::{Kind, SourceSpan};
 
 #[derive(Clone)]
 pub struct SourceBlock {
@@ -15,7 +15,7 @@ pub struct SourceBlock {
     pub labels: Vec<CompactString>,
     /// The whole block.
     pub source: Rc<Source>,
-    pub span: Span,
+    pub span: SourceSpan,
     /// As in [`Meta`](crate::plan::config::Meta).
     pub is_absent: bool,
     pub arguments: Body,

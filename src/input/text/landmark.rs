@@ -2,7 +2,7 @@
 
 use super::header::{self, Header};
 use super::line::{Sign, SignedLine};
-use crate::input::run::{Refreshed, Summary, TARGETING, Tally};
+use crate::input::run::{Refreshed, RunCounts, TARGETING, Tally};
 use crate::plan::{Address, ApplyEvent, RunMode, Tool};
 
 pub enum Landmark<'a> {
@@ -24,7 +24,7 @@ pub enum Landmark<'a> {
     Invocation(&'a str),
     /// The line above the actions that the last change triggers.
     TriggeredActions,
-    Summary(Summary),
+    Summary(RunCounts),
     /// Nothing is to be done to any resource.
     NoChanges(RunMode),
     /// The same, said after the drift or the outputs that are all that the plan has.
@@ -123,13 +123,13 @@ fn statement(text: &str) -> Option<Landmark<'static>> {
     })
 }
 
-fn summary(text: &str) -> Option<Summary> {
+fn summary(text: &str) -> Option<RunCounts> {
     let parts = text.strip_prefix("Plan: ")?;
     let count = |verb| {
         let (before, _) = parts.split_once(verb)?;
         before.rsplit(' ').next()?.parse().ok()
     };
-    Some(Summary {
+    Some(RunCounts {
         tally: Tally {
             add: count(" to add")?,
             change: count(" to change")?,

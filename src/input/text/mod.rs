@@ -15,7 +15,7 @@ mod strings;
 
 use super::log;
 use super::refusal::{Refusal, check_plan_count};
-use super::run::{Run, Summary};
+use super::run::{Run, RunCounts};
 use crate::prose::Draft;
 use scanner::Scanner;
 
@@ -71,7 +71,7 @@ fn drop_repetitions(runs: &mut Vec<Run>) {
     let has_plans = plans().next().is_some();
     let has_units = runs.iter().any(|run| !run.plan.name.is_empty());
     let mut summaries: Vec<_> = plans().filter_map(|run| run.stated).collect();
-    summaries.extend(summaries.iter().copied().reduce(Summary::plus));
+    summaries.extend(summaries.iter().copied().reduce(RunCounts::plus));
     runs.retain(|Run { plan, stated, is_remnant, .. }| match stated {
         Some(stated) => !is_remnant || summaries.iter().all(|it| it.tally != stated.tally),
         None if *is_remnant => !has_plans,

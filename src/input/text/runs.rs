@@ -8,7 +8,7 @@ use super::diagnostic::Printed;
 use super::header::Header;
 use super::landmark::Landmark;
 use crate::input::refusal::{Refusal, check_plan_count};
-use crate::input::run::{Refreshed, Run, Summary, UNNAMED};
+use crate::input::run::{Refreshed, Run, RunCounts, UNNAMED};
 use crate::plan::{Action, ApplyEvent, Drift, Instance, RunMode};
 
 /// How far a run has come. Whatever belongs to an earlier stage starts the next run.
@@ -258,7 +258,7 @@ impl<'a> RunSplitter<'a> {
     }
 
     /// Comment bots repeat the summary below the plan, so only another one starts a run.
-    fn add_summary(&mut self, summary: Summary) {
+    fn add_summary(&mut self, summary: RunCounts) {
         if self.current.run.stated.is_some_and(|stated| stated.tally != summary.tally) {
             self.end_run();
         }
@@ -277,10 +277,10 @@ impl<'a> RunSplitter<'a> {
         if self.current.run.stated.is_none() {
             self.current.run.plan.request.mode = mode;
         }
-        self.summarise(Summary::default());
+        self.summarise(RunCounts::default());
     }
 
-    fn summarise(&mut self, summary: Summary) {
+    fn summarise(&mut self, summary: RunCounts) {
         self.current.run.stated.get_or_insert(summary);
         self.current.stage = self.current.stage.max(Stage::Summarised);
     }

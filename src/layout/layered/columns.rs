@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::model::{Block, Link, Span};
+use super::model::{ColumnRange, Figure, Wire};
 use super::wrap;
 
 /// A box's column holds this many nodes before its dead ends spill into the next.
@@ -10,17 +10,17 @@ const COMFORTABLE_ROWS: usize = 12;
 
 pub(super) struct Layers {
     /// The given links, those that close a cycle turned around.
-    pub links: Vec<Link>,
-    pub spans: Vec<Span>,
+    pub links: Vec<Wire>,
+    pub spans: Vec<ColumnRange>,
     /// When a depth-first walk reaches each node: a first order in which trees have no crossings.
     pub visits: Vec<usize>,
 }
 
-pub(super) fn assign(blocks: &[Block], links: &[Link]) -> Layers {
+pub(super) fn assign(blocks: &[Figure], links: &[Wire]) -> Layers {
     let (visits, finishes) = walk(blocks.len(), links);
-    let forward = |&link: &Link| match finishes[link.from] > finishes[link.to] {
+    let forward = |&link: &Wire| match finishes[link.from] > finishes[link.to] {
         true => link,
-        false => Link { from: link.to, to: link.from, ..link },
+        false => Wire { from: link.to, to: link.from, ..link },
     };
     let links: Vec<_> = links.iter().map(forward).collect();
     let mut order = vec![0; blocks.len()];
@@ -34,14 +34,14 @@ pub(super) fn assign(blocks: &[Block], links: &[Link]) -> Layers {
     Layers { spans: wrap::spans(blocks, &links, &columns), links, visits }
 }
 
-fn targets(count: usize, links: &[Link]) -> Vec<Vec<usize>> {
+fn targets(count: usize, links: &[Wire]) -> Vec<Vec<usize>> {
     let mut targets = vec![Vec::new(); count];
     links.iter().for_each(|link| targets[link.from].push(link.to));
     targets
 }
 
 /// When each block is first reached and when it is finished, starting from the sources.
-fn walk(count: usize, links: &[Link]) -> (Vec<usize>, Vec<usize>) {
+fn walk(count: usize, links: &[Wire]) -> (Vec<usize>, Vec<usize>) {
     let targets = targets(count, links);
     let mut entered = vec![false; count];
     links.iter().for_each(|link| entered[link.to] = true);
@@ -81,7 +81,7 @@ fn longest_paths(order: &[usize], targets: &[Vec<usize>]) -> Vec<usize> {
 }
 
 /// Turns a tall fan of dead ends into a block of several columns.
-fn spill(blocks: &[Block], targets: &[Vec<usize>], columns: &mut [usize]) {
+fn spill(blocks: &[Figure], targets: &[Vec<usize>], columns: &mut [usize]) {
     let mut fans: FxHashMap<_, Vec<usize>> = FxHashMap::default();
     for (at, block) in blocks.iter().enumerate() {
         if columns[at] > 0 && targets[at].is_empty() {

@@ -10,9 +10,9 @@ mod routes;
 mod rows;
 mod wrap;
 
-pub use model::{Block, Drawing, HEADING_HEIGHT, Link};
+pub use model::{Drawing, Figure, HEADING_HEIGHT, Wire};
 
-pub fn arrange(blocks: &[Block], links: &[Link]) -> Drawing {
+pub fn arrange(blocks: &[Figure], links: &[Wire]) -> Drawing {
     let layers = columns::assign(blocks, links);
     let grid = rows::place(blocks, &layers);
     let mut drawing = routes::draw(blocks, &layers.links, &grid);

@@ -5,7 +5,7 @@ use crate::layout::{Point, Rect, Size};
 /// The room at the top of a box for its heading.
 pub const HEADING_HEIGHT: i32 = 26;
 
-pub struct Block {
+pub struct Figure {
     /// Comes earlier in the list. The first block is the canvas, and its own parent.
     pub parent: usize,
     /// Every box but the canvas has something in it.
@@ -16,7 +16,7 @@ pub struct Block {
 
 /// Joins two different nodes.
 #[derive(Clone, Copy)]
-pub struct Link {
+pub struct Wire {
     pub from: usize,
     pub to: usize,
     /// Links from one node that have the same bundle share a trunk.
@@ -33,12 +33,12 @@ pub struct Drawing {
 
 /// The first and last column of a block.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct Span {
+pub(super) struct ColumnRange {
     pub first: usize,
     pub last: usize,
 }
 
-impl Span {
+impl ColumnRange {
     pub const EMPTY: Self = Self { first: usize::MAX, last: 0 };
 
     pub fn single(column: usize) -> Self {
@@ -55,7 +55,7 @@ impl Span {
 }
 
 /// A block's parent, that one's, and so on up to the canvas.
-pub(super) fn ancestors(blocks: &[Block], block: usize) -> impl Iterator<Item = usize> {
+pub(super) fn ancestors(blocks: &[Figure], block: usize) -> impl Iterator<Item = usize> {
     let parent = |&at: &usize| (at != 0).then(|| blocks[at].parent);
     std::iter::successors(parent(&block), parent)
 }

@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::model::{Block, Drawing, Link};
+use super::model::{Drawing, Figure, Wire};
 use super::rows::Grid;
 use crate::layout::{Point, Rect};
 
@@ -45,12 +45,12 @@ impl Column {
     }
 }
 
-pub(super) fn draw(blocks: &[Block], links: &[Link], grid: &Grid) -> Drawing {
+pub(super) fn draw(blocks: &[Figure], links: &[Wire], grid: &Grid) -> Drawing {
     let mut columns = vec![Column::default(); grid.cells[0].span.last + 1];
     let ports = ports(links, grid);
     let trunks = trunks(&ports, grid, &mut columns);
     let frames = frames(blocks, grid, &mut columns);
-    let route = |(link, path): (&Link, &Vec<usize>)| {
+    let route = |(link, path): (&Wire, &Vec<usize>)| {
         let mut at = Point { x: frames[link.from].right, y: grid.cells[link.from].middle() };
         let mut corners = vec![at];
         for step in path.windows(2) {
@@ -72,7 +72,7 @@ pub(super) fn draw(blocks: &[Block], links: &[Link], grid: &Grid) -> Drawing {
 
 /// The height at which each trunk enters each of its targets. Trunks enter a node apart from each
 /// other, and off the line of any link that leaves the column before, lest two read as one.
-fn ports(links: &[Link], grid: &Grid) -> FxHashMap<(TrunkId, usize), i32> {
+fn ports(links: &[Wire], grid: &Grid) -> FxHashMap<(TrunkId, usize), i32> {
     let mut arrivals = Vec::new();
     let mut departures = FxHashSet::default();
     for (link, path) in links.iter().zip(&grid.paths) {
@@ -139,7 +139,7 @@ fn trunks(
     bent.into_iter().collect()
 }
 
-fn frames(blocks: &[Block], grid: &Grid, columns: &mut [Column]) -> Vec<Rect> {
+fn frames(blocks: &[Figure], grid: &Grid, columns: &mut [Column]) -> Vec<Rect> {
     let insets = size_columns(blocks, grid, columns);
     let mut x = 0;
     for column in columns.iter_mut() {
@@ -156,7 +156,7 @@ fn frames(blocks: &[Block], grid: &Grid, columns: &mut [Column]) -> Vec<Rect> {
 }
 
 /// Returns how far each block reaches beyond its first and its last column.
-fn size_columns(blocks: &[Block], grid: &Grid, columns: &mut [Column]) -> Vec<(i32, i32)> {
+fn size_columns(blocks: &[Figure], grid: &Grid, columns: &mut [Column]) -> Vec<(i32, i32)> {
     let mut insets = vec![(0, 0); blocks.len()];
     for (at, block) in blocks.iter().enumerate().skip(1).rev() {
         let (span, outer) = (grid.cells[at].span, grid.cells[block.parent].span);

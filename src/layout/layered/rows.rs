@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::columns::Layers;
-use super::model::{Block, HEADING_HEIGHT, Link, Span, ancestors};
+use super::model::{ColumnRange, Figure, HEADING_HEIGHT, Wire, ancestors};
 
 const NODE_MARGIN: i32 = 6;
 const LANE_MARGIN: i32 = 4;
@@ -18,7 +18,7 @@ pub(super) struct Cell {
     margin: i32,
     /// Siblings that share a column stand in this order.
     order: usize,
-    pub span: Span,
+    pub span: ColumnRange,
     pub top: i32,
     pub height: i32,
     sources: Vec<usize>,
@@ -45,7 +45,7 @@ impl Cell {
     }
 }
 
-pub(super) fn place(blocks: &[Block], layers: &Layers) -> Grid {
+pub(super) fn place(blocks: &[Figure], layers: &Layers) -> Grid {
     let mut grid = Grid::new(blocks, layers);
     let columns = grid.siblings_by_column();
     for sweep in 0..SWEEPS {
@@ -62,8 +62,8 @@ pub(super) fn place(blocks: &[Block], layers: &Layers) -> Grid {
 }
 
 impl Grid {
-    fn new(blocks: &[Block], layers: &Layers) -> Self {
-        let cell = |(at, block): (usize, &Block)| Cell {
+    fn new(blocks: &[Figure], layers: &Layers) -> Self {
+        let cell = |(at, block): (usize, &Figure)| Cell {
             parent: block.parent,
             is_box: block.is_box,
             margin: NODE_MARGIN,
@@ -102,8 +102,8 @@ impl Grid {
     /// Gives a link a lane in each column between its ends, within a box around one of them.
     fn thread(
         &mut self,
-        blocks: &[Block],
-        link: &Link,
+        blocks: &[Figure],
+        link: &Wire,
         lanes: &mut FxHashMap<(usize, u8, usize, usize), usize>,
     ) -> Vec<usize> {
         let mut path = vec![link.from];
@@ -119,7 +119,7 @@ impl Grid {
                         is_box: false,
                         margin: LANE_MARGIN,
                         order: self.cells[link.to].order,
-                        span: Span::single(column),
+                        span: ColumnRange::single(column),
                         top: 0,
                         height: 0,
                         sources: Vec::new(),
@@ -253,11 +253,11 @@ struct Skyline {
 }
 
 impl Skyline {
-    fn new(span: Span, level: i32) -> Self {
+    fn new(span: ColumnRange, level: i32) -> Self {
         Self { first: span.first, levels: vec![level; span.columns().count()] }
     }
 
-    fn under(&mut self, span: Span) -> &mut [i32] {
+    fn under(&mut self, span: ColumnRange) -> &mut [i32] {
         &mut self.levels[span.first - self.first..=span.last - self.first]
     }
 }

@@ -4,7 +4,7 @@
 use petgraph::unionfind::UnionFind;
 use rustc_hash::FxHashMap;
 
-use super::model::{Block, HEADING_HEIGHT, Link, Span};
+use super::model::{ColumnRange, Figure, HEADING_HEIGHT, Wire};
 
 /// Typical gaps, for judging proportions before anything is placed.
 const COLUMN_GAP: i32 = 40;
@@ -13,13 +13,13 @@ const ROW_GAP: i32 = 12;
 /// Siblings that links join, and which therefore move together.
 struct Cluster {
     members: Vec<usize>,
-    span: Span,
+    span: ColumnRange,
     /// A link leads out of the box that they are in.
     tied: bool,
 }
 
 struct Extents {
-    spans: Vec<Span>,
+    spans: Vec<ColumnRange>,
     heights: Vec<i32>,
     /// How far each block moves, with all that is in it.
     shifts: Vec<isize>,
@@ -27,11 +27,11 @@ struct Extents {
     column_width: usize,
 }
 
-pub(super) fn spans(blocks: &[Block], links: &[Link], columns: &[usize]) -> Vec<Span> {
+pub(super) fn spans(blocks: &[Figure], links: &[Wire], columns: &[usize]) -> Vec<ColumnRange> {
     let widths: i32 = blocks.iter().map(|block| block.size.width + COLUMN_GAP).sum();
     let mut extents = Extents {
         column_width: widths as usize / blocks.len(),
-        spans: columns.iter().map(|&column| Span::single(column)).collect(),
+        spans: columns.iter().map(|&column| ColumnRange::single(column)).collect(),
         heights: blocks.iter().map(|block| block.size.height + ROW_GAP).collect(),
         shifts: vec![0; blocks.len()],
     };
@@ -50,12 +50,15 @@ pub(super) fn spans(blocks: &[Block], links: &[Link], columns: &[usize]) -> Vec<
     spans
 }
 
-fn shifted(span: Span, by: isize) -> Span {
-    Span { first: span.first.wrapping_add_signed(by), last: span.last.wrapping_add_signed(by) }
+fn shifted(span: ColumnRange, by: isize) -> ColumnRange {
+    ColumnRange {
+        first: span.first.wrapping_add_signed(by),
+        last: span.last.wrapping_add_signed(by),
+    }
 }
 
 /// The clusters within each block.
-fn clusters(blocks: &[Block], links: &[Link]) -> Vec<Vec<Cluster>> {
+fn clusters(blocks: &[Figure], links: &[Wire]) -> Vec<Vec<Cluster>> {
     let mut joined = UnionFind::new(blocks.len());
     let mut tied = vec![false; blocks.len()];
     for link in links {
@@ -73,7 +76,7 @@ fn clusters(blocks: &[Block], links: &[Link]) -> Vec<Vec<Cluster>> {
     for (at, block) in blocks.iter().enumerate().skip(1) {
         let siblings = &mut clusters[block.parent];
         let position = *positions.entry(joined.find_mut(at)).or_insert_with(|| {
-            siblings.push(Cluster { members: Vec::new(), span: Span::EMPTY, tied: false });
+            siblings.push(Cluster { members: Vec::new(), span: ColumnRange::EMPTY, tied: false });
             siblings.len() - 1
         });
         siblings[position].members.push(at);
@@ -85,11 +88,13 @@ fn clusters(blocks: &[Block], links: &[Link]) -> Vec<Vec<Cluster>> {
 impl Extents {
     fn fill(&mut self, container: usize, mut clusters: Vec<Cluster>) {
         for cluster in &mut clusters {
-            cluster.span =
-                cluster.members.iter().fold(Span::EMPTY, |all, &at| all.join(self.spans[at]));
+            cluster.span = cluster
+                .members
+                .iter()
+                .fold(ColumnRange::EMPTY, |all, &at| all.join(self.spans[at]));
         }
         let (tied, free): (Vec<_>, Vec<_>) = clusters.iter().partition(|cluster| cluster.tied);
-        let mut whole = tied.iter().fold(Span::EMPTY, |all, cluster| all.join(cluster.span));
+        let mut whole = tied.iter().fold(ColumnRange::EMPTY, |all, cluster| all.join(cluster.span));
         let left = if tied.is_empty() { 0 } else { whole.first };
         let width = self.width_for(&clusters).max(whole.columns().count());
         let mut skyline = vec![0; width];

@@ -12,7 +12,7 @@ use crate::review::Review;
 use crate::stored::{self, REVIEW_ID};
 
 /// Where in its review a report opens, as the keys of a URL's fragment.
-pub const PLACE_ID: &str = "whyplan-place";
+pub const VIEWPOINT_ID: &str = "whyplan-place";
 
 /// What shows until the viewer removes it.
 pub const SUMMARY_ID: &str = "whyplan-summary";
@@ -41,20 +41,20 @@ pub fn report(review: &Review, viewer: Option<&Viewer>) -> String {
     report_at(review, viewer, "")
 }
 
-/// A report that opens at `place`.
-pub fn report_at(review: &Review, viewer: Option<&Viewer>, place: &str) -> String {
+/// A report that opens at `viewpoint`.
+pub fn report_at(review: &Review, viewer: Option<&Viewer>, viewpoint: &str) -> String {
     let title = format!("{} · whyplan", outline::headline(review));
     let mut data = data_element(REVIEW_ID, &stored::pack(review));
-    if !place.is_empty() {
-        data += &data_element(PLACE_ID, &place.replace('<', "%3C"));
+    if !viewpoint.is_empty() {
+        data += &data_element(VIEWPOINT_ID, &viewpoint.replace('<', "%3C"));
     }
     document(&title, &summary::of(review), &data, viewer)
 }
 
 /// Where a file opens, if it is a report that says so.
-pub fn place_in(file: &[u8]) -> Option<&str> {
+pub fn viewpoint_in(file: &[u8]) -> Option<&str> {
     let page = std::str::from_utf8(file.strip_prefix(b"<!doctype html>")?).ok()?;
-    let (_, rest) = page.split_once(&format!("id=\"{PLACE_ID}\">"))?;
+    let (_, rest) = page.split_once(&format!("id=\"{VIEWPOINT_ID}\">"))?;
     Some(rest.split_once('<')?.0)
 }
 

@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use crate::render::diff_text;
 use crate::render::escape::markup;
-use crate::render::outline::{self, Limits, Line, Part, Row, and_more};
+use crate::render::outline::{self, Chapter, Limits, Row, RowContent, and_more};
 use crate::review::{PlanReview, Review};
 use crate::secret::{Sentence, Span};
 
@@ -27,7 +27,7 @@ pub fn of(review: &Review) -> String {
     out
 }
 
-fn push_part(out: &mut String, part: &Part) {
+fn push_part(out: &mut String, part: &Chapter) {
     let name = part.name.map(|name| markup(name) + ": ").unwrap_or_default();
     let tally = part.tally.iter().map(|(_, words)| words).join(", ");
     let _ = writeln!(out, "<h1>{name}{}</h1>\n<p>{tally}</p>", markup(&part.verdict));
@@ -53,20 +53,22 @@ fn row(plan: &PlanReview, row: &Row) -> String {
     let (depth, inner, place) = (row.depth, row.depth + 1, place.unwrap_or_default());
     let block = |lines: String| format!("<pre style=\"--depth:{inner}\">{lines}</pre>\n");
     match &row.content {
-        Line::Item(marker, text) => {
+        RowContent::Item(marker, text) => {
             let (symbol, text) = (markup(marker.symbol()), sentence(plan, text));
             format!("<p class=\"item\" style=\"--depth:{depth}\">{symbol} {text}{place}</p>\n")
         }
-        Line::Point(_, label, text) => {
+        RowContent::Point(_, label, text) => {
             format!("<p><b>{}</b> {}</p>\n", markup(label), sentence(plan, text))
         }
-        Line::Text(text) | Line::Aside(text) => {
+        RowContent::Text(text) | RowContent::Aside(text) => {
             format!("<p style=\"--depth:{inner}\">{}{place}</p>\n", sentence(plan, text))
         }
-        Line::Code(code) | Line::Tucked(code) => {
+        RowContent::Code(code) | RowContent::Tucked(code) => {
             block(code.lines.iter().map(|line| markup(line)).join("\n"))
         }
-        Line::Diff(lines) => block(lines.iter().map(|it| markup(&diff_text::whole(it))).join("\n")),
+        RowContent::Diff(lines) => {
+            block(lines.iter().map(|it| markup(&diff_text::whole(it))).join("\n"))
+        }
     }
 }
 

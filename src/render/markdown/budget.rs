@@ -38,7 +38,7 @@ impl Rank {
 }
 
 #[derive(Default)]
-pub struct Draft {
+pub struct Comment {
     blocks: Vec<Block>,
     titles: Vec<String>,
     next_title: Option<String>,
@@ -52,7 +52,7 @@ struct Block {
     title: Option<usize>,
 }
 
-impl Draft {
+impl Comment {
     /// Stands above the next run of blocks of one rank, if any of them is kept.
     pub fn title(&mut self, text: String) {
         self.next_title = Some(text);

@@ -7,10 +7,10 @@ use std::fmt::Write;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::layout::{Blame, Step, edit_place, edits};
+use crate::layout::{EditIndex, EditStep, edit_place, edits};
 use crate::prose::counted;
 use crate::render::escape::shortened;
-use crate::render::outline::{Block, block};
+use crate::render::outline::{BlockId, block};
 use crate::review::{Action, CauseKind, Confidence, EditId, InstanceId, PlanReview};
 
 /// More would be too small to read in a comment.
@@ -59,11 +59,11 @@ impl Link {
 
 struct Chart<'a> {
     plan: &'a PlanReview,
-    blame: Blame,
+    blame: EditIndex,
     /// Those that certainly or probably cause a change, the worst first.
     edits: Vec<EditId>,
     nodes: Vec<Vec<InstanceId>>,
-    by_block: FxHashMap<(Block, Action), usize>,
+    by_block: FxHashMap<(BlockId, Action), usize>,
     by_instance: FxHashMap<InstanceId, usize>,
     left_out: FxHashSet<InstanceId>,
 }
@@ -118,7 +118,7 @@ pub fn graph(plan: &PlanReview) -> Option<String> {
 impl<'a> Chart<'a> {
     fn of(plan: &'a PlanReview) -> Self {
         let (by_block, by_instance, left_out) = Default::default();
-        let blame = Blame::new(plan);
+        let blame = EditIndex::new(plan);
         let mut edits = blame.ranked.clone();
         edits.retain(|&id| blame.outcome(id).is_some_and(|it| it.confidence().is_answer()));
         let nodes = Vec::new();
@@ -156,7 +156,7 @@ impl<'a> Chart<'a> {
     }
 
     /// Of the edits that are drawn, each with its edit's position in `self.edits`.
-    fn steps(&self) -> Vec<(usize, Step<'a>)> {
+    fn steps(&self) -> Vec<(usize, EditStep<'a>)> {
         let mut steps = Vec::new();
         for (at, &id) in self.edits.iter().take(MAX_EDITS).enumerate() {
             steps.extend(self.blame.told(self.plan, id).into_iter().map(|step| (at, step)));
@@ -167,7 +167,7 @@ impl<'a> Chart<'a> {
     /// From the edits to the nodes that they reach directly.
     fn starts(&self) -> BTreeMap<(usize, usize), Link> {
         let mut starts = BTreeMap::new();
-        for (edit, Step { effect, after, confidence }) in self.steps() {
+        for (edit, EditStep { effect, after, confidence }) in self.steps() {
             if let (None, Some(&to)) = (after, self.by_instance.get(&effect.instance)) {
                 let strongest = starts.entry((edit, to)).or_insert(Link::Probable);
                 *strongest = Link::of_effect(confidence).max(*strongest);
@@ -196,7 +196,7 @@ impl<'a> Chart<'a> {
                 *strongest = link.max(*strongest);
             }
         }
-        for (_, Step { effect, after, confidence }) in self.steps() {
+        for (_, EditStep { effect, after, confidence }) in self.steps() {
             let node = |id| self.by_instance.get(&id).copied();
             if let Some(ends) = after.and_then(node).zip(node(effect.instance)) {
                 links.entry(ends).or_insert(Link::of_effect(confidence));

@@ -6,10 +6,10 @@ mod syntax;
 
 use itertools::Itertools;
 
-use super::outline::{self, Limits, Part, Section, Topic, and_more};
+use super::outline::{self, Chapter, Limits, Section, Topic, and_more};
 use crate::review::Review;
 use crate::stored::PRIVACY_NOTE;
-use budget::{Draft, Rank};
+use budget::{Comment, Rank};
 
 /// GitHub allows 65,536 characters. We count bytes, of which there are never fewer.
 pub const LIMIT: usize = 60_000;
@@ -18,7 +18,7 @@ const LIMITS: Limits = Limits { entries: 25, ..Limits::BRIEF };
 
 /// `link` opens the review in a viewer.
 pub fn comment(review: &Review, link: Option<&str>) -> String {
-    let mut draft = Draft::default();
+    let mut draft = Comment::default();
     for (position, part) in outline::parts(review, LIMITS).iter().enumerate() {
         draft.add(Rank::Verdict, 1, heading(part));
         if let Some(link) = link.filter(|_| position == 0) {
@@ -43,7 +43,7 @@ pub fn comment(review: &Review, link: Option<&str>) -> String {
     draft.within(LIMIT)
 }
 
-fn heading(part: &Part) -> String {
+fn heading(part: &Chapter) -> String {
     let name = part.name.map(|name| syntax::code(name) + ": ").unwrap_or_default();
     let mut text = format!("\n## {name}{}\n", syntax::words(&part.verdict));
     if !part.tally.is_empty() {
@@ -58,7 +58,7 @@ fn heading(part: &Part) -> String {
     text
 }
 
-fn add_section(draft: &mut Draft, part: &Part, section: &Section) {
+fn add_section(draft: &mut Comment, part: &Chapter, section: &Section) {
     let rank = Rank::of(section.topic);
     draft.title(section.topic.title().map_or("\n".into(), |title| format!("\n### {title}\n\n")));
     for entry in &section.entries {
@@ -70,7 +70,7 @@ fn add_section(draft: &mut Draft, part: &Part, section: &Section) {
     }
 }
 
-fn add_findings(draft: &mut Draft, part: &Part) {
+fn add_findings(draft: &mut Comment, part: &Chapter) {
     let (section, rank) = (outline::findings(part.plan, LIMITS), Rank::of(Topic::Findings));
     draft.title("\n### Each finding, with its evidence and fixes\n\n".into());
     section.entries.iter().for_each(|it| draft.add(rank, 1, syntax::folded(part.plan, it)));
@@ -79,7 +79,7 @@ fn add_findings(draft: &mut Draft, part: &Part) {
     }
 }
 
-fn add_diffs(draft: &mut Draft, part: &Part) {
+fn add_diffs(draft: &mut Comment, part: &Chapter) {
     draft.title("\n### Each change in detail\n\n".into());
     let mut remaining = part.plan.instances.iter().filter(|instance| instance.is_changed()).count();
     for entry in outline::details(part.plan, LIMITS).take(2 * LIMITS.entries) {

@@ -6,7 +6,7 @@ use std::fmt::Write;
 use itertools::Itertools;
 
 use crate::render::escape::{markup, shortened, visible};
-use crate::render::outline::{Entry, Line, Marker, Row};
+use crate::render::outline::{Entry, Marker, Row, RowContent};
 use crate::render::{diff_text, html};
 use crate::review::{DiffLine, Mark, PlanReview, Severity};
 use crate::secret::{Sentence, Span};
@@ -104,7 +104,8 @@ pub fn list(plan: &PlanReview, rows: &[Row]) -> String {
 
 /// The entry's headline, with the rest folded beneath it.
 pub fn folded(plan: &PlanReview, entry: &Entry) -> String {
-    let Some((Row { content: Line::Item(marker, headline), .. }, body)) = entry.rows.split_first()
+    let Some((Row { content: RowContent::Item(marker, headline), .. }, body)) =
+        entry.rows.split_first()
     else {
         return list(plan, &entry.rows);
     };
@@ -123,34 +124,34 @@ fn rows(plan: &PlanReview, rows: &[Row], levels_in: usize) -> String {
     for row in rows {
         let indent = "  ".repeat(row.depth + levels_in);
         match &row.content {
-            Line::Item(kind, text) => {
+            RowContent::Item(kind, text) => {
                 let (open, close) = if kind.is_loud() { ("<b>", "</b>") } else { ("", "") };
                 let _ = write!(out, "{}- {}{open}", "  ".repeat(row.depth), marker(*kind));
                 push_sentence(&mut out, plan, text);
                 out.push_str(close);
             }
-            Line::Point(kind, label, text) => {
+            RowContent::Point(kind, label, text) => {
                 let _ = write!(out, "- {}", marker(*kind));
                 if !label.is_empty() {
                     let _ = write!(out, "<b>{}</b> · ", words(label));
                 }
                 push_sentence(&mut out, plan, text);
             }
-            Line::Text(text) | Line::Aside(text) => {
+            RowContent::Text(text) | RowContent::Aside(text) => {
                 if in_paragraph {
                     out.insert_str(out.len() - 1, "  ");
                 }
                 out.push_str(&indent);
                 push_sentence(&mut out, plan, text);
             }
-            Line::Code(code) => push_fenced(&mut out, &indent, code.language, &code.lines),
-            Line::Tucked(code) => {
+            RowContent::Code(code) => push_fenced(&mut out, &indent, code.language, &code.lines),
+            RowContent::Tucked(code) => {
                 let count = code.lines.len();
                 let _ = write!(out, "{indent}<details><summary>{count} lines</summary>\n\n");
                 push_fenced(&mut out, &indent, code.language, &code.lines);
                 let _ = write!(out, "\n\n{indent}</details>\n");
             }
-            Line::Diff(lines) => {
+            RowContent::Diff(lines) => {
                 let lines = lines.iter().map(|line| diff_line(line)).collect_vec();
                 push_fenced(&mut out, &indent, "diff", &lines);
             }
@@ -161,7 +162,10 @@ fn rows(plan: &PlanReview, rows: &[Row], levels_in: usize) -> String {
             out.push_str("</sub>");
         }
         out.push('\n');
-        in_paragraph = !matches!(row.content, Line::Code(_) | Line::Tucked(_) | Line::Diff(_));
+        in_paragraph = !matches!(
+            row.content,
+            RowContent::Code(_) | RowContent::Tucked(_) | RowContent::Diff(_)
+        );
     }
     out
 }

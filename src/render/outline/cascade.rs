@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::changes::{Told, circumstance_rows};
 use super::model::{Entry, Folding, Limits, Marker, Row, Section, Topic};
-use super::tree::{Node, Tree};
+use super::tree::{Tree, TreeNode};
 use super::{fold, names, pull_request, values};
 use crate::review::{Action, Edit, InstanceId, PlanReview, Root};
 use crate::secret::{Sentence, Shown, shown};
@@ -99,7 +99,7 @@ impl<'a> Cascade<'a, '_> {
     fn add(
         &mut self,
         section: &mut Section<'a>,
-        nodes: &[Node<'a>],
+        nodes: &[TreeNode<'a>],
         edit: Option<&'a Edit>,
         roots: &[&'a Root],
     ) {
@@ -129,7 +129,7 @@ impl<'a> Cascade<'a, '_> {
     }
 
     /// What is destroyed and not yet shown, the way there, and the next step on from it.
-    fn worth_showing<'n>(&self, nodes: &'n [Node<'a>]) -> Vec<&'n Node<'a>> {
+    fn worth_showing<'n>(&self, nodes: &'n [TreeNode<'a>]) -> Vec<&'n TreeNode<'a>> {
         let is_new =
             nodes.iter().map(|it| it.members.iter().any(|&id| self.is_new(id))).collect_vec();
         let mut is_kept = is_new.clone();
@@ -142,7 +142,7 @@ impl<'a> Cascade<'a, '_> {
         nodes.iter().zip(is_kept).filter(|(_, is_kept)| *is_kept).map(|(node, _)| node).collect()
     }
 
-    fn rows(&self, node: &Node<'a>, edit: Option<&Edit>) -> Vec<Row<'a>> {
+    fn rows(&self, node: &TreeNode<'a>, edit: Option<&Edit>) -> Vec<Row<'a>> {
         let (plan, depth) = (self.plan, (node.depth + usize::from(edit.is_some())).min(DEEPEST));
         let first = &plan.instances[node.members[0]];
         // An update at the top comes through nothing: its changes are where the tree begins.

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use itertools::Itertools;
 
 use super::changes::{most_serious_groups, reason_row, reasons, told_reasons};
-use super::model::{Entry, Limits, Line, Marker, Row};
+use super::model::{Entry, Limits, Marker, Row, RowContent};
 use super::warnings::{code_row, finding_rows, problem_rows};
 use super::{names, origins, values};
 use crate::review::{
@@ -22,7 +22,7 @@ pub fn explanation(plan: &PlanReview, id: InstanceId) -> Vec<(&'static str, Vec<
         .iter()
         .filter(|finding| finding.instances.contains(&id) || finding.related.contains(&id));
     let diff = (!instance.diff.0.is_empty())
-        .then(|| Row::new(0, Line::Diff(instance.diff.0.iter().collect())));
+        .then(|| Row::new(0, RowContent::Diff(instance.diff.0.iter().collect())));
     let (answer, candidates): (Vec<_>, Vec<_>) =
         plan.chain(id).into_iter().partition(|step| step.confidence.is_answer());
     let rows = |steps: &[ChainStep]| steps.iter().flat_map(|it| step_rows(plan, it)).collect();
@@ -119,5 +119,5 @@ fn brief_diff_rows(diff: &Diff, limits: Limits) -> impl Iterator<Item = Row<'_>>
     let telling = diff.0.iter().filter(|line| line.role != Role::Effect);
     let shown: Vec<_> = telling.take(limits.lines).collect();
     let rest = Row::more(0, diff.0.len() - shown.len(), "line");
-    (!shown.is_empty()).then(|| Row::new(0, Line::Diff(shown))).into_iter().chain(rest)
+    (!shown.is_empty()).then(|| Row::new(0, RowContent::Diff(shown))).into_iter().chain(rest)
 }

@@ -11,12 +11,12 @@ use crate::secret::{Sentence, Span};
 
 /// Identifies a block of the configuration: what instances share when only their keys differ.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Block(u64);
+pub struct BlockId(u64);
 
-pub fn block(plan: &PlanReview, id: InstanceId) -> Block {
+pub fn block(plan: &PlanReview, id: InstanceId) -> BlockId {
     let mut hasher = FxHasher::default();
     hash_name(plan, id, Folding::ByBlock, &mut hasher);
-    Block(hasher.finish())
+    BlockId(hasher.finish())
 }
 
 fn hash_name(plan: &PlanReview, id: InstanceId, folding: Folding, hasher: &mut FxHasher) {

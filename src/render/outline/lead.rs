@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::model::{Limits, Line, Marker, Row, Section, Topic, and_more};
+use super::model::{Limits, Marker, Row, RowContent, Section, Topic, and_more};
 use super::{names, pull_request, warnings};
 use crate::review::{
     Action, Clause, Confidence, Edit, Finding, Fix, InstanceId, Origin, OriginId, OriginKind,
@@ -19,7 +19,7 @@ const MAX_MILD: usize = 3;
 /// One line of the answer. Its text has at least one of a finding and an origin behind it, unless it
 /// only counts or sums up.
 #[derive(Default)]
-pub struct Point<'a> {
+pub struct LeadPoint<'a> {
     pub severity: Option<Severity>,
     /// Empty for a remark that stands apart.
     pub label: Shown,
@@ -32,7 +32,7 @@ pub struct Point<'a> {
 
 type Open<'a> = (usize, &'a Finding);
 
-pub fn points(plan: &PlanReview, limits: Limits) -> Vec<Point<'_>> {
+pub fn points(plan: &PlanReview, limits: Limits) -> Vec<LeadPoint<'_>> {
     let (causes, harms): (Vec<_>, Vec<_>) =
         plan.open_findings().into_iter().partition(|(_, it)| it.question() == Question::Why);
     let mut lead = Lead { plan, limits, points: Vec::new(), causes: causes.clone() };
@@ -51,10 +51,10 @@ pub fn points(plan: &PlanReview, limits: Limits) -> Vec<Point<'_>> {
     lead.points
 }
 
-pub fn section(points: Vec<Point<'_>>, limits: Limits) -> Section<'_> {
-    let entries = points.into_iter().map(|Point { severity, label, text, fix, .. }| {
+pub fn section(points: Vec<LeadPoint<'_>>, limits: Limits) -> Section<'_> {
+    let entries = points.into_iter().map(|LeadPoint { severity, label, text, fix, .. }| {
         let marker = severity.map_or(Marker::Plain, Marker::Severity);
-        let point = Row::new(0, Line::Point(marker, label, text));
+        let point = Row::new(0, RowContent::Point(marker, label, text));
         [point].into_iter().chain(fix.and_then(|fix| warnings::snippet_row(fix, limits))).collect()
     });
     Section::whole(Topic::Lead, entries)
@@ -63,7 +63,7 @@ pub fn section(points: Vec<Point<'_>>, limits: Limits) -> Section<'_> {
 struct Lead<'a> {
     plan: &'a PlanReview,
     limits: Limits,
-    points: Vec<Point<'a>>,
+    points: Vec<LeadPoint<'a>>,
     /// The findings that say why, and that are not told yet.
     causes: Vec<Open<'a>>,
 }
@@ -145,10 +145,15 @@ impl<'a> Lead<'a> {
                 own.iter().position(|(at, it)| restates(it, origin) && behind[at].len() == 1);
             let point = match restating.map(|at| own.remove(at)) {
                 Some((at, finding)) => [Some(point_of(at, finding, text)), own_fix(at, finding)],
-                None => [Some(Point { label: "Why".into(), text, ..Point::default() }), None],
+                None => {
+                    [Some(LeadPoint { label: "Why".into(), text, ..LeadPoint::default() }), None]
+                }
             };
             self.points.extend(
-                point.into_iter().flatten().map(|it| Point { origin: Some(outcome.origin), ..it }),
+                point
+                    .into_iter()
+                    .flatten()
+                    .map(|it| LeadPoint { origin: Some(outcome.origin), ..it }),
             );
             self.findings(&own, true);
         }
@@ -185,11 +190,11 @@ impl<'a> Lead<'a> {
                 Some(outcome) => self.origin_text(outcome),
                 None => self.sentence(origin, &[]),
             };
-            self.points.push(Point {
+            self.points.push(LeadPoint {
                 label: label.into(),
                 text,
                 origin: Some(origin),
-                ..Point::default()
+                ..LeadPoint::default()
             });
         }
         self.count(all.count(), label);
@@ -197,10 +202,10 @@ impl<'a> Lead<'a> {
 
     fn count(&mut self, origins: usize, label: &'static str) {
         let text = Sentence::new(and_more(origins, "origin"));
-        self.points.extend((origins > 0).then(|| Point {
+        self.points.extend((origins > 0).then(|| LeadPoint {
             label: label.into(),
             text,
-            ..Point::default()
+            ..LeadPoint::default()
         }));
     }
 
@@ -250,7 +255,7 @@ impl<'a> Lead<'a> {
             let title = pull_request::unrelated_topic(edits).title().unwrap_or_default();
             let nothing = Shown::join(self.plan.nothing_unrelated().split(": "), ", as ");
             let text = shown!("{}: {}", title, nothing.in_lower_case());
-            self.points.push(Point { text: Sentence::new(text), ..Point::default() });
+            self.points.push(LeadPoint { text: Sentence::new(text), ..LeadPoint::default() });
         }
     }
 
@@ -267,7 +272,7 @@ impl<'a> Lead<'a> {
             if finding.question() == Question::Outage && point.fix?.snippet.is_none() {
                 return None;
             }
-            Some(Point {
+            Some(LeadPoint {
                 text: Sentence::new(&finding.label).words(": ").then(point.text),
                 ..point
             })
@@ -276,15 +281,15 @@ impl<'a> Lead<'a> {
     }
 }
 
-fn point_of<'a>(position: usize, finding: &Finding, text: Sentence) -> Point<'a> {
+fn point_of<'a>(position: usize, finding: &Finding, text: Sentence) -> LeadPoint<'a> {
     let (severity, label) = (Some(finding.severity), finding.label.clone());
-    Point { severity, label, text, finding: Some(position), ..Point::default() }
+    LeadPoint { severity, label, text, finding: Some(position), ..LeadPoint::default() }
 }
 
-fn own_fix(position: usize, finding: &Finding) -> Option<Point<'_>> {
+fn own_fix(position: usize, finding: &Finding) -> Option<LeadPoint<'_>> {
     let fix = finding.first_fix()?;
     let (label, text) = ("Fix".into(), fix.advice.clone());
-    Some(Point { label, text, finding: Some(position), fix: Some(fix), ..Point::default() })
+    Some(LeadPoint { label, text, finding: Some(position), fix: Some(fix), ..LeadPoint::default() })
 }
 
 /// Whether a finding and an origin tell of the same event.

@@ -19,9 +19,11 @@ mod values;
 mod warnings;
 
 pub use detail::{details, explanation};
-pub use fold::{Block, block};
-pub use lead::{Point, points};
-pub use model::{Code, Entry, Folding, Limits, Line, Marker, Part, Row, Section, Topic, and_more};
+pub use fold::{BlockId, block};
+pub use lead::{LeadPoint, points};
+pub use model::{
+    Chapter, Code, Entry, Folding, Limits, Marker, Row, RowContent, Section, Topic, and_more,
+};
 pub use names::Namer;
 pub use overview::headline;
 pub use warnings::findings;
@@ -33,7 +35,7 @@ use crate::secret::Sentence;
 use changes::Told;
 
 /// The overview if there are several plans, then each plan, starting with the one that matters most.
-pub fn parts(review: &Review, limits: Limits) -> Vec<Part<'_>> {
+pub fn parts(review: &Review, limits: Limits) -> Vec<Chapter<'_>> {
     let mut parts = match review.plans.as_slice() {
         [plan] => vec![part(plan, review.notices.iter().chain(&plan.notices), limits)],
         plans => {
@@ -42,7 +44,7 @@ pub fn parts(review: &Review, limits: Limits) -> Vec<Part<'_>> {
             let others = others.sorted_by_key(|&position| is_earlier(position));
             let named = [review.opening_plan].into_iter().chain(others).map(|position| {
                 let plan = &plans[position];
-                Part { name: Some(&plan.name), ..part(plan, &plan.notices, limits) }
+                Chapter { name: Some(&plan.name), ..part(plan, &plan.notices, limits) }
             });
             [overview::part(review, limits)].into_iter().chain(named).collect()
         }
@@ -57,7 +59,7 @@ fn part<'a>(
     plan: &'a PlanReview,
     notices: impl IntoIterator<Item = &'a Sentence>,
     limits: Limits,
-) -> Part<'a> {
+) -> Chapter<'a> {
     let mut sections = vec![
         warnings::notices(notices, plan.would_settle.as_ref(), limits),
         warnings::problems(plan, limits),
@@ -81,7 +83,7 @@ fn part<'a>(
         let rows = sections.iter_mut().flat_map(|it| &mut it.entries).flat_map(|it| &mut it.rows);
         rows.filter_map(|row| row.content.sentence_mut()).for_each(|it| *it = namer.name(it));
     }
-    Part {
+    Chapter {
         plan,
         is_overview: false,
         name: None,

@@ -44,7 +44,7 @@ impl Limits {
 }
 
 /// One plan, or the overview of several. Sentences within refer to `plan`.
-pub struct Part<'a> {
+pub struct Chapter<'a> {
     pub plan: &'a PlanReview,
     pub is_overview: bool,
     /// The plan's name, where there are several.
@@ -140,11 +140,11 @@ pub struct Entry<'a> {
 pub struct Row<'a> {
     /// Of the item that it is, or that it belongs to. Items go one deeper at a time.
     pub depth: usize,
-    pub content: Line<'a>,
+    pub content: RowContent<'a>,
     pub place: Option<&'a Place>,
 }
 
-pub enum Line<'a> {
+pub enum RowContent<'a> {
     Item(Marker, Sentence),
     /// An item with a label, which may be empty. The labels of a section stand in a column.
     Point(Marker, Shown, Sentence),
@@ -199,33 +199,33 @@ impl Marker {
     }
 }
 
-impl Line<'_> {
+impl RowContent<'_> {
     pub(super) fn sentence_mut(&mut self) -> Option<&mut Sentence> {
         match self {
-            Line::Item(_, text)
-            | Line::Point(_, _, text)
-            | Line::Text(text)
-            | Line::Aside(text) => Some(text),
-            Line::Code(_) | Line::Tucked(_) | Line::Diff(_) => None,
+            RowContent::Item(_, text)
+            | RowContent::Point(_, _, text)
+            | RowContent::Text(text)
+            | RowContent::Aside(text) => Some(text),
+            RowContent::Code(_) | RowContent::Tucked(_) | RowContent::Diff(_) => None,
         }
     }
 }
 
 impl<'a> Row<'a> {
-    pub(super) fn new(depth: usize, content: Line<'a>) -> Self {
+    pub(super) fn new(depth: usize, content: RowContent<'a>) -> Self {
         Self { depth, content, place: None }
     }
 
     pub(super) fn item(depth: usize, marker: Marker, text: Sentence) -> Self {
-        Self::new(depth, Line::Item(marker, text))
+        Self::new(depth, RowContent::Item(marker, text))
     }
 
     pub(super) fn text(depth: usize, text: Sentence) -> Self {
-        Self::new(depth, Line::Text(text))
+        Self::new(depth, RowContent::Text(text))
     }
 
     pub(super) fn aside(depth: usize, text: Sentence) -> Self {
-        Self::new(depth, Line::Aside(text))
+        Self::new(depth, RowContent::Aside(text))
     }
 
     /// A name that a value passes through.
@@ -249,8 +249,8 @@ impl<'a> Row<'a> {
 
     pub(super) fn into_item(self) -> Self {
         match self.content {
-            Line::Text(text) | Line::Aside(text) => {
-                Self { content: Line::Item(Marker::Plain, text), ..self }
+            RowContent::Text(text) | RowContent::Aside(text) => {
+                Self { content: RowContent::Item(Marker::Plain, text), ..self }
             }
             _ => self,
         }

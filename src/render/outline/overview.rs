@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::model::{Limits, Marker, Part, Row, Section, Topic};
+use super::model::{Chapter, Limits, Marker, Row, Section, Topic};
 use super::warnings;
 use crate::prose::counted;
 use crate::review::{Action, Compared, Comparison, PlanReview, Review, Summary};
@@ -24,7 +24,7 @@ pub fn tally(summary: Summary) -> Vec<(Marker, String)> {
     present.map(|(marker, count, words)| (marker, format!("{count} {words}"))).collect()
 }
 
-pub fn part(review: &Review, limits: Limits) -> Part<'_> {
+pub fn part(review: &Review, limits: Limits) -> Chapter<'_> {
     let leading = review.leading_comparison().map(|(_, comparison)| comparison);
     let others = review.comparisons.iter().filter(|it| Some(*it) != leading);
     let mut sections = vec![
@@ -37,7 +37,7 @@ pub fn part(review: &Review, limits: Limits) -> Part<'_> {
     if leading.is_some() {
         sections[1..].rotate_right(1);
     }
-    Part {
+    Chapter {
         plan: &review.plans[0],
         is_overview: true,
         name: None,

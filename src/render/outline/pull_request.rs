@@ -4,7 +4,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::model::{Entry, Limits, Marker, Row, Section, Topic};
-use super::tree::{Node, Tree};
+use super::tree::{Tree, TreeNode};
 use super::{names, origins};
 use crate::prose::counted;
 use crate::review::{Action, Edit, Edits, InstanceId, Origin, OriginId, Outcome, PlanReview};
@@ -107,7 +107,7 @@ fn edit_rows<'a>(plan: &'a PlanReview, edit: &'a Edit, outcome: Option<Outcome>)
 }
 
 /// ", through `port`, together with `main.tf:3` (probably)".
-fn way(plan: &PlanReview, edit: &Edit, node: &Node) -> Sentence {
+fn way(plan: &PlanReview, edit: &Edit, node: &TreeNode) -> Sentence {
     let mut text = Sentence::default();
     if let Some(&through) = node.link.through.first() {
         text = text.words(", through ").code(through);

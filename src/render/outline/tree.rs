@@ -11,7 +11,7 @@ use crate::secret::{Shown, Span};
 
 /// How a change follows from the one above it, or from what starts the tree.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Link<'a> {
+pub struct Relation<'a> {
     /// The arguments that it arrives by.
     pub through: Vec<&'a Shown>,
     pub confidence: Confidence,
@@ -19,9 +19,9 @@ pub struct Link<'a> {
     pub needs_others: bool,
 }
 
-pub struct Node<'a> {
+pub struct TreeNode<'a> {
     pub members: Vec<InstanceId>,
-    pub link: Link<'a>,
+    pub link: Relation<'a>,
     /// 0 at the top.
     pub depth: usize,
     /// A position among the nodes, before this one's.
@@ -31,9 +31,9 @@ pub struct Node<'a> {
 pub struct Tree<'a> {
     plan: &'a PlanReview,
     limits: Limits,
-    nodes: Vec<Node<'a>>,
+    nodes: Vec<TreeNode<'a>>,
     by_instance: FxHashMap<InstanceId, Option<usize>>,
-    by_likeness: FxHashMap<(Option<usize>, Link<'a>, Likeness), usize>,
+    by_likeness: FxHashMap<(Option<usize>, Relation<'a>, Likeness), usize>,
 }
 
 impl<'a> Tree<'a> {
@@ -43,7 +43,7 @@ impl<'a> Tree<'a> {
     }
 
     /// The changes that list an edit as their origin.
-    pub fn of_edit(plan: &'a PlanReview, edit: &'a Edit, limits: Limits) -> Vec<Node<'a>> {
+    pub fn of_edit(plan: &'a PlanReview, edit: &'a Edit, limits: Limits) -> Vec<TreeNode<'a>> {
         let mut tree = Self::new(plan, limits);
         for effect in &edit.effects {
             let mut origins = plan.instances[effect.instance].origins.iter();
@@ -51,7 +51,7 @@ impl<'a> Tree<'a> {
             match listed.filter(|it| it.is_answer() || !limits.abridges()) {
                 Some(confidence) => {
                     let through = Vec::from_iter(Some(&effect.through).filter(|it| !it.is_empty()));
-                    let link = Link { through, confidence, needs_others: effect.needs_others };
+                    let link = Relation { through, confidence, needs_others: effect.needs_others };
                     tree.add(effect.instance, effect.after, link);
                 }
                 // What follows from it moves up.
@@ -62,11 +62,11 @@ impl<'a> Tree<'a> {
     }
 
     /// Like roots, laid over one another.
-    pub fn of_roots(plan: &'a PlanReview, roots: &[&Root], limits: Limits) -> Vec<Node<'a>> {
+    pub fn of_roots(plan: &'a PlanReview, roots: &[&Root], limits: Limits) -> Vec<TreeNode<'a>> {
         let mut tree = Self::new(plan, limits);
         for root in roots {
             let through = values::decisive_names(&plan.instances[root.instance]);
-            let link = Link { through, confidence: root.confidence(), needs_others: false };
+            let link = Relation { through, confidence: root.confidence(), needs_others: false };
             tree.add(root.instance, None, link);
         }
         for (cause, consequence) in roots.iter().flat_map(|root| root.steps()) {
@@ -82,7 +82,7 @@ impl<'a> Tree<'a> {
             tree.add(
                 id,
                 Some(cause),
-                Link { through: through.unique().collect(), confidence, needs_others: false },
+                Relation { through: through.unique().collect(), confidence, needs_others: false },
             );
         }
         tree.in_reading_order()
@@ -92,7 +92,7 @@ impl<'a> Tree<'a> {
         *self.by_instance.get(&instance?)?
     }
 
-    fn add(&mut self, id: InstanceId, after: Option<InstanceId>, link: Link<'a>) {
+    fn add(&mut self, id: InstanceId, after: Option<InstanceId>, link: Relation<'a>) {
         if self.by_instance.contains_key(&id) {
             return;
         }
@@ -101,19 +101,19 @@ impl<'a> Tree<'a> {
         let position = *self.by_likeness.entry(key).or_insert(self.nodes.len());
         if position == self.nodes.len() {
             let depth = parent.map_or(0, |parent| self.nodes[parent].depth + 1);
-            self.nodes.push(Node { members: Vec::new(), link, depth, parent });
+            self.nodes.push(TreeNode { members: Vec::new(), link, depth, parent });
         }
         self.nodes[position].members.push(id);
         self.by_instance.insert(id, Some(position));
     }
 
-    fn in_reading_order(self) -> Vec<Node<'a>> {
+    fn in_reading_order(self) -> Vec<TreeNode<'a>> {
         let by_parent =
             self.nodes.into_iter().enumerate().map(|(at, node)| (node.parent, (at, node)));
         let mut children = by_parent.into_group_map();
         let mut beneath = |old: Option<usize>, parent: Option<usize>| {
             let nodes = children.remove(&old).unwrap_or_default().into_iter().rev();
-            nodes.map(move |(at, node)| (at, Node { parent, ..node }))
+            nodes.map(move |(at, node)| (at, TreeNode { parent, ..node }))
         };
         let (mut pending, mut ordered) = (beneath(None, None).collect_vec(), Vec::new());
         while let Some((old, node)) = pending.pop() {

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::model::{Code, Limits, Line, Marker, Row, Section, Topic, more};
+use super::model::{Code, Limits, Marker, Row, RowContent, Section, Topic, more};
 use crate::review::{
     Finding, Fix, PlanReview, Problem, ProblemKind, Severity, Snippet, doubt_notice,
 };
@@ -126,8 +126,8 @@ pub fn code_row<'a>(language: &'static str, text: &'a str, limits: Limits) -> Op
             Some(Row::aside(0, Sentence::new(shown!("({} lines, too many to show here)", lines))))
         }
         lines if lines > MAX_CODE_LINES_IN_VIEW && limits.abridges() => {
-            Some(Row::new(0, Line::Tucked(code)))
+            Some(Row::new(0, RowContent::Tucked(code)))
         }
-        _ => Some(Row::new(0, Line::Code(code))),
+        _ => Some(Row::new(0, RowContent::Code(code))),
     }
 }

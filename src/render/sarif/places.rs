@@ -13,25 +13,25 @@ pub trait Sources {
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Spot {
+pub struct Region {
     /// As the review shows it.
     pub file: String,
     pub first: usize,
     pub last: usize,
 }
 
-impl Spot {
+impl Region {
     pub fn line(file: &str, line: usize) -> Self {
         Self { file: file.into(), first: line, last: line }
     }
 }
 
-pub fn of_edit(edits: &Edits, edit: &Edit) -> Spot {
+pub fn of_edit(edits: &Edits, edit: &Edit) -> Region {
     let Lines { file, first, last } = edit.lines();
     let file = &edits.files[file];
     match edit.new {
-        Some(_) => Spot { file: file.path.to_string(), first, last },
-        None => Spot::line(&file.path, line_before(file, first)),
+        Some(_) => Region { file: file.path.to_string(), first, last },
+        None => Region::line(&file.path, line_before(file, first)),
     }
 }
 
@@ -49,17 +49,17 @@ fn line_before(file: &EditedFile, removed: usize) -> usize {
 }
 
 /// Its block or, for one in a downloaded module, the call that leads there.
-pub fn of_block(plan: &PlanReview, id: InstanceId, sources: &dyn Sources) -> Option<Spot> {
+pub fn of_block(plan: &PlanReview, id: InstanceId, sources: &dyn Sources) -> Option<Region> {
     let instance = &plan.instances[id];
     let own = |place: &Place| {
-        (!place.file.contains(DOWNLOADS)).then(|| Spot::line(&place.file, place.line))
+        (!place.file.contains(DOWNLOADS)).then(|| Region::line(&place.file, place.line))
     };
     let call = |place: &Place| {
         let module = &plan.modules[plan.resources[instance.resource].module];
         let around = std::iter::successors(Some(module), |it| Some(&plan.modules[it.parent?]));
         let outermost = around.take_while(|it| it.parent.is_some()).last()?;
         let (file, line) = sources.call(place.file.split_once(DOWNLOADS)?.0, &outermost.name)?;
-        Some(Spot::line(&file, line))
+        Some(Region::line(&file, line))
     };
     let origins = instance.origins.iter().filter(|it| it.confidence().is_answer());
     let mut origins = origins.filter_map(|it| plan.origins[it.origin].place.as_ref());

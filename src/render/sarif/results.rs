@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::places::{self, Sources, Spot};
+use super::places::{self, Region, Sources};
 use crate::review::{
     Action, Confidence, Edit, Edits, Finding, InstanceId, OriginId, Outcome, PlanReview, Severity,
     Snippet,
@@ -13,18 +13,18 @@ const MAX_NAMED: usize = 10;
 const MAX_SPOTS: usize = 20;
 
 #[derive(Clone)]
-pub struct Rule {
+pub struct SarifRule {
     pub id: String,
     pub label: String,
     pub description: String,
 }
 
 pub struct Remark {
-    pub rule: Rule,
+    pub rule: SarifRule,
     pub severity: Severity,
     /// How many instances it concerns.
     pub weight: usize,
-    pub spot: Spot,
+    pub spot: Region,
     pub is_on_edit: bool,
     pub lines: Vec<String>,
     /// If all of it is accepted: each reason, and whether that stands in the sources.
@@ -50,14 +50,14 @@ pub fn of(plan: &PlanReview, is_named: bool, sources: &dyn Sources) -> Vec<Remar
 fn of_partial(plan: &PlanReview) -> Remark {
     let description = "The input may lack changes that the plan has. Review the whole plan.";
     Remark {
-        rule: Rule {
+        rule: SarifRule {
             id: "partial_plan".into(),
             label: "Partial plan".into(),
             description: description.into(),
         },
         severity: Severity::Danger,
         weight: usize::MAX,
-        spot: Spot::line(&plan.name, 1),
+        spot: Region::line(&plan.name, 1),
         is_on_edit: false,
         acceptances: Vec::new(),
         lines: vec![format!("{}.", plan.verdict), description.into()],
@@ -65,7 +65,7 @@ fn of_partial(plan: &PlanReview) -> Remark {
 }
 
 fn of_finding(plan: &PlanReview, finding: &Finding, sources: &dyn Sources) -> Vec<Remark> {
-    let rule = Rule {
+    let rule = SarifRule {
         id: finding.kind.to_string(),
         label: finding.label.to_string(),
         description: format!(
@@ -124,7 +124,7 @@ fn of_finding(plan: &PlanReview, finding: &Finding, sources: &dyn Sources) -> Ve
     if spots.is_empty() {
         // GitHub refuses a result without a place.
         let near = finding.related.iter().find_map(block);
-        spots.push((near.unwrap_or_else(|| Spot::line(&plan.name, 1)), None));
+        spots.push((near.unwrap_or_else(|| Region::line(&plan.name, 1)), None));
     }
     spots.into_iter().take(MAX_SPOTS).map(|(spot, cause)| remark(spot, cause)).collect()
 }
@@ -134,7 +134,7 @@ fn causing_edits(
     plan: &PlanReview,
     id: InstanceId,
     is_wanted: &dyn Fn(OriginId) -> bool,
-) -> Vec<(Confidence, Spot, String)> {
+) -> Vec<(Confidence, Region, String)> {
     let answers = plan.instances[id].origins.iter().filter(|it| it.confidence().is_answer());
     let edits = answers.filter(|it| is_wanted(it.origin)).filter_map(|it| {
         let edits = plan.edits.as_ref()?;
@@ -179,7 +179,7 @@ fn of_edit(plan: &PlanReview, edits: &Edits, edit: &Edit, outcomes: &[Outcome]) 
     };
     let is_answer = destroyed.first().is_some_and(|(confidence, ..)| confidence.is_answer());
     Some(Remark {
-        rule: Rule { id: id.into(), label: label.into(), description: description.into() },
+        rule: SarifRule { id: id.into(), label: label.into(), description: description.into() },
         severity: if is_answer { Severity::Warning } else { Severity::Note },
         weight: destroyed.len(),
         spot: places::of_edit(edits, edit),

@@ -1,7 +1,7 @@
 //! What the marks in a scene mean. Only those that occur are explained.
 
 use super::{edges, nodes};
-use crate::layout::{ACTIONS, EdgeKind, Node, Scene, action_name};
+use crate::layout::{ACTIONS, EdgeKind, Scene, SceneNode, action_name};
 use crate::render::escape::markup;
 use crate::review::{Confidence, Severity};
 
@@ -45,7 +45,7 @@ pub fn legend(scene: &Scene) -> Vec<LegendEntry> {
 
 /// Also the cards and the alerts, for a picture that stands alone.
 pub(super) fn whole_legend(scene: &Scene, has_selection: bool) -> Vec<LegendEntry> {
-    let occurs = |test: &dyn Fn(&Node) -> bool| {
+    let occurs = |test: &dyn Fn(&SceneNode) -> bool| {
         scene.nodes.iter().any(|node| !node.open && !node.key.is_edit() && test(node))
     };
     let actions = ACTIONS.into_iter().filter(|&it| occurs(&|node| node.tally.worst() == it));

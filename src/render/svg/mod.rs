@@ -14,7 +14,7 @@ pub use painter::Painter;
 
 use super::escape::markup;
 use crate::layout::metrics::{NAME, SMALL};
-use crate::layout::{Highlight, Index, Scene, ViewState};
+use crate::layout::{Highlight, Scene, SceneIndex, ViewState};
 use crate::review::PlanReview;
 
 const THEME: &str = include_str!("../../../style/theme.css");
@@ -42,7 +42,7 @@ pub fn elements(painter: &Painter) -> String {
 
 /// The view that the page opens on.
 pub fn render(plan: &PlanReview) -> String {
-    picture(plan, &Scene::new(plan, &Index::new(plan), &ViewState::opening(plan)), None).svg
+    picture(plan, &Scene::new(plan, &SceneIndex::new(plan), &ViewState::opening(plan)), None).svg
 }
 
 pub struct Picture {

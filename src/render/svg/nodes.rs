@@ -6,7 +6,7 @@ use super::painter::Painter;
 use super::speech;
 use crate::layout::layered::HEADING_HEIGHT;
 use crate::layout::metrics::{CARD_HEIGHT, LINE_HEIGHT, PADDING, symbol_width, toggle_width};
-use crate::layout::{Key, Node, action_name};
+use crate::layout::{NodeKey, SceneNode, action_name};
 use crate::render::escape::markup;
 use crate::review::Severity;
 
@@ -14,7 +14,7 @@ pub(super) const ALERT_WIDTH: i32 = 16;
 pub(super) const ROOT_WIDTH: i32 = 38;
 
 /// The cursor's node is always there, for a screen reader to find.
-pub(super) fn in_sight<'a>(painter: &'a Painter) -> impl Iterator<Item = (usize, &'a Node)> {
+pub(super) fn in_sight<'a>(painter: &'a Painter) -> impl Iterator<Item = (usize, &'a SceneNode)> {
     let nodes = painter.scene.nodes.iter().enumerate().skip(1);
     nodes.filter(|(at, node)| node.frame.overlaps(painter.window) || painter.cursor == Some(*at))
 }
@@ -33,10 +33,10 @@ pub(super) fn boxes(out: &mut String, painter: &Painter) {
     }
 }
 
-pub(super) fn box_classes(node: &Node) -> &'static str {
+pub(super) fn box_classes(node: &SceneNode) -> &'static str {
     match (node.key, node.depth % 2) {
-        (Key::Module(_), 0) => "box module inner",
-        (Key::Module(_), _) => "box module",
+        (NodeKey::Module(_), 0) => "box module inner",
+        (NodeKey::Module(_), _) => "box module",
         (_, 0) => "box unfolded inner",
         _ => "box unfolded",
     }
@@ -71,7 +71,7 @@ pub(super) fn labelled(out: &mut String, painter: &Painter) {
     }
 }
 
-pub(super) fn is_left_behind(node: &Node) -> bool {
+pub(super) fn is_left_behind(node: &SceneNode) -> bool {
     node.tally.left_behind > 0 && node.key.is_resource()
 }
 
@@ -89,7 +89,7 @@ pub(super) fn classes(painter: &Painter, at: usize) -> String {
     flags.iter().filter(|(holds, _)| *holds).map(|(_, class)| *class).collect::<Vec<_>>().join(" ")
 }
 
-fn heading(out: &mut String, node: &Node) {
+fn heading(out: &mut String, node: &SceneNode) {
     let (width, height) = (node.frame.width() - 6, HEADING_HEIGHT - 5);
     let _ =
         write!(out, r#"<rect class="grip" x="3" y="3" width="{width}" height="{height}" rx="6"/>"#);
@@ -101,7 +101,7 @@ fn heading(out: &mut String, node: &Node) {
     );
 }
 
-fn card(out: &mut String, node: &Node, ringed: bool) {
+fn card(out: &mut String, node: &SceneNode, ringed: bool) {
     let (width, height) = (node.frame.width(), node.frame.height());
     if node.label.toggle.is_some() {
         let _ = write!(
@@ -125,7 +125,7 @@ fn card(out: &mut String, node: &Node, ringed: bool) {
     }
 }
 
-fn words(out: &mut String, Node { label, frame, .. }: &Node) {
+fn words(out: &mut String, SceneNode { label, frame, .. }: &SceneNode) {
     let mut text = |class: &str, x: i32, y: i32, text: &str| {
         if !text.is_empty() {
             let _ = write!(out, r#"<text class="{class}" x="{x}" y="{y}">{}</text>"#, markup(text));
@@ -148,7 +148,7 @@ fn words(out: &mut String, Node { label, frame, .. }: &Node) {
     }
 }
 
-fn badges(out: &mut String, node: &Node) {
+fn badges(out: &mut String, node: &SceneNode) {
     let mut right = node.frame.width() - 5;
     if let Some(severity) = alert_of(node) {
         right -= ALERT_WIDTH;
@@ -160,12 +160,12 @@ fn badges(out: &mut String, node: &Node) {
     }
 }
 
-pub(super) fn is_root(node: &Node) -> bool {
+pub(super) fn is_root(node: &SceneNode) -> bool {
     node.tally.has_root && node.key.is_resource() && !node.open
 }
 
 /// A node that is left behind says so itself.
-pub(super) fn alert_of(node: &Node) -> Option<Severity> {
+pub(super) fn alert_of(node: &SceneNode) -> Option<Severity> {
     let severity = node.tally.severity.filter(|severity| *severity > Severity::Note);
     severity.filter(|_| !node.open && !is_left_behind(node))
 }

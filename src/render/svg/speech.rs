@@ -1,7 +1,7 @@
 //! What a screen reader says of each node: all that the picture shows of it.
 
 use super::edges::meaning;
-use crate::layout::{Edge, Key, Scene, actions_text};
+use crate::layout::{Edge, NodeKey, Scene, actions_text};
 use crate::review::{Confidence, PlanReview, Severity};
 
 /// How many of the edges that enter a node are read out.
@@ -25,9 +25,9 @@ impl<'a> Speeches<'a> {
         let (title, tally) = (&node.label.title, &node.tally);
         let state = if node.open { "open" } else { "closed" };
         let mut parts = vec![match node.key {
-            Key::Instance(id) => format!("{title} {}", self.plan.instances[id].fate()),
-            Key::Edit(_) => format!("Edit at {title}: {}", node.label.notes.join("; ")),
-            Key::OtherEdits => format!("{title}, {state}"),
+            NodeKey::Instance(id) => format!("{title} {}", self.plan.instances[id].fate()),
+            NodeKey::Edit(_) => format!("Edit at {title}: {}", node.label.notes.join("; ")),
+            NodeKey::OtherEdits => format!("{title}, {state}"),
             _ => format!("{title}, {state}: {}", actions_text(tally)),
         }];
         let remarks = [

@@ -6,7 +6,7 @@ mod palette;
 use anstyle::Style;
 
 use super::diff_text;
-use super::outline::{self, Limits, Line, Marker, Part, Row, Topic, and_more};
+use super::outline::{self, Chapter, Limits, Marker, Row, RowContent, Topic, and_more};
 use crate::review::{Action, DiffLine, InstanceId, PlanReview, Review, Role, Severity};
 use crate::secret::{Sentence, Span};
 use flow::Flow;
@@ -74,7 +74,7 @@ impl<'a> Printer<'a> {
         Self { flow: Flow::new(width), last_module: "", label_width: 0 }
     }
 
-    fn part(&mut self, part: &Part<'a>, limits: Limits) {
+    fn part(&mut self, part: &Chapter<'a>, limits: Limits) {
         self.flow.blank_line();
         if let Some(name) = part.name {
             self.paragraph(&format!("== {name} =="), HEADING);
@@ -90,8 +90,8 @@ impl<'a> Printer<'a> {
                 || section.topic == Topic::Roots && !limits.abridges();
             let rows = section.entries.iter().flat_map(|entry| &entry.rows);
             let labels = rows.filter_map(|row| match &row.content {
-                Line::Point(Marker::Severity(Severity::Note), ..) => None,
-                Line::Point(_, label, _) => Some(label.chars().count()),
+                RowContent::Point(Marker::Severity(Severity::Note), ..) => None,
+                RowContent::Point(_, label, _) => Some(label.chars().count()),
                 _ => None,
             });
             self.label_width = labels.filter(|&it| it <= WIDEST_LABEL).max().map_or(0, |it| it + 2);
@@ -107,7 +107,7 @@ impl<'a> Printer<'a> {
         }
     }
 
-    fn tally(&mut self, Part { tally, own_counts, .. }: &Part) {
+    fn tally(&mut self, Chapter { tally, own_counts, .. }: &Chapter) {
         for (position, (marker, words)) in tally.iter().enumerate() {
             self.flow.words(if position == 0 { "" } else { ", " }, PLAIN);
             self.flow.unbroken(words, palette::marker(*marker));
@@ -136,17 +136,17 @@ impl<'a> Printer<'a> {
         let inner = (row.depth + 1) * STEP + self.label_width;
         let (mut first, mut later) = (inner, inner + 2);
         match &row.content {
-            Line::Item(marker, text) => {
+            RowContent::Item(marker, text) => {
                 first = inner - 1 - marker.symbol().len();
                 self.flow.unbroken(marker.symbol(), palette::marker(*marker).bold());
                 self.flow.unbroken(" ", PLAIN);
                 self.sentence(plan, text, if marker.is_loud() { HEADING } else { PLAIN });
             }
-            Line::Point(_, label, text) if label.is_empty() => {
+            RowContent::Point(_, label, text) if label.is_empty() => {
                 (first, later) = (STEP, STEP);
                 self.sentence(plan, text, PLAIN);
             }
-            Line::Point(marker, label, text) => {
+            RowContent::Point(marker, label, text) => {
                 let symbol = if *marker == Marker::Plain { "" } else { marker.symbol() };
                 let start = format!(
                     "{symbol:>0$} {label:1$}",
@@ -158,14 +158,14 @@ impl<'a> Printer<'a> {
                 self.flow.words("  ", PLAIN);
                 self.sentence(plan, text, PLAIN);
             }
-            Line::Text(text) => self.sentence(plan, text, PLAIN),
-            Line::Aside(text) => self.sentence(plan, text, QUIET),
-            Line::Code(code) => return self.code(&code.lines, inner + 2),
-            Line::Tucked(code) => {
+            RowContent::Text(text) => self.sentence(plan, text, PLAIN),
+            RowContent::Aside(text) => self.sentence(plan, text, QUIET),
+            RowContent::Code(code) => return self.code(&code.lines, inner + 2),
+            RowContent::Tucked(code) => {
                 first += 2;
                 self.flow.words(&format!("({} lines, shown by --all)", code.lines.len()), QUIET);
             }
-            Line::Diff(lines) => return lines.iter().for_each(|line| self.diff_line(line)),
+            RowContent::Diff(lines) => return lines.iter().for_each(|line| self.diff_line(line)),
         }
         if let Some(place) = row.place {
             self.flow.words("  ", PLAIN);

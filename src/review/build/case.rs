@@ -4,7 +4,7 @@ use std::cell::RefCell;
 
 use rustc_hash::FxHashMap;
 
-use super::listing::Listing;
+use super::listing::ShownFiles;
 use crate::cause::Causes;
 use crate::graph::Graph;
 use crate::plan::config::Source;
@@ -24,7 +24,7 @@ pub struct Case<'a, 'p> {
     pub redacted: &'p RedactedInstances<'p>,
     /// Many reasons may quote one large expression.
     pub places: RefCell<FxHashMap<(*const Source, bool), Place>>,
-    pub listing: Option<Listing<'p>>,
+    pub listing: Option<ShownFiles<'p>>,
 }
 
 impl<'p> Case<'_, 'p> {

@@ -1,7 +1,7 @@
 //! Words for one edit: what is edited, and its old and new text.
 
 use super::Case;
-use crate::plan::revision::{Edit, EditId, Role};
+use crate::plan::revision::{Edit, EditId, EditRole};
 use crate::plan::{Key, path_text};
 use crate::review::{Origin, OriginKind, Place};
 use crate::secret::{Sentence, Shown, ShownStr, brief_change, shown};
@@ -77,11 +77,11 @@ impl<'p> Case<'_, 'p> {
         let within = |name: &str| self.name(&path_text(&[&[Key::from(name)], path].concat()));
         let is_in_tfvars = edit.spot().file.contains(".tfvars");
         match (edit.block.split_once('.'), &edit.role) {
-            (_, Role::Renames(old)) => start.code(self.name(old)),
-            (_, Role::ProviderVersion(name)) if !name.is_empty() => {
+            (_, EditRole::Renames(old)) => start.code(self.name(old)),
+            (_, EditRole::ProviderVersion(name)) if !name.is_empty() => {
                 Sentence::new("The provider ").code(self.name(name))
             }
-            (_, Role::Statement(_)) => {
+            (_, EditRole::Statement(_)) => {
                 Sentence::new(if edit.block == "import" { "An " } else { "A " })
                     .code(block)
                     .words(" block")
@@ -89,7 +89,7 @@ impl<'p> Case<'_, 'p> {
             _ if edit.block.is_empty() && !path.is_empty() && self.is_guess() => {
                 start.code(self.name(&path_text(path)))
             }
-            _ if edit.block.is_empty() && edit.role == Role::Plain => {
+            _ if edit.block.is_empty() && edit.role == EditRole::Plain => {
                 Sentence::new("The text of ").code(self.name(&edit.spot().file))
             }
             _ if edit.block.is_empty() => start.code(self.name(&edit.spot().file)),
@@ -120,21 +120,21 @@ impl<'p> Case<'_, 'p> {
             Some(text) => Sentence::new(words).code(short(text, 0)),
             None => Sentence::new(otherwise),
         };
-        let is_part = edit.role == Role::Element
-            || edit.block.is_empty() && edit.role == Role::Plain && !names_argument;
-        let is_value = !matches!(edit.role, Role::Declares | Role::File)
+        let is_part = edit.role == EditRole::Element
+            || edit.block.is_empty() && edit.role == EditRole::Plain && !names_argument;
+        let is_value = !matches!(edit.role, EditRole::Declares | EditRole::File)
             || !edit.path.is_empty()
             || edit.spot().file.contains(".tfvars");
         match (&edit.role, edit.old.is_some(), edit.new.is_some()) {
-            (Role::Renames(_), ..) => {
+            (EditRole::Renames(_), ..) => {
                 let name = if edit.block.is_empty() { &*edit.spot().file } else { &edit.block };
                 Sentence::new(" is renamed to ").code(self.name(name))
             }
-            (Role::Displaces(old), ..) => {
+            (EditRole::Displaces(old), ..) => {
                 Sentence::new(" takes the place of ").code(self.name(old))
             }
-            (Role::Reorders, ..) => Sentence::new(" is put in another order"),
-            (Role::Statement(named), _, is_there) if edit.path.is_empty() => {
+            (EditRole::Reorders, ..) => Sentence::new(" is put in another order"),
+            (EditRole::Statement(named), _, is_there) if edit.path.is_empty() => {
                 let named =
                     named.iter().map(|address| Sentence::default().code(self.name(address)));
                 Sentence::new(" for ").list(named, "and").words(if is_there {

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::Case;
-use super::listing::Listing;
+use super::listing::ShownFiles;
 use crate::plan::revision::{self, EditId, Revision};
 use crate::plan::{Action, InstanceId};
 use crate::review::{Edit, EditedFile, Edits, Effect, Note, PlanReview, SourceLine};
@@ -16,7 +16,7 @@ const MAX_LINE_BYTES: usize = 400;
 const MAX_INSIDE: usize = 12;
 
 impl<'p> Case<'_, 'p> {
-    pub(super) fn listing(&self) -> Option<Listing<'p>> {
+    pub(super) fn listing(&self) -> Option<ShownFiles<'p>> {
         let revision = self.plan.revision.as_ref()?;
         let open =
             if revision.variants.is_none() { self.open_texts() } else { OpenTexts::default() };
@@ -26,7 +26,7 @@ impl<'p> Case<'_, 'p> {
         });
         let files =
             revision.files.iter().map(|file| self.redactor.edited_lines(file, &open)).collect();
-        Some(Listing { revision, files, positions: sides.flatten().collect() })
+        Some(ShownFiles { revision, files, positions: sides.flatten().collect() })
     }
 
     fn open_texts(&self) -> OpenTexts {

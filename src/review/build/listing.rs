@@ -9,14 +9,14 @@ use crate::plan::revision::{self, Revision, Spot};
 use crate::review::Lines;
 use crate::secret::{ShownLine, ShownStr};
 
-pub struct Listing<'p> {
+pub struct ShownFiles<'p> {
     pub revision: &'p Revision,
     pub files: Vec<Vec<ShownLine>>,
     /// By side and path.
     pub positions: FxHashMap<(bool, Rc<str>), usize>,
 }
 
-impl<'p> Listing<'p> {
+impl<'p> ShownFiles<'p> {
     pub fn lines(&self, spot: &Spot, is_new: bool) -> Option<Lines> {
         let file = *self.positions.get(&(is_new, spot.file.clone()))?;
         Some(Lines {

@@ -10,12 +10,12 @@ pub(super) use words::not_compared;
 use super::PlanReview;
 use crate::plan::Plan;
 use crate::secret::Shown;
-use crate::stack::{Basis, Pair};
+use crate::stack::{Basis, PlanPair};
 use fates::Fates;
 
 /// `reviews` are those of `plans`.
-pub(super) fn compare(pair: Pair, plans: &[Plan], reviews: &[PlanReview]) -> Comparison {
-    let Pair { earlier, later, basis, .. } = pair;
+pub(super) fn compare(pair: PlanPair, plans: &[Plan], reviews: &[PlanReview]) -> Comparison {
+    let PlanPair { earlier, later, basis, .. } = pair;
     let fates = Fates::new(&plans[earlier], &plans[later]);
     let reviews = [&reviews[earlier], &reviews[later]];
     let mut comparison = Comparison {

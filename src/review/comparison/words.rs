@@ -6,13 +6,18 @@ use crate::plan::{Action, Detail, Plan};
 use crate::prose::counted;
 use crate::review::PlanReview;
 use crate::secret::{Sentence, Shown, shown};
-use crate::stack::{Apart, Basis, Pair, Stacks};
+use crate::stack::{Apart, Basis, PlanPair, Stacks};
 
 /// How many pairs of plans are named as not compared. The rest are counted.
 const MAX_APART: usize = 3;
 
 /// `plans` and `reviews` are the earlier and the later.
-pub fn add(comparison: &mut Comparison, pair: Pair, plans: [&Plan; 2], reviews: [&PlanReview; 2]) {
+pub fn add(
+    comparison: &mut Comparison,
+    pair: PlanPair,
+    plans: [&Plan; 2],
+    reviews: [&PlanReview; 2],
+) {
     let tallies = comparison.lists().into_iter().filter_map(|(list, noun)| tally(list, noun));
     comparison.verdict = match Shown::join(tallies, "; ") {
         told if !told.is_empty() => told,

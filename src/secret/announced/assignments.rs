@@ -6,7 +6,7 @@ use super::extent::{
     self, MAX_ENCLOSED, after_blanks, as_name, closing_quote, ends_value, is_blank, is_name_byte,
     is_quote, line_end, scan, trim_end, trimmed,
 };
-use super::report::{Read, Report};
+use super::report::{Report, ScannedEnds};
 use crate::secret::context::{Context, is_pair_name, is_pair_value};
 use crate::secret::looks;
 use crate::secret::words::is_among;
@@ -28,7 +28,7 @@ struct Assignment<'a> {
 }
 
 pub fn find(text: &[u8], report: Report) {
-    let (mut label, mut unlabelled, mut read) = (None, None::<Assignment>, Read::default());
+    let (mut label, mut unlabelled, mut read) = (None, None::<Assignment>, ScannedEnds::default());
     for sign in memchr::memchr2_iter(b'=', b':', text) {
         let is_new = read.is_new(sign, Context::Named);
         let Some(found) = is_new.then(|| Assignment::at(text, sign)).flatten() else { continue };
@@ -39,7 +39,7 @@ pub fn find(text: &[u8], report: Report) {
             let said = Context::of_name(named.split([',', '=']).next().unwrap_or_default());
             label = Some((said, sign));
             if let Some(value) = unlabelled.take().filter(|one| is_pair(text, one.start, sign)) {
-                value.report(text, said, &mut Read::default(), report);
+                value.report(text, said, &mut ScannedEnds::default(), report);
             }
         } else if is_pair_value(found.name) {
             let Some((said, _)) = label.take().filter(|(_, at)| is_pair(text, *at, sign)) else {
@@ -84,7 +84,7 @@ impl<'a> Assignment<'a> {
         })
     }
 
-    fn report(&self, text: &[u8], mut context: Context, read: &mut Read, report: Report) {
+    fn report(&self, text: &[u8], mut context: Context, read: &mut ScannedEnds, report: Report) {
         if self.is_bare_colon {
             let is_in_path = matches!(self.lead.last(), Some(b':' | b'/'));
             context = context.min(if is_in_path { Context::Plain } else { Context::About });

@@ -10,14 +10,14 @@ pub type Report<'a> = &'a mut dyn FnMut(Range<usize>, Context);
 /// How far values have been read. A value may hold one with a more telling name, but reading each
 /// of a long row again would take quadratic time.
 #[derive(Default)]
-pub struct Read {
+pub struct ScannedEnds {
     about: usize,
     possible: usize,
     telling: usize,
     pub collections: usize,
 }
 
-impl Read {
+impl ScannedEnds {
     pub fn is_new(&mut self, start: usize, context: Context) -> bool {
         context >= Context::About && start >= self.telling && start >= *self.end(context)
     }

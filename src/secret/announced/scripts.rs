@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::commands::{self, Expected};
 use super::extent::{self, after_blanks, as_name, is_quote, scan};
-use super::report::{Read, Report};
+use super::report::{Report, ScannedEnds};
 use crate::secret::context::Context;
 use crate::secret::words::is_among;
 
@@ -20,7 +20,7 @@ pub fn find(text: &[u8], report: Report) {
         command: Vec::new(),
         input: None,
         reader: None,
-        read: Read::default(),
+        read: ScannedEnds::default(),
     };
     let mut at = 0;
     while at < text.len() {
@@ -45,7 +45,7 @@ struct Line<'a> {
     input: Option<usize>,
     /// What the command or the file that takes that text makes of it.
     reader: Option<Expected>,
-    read: Read,
+    read: ScannedEnds,
 }
 
 impl Line<'_> {

@@ -17,13 +17,13 @@ pub use ingredients::Ingredients;
 pub use inputs::InputTaints;
 
 use crate::plan::Plan;
-use crate::plan::revision::Selection;
+use crate::plan::revision::EditSet;
 
 /// Also adds to `inputs`.
 pub fn follow<'p>(plan: &'p Plan, inputs: &mut InputTaints) -> Ingredients<'p> {
     let mut flow = Ingredients::default();
     let variants = plan.revision.as_ref().and_then(|revision| revision.variants.as_ref());
-    let base = variants.map(|variants| variants.get(Selection::None));
+    let base = variants.map(|variants| variants.get(EditSet::None));
     let own = plan.configuration.iter().chain(plan.any_sources()).map(|root| (root, &plan.files));
     for (root, files) in base.map(|base| (&base.root, &base.files)).into_iter().chain(own) {
         let scopes = scopes::Scopes::of(root, files);

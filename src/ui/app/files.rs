@@ -10,17 +10,17 @@ use super::{App, OnScreen};
 use crate::render::escape::visible;
 use crate::review::Review;
 use crate::ui::archive::{Ticket, fingerprint};
-use crate::ui::location::{Location, Source};
-use crate::ui::place::Place;
+use crate::ui::location::{Location, ReviewSource};
 use crate::ui::selection::{carried, selection_name, selection_named};
-use crate::worker::{Answer, Intent, Listed, Remote, Stage, Task};
+use crate::ui::viewpoint::Viewpoint;
+use crate::worker::{Answer, ChosenFile, Intent, Remote, Stage, Task};
 use crate::workspace::InputError;
 
 impl App {
     /// `asked` is where the input itself says to open, as a link does.
     pub fn take(
         self,
-        listing: impl Future<Output = Result<Vec<(Listed, File)>, InputError>> + 'static,
+        listing: impl Future<Output = Result<Vec<(ChosenFile, File)>, InputError>> + 'static,
         intent: Intent,
         asked: Location,
     ) {
@@ -46,20 +46,22 @@ impl App {
     }
 
     async fn show_taken(self, remote: &Remote, answer: Answer, intent: Intent, asked: Location) {
-        let Answer { arrival, review, place } = answer;
+        let Answer { arrival, review, viewpoint } = answer;
         let before = self.shown.get_untracked();
-        let asked = match place {
-            Some(place) => Location { place: Location::of(&place).place, ..asked },
+        let asked = match viewpoint {
+            Some(viewpoint) => Location { viewpoint: Location::of(&viewpoint).viewpoint, ..asked },
             None => asked,
         };
         let locate = |review: &Review| match (&before, arrival.new_plan) {
-            (_, Some(plan)) if intent == Intent::Add => own(review, Place::of_plan(review, plan)),
-            (Some(before), _) if arrival.has_joined => {
-                own(review, same_place(before, review, remote.contents.focus))
+            (_, Some(plan)) if intent == Intent::Add => {
+                own(review, Viewpoint::of_plan(review, plan))
             }
-            _ if asked.source != Source::Page => asked,
-            _ if asked.place != Place::default() => own(review, asked.place),
-            _ => self.resumed(review).unwrap_or_else(|| own(review, Place::default())),
+            (Some(before), _) if arrival.has_joined => {
+                own(review, same_viewpoint(before, review, remote.contents.focus))
+            }
+            _ if asked.source != ReviewSource::Page => asked,
+            _ if asked.viewpoint != Viewpoint::default() => own(review, asked.viewpoint),
+            _ => self.resumed(review).unwrap_or_else(|| own(review, Viewpoint::default())),
         };
         if self.refresh(remote, review, locate).await && arrival.has_joined {
             self.say(visible(&arrival.words.to_string().replace('`', "")));
@@ -74,11 +76,11 @@ impl App {
                 Location::default().visit();
                 return self.close(remote, Location::default());
             }
-            let place = |review: &Review| match position == before.plan {
-                true => Place::default(),
-                false => same_place(&before, review, remote.contents.focus),
+            let viewpoint = |review: &Review| match position == before.plan {
+                true => Viewpoint::default(),
+                false => same_viewpoint(&before, review, remote.contents.focus),
             };
-            self.refresh(remote, review, |review| own(review, place(review))).await;
+            self.refresh(remote, review, |review| own(review, viewpoint(review))).await;
         });
     }
 
@@ -89,7 +91,7 @@ impl App {
         }
         self.spawn_work(async move |remote| {
             let review = self.review_after(remote, Task::Compare(pair)).await;
-            let locate = |review: &Review| own(review, Place::of_plan(review, pair[1]));
+            let locate = |review: &Review| own(review, Viewpoint::of_plan(review, pair[1]));
             self.refresh(remote, review, locate).await;
         });
     }
@@ -136,43 +138,47 @@ impl App {
         let position_of = |wanted| review.plans.iter().position(|it| fingerprint(it) == wanted);
         if let Some(before) = restored {
             let plan = position_of(fingerprint(&before.review.plans[before.plan]))?;
-            return Some(own(review, same_place(&before, review, plan)));
+            return Some(own(review, same_viewpoint(&before, review, plan)));
         }
-        let Location { source, place } = self.awaited.get_untracked()?;
+        let Location { source, viewpoint } = self.awaited.get_untracked()?;
         let plan = match &source {
-            Source::Files(Ticket { fingerprints, opening_plan, .. }) => {
+            ReviewSource::Files(Ticket { fingerprints, opening_plan, .. }) => {
                 // With its old ticket, it serves the other entries of the history too.
                 if review.plans.iter().map(fingerprint).eq(fingerprints.iter().copied())
                     && review.opening_plan == *opening_plan
                 {
-                    return Some(Location { source, place });
+                    return Some(Location { source, viewpoint });
                 }
-                let wanted = place.plan_among(fingerprints.len(), *opening_plan);
+                let wanted = viewpoint.plan_among(fingerprints.len(), *opening_plan);
                 position_of(*fingerprints.get(wanted)?)?
             }
             _ => {
-                let name = place.select.as_ref()?;
+                let name = viewpoint.select.as_ref()?;
                 let has_it =
                     |&at: &usize| selection_named(review, &review.plans[at], name).is_some();
-                [place.plan_in(review)].into_iter().chain(0..review.plans.len()).find(has_it)?
+                [viewpoint.plan_in(review)].into_iter().chain(0..review.plans.len()).find(has_it)?
             }
         };
-        Some(own(review, Place { plan: Place::of_plan(review, plan).plan, ..place }))
+        Some(own(review, Viewpoint { plan: Viewpoint::of_plan(review, plan).plan, ..viewpoint }))
     }
 }
 
 /// A place in a new review of the user's own files.
-fn own(review: &Review, place: Place) -> Location {
-    Location { source: Source::Files(Ticket::new(review)), place }
+fn own(review: &Review, viewpoint: Viewpoint) -> Location {
+    Location { source: ReviewSource::Files(Ticket::new(review)), viewpoint }
 }
 
 /// Where the user is, in a review that has other positions.
-fn same_place(before: &OnScreen, review: &Review, plan: usize) -> Place {
-    let now = Location::current().place;
+fn same_viewpoint(before: &OnScreen, review: &Review, plan: usize) -> Viewpoint {
+    let now = Location::current().viewpoint;
     let (old, new) = (&before.review.plans[before.plan], &review.plans[plan]);
     let carry = |name: String| match selection_named(&before.review, old, &name) {
         Some(selection) => Some(selection_name(new, carried(selection, old, new)?)),
         None => Some(name),
     };
-    Place { plan: Place::of_plan(review, plan).plan, select: now.select.and_then(carry), ..now }
+    Viewpoint {
+        plan: Viewpoint::of_plan(review, plan).plan,
+        select: now.select.and_then(carry),
+        ..now
+    }
 }

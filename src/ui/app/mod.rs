@@ -17,8 +17,8 @@ use leptos::prelude::*;
 
 use super::archive::{self, Archive, Ticket};
 use super::browser::{self, listen};
-use super::location::{Location, Source};
-use super::place::Place;
+use super::location::{Location, ReviewSource};
+use super::viewpoint::Viewpoint;
 use crate::review::Review;
 use crate::worker::{Held, Remote, Stage, StartWorker};
 use crate::workspace::InputError;
@@ -39,7 +39,7 @@ pub struct OnScreen {
     pub review: Arc<Review>,
     pub plan: usize,
     /// Where it opens.
-    pub place: Place,
+    pub viewpoint: Viewpoint,
 }
 
 #[derive(Clone, Copy)]
@@ -59,7 +59,7 @@ pub struct App {
     pub exports_no_values: RwSignal<bool>,
     /// With a plan or without.
     pub base: RwSignal<Option<Held>>,
-    pub source: StoredValue<Source>,
+    pub source: StoredValue<ReviewSource>,
     pub shown: RwSignal<Option<OnScreen>>,
     /// A place in a plan that is not here, to return to once it is given.
     pub awaited: RwSignal<Option<Location>>,
@@ -114,7 +114,7 @@ impl App {
 
     /// Whether the review is of the user's files, which are no longer here.
     pub fn is_restored(self) -> bool {
-        let is_own = matches!(*self.source.read_value(), Source::Files(_));
+        let is_own = matches!(*self.source.read_value(), ReviewSource::Files(_));
         is_own && !self.has_files.get_untracked() && self.shown.read_untracked().is_some()
     }
 
@@ -136,15 +136,15 @@ impl App {
         self,
         remote: &Remote,
         review: Arc<Review>,
-        Location { source, place }: Location,
+        Location { source, viewpoint }: Location,
     ) {
-        if let Source::Files(ticket) = &source {
+        if let ReviewSource::Files(ticket) = &source {
             self.archive.write_value().hold(ticket, review.clone());
         }
         self.note_contents(remote);
         self.source.set_value(source);
         self.awaited.set(None);
-        self.shown.set(Some(OnScreen { plan: place.plan_in(&review), review, place }));
+        self.shown.set(Some(OnScreen { plan: viewpoint.plan_in(&review), review, viewpoint }));
         self.settle();
         browser::painted().await;
         if let Some(performance) = window().performance() {

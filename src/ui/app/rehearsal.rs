@@ -9,7 +9,7 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 
 use super::App;
-use crate::layout::{Index, Scene, ViewState};
+use crate::layout::{Scene, SceneIndex, ViewState};
 use crate::worker::{Remote, Task};
 
 const EXAMPLE: &str = "aws-vpc-cascade";
@@ -37,7 +37,7 @@ async fn rehearse(mut remote: Remote) -> Option<()> {
     for _ in 0..ROUNDS {
         let answer = remote.ask(Task::Example(EXAMPLE.into()), 0, Array::new(), &|_| ()).await;
         let plan = &answer.ok()?.review.ok()?.plans[0];
-        black_box(Scene::new(plan, &Index::new(plan), &ViewState::default()));
+        black_box(Scene::new(plan, &SceneIndex::new(plan), &ViewState::default()));
     }
     Some(())
 }

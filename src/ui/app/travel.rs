@@ -5,13 +5,13 @@ use std::sync::Arc;
 use leptos::prelude::*;
 
 use super::{App, OnScreen};
-use crate::render::html::PLACE_ID;
+use crate::render::html::VIEWPOINT_ID;
 use crate::review::Review;
 use crate::stored::{self, REVIEW_ID};
 use crate::ui::archive::{self, Ticket};
 use crate::ui::browser::{self, listen};
-use crate::ui::location::{Location, Source, is_unclaimed};
-use crate::ui::place::Place;
+use crate::ui::location::{Location, ReviewSource, is_unclaimed};
+use crate::ui::viewpoint::Viewpoint;
 use crate::worker::{Remote, Stage, Task};
 
 /// A packed review of this length takes long enough to say so.
@@ -22,8 +22,10 @@ impl App {
     pub fn follow_history(self) {
         let first = Location::current();
         if is_unclaimed() {
-            match browser::element_text(PLACE_ID).filter(|_| first == Location::default()) {
-                Some(place) => Location { place: Location::of(&place).place, ..first }.stay(),
+            match browser::element_text(VIEWPOINT_ID).filter(|_| first == Location::default()) {
+                Some(viewpoint) => {
+                    Location { viewpoint: Location::of(&viewpoint).viewpoint, ..first }.stay()
+                }
                 None => first.claim(),
             }
         }
@@ -39,9 +41,10 @@ impl App {
     /// A fragment that is typed over the user's own plan is a place in that plan.
     fn claim_entry(self) {
         match (Location::current(), self.source.get_value()) {
-            (Location { source: Source::Page, place }, source @ Source::Files(_)) => {
-                Location { source, place }.claim()
-            }
+            (
+                Location { source: ReviewSource::Page, viewpoint },
+                source @ ReviewSource::Files(_),
+            ) => Location { source, viewpoint }.claim(),
             (typed, _) => typed.claim(),
         }
     }
@@ -49,20 +52,20 @@ impl App {
     async fn catch_up(self, remote: &mut Remote) {
         let location = Location::current();
         if location.source == *self.source.read_value() && self.shown.read_untracked().is_some() {
-            self.turn_to(location.place);
+            self.turn_to(location.viewpoint);
         } else {
             self.travel(remote, location).await;
         }
     }
 
-    /// Shows the plan that `place` names, if that is not the one showing.
-    pub fn turn_to(self, place: Place) {
+    /// Shows the plan that `viewpoint` names, if that is not the one showing.
+    pub fn turn_to(self, viewpoint: Viewpoint) {
         let Some(OnScreen { review, plan: showing, .. }) = self.shown.get_untracked() else {
             return;
         };
-        let plan = place.plan_in(&review);
+        let plan = viewpoint.plan_in(&review);
         if plan != showing {
-            self.shown.set(Some(OnScreen { review, plan, place }));
+            self.shown.set(Some(OnScreen { review, plan, viewpoint }));
         }
     }
 
@@ -72,10 +75,10 @@ impl App {
 
     async fn travel(self, remote: &mut Remote, location: Location) {
         let task = match &location.source {
-            Source::Page => browser::element_text(REVIEW_ID).map(Task::Unpack),
-            Source::Link(packed) => Some(Task::Unpack(packed.to_string())),
-            Source::Example(name) => Some(Task::Example(name.clone())),
-            Source::Files(_) => None,
+            ReviewSource::Page => browser::element_text(REVIEW_ID).map(Task::Unpack),
+            ReviewSource::Link(packed) => Some(Task::Unpack(packed.to_string())),
+            ReviewSource::Example(name) => Some(Task::Example(name.clone())),
+            ReviewSource::Files(_) => None,
         };
         let mut next = remote.empty();
         let review = match (task, &location.source) {
@@ -83,7 +86,7 @@ impl App {
                 Ok(review) => Some(Arc::new(review)),
                 Err(error) => return self.fail(error),
             },
-            (None, Source::Files(ticket)) => {
+            (None, ReviewSource::Files(ticket)) => {
                 let review = self.recall(ticket).await;
                 next = self.unpark(ticket).unwrap_or(next);
                 review
@@ -118,7 +121,7 @@ impl App {
     /// Sets the user's own files aside, for when they come back.
     fn work_in(self, remote: &mut Remote, next: Remote) {
         let left = std::mem::replace(remote, next);
-        if let Source::Files(ticket) = self.source.get_value()
+        if let ReviewSource::Files(ticket) = self.source.get_value()
             && left.has_plans()
         {
             self.parked.set_value(Some((ticket, left)));
@@ -133,8 +136,8 @@ impl App {
             self.shown.set(None);
         }
         self.source.set_value(location.source.clone());
-        let Location { source, place: Place { select, .. } } = &location;
-        let is_in_a_plan = *source != Source::Page || select.is_some();
+        let Location { source, viewpoint: Viewpoint { select, .. } } = &location;
+        let is_in_a_plan = *source != ReviewSource::Page || select.is_some();
         self.awaited.set(Some(location).filter(|_| is_in_a_plan));
         self.settle();
     }

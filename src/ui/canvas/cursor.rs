@@ -5,7 +5,7 @@ use web_sys::{KeyboardEvent, MouseEvent};
 
 use super::Camera;
 use super::gestures::position;
-use crate::layout::{Key, Node, Point, Scene, edits};
+use crate::layout::{NodeKey, Point, Scene, SceneNode, edits};
 use crate::ui::browser::target_within;
 use crate::ui::session::{Selection, Session};
 
@@ -68,27 +68,27 @@ pub fn key(session: Session, camera: Camera, event: &KeyboardEvent) {
     }
 }
 
-fn is_selectable(node: &Node) -> bool {
-    matches!(node.key, Key::Edit(_)) || node.key.is_resource() && !node.open
+fn is_selectable(node: &SceneNode) -> bool {
+    matches!(node.key, NodeKey::Edit(_)) || node.key.is_resource() && !node.open
 }
 
-fn selection(session: Session, node: &Node) -> Selection {
+fn selection(session: Session, node: &SceneNode) -> Selection {
     match node.key {
-        Key::Edit(id) => Selection::Origin(edits(session.opened().plan())[id].origin),
+        NodeKey::Edit(id) => Selection::Origin(edits(session.opened().plan())[id].origin),
         _ => Selection::Instance(node.tally.lead),
     }
 }
 
 /// What does not open is chosen as by a click, so that Nearby moves to it.
-fn enter(session: Session, node: &Node) {
+fn enter(session: Session, node: &SceneNode) {
     match node.key {
-        Key::Instance(_) | Key::Edit(_) => session.select(selection(session, node)),
+        NodeKey::Instance(_) | NodeKey::Edit(_) => session.select(selection(session, node)),
         _ => toggle(session, node),
     }
 }
 
-fn toggle(session: Session, node: &Node) {
-    if !matches!(node.key, Key::Instance(_) | Key::Edit(_)) {
+fn toggle(session: Session, node: &SceneNode) {
+    if !matches!(node.key, NodeKey::Instance(_) | NodeKey::Edit(_)) {
         session.cursor.set(Some(node.key));
         session.state.write().toggled.insert(node.key, !node.open);
     }
@@ -96,18 +96,18 @@ fn toggle(session: Session, node: &Node) {
 
 /// Up and down go through every node in the order of the picture, so that none is out of reach.
 /// Left and right go to the nearest node on that side.
-fn neighbour(scene: &Scene, from: usize, direction: Point) -> Option<&Node> {
+fn neighbour(scene: &Scene, from: usize, direction: Point) -> Option<&SceneNode> {
     let here = &scene.nodes[from];
     let others = scene.nodes.iter().skip(1);
-    let order = |node: &Node| (node.column, node.frame.top);
+    let order = |node: &SceneNode| (node.column, node.frame.top);
     match direction.y {
         1 => others.filter(|node| order(node) > order(here)).min_by_key(|node| order(node)),
         -1 => others.filter(|node| order(node) < order(here)).max_by_key(|node| order(node)),
         _ => {
-            let beyond = |node: &&Node| {
+            let beyond = |node: &&SceneNode| {
                 !node.open && (node.column as i32 - here.column as i32) * direction.x > 0
             };
-            let gap = |node: &&Node| {
+            let gap = |node: &&SceneNode| {
                 (node.column.abs_diff(here.column), node.frame.top.abs_diff(here.frame.top))
             };
             others.filter(beyond).min_by_key(gap)

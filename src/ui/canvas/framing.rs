@@ -6,7 +6,7 @@ use leptos::prelude::*;
 
 use super::camera::Camera;
 use super::cursor;
-use crate::layout::{Highlight, Node, Scene, View};
+use crate::layout::{Highlight, Scene, SceneNode, View};
 use crate::ui::session::Session;
 
 /// Frames a new view afresh. Within one view, keeps what the user is working on in sight.
@@ -57,11 +57,11 @@ fn show_chain(
     session: Session,
     camera: Camera,
     scene: &Scene,
-    subject: &Node,
+    subject: &SceneNode,
     highlight: Memo<Option<Highlight>>,
 ) {
     let opened = session.opened();
-    let around = |nodes: &mut dyn Iterator<Item = &Node>| {
+    let around = |nodes: &mut dyn Iterator<Item = &SceneNode>| {
         nodes.fold(subject.frame, |all, node| all.joined(node.frame))
     };
     if subject.key.is_edit() {

@@ -9,12 +9,12 @@ use super::Camera;
 /// A pointer that moves less than this is clicking.
 const SLACK: f64 = 4.0;
 
-pub type Position = (f64, f64);
+pub type ScreenPoint = (f64, f64);
 
 #[derive(Clone, Copy)]
 pub struct Gestures {
     camera: Camera,
-    pointers: StoredValue<Vec<(i32, Position)>>,
+    pointers: StoredValue<Vec<(i32, ScreenPoint)>>,
     dragged: StoredValue<bool>,
 }
 
@@ -22,13 +22,13 @@ fn canvas_of(event: &MouseEvent) -> Option<Element> {
     Some(event.current_target()?.unchecked_into())
 }
 
-pub fn position(event: &MouseEvent) -> Position {
+pub fn position(event: &MouseEvent) -> ScreenPoint {
     let corner = canvas_of(event).map(|canvas| canvas.get_bounding_client_rect());
     let (left, top) = corner.map_or((0.0, 0.0), |corner| (corner.left(), corner.top()));
     (f64::from(event.client_x()) - left, f64::from(event.client_y()) - top)
 }
 
-fn distance(a: Position, b: Position) -> f64 {
+fn distance(a: ScreenPoint, b: ScreenPoint) -> f64 {
     (a.0 - b.0).hypot(a.1 - b.1)
 }
 

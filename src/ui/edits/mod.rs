@@ -11,7 +11,7 @@ use leptos::prelude::*;
 use super::detail::note_list;
 use super::folds::Fold;
 use super::list;
-use super::resizer::{self, Side, resizer};
+use super::resizer::{self, PanelSide, resizer};
 use super::session::{Opened, Selection, Session};
 use super::text::{breakable, plain};
 use super::widgets::{Button, action_symbol, block, icon, icons, inline, nothing, reused, span};
@@ -19,7 +19,7 @@ use super::window::Window;
 use crate::layout::{Sheet, edit_place, edits, sheets};
 use crate::prose::counted;
 use crate::review::{Action, EditId, Edits, Outcome};
-use rows::Row;
+use rows::DiffRow;
 
 /// As in the style sheet, for a line that does not wrap.
 const LINE_HEIGHT: i32 = 18;
@@ -56,7 +56,8 @@ pub fn diff(session: Session) -> AnyView {
     };
     diff.follow_selection(rows, window);
     let is_flat = session.scene.read_untracked().bounds().height() < FLAT_GRAPH;
-    let height = resizer::size("edits", Side::Above, if is_flat { 0.6 } else { 0.38 }, 160, 700);
+    let height =
+        resizer::size("edits", PanelSide::Above, if is_flat { 0.6 } else { 0.38 }, 160, 700);
     view! {
         <section
             id="edits"
@@ -68,20 +69,20 @@ pub fn diff(session: Session) -> AnyView {
         >
             {window.rows(Memo::new(move |_| rows.read().len()), Arc::new(slot))}
         </section>
-        {resizer("edits", height, Side::Above)}
+        {resizer("edits", height, PanelSide::Above)}
     }
     .into_any()
 }
 
 impl Diff {
     /// Unfolds the file that has the selection's line, and scrolls there.
-    fn follow_selection(self, rows: Memo<Vec<Row>>, window: Window) {
+    fn follow_selection(self, rows: Memo<Vec<DiffRow>>, window: Window) {
         let session = self.session;
         Effect::new(move || {
             // On a phone the diff cannot scroll while another panel shows.
             session.pane.track();
             let Some(target) = self.row_of_selection() else { return };
-            if let Row::Passage { sheet, .. } = target
+            if let DiffRow::Passage { sheet, .. } = target
                 && !rows.read_untracked().contains(&target)
             {
                 session.uncover(Fold::File(self.sheets.read_value()[sheet].file));
@@ -93,27 +94,27 @@ impl Diff {
         });
     }
 
-    fn row_of_selection(self) -> Option<Row> {
+    fn row_of_selection(self) -> Option<DiffRow> {
         let opened = self.session.opened();
         if let Some(id) = self.lit.read().first() {
             return self.sheets.read_value().iter().enumerate().find_map(|(sheet, it)| {
                 let at = it.passages.iter().position(|passage| passage.told.contains(id))?;
-                Some(Row::Passage { sheet, at })
+                Some(DiffRow::Passage { sheet, at })
             });
         }
         match self.session.selection.get()? {
-            Selection::Origin(origin) => Some(Row::Origin(origin)),
+            Selection::Origin(origin) => Some(DiffRow::Origin(origin)),
             _ => {
                 let origins = &opened.plan().instances[self.session.selected.get()?].origins;
-                Some(Row::Origin(origins.first()?.origin))
+                Some(DiffRow::Origin(origins.first()?.origin))
             }
         }
     }
 
-    fn height(self, row: Row) -> i32 {
+    fn height(self, row: DiffRow) -> i32 {
         LINE_HEIGHT
             * match row {
-                Row::Passage { sheet, at } => {
+                DiffRow::Passage { sheet, at } => {
                     let passage = &self.sheets.read_value()[sheet].passages[at];
                     passage.lines.len().max(passage.told.len()) as i32
                 }
@@ -121,13 +122,13 @@ impl Diff {
             }
     }
 
-    fn row(self, row: Row) -> AnyView {
+    fn row(self, row: DiffRow) -> AnyView {
         let opened = self.session.opened();
         let Some(all) = &opened.plan().edits else { return nothing() };
         match row {
-            Row::File { sheet, open } => self.file(&opened, all, sheet, open),
-            Row::Passage { sheet, at } => self.passage(&opened, all, sheet, at),
-            Row::Unrelated => {
+            DiffRow::File { sheet, open } => self.file(&opened, all, sheet, open),
+            DiffRow::Passage { sheet, at } => self.passage(&opened, all, sheet, at),
+            DiffRow::Unrelated => {
                 let blame = &opened.index.blame;
                 let none =
                     if blame.unrelated.is_empty() { opened.plan().nothing_unrelated() } else { "" };
@@ -136,8 +137,12 @@ impl Diff {
                     vec![span("", blame.unrelated_title()), span("hint", none)],
                 ))
             }
-            Row::Origin(origin) => list::selector(self.session, &opened, Selection::Origin(origin)),
-            Row::End => block("end", remarks(all).into_iter().map(|it| span("hint", it)).collect()),
+            DiffRow::Origin(origin) => {
+                list::selector(self.session, &opened, Selection::Origin(origin))
+            }
+            DiffRow::End => {
+                block("end", remarks(all).into_iter().map(|it| span("hint", it)).collect())
+            }
         }
     }
 

@@ -9,7 +9,7 @@ use crate::ui::session::Opened;
 const SHORT_DIFF: usize = 60;
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Row {
+pub enum DiffRow {
     File {
         sheet: usize,
         open: bool,
@@ -41,7 +41,7 @@ pub fn outcome<'a>(opened: &'a Opened, sheet: &Sheet) -> Option<&'a Outcome> {
 }
 
 /// The worst comes first, be it a file or what is not from the pull request.
-pub fn rows(opened: &Opened, sheets: &[Sheet], folds: &Folds) -> Vec<Row> {
+pub fn rows(opened: &Opened, sheets: &[Sheet], folds: &Folds) -> Vec<DiffRow> {
     let unrelated = &opened.index.blame.unrelated;
     let destroys = |outcome: &Outcome| outcome.worst() >= Action::Delete;
     let is_grave = unrelated.first().is_some_and(destroys);
@@ -53,13 +53,13 @@ pub fn rows(opened: &Opened, sheets: &[Sheet], folds: &Folds) -> Vec<Row> {
         let chosen = folds.get(&Fold::File(sheets[sheet].file)).copied();
         let open = chosen.unwrap_or_else(|| starts_open(opened, &sheets[sheet]));
         let shown = if open { sheets[sheet].passages.len() } else { 0 };
-        let passages = (0..shown).map(move |at| Row::Passage { sheet, at });
-        [Row::File { sheet, open }].into_iter().chain(passages)
+        let passages = (0..shown).map(move |at| DiffRow::Passage { sheet, at });
+        [DiffRow::File { sheet, open }].into_iter().chain(passages)
     };
     let mut rows: Vec<_> = (0..before).flat_map(file).collect();
-    rows.push(Row::Unrelated);
-    rows.extend(unrelated.iter().map(|outcome| Row::Origin(outcome.origin)));
+    rows.push(DiffRow::Unrelated);
+    rows.extend(unrelated.iter().map(|outcome| DiffRow::Origin(outcome.origin)));
     rows.extend((before..sheets.len()).flat_map(file));
-    rows.push(Row::End);
+    rows.push(DiffRow::End);
     rows
 }

@@ -192,7 +192,7 @@ impl Export {
         if self.outcome.is_disposed() {
             return Err("Another plan is open by now.".into());
         }
-        let place = untrack(|| session.place()).for_others().written();
+        let viewpoint = untrack(|| session.viewpoint()).for_others().written();
         let picture = || {
             let highlight = untrack(|| session.highlight());
             let scene = session.scene.get_untracked();
@@ -202,7 +202,7 @@ impl Export {
             Format::Report => {
                 let [head, body] = ["head", "body"].map(files::viewer_markup);
                 let viewer = html::Viewer { head: &head, body: &body };
-                let report = html::report_at(&review, Some(&viewer), &place);
+                let report = html::report_at(&review, Some(&viewer), &viewpoint);
                 save("whyplan-report.html", blob_url(&report, "text/html"))
             }
             Format::Markdown => {
@@ -212,7 +212,7 @@ impl Export {
             Format::Link => {
                 let viewer = viewer_address(&self.viewer_url.read_untracked()).ok_or(NO_VIEWER)?;
                 let link = stored::link(&viewer, &review).map_err(|error| error.to_string())?;
-                Ok(copy(link + &place, "The link is on the clipboard.").await)
+                Ok(copy(link + &viewpoint, "The link is on the clipboard.").await)
             }
             Format::Svg => save("whyplan.svg", blob_url(&picture().svg, "image/svg+xml")),
             Format::Png => save("whyplan.png", files::png_url(&picture()).await),

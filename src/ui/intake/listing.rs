@@ -8,11 +8,11 @@ use web_sys::{File, FileSystemDirectoryEntry, FileSystemEntry, FileSystemFileEnt
 
 use crate::prose::Draft;
 use crate::ui::location::page_url;
-use crate::worker::{Listed, unreadable};
+use crate::worker::{ChosenFile, unreadable};
 use crate::workspace::{InputError, is_worth_entering, is_worth_reading};
 
 /// Takes files and the entries of folders, and gives each file in them with its handle.
-pub async fn list(offered: Array) -> Result<Vec<(Listed, File)>, InputError> {
+pub async fn list(offered: Array) -> Result<Vec<(ChosenFile, File)>, InputError> {
     let mut files = Vec::new();
     for item in offered {
         match item.dyn_into::<File>() {
@@ -25,15 +25,15 @@ pub async fn list(offered: Array) -> Result<Vec<(Listed, File)>, InputError> {
 }
 
 /// The picker of a folder gives each file with its path.
-fn listed(file: &File) -> Listed {
+fn listed(file: &File) -> ChosenFile {
     let path = Reflect::get(file, &"webkitRelativePath".into()).ok();
     match path.and_then(|path| path.as_string()).filter(|path| !path.is_empty()) {
-        Some(path) => Listed { path, is_named: false },
-        None => Listed { path: file.name(), is_named: true },
+        Some(path) => ChosenFile { path, is_named: false },
+        None => ChosenFile { path: file.name(), is_named: true },
     }
 }
 
-async fn beneath(folder: FileSystemEntry) -> Result<Vec<(Listed, File)>, InputError> {
+async fn beneath(folder: FileSystemEntry) -> Result<Vec<(ChosenFile, File)>, InputError> {
     let (mut pending, mut found) = (vec![folder], Vec::new());
     while let Some(entry) = pending.pop() {
         match entry.full_path().trim_start_matches('/') {
@@ -46,7 +46,7 @@ async fn beneath(folder: FileSystemEntry) -> Result<Vec<(Listed, File)>, InputEr
     }
     let handles = join_all(found.iter().map(|(_, entry)| handle(entry.unchecked_ref()))).await;
     let files = found.into_iter().zip(handles).filter_map(|((path, _), handle)| match handle {
-        Ok(file) => Some(Ok((Listed { path, is_named: false }, file.unchecked_into()))),
+        Ok(file) => Some(Ok((ChosenFile { path, is_named: false }, file.unchecked_into()))),
         Err(_) => is_worth_reading(&path).then(|| Err(unreadable(&path))),
     });
     files.collect()

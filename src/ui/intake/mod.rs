@@ -12,7 +12,7 @@ use web_sys::{ClipboardEvent, DragEvent, Event, File, HtmlInputElement};
 use super::app::App;
 use super::browser::{self, listen};
 use super::host::Host;
-use super::location::{Location, Source};
+use super::location::{Location, ReviewSource};
 use crate::worker::Intent;
 
 const SCRIPTED_INPUT: &str = "#whyplan-files";
@@ -64,7 +64,7 @@ fn take_offer(app: App, offer: JsValue, intent: Intent) {
     let (offered, asked) = match offer.dyn_into::<JsString>() {
         Ok(text) => {
             let file = File::new_with_str_sequence(&Array::of1(&text), "pasted text");
-            (file.into_iter().collect(), place_in_link(&text))
+            (file.into_iter().collect(), viewpoint_in_link(&text))
         }
         Err(files) => (files.unchecked_into(), None),
     };
@@ -72,13 +72,13 @@ fn take_offer(app: App, offer: JsValue, intent: Intent) {
 }
 
 /// A link that is pasted alone opens where its sender was, as it does from the address bar.
-fn place_in_link(text: &JsString) -> Option<Location> {
+fn viewpoint_in_link(text: &JsString) -> Option<Location> {
     let text = text.trim();
     let is_link = text.starts_with("http", 0) || text.starts_with("file:", 0);
     let link = is_link.then(|| String::from(text))?;
     let location =
         Location::of(link.split_once('#').filter(|_| !link.contains(char::is_whitespace))?.1);
-    matches!(location.source, Source::Link(_)).then_some(location)
+    matches!(location.source, ReviewSource::Link(_)).then_some(location)
 }
 
 pub fn paste_from_clipboard(app: App, intent: Intent) {

@@ -21,14 +21,14 @@ use super::widgets::{
 use super::window::Window;
 use crate::layout::{ViewState, edit_place};
 use crate::review::{Action, Outcome, PlanReview};
-use rows::{Branch, Row};
+use rows::{Branch, ListRow};
 
 const GUESSED_ROW_HEIGHT: i32 = 36;
 
 #[derive(Clone, Copy)]
 struct List {
     session: Session,
-    rows: Memo<Vec<Row>>,
+    rows: Memo<Vec<ListRow>>,
     /// Only its actions matter.
     filter: Memo<ViewState>,
     window: Window,
@@ -44,7 +44,7 @@ pub fn list(session: Session) -> AnyView {
         match results.is_some() || !filter.actions.is_empty() {
             true => rows::found(opened.plan(), &filter, results.as_deref()),
             false => {
-                let answer = session.app.is_narrow.get().then_some(Row::Answer);
+                let answer = session.app.is_narrow.get().then_some(ListRow::Answer);
                 answer
                     .into_iter()
                     .chain(rows::summary(&opened, Some(&session.folds.read())))
@@ -142,29 +142,29 @@ impl List {
         }
     }
 
-    fn row(self, row: Row) -> AnyView {
+    fn row(self, row: ListRow) -> AnyView {
         let opened = self.session.opened();
         match row {
-            Row::Answer => block("", vec![untrack(|| answer(self.session))]),
-            Row::Heading { title, count, open } => {
+            ListRow::Answer => block("", vec![untrack(|| answer(self.session))]),
+            ListRow::Heading { title, count, open } => {
                 let content =
                     vec![icon(icons::NEXT), span("", title), span("count", count.to_string())];
                 let button = self.folder("disclosure", content, Fold::section(title), open);
                 view! { <h2>{button.view()}</h2> }.into_any()
             }
-            Row::Title { title, count } => {
+            ListRow::Title { title, count } => {
                 let content = vec![span("", title), span("count", count.to_string())];
                 view! { <h2>{block("plain", content)}</h2> }.into_any()
             }
-            Row::Rest { title, count } => {
+            ListRow::Rest { title, count } => {
                 let label = vec![span("hint", format!("Show {count} more"))];
                 self.folder("row", label, Fold::rest(title), false).view()
             }
-            Row::Plan(position) => self.plan(&opened, position),
-            Row::Root { position, open } => self.root(opened.plan(), position, open),
-            Row::Branch(branch) => self.branch(opened.plan(), branch),
-            Row::Item(selection) => selector(self.session, &opened, selection),
-            Row::Remark(text) => block("remark", vec![span("hint", text)]),
+            ListRow::Plan(position) => self.plan(&opened, position),
+            ListRow::Root { position, open } => self.root(opened.plan(), position, open),
+            ListRow::Branch(branch) => self.branch(opened.plan(), branch),
+            ListRow::Item(selection) => selector(self.session, &opened, selection),
+            ListRow::Remark(text) => block("remark", vec![span("hint", text)]),
         }
     }
 
@@ -219,7 +219,7 @@ impl List {
     fn branch(self, plan: &PlanReview, twig: Branch) -> AnyView {
         let (session, Branch { first, count, depth, confidence, context }) = (self.session, twig);
         let is_current = move || {
-            let stands_for = |it| Row::Branch(twig).stands_for(session.opened().plan(), it);
+            let stands_for = |it| ListRow::Branch(twig).stands_for(session.opened().plan(), it);
             session.selection.get().is_some_and(stands_for)
         };
         let mut content = instances_label(plan, first, count, context);

@@ -16,7 +16,7 @@ const OPEN_CONSEQUENCES: usize = 60;
 const FIRST_ROWS: usize = 3;
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Row {
+pub enum ListRow {
     /// On a narrow screen, where it has no room above the panels.
     Answer,
     Heading {
@@ -54,14 +54,14 @@ pub struct Branch {
     pub context: ModuleId,
 }
 
-impl Row {
+impl ListRow {
     pub fn stands_for(self, plan: &PlanReview, selection: Selection) -> bool {
         match (self, selection) {
-            (Row::Item(own), _) => own == selection,
-            (Row::Root { position, .. }, Selection::Instance(id)) => {
+            (ListRow::Item(own), _) => own == selection,
+            (ListRow::Root { position, .. }, Selection::Instance(id)) => {
                 plan.roots[position].instance == id
             }
-            (Row::Branch(Branch { first, count, .. }), Selection::Instance(id)) => {
+            (ListRow::Branch(Branch { first, count, .. }), Selection::Instance(id)) => {
                 let resource = |id: InstanceId| plan.instances[id].resource;
                 first == id || count > 1 && resource(first) == resource(id)
             }
@@ -71,21 +71,23 @@ impl Row {
 }
 
 /// The closed fold that hides the row of `selection` in `rows`, the outermost of several.
-pub fn fold_hiding(opened: &Opened, rows: &[Row], selection: Selection) -> Option<Fold> {
+pub fn fold_hiding(opened: &Opened, rows: &[ListRow], selection: Selection) -> Option<Fold> {
     let (plan, all) = (opened.plan(), summary(opened, None));
     let at = all.iter().position(|row| row.stands_for(plan, selection))?;
     let title = all[..at].iter().rev().find_map(|row| match row {
-        Row::Heading { title, .. } => Some(*title),
+        ListRow::Heading { title, .. } => Some(*title),
         _ => None,
     })?;
     let root = all[..at].iter().rev().find_map(|row| match (row, all[at]) {
-        (Row::Root { position, .. }, Row::Branch(_)) => Some(*position),
+        (ListRow::Root { position, .. }, ListRow::Branch(_)) => Some(*position),
         _ => None,
     });
     rows.iter().find_map(|row| match *row {
-        Row::Heading { title: own, open: false, .. } if own == title => Some(Fold::section(title)),
-        Row::Rest { title: own, .. } if own == title => Some(Fold::rest(title)),
-        Row::Root { position, open: false } if Some(position) == root => {
+        ListRow::Heading { title: own, open: false, .. } if own == title => {
+            Some(Fold::section(title))
+        }
+        ListRow::Rest { title: own, .. } if own == title => Some(Fold::rest(title)),
+        ListRow::Root { position, open: false } if Some(position) == root => {
             Some(Fold::Root(plan.roots[position].instance))
         }
         _ => None,
@@ -93,7 +95,7 @@ pub fn fold_hiding(opened: &Opened, rows: &[Row], selection: Selection) -> Optio
 }
 
 struct Rows<'a> {
-    rows: Vec<Row>,
+    rows: Vec<ListRow>,
     folds: Option<&'a Folds>,
 }
 
@@ -105,24 +107,24 @@ impl Rows<'_> {
     /// Returns whether the section's rows are to follow.
     fn heading(&mut self, title: &'static str, count: usize, at_first: bool) -> bool {
         let open = self.is_open(Fold::section(title), at_first);
-        self.rows.extend((count > 0).then_some(Row::Heading { title, count, open }));
+        self.rows.extend((count > 0).then_some(ListRow::Heading { title, count, open }));
         open
     }
 
-    fn section(&mut self, title: &'static str, at_first: bool, rows: Vec<Row>) {
+    fn section(&mut self, title: &'static str, at_first: bool, rows: Vec<ListRow>) {
         if self.heading(title, rows.len(), at_first) {
             self.rows.extend(rows);
         }
     }
 
     /// Leaves room for the sections beneath it.
-    fn capped_section(&mut self, title: &'static str, mut rows: Vec<Row>) {
+    fn capped_section(&mut self, title: &'static str, mut rows: Vec<ListRow>) {
         if !self.heading(title, rows.len(), true) {
             return;
         }
         if rows.len() > FIRST_ROWS + 1 && !self.is_open(Fold::rest(title), false) {
             let count = rows.split_off(FIRST_ROWS).len();
-            rows.push(Row::Rest { title, count });
+            rows.push(ListRow::Rest { title, count });
         }
         self.rows.extend(rows);
     }
@@ -136,8 +138,8 @@ impl Rows<'_> {
         let unrelated = items(blame.unrelated.iter().map(|it| it.origin), Selection::Origin);
         if unrelated.is_empty() {
             let open = self.is_open(Fold::section(title), true);
-            self.rows.push(Row::Heading { title, count: 0, open });
-            self.rows.extend(open.then(|| Row::Remark(opened.plan().nothing_unrelated())));
+            self.rows.push(ListRow::Heading { title, count: 0, open });
+            self.rows.extend(open.then(|| ListRow::Remark(opened.plan().nothing_unrelated())));
         } else {
             self.capped_section(title, unrelated);
         }
@@ -151,23 +153,30 @@ impl Rows<'_> {
         for (position, root) in plan.answering_roots() {
             let open = self.is_open(Fold::Root(root.instance), shown < OPEN_CONSEQUENCES);
             shown += root.tree().count();
-            self.rows.push(Row::Root { position, open });
+            self.rows.push(ListRow::Root { position, open });
             if open {
-                self.rows.extend(branches(plan, root).into_iter().map(Row::Branch));
+                self.rows.extend(branches(plan, root).into_iter().map(ListRow::Branch));
             }
         }
     }
 }
 
-fn items(positions: impl Iterator<Item = usize>, selection: fn(usize) -> Selection) -> Vec<Row> {
-    positions.map(selection).map(Row::Item).collect()
+fn items(
+    positions: impl Iterator<Item = usize>,
+    selection: fn(usize) -> Selection,
+) -> Vec<ListRow> {
+    positions.map(selection).map(ListRow::Item).collect()
 }
 
 /// What a search or a filter finds. It takes the place of the summary, and does not fold.
-pub fn found(plan: &PlanReview, filter: &ViewState, results: Option<&[InstanceId]>) -> Vec<Row> {
+pub fn found(
+    plan: &PlanReview,
+    filter: &ViewState,
+    results: Option<&[InstanceId]>,
+) -> Vec<ListRow> {
     let allowed = |id: &usize| filter.allows(plan.instances[*id].action);
     let lists: Vec<(_, Vec<_>)> = match results {
-        Some([]) => return vec![Row::Remark("No address matches.")],
+        Some([]) => return vec![ListRow::Remark("No address matches.")],
         Some(results) => {
             let (within, outside) = results.iter().copied().partition(allowed);
             vec![("Search results", within), ("Found outside the filter", outside)]
@@ -176,14 +185,14 @@ pub fn found(plan: &PlanReview, filter: &ViewState, results: Option<&[InstanceId
     };
     let mut rows = Vec::new();
     for (title, ids) in lists {
-        rows.extend((!ids.is_empty()).then_some(Row::Title { title, count: ids.len() }));
+        rows.extend((!ids.is_empty()).then_some(ListRow::Title { title, count: ids.len() }));
         rows.extend(items(ids.into_iter(), Selection::Instance));
     }
     rows
 }
 
 /// Without `folds`, everything is open.
-pub fn summary(opened: &Opened, folds: Option<&Folds>) -> Vec<Row> {
+pub fn summary(opened: &Opened, folds: Option<&Folds>) -> Vec<ListRow> {
     let (review, plan) = (&opened.review, opened.plan());
     let mut list = Rows { rows: Vec::new(), folds };
     list.section("Comparisons", true, items(0..review.comparisons.len(), Selection::Comparison));
@@ -191,7 +200,7 @@ pub fn summary(opened: &Opened, folds: Option<&Folds>) -> Vec<Row> {
         list.section(
             "Plans",
             review.plans.len() <= 8,
-            (0..review.plans.len()).map(Row::Plan).collect(),
+            (0..review.plans.len()).map(ListRow::Plan).collect(),
         );
     }
     list.section("Errors and warnings", true, items(0..plan.problems.len(), Selection::Problem));
@@ -240,7 +249,7 @@ pub fn summary(opened: &Opened, folds: Option<&Folds>) -> Vec<Row> {
         _ if !plan.invocations.is_empty() => "This plan only invokes actions.",
         _ => "This plan changes nothing.",
     };
-    list.rows.extend(list.rows.is_empty().then_some(Row::Remark(emptiness)));
+    list.rows.extend(list.rows.is_empty().then_some(ListRow::Remark(emptiness)));
     list.rows
 }
 

@@ -7,15 +7,15 @@ use crate::layout::{ACTIONS, Unfolding, View, ViewState, action_name};
 use crate::ui::browser::listen;
 use crate::ui::folds::{Fold, Folds, key_name, key_named};
 use crate::ui::location::Location;
-use crate::ui::place::Place;
 use crate::ui::selection::{
     instance_name, instance_named, selection_name, selection_named, subject,
 };
+use crate::ui::viewpoint::Viewpoint;
 
 const UNFOLDINGS: [(Unfolding, &str); 2] = [(Unfolding::Least, "none"), (Unfolding::Most, "all")];
 
 impl Session {
-    pub fn place(self) -> Place {
+    pub fn viewpoint(self) -> Viewpoint {
         let (opened, state) = (self.opened(), self.state.read());
         let plan = opened.plan();
         let actions: Vec<_> = state.actions.iter().map(|&action| action_name(action)).collect();
@@ -34,7 +34,7 @@ impl Session {
             names.sort();
             names
         };
-        Place {
+        Viewpoint {
             view: name_of(&VIEWS, state.view).filter(|_| state.view != View::opening(plan)),
             from: name_of(&VIEWS, View::Causes).filter(|_| state.returns_to_causes),
             show: (!actions.is_empty()).then(|| actions.join(",")),
@@ -46,36 +46,36 @@ impl Session {
             reveal: revealed.map(|id| instance_name(plan, id)),
             select: selection
                 .map(|now| now.map(|now| selection_name(plan, now)).unwrap_or_default()),
-            ..Place::of_plan(&opened.review, opened.position)
+            ..Viewpoint::of_plan(&opened.review, opened.position)
         }
     }
 
     /// This plan as it opens, with the details of `selection`.
-    pub fn place_of(self, selection: Selection) -> Place {
+    pub fn viewpoint_of(self, selection: Selection) -> Viewpoint {
         let opened = self.opened();
-        Place {
+        Viewpoint {
             select: Some(selection_name(opened.plan(), selection)),
             pane: name_of(&PANES, Pane::Detail).filter(|_| self.app.is_narrow.get_untracked()),
-            ..Place::of_plan(&opened.review, opened.position)
+            ..Viewpoint::of_plan(&opened.review, opened.position)
         }
     }
 
     pub fn switch_plan(self, position: usize) {
-        let place = Place::of_plan(&self.opened().review, position);
-        self.location_at(place.clone()).visit();
-        self.app.turn_to(place);
+        let viewpoint = Viewpoint::of_plan(&self.opened().review, position);
+        self.location_at(viewpoint.clone()).visit();
+        self.app.turn_to(viewpoint);
     }
 
-    pub fn location_at(self, place: Place) -> Location {
-        Location { source: self.app.source.get_value(), place }
+    pub fn location_at(self, viewpoint: Viewpoint) -> Location {
+        Location { source: self.app.source.get_value(), viewpoint }
     }
 
-    pub(super) fn keep_in_history(self, start: &Place) {
+    pub(super) fn keep_in_history(self, start: &Viewpoint) {
         self.restore(start);
-        let place = Memo::new(move |_| self.place());
-        let recorded = StoredValue::new(place.get_untracked());
+        let viewpoint = Memo::new(move |_| self.viewpoint());
+        let recorded = StoredValue::new(viewpoint.get_untracked());
         Effect::new(move || {
-            let (now, before) = (place.get(), recorded.get_value());
+            let (now, before) = (viewpoint.get(), recorded.get_value());
             recorded.set_value(now.clone());
             // A URL may spell a place in its own way. Visiting ours would make Back a loop.
             if now.is_a_step_from(&before) {
@@ -87,37 +87,37 @@ impl Session {
         listen("popstate", move |_: &web_sys::Event| {
             let (now, opened) = (Location::current(), self.opened());
             if now.source == *self.app.source.read_value()
-                && now.place.plan_in(&opened.review) == opened.position
+                && now.viewpoint.plan_in(&opened.review) == opened.position
             {
-                self.restore(&now.place);
-                recorded.set_value(place.get_untracked());
+                self.restore(&now.viewpoint);
+                recorded.set_value(viewpoint.get_untracked());
             }
         });
     }
 
-    fn restore(self, place: &Place) {
+    fn restore(self, viewpoint: &Viewpoint) {
         let opened = self.opened();
         let plan = opened.plan();
-        let selection = match &place.select {
+        let selection = match &viewpoint.select {
             Some(name) => selection_named(&opened.review, plan, name),
             None => opened.opening_selection,
         };
-        let listed = || place.show.iter().flat_map(|list| list.split(','));
-        let view = named(&VIEWS, &place.view).filter(|&view| self.offers(view));
+        let listed = || viewpoint.show.iter().flat_map(|list| list.split(','));
+        let view = named(&VIEWS, &viewpoint.view).filter(|&view| self.offers(view));
         let mut state = ViewState {
             view: view.unwrap_or(View::opening(plan)),
             actions: (ACTIONS.into_iter())
                 .filter(|&action| listed().any(|name| name == action_name(action)))
                 .collect(),
-            returns_to_causes: named(&VIEWS, &place.from) == Some(View::Causes),
-            unfolding: named(&UNFOLDINGS, &place.unfold).unwrap_or_default(),
+            returns_to_causes: named(&VIEWS, &viewpoint.from) == Some(View::Causes),
+            unfolding: named(&UNFOLDINGS, &viewpoint.unfold).unwrap_or_default(),
             ..ViewState::default()
         };
-        let revealed = place.reveal.as_ref().and_then(|name| instance_named(plan, name));
+        let revealed = viewpoint.reveal.as_ref().and_then(|name| instance_named(plan, name));
         let selected = selection.and_then(|selection| subject(plan, selection));
         state.revealed = revealed.or(state.revealed_at_first(selected));
         let mut folds = Folds::default();
-        for (names, is_open) in [(&place.open, true), (&place.close, false)] {
+        for (names, is_open) in [(&viewpoint.open, true), (&viewpoint.close, false)] {
             for name in names {
                 match Fold::named(plan, name) {
                     Some(fold) => drop(folds.insert(fold, is_open)),
@@ -130,8 +130,8 @@ impl Session {
         assign(self.selection, selection);
         assign(self.state, state);
         assign(self.folds, folds);
-        assign(self.query, place.search.clone().unwrap_or_default());
-        assign(self.pane, named(&PANES, &place.pane).unwrap_or(Pane::List));
+        assign(self.query, viewpoint.search.clone().unwrap_or_default());
+        assign(self.pane, named(&PANES, &viewpoint.pane).unwrap_or(Pane::List));
     }
 }
 

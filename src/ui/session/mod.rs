@@ -14,7 +14,7 @@ use super::browser;
 use super::folds::{Fold, Folds};
 pub use super::selection::Selection;
 use super::selection::subject;
-use crate::layout::{Highlight, Key, MAX_EDITS, Scene, View, ViewState, edits};
+use crate::layout::{Highlight, MAX_EDITS, NodeKey, Scene, View, ViewState, edits};
 use crate::review::{EditId, InstanceId};
 
 pub const VIEWS: [(View, &str); 5] = [
@@ -53,7 +53,7 @@ pub struct Session {
     /// The selection, if it is an edit.
     pub edit: Memo<Option<EditId>>,
     /// The node that the keyboard is on, and that stays in place when the scene changes.
-    pub cursor: RwSignal<Option<Key>>,
+    pub cursor: RwSignal<Option<NodeKey>>,
     pub query: RwSignal<String>,
     /// `None` while there is no query.
     pub results: Memo<Option<Vec<InstanceId>>>,
@@ -65,7 +65,7 @@ pub struct Session {
 }
 
 impl Session {
-    pub fn new(app: App, OnScreen { review, plan, place }: OnScreen) -> Self {
+    pub fn new(app: App, OnScreen { review, plan, viewpoint }: OnScreen) -> Self {
         let opened = StoredValue::new(Arc::new(Opened::new(review, plan)));
         let (state, selection) = (RwSignal::new(ViewState::default()), RwSignal::new(None));
         let query = RwSignal::new(String::new());
@@ -109,7 +109,7 @@ impl Session {
             folds: RwSignal::default(),
             is_restored: StoredValue::new(true),
         };
-        session.keep_in_history(&place);
+        session.keep_in_history(&viewpoint);
         session
     }
 

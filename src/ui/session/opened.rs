@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use crate::layout::Index;
+use crate::layout::SceneIndex;
 use crate::review::{Action, InstanceId, OriginId, Outcome, PlanReview, Review};
 use crate::ui::search::Addresses;
 use crate::ui::selection::Selection;
@@ -10,7 +10,7 @@ use crate::ui::selection::Selection;
 pub struct Opened {
     pub review: Arc<Review>,
     pub position: usize,
-    pub index: Index,
+    pub index: SceneIndex,
     pub outcomes: Vec<Outcome>,
     pub opening_selection: Option<Selection>,
     addresses: OnceLock<Addresses>,
@@ -20,7 +20,7 @@ impl Opened {
     pub fn new(review: Arc<Review>, position: usize) -> Self {
         let comparison = review.comparisons.iter().rposition(|it| it.later == position);
         let mut opened = Self {
-            index: Index::new(&review.plans[position]),
+            index: SceneIndex::new(&review.plans[position]),
             outcomes: review.plans[position].outcomes(),
             review,
             position,

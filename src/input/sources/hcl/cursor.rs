@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::plan::expr::{Expr, Kind, Span};
+use crate::plan::expr::{Expr, Kind, SourceSpan};
 
 /// Far above any written configuration, and within a browser's stack.
 pub const MAX_BRACKETS: usize = 40;
@@ -23,7 +23,7 @@ pub type ParseExpression = fn(&mut Cursor) -> Parsed<Expr>;
 
 pub struct Cursor<'a> {
     text: &'a str,
-    place: &'a dyn Fn(Range<usize>) -> Span,
+    place: &'a dyn Fn(Range<usize>) -> SourceSpan,
     pub at: usize,
     brackets: usize,
     level: Level,
@@ -41,7 +41,7 @@ struct Level {
 }
 
 impl<'a> Cursor<'a> {
-    pub fn new(text: &'a str, place: &'a dyn Fn(Range<usize>) -> Span) -> Self {
+    pub fn new(text: &'a str, place: &'a dyn Fn(Range<usize>) -> SourceSpan) -> Self {
         let at = text.len() - text.strip_prefix('\u{feff}').unwrap_or(text).len();
         Self { text, place, at, brackets: 0, level: Level::default() }
     }

@@ -10,8 +10,8 @@ use super::merger::{Merger, aligned, joined, sides};
 use crate::input::sources::syntax::SourceBlock;
 use crate::plan::Key;
 use crate::plan::config::{Argument, Body};
-use crate::plan::expr::{Expr, Kind, Span};
-use crate::plan::revision::{EditId, Role};
+use crate::plan::expr::{Expr, Kind, SourceSpan};
+use crate::plan::revision::{EditId, EditRole};
 
 /// A block as the old and the new files have it.
 pub type BlockPair = [Option<SourceBlock>; 2];
@@ -26,12 +26,12 @@ impl Merger<'_> {
             let names = ["count", "for_each"];
             let had = |body: &Body| names.into_iter().find(|name| body.contains_key(*name));
             let displaced = had(&left).filter(|_| had(&right).is_some());
-            let role = displaced.map_or(Role::Plain, |name| Role::Displaces(name.into()));
+            let role = displaced.map_or(EditRole::Plain, |name| EditRole::Displaces(name.into()));
             arguments.extend(self.as_one([&mut left, &mut right], names, role));
         }
         if new.kind == "module" {
             let names = ["source", "version"];
-            arguments.extend(self.as_one([&mut left, &mut right], names, Role::ModuleSource));
+            arguments.extend(self.as_one([&mut left, &mut right], names, EditRole::ModuleSource));
         }
         arguments.extend(self.arguments(&left, &right));
         let entries = match arguments.get("replace_triggered_by").map(|list| &list.expr.kind) {
@@ -84,7 +84,7 @@ impl Merger<'_> {
     }
 
     /// Takes out arguments that make sense only together, and makes one edit of their differences.
-    fn as_one(&mut self, bodies: [&mut Body; 2], names: [&str; 2], role: Role) -> Body {
+    fn as_one(&mut self, bodies: [&mut Body; 2], names: [&str; 2], role: EditRole) -> Body {
         let taken: [Body; 2] =
             bodies.map(|body| names.iter().filter_map(|name| body.remove_entry(*name)).collect());
         let edited = names.into_iter().filter(|name| taken[0].get(*name) != taken[1].get(*name));
@@ -156,9 +156,9 @@ pub fn mark_all(block: &mut SourceBlock, edit: EditId) {
 }
 
 /// An expression may begin on a later line than its name.
-fn span_of(argument: &Argument) -> Span {
+fn span_of(argument: &Argument) -> SourceSpan {
     let span = argument.expr.span;
-    Span {
+    SourceSpan {
         first_line: argument.source.as_ref().map_or(span.first_line, |it| it.line as u32),
         ..span
     }

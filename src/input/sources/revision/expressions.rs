@@ -4,14 +4,14 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::merger::{Merger, aligned, joined};
-use crate::plan::expr::{Expr, For, Kind, Span};
-use crate::plan::revision::{EditId, Role};
+use crate::plan::expr::{Expr, For, Kind, SourceSpan};
+use crate::plan::revision::{EditId, EditRole};
 use crate::plan::{Key, Value};
 
 type Member = (Expr, Expr);
 
 pub fn marked(expr: &Expr, edit: EditId) -> Expr {
-    Expr { kind: expr.kind.clone(), span: Span { edit: Some(edit as u32), ..expr.span } }
+    Expr { kind: expr.kind.clone(), span: SourceSpan { edit: Some(edit as u32), ..expr.span } }
 }
 
 impl Merger<'_> {
@@ -27,13 +27,13 @@ impl Merger<'_> {
             matches!(kind, Kind::List(_) | Kind::Call { .. }) && edit.new.is_none()
         };
         let edit = self.made_since(start).filter(is_shifted).map(|id| id as u32);
-        Expr { kind, span: Span { edit, ..span } }
+        Expr { kind, span: SourceSpan { edit, ..span } }
     }
 
     fn whole(&mut self, old: &Expr, new: &Expr) -> Expr {
         let role = match (&old.kind, &new.kind) {
-            (Kind::List(old), Kind::List(new)) if is_reordered(old, new) => Role::Reorders,
-            _ => Role::Plain,
+            (Kind::List(old), Kind::List(new)) if is_reordered(old, new) => EditRole::Reorders,
+            _ => EditRole::Plain,
         };
         let (id, is_made) = self.edit([Some(old.span), Some(new.span)], role);
         if let Some(edit) = self.found.last_mut() {
@@ -81,7 +81,7 @@ impl Merger<'_> {
     /// Operands on one line seldom work without each other, so they are not told apart.
     fn operands(&mut self, old: &[&Expr], new: &[&Expr]) -> Option<Vec<Expr>> {
         let edited = old.iter().zip(new).filter(|(old, new)| old != new).map(|(_, new)| new.span);
-        let is_one_line = |span: Span| span.first_line == span.last_line;
+        let is_one_line = |span: SourceSpan| span.first_line == span.last_line;
         let share_a_line = edited
             .tuple_windows()
             .any(|(a, b)| a.last_line == b.first_line && is_one_line(a) && is_one_line(b));
@@ -113,7 +113,7 @@ impl Merger<'_> {
             [Some(old), Some(new)] => Some(self.expression(old, new)),
             _ => {
                 let (id, chosen) = self.choose(sides, |expr| expr.span);
-                self.found.last_mut()?.role = Role::Element;
+                self.found.last_mut()?.role = EditRole::Element;
                 chosen.map(|expr| marked(expr, id))
             }
         }
@@ -240,7 +240,7 @@ fn lines_of(expr: &Expr) -> Option<Vec<Expr>> {
         for (piece, number) in pieces.into_iter().zip(part.span.first_line + margins.div_ceil(2)..)
         {
             let number = number.min(part.span.last_line);
-            let span = Span { first_line: number, last_line: number, ..part.span };
+            let span = SourceSpan { first_line: number, last_line: number, ..part.span };
             line.push(Expr { kind: Kind::Constant(piece.into()), span });
             if piece.ends_with('\n') {
                 lines.extend(template_of(std::mem::take(&mut line)));

@@ -14,8 +14,8 @@ use crate::input::sources::declarations;
 use crate::input::sources::syntax::SourceBlock;
 use crate::plan::Key;
 use crate::plan::config::{Body, Module};
-use crate::plan::expr::Span;
-use crate::plan::revision::{Edit, EditId, Role};
+use crate::plan::expr::SourceSpan;
+use crate::plan::revision::{Edit, EditId, EditRole};
 
 pub struct FolderEdits {
     /// The blocks without edits, as the old and the new files have them.
@@ -71,15 +71,16 @@ fn merged(pair: &BlockPair, choices: Choices, first: EditId) -> (Vec<SourceBlock
     let mut merger = Merger::new(choices, first, title(own));
     merger.enter_blocks([old, new]);
     let present = |block: &SourceBlock, id: EditId, is_there: bool| SourceBlock {
-        span: Span { edit: Some(id as u32), ..block.span },
+        span: SourceSpan { edit: Some(id as u32), ..block.span },
         is_absent: !is_there,
         ..block.clone()
     };
     let blocks = match (old, new) {
         (Some(old), Some(new)) => {
-            let header = |it: &SourceBlock| Some(Span { last_line: it.span.first_line, ..it.span });
+            let header =
+                |it: &SourceBlock| Some(SourceSpan { last_line: it.span.first_line, ..it.span });
             let renaming = (old.labels != new.labels)
-                .then(|| merger.edit([header(old), header(new)], Role::Renames(title(old))));
+                .then(|| merger.edit([header(old), header(new)], EditRole::Renames(title(old))));
             let block = match own.kind.as_str() {
                 "locals" => {
                     let value = merger.argument([old, new].map(|it| it.arguments.values().next()));
@@ -100,7 +101,8 @@ fn merged(pair: &BlockPair, choices: Choices, first: EditId) -> (Vec<SourceBlock
             }
         }
         _ => {
-            let (id, is_made) = merger.edit([old, new].map(|it| Some(it?.span)), Role::Declares);
+            let (id, is_made) =
+                merger.edit([old, new].map(|it| Some(it?.span)), EditRole::Declares);
             let mut block = present(own, id, is_made == new.is_some());
             if !matches!(block.kind.as_str(), "resource" | "data" | "module") {
                 mark_all(&mut block, id);
@@ -116,10 +118,10 @@ fn give_role(edit: &mut Edit, pair: &BlockPair) {
         ("moved" | "import" | "removed", _) => {
             let blocks = pair.iter().flatten();
             let addresses = blocks.flat_map(|block| ["from", "to"].map(|it| block.written(it)));
-            edit.role = Role::Statement(addresses.flatten().unique().collect());
+            edit.role = EditRole::Statement(addresses.flatten().unique().collect());
         }
         ("terraform", [Key::Name(first), Key::Name(name), ..]) if first == "required_providers" => {
-            edit.role = Role::ProviderVersion(name.clone());
+            edit.role = EditRole::ProviderVersion(name.clone());
         }
         _ => {}
     }
@@ -152,7 +154,7 @@ fn one_local_each(mut block: SourceBlock) -> Vec<SourceBlock> {
     let locals = std::mem::take(&mut block.arguments).into_iter();
     let own = locals.map(|(name, argument)| {
         let source = argument.source.clone().unwrap_or_else(|| block.source.clone());
-        let span = Span { first_line: source.line as u32, ..argument.expr.span };
+        let span = SourceSpan { first_line: source.line as u32, ..argument.expr.span };
         let (labels, arguments) = (vec![name.clone()], Body::from([(name, argument)]));
         SourceBlock { labels, source, span, arguments, ..block.clone() }
     });

@@ -9,8 +9,8 @@ use itertools::Itertools;
 use crate::input::base::{Patch, PatchLine};
 use crate::input::sources::names::{is_source_path, is_tfvars_path};
 use crate::plan::Key;
-use crate::plan::expr::Span;
-use crate::plan::revision::{Edit, EditedFile, FileText, Line, Revision, Role, Spot};
+use crate::plan::expr::SourceSpan;
+use crate::plan::revision::{Edit, EditRole, EditedFile, FileText, Line, Revision, Spot};
 
 /// Each line of a run is compared with each other. In a longer one, new spacing counts as an edit.
 const MAX_RESPACED_RUN: usize = 200;
@@ -49,9 +49,9 @@ fn edits(patch: &Patch, paths: &[Option<Rc<str>>; 2]) -> Vec<Edit> {
             let name = name_of(first);
             let role = match sides[0].first().and_then(|line| name_of(&line.text)).zip(name) {
                 Some((old, new)) if old != new && !is_tfvars_path(path) => {
-                    Role::Displaces(old.into())
+                    EditRole::Displaces(old.into())
                 }
-                _ => Role::Plain,
+                _ => EditRole::Plain,
             };
             let (block, path) = match name {
                 Some(name) if is_tfvars_path(path) && first.starts_with(name) => {
@@ -89,7 +89,10 @@ fn parts(run: &[PatchLine], is_code: bool) -> Vec<[Vec<&PatchLine>; 2]> {
 fn spot(file: &Rc<str>, lines: &[&PatchLine]) -> Option<Spot> {
     let number = |line: &&PatchLine| line.old.or(line.new).unwrap_or(0) as u32;
     let (first_line, last_line) = (number(lines.first()?), number(lines.last()?));
-    Some(Spot { file: file.clone(), span: Span { first_line, last_line, ..Span::default() } })
+    Some(Spot {
+        file: file.clone(),
+        span: SourceSpan { first_line, last_line, ..SourceSpan::default() },
+    })
 }
 
 /// What the configuration calls the block that a line opens.

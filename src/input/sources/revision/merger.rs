@@ -7,8 +7,8 @@ use compact_str::CompactString;
 use itertools::{EitherOrBoth, Itertools};
 
 use crate::input::sources::names;
-use crate::plan::expr::Span;
-use crate::plan::revision::{Edit, EditId, Role, Spot};
+use crate::plan::expr::SourceSpan;
+use crate::plan::revision::{Edit, EditId, EditRole, Spot};
 use crate::plan::{Key, Path, pair_equals};
 
 /// Which edits a variant has.
@@ -42,7 +42,7 @@ impl<'a> Merger<'a> {
     }
 
     /// Notes one more edit, and says whether it is made.
-    pub fn edit(&mut self, spans: [Option<Span>; 2], role: Role) -> (EditId, bool) {
+    pub fn edit(&mut self, spans: [Option<SourceSpan>; 2], role: EditRole) -> (EditId, bool) {
         // Where an override comes or goes, the line that it covers is not edited.
         let is_override = |side: usize| names::is_override(names::split(&self.files[side]).1);
         let is_covered =
@@ -60,10 +60,10 @@ impl<'a> Merger<'a> {
     pub fn choose<'t, T>(
         &mut self,
         sides: [Option<&'t T>; 2],
-        span: impl Fn(&T) -> Span,
+        span: impl Fn(&T) -> SourceSpan,
     ) -> (EditId, Option<&'t T>) {
-        let (id, is_made) = self.edit(sides.map(|side| side.map(&span)), Role::Plain);
-        let is_kept = self.choices.edits.get(id).is_some_and(|it| it.role == Role::Declares);
+        let (id, is_made) = self.edit(sides.map(|side| side.map(&span)), EditRole::Plain);
+        let is_kept = self.choices.edits.get(id).is_some_and(|it| it.role == EditRole::Declares);
         (id, if is_kept { sides[0].or(sides[1]) } else { sides[usize::from(is_made)] })
     }
 
@@ -135,8 +135,8 @@ pub fn sides<T>(pair: EitherOrBoth<T>) -> [Option<T>; 2] {
 }
 
 /// From the start of one to the end of the other.
-pub fn joined(first: Span, last: Span) -> Span {
-    Span {
+pub fn joined(first: SourceSpan, last: SourceSpan) -> SourceSpan {
+    SourceSpan {
         start: first.start.min(last.start),
         end: first.end.max(last.end),
         first_line: first.first_line.min(last.first_line),

@@ -27,7 +27,7 @@ use super::{SourceFile, Surroundings, names};
 use crate::input::base::{ChangedFile, Version};
 use crate::input::companions::LOCK_FILE;
 use crate::plan::config::{Module, join_paths};
-use crate::plan::revision::{Edit, Revision, Selection, Variant, Variants};
+use crate::plan::revision::{Edit, EditSet, Revision, Variant, Variants};
 use crate::plan::{Action, Plan, Tool};
 use crate::prose::Draft;
 use merger::Choices;
@@ -198,7 +198,7 @@ impl Parts {
     fn variants(self, plan: &Plan, edits: Vec<Edit>) -> Variants {
         let (files, known) = (plan.files.clone(), edits.clone());
         let build = move |is_made: &dyn Fn(usize) -> bool, selection| {
-            let choices = Choices { is_made, edits: &known, is_base: selection == Selection::None };
+            let choices = Choices { is_made, edits: &known, is_base: selection == EditSet::None };
             let edited = self.texts.iter().flat_map(|text| text.files(choices));
             let listed = self.texts.iter().flat_map(|text| text.listed(choices));
             let files = files.with(edited.collect(), listed.collect());

@@ -10,8 +10,8 @@ use super::merger::Choices;
 use crate::input::companions::LOCK_FILE;
 use crate::input::sources::{parse_template, split_path};
 use crate::plan::config::{GivenFile, Listed};
-use crate::plan::expr::Span;
-use crate::plan::revision::{Edit, EditId, Role, Spot};
+use crate::plan::expr::SourceSpan;
+use crate::plan::revision::{Edit, EditId, EditRole, Spot};
 use crate::prose::Draft;
 
 #[derive(Clone)]
@@ -50,12 +50,12 @@ impl TextEdits {
         for ranges in runs.as_deref().unwrap_or(&[whole]) {
             let role = match (&new, &runs) {
                 (Some(lines), Some(_)) if is_lock => match provider_at(lines, &ranges[1]) {
-                    Some(name) => Role::ProviderVersion(name.into()),
+                    Some(name) => EditRole::ProviderVersion(name.into()),
                     None => continue,
                 },
-                _ if is_lock => Role::ProviderVersion("".into()),
-                (_, Some(_)) => Role::Plain,
-                _ => Role::File,
+                _ if is_lock => EditRole::ProviderVersion("".into()),
+                (_, Some(_)) => EditRole::Plain,
+                _ => EditRole::File,
             };
             let [old, new] = [0, 1].map(|at| spot(sides[at].as_ref()?, &ranges[at]));
             edits.push(Edit { old, new, role, ..Edit::default() });
@@ -65,7 +65,7 @@ impl TextEdits {
             _ if is_lock => None,
             [Some(old), Some(new)] if old.key == new.key => None,
             [Some(old), Some(new)] => {
-                let role = Role::Renames(old.shown.as_ref().into());
+                let role = EditRole::Renames(old.shown.as_ref().into());
                 let [old, new] = [old, new].map(|side| spot(side, &(0..1)));
                 edits.push(Edit { old, new, role, ..Edit::default() });
                 Some(ids.end)
@@ -130,7 +130,7 @@ fn lines_of(side: &Option<FileSide>) -> Option<Vec<&str>> {
 
 fn spot(side: &FileSide, lines: &Range<usize>) -> Option<Spot> {
     let (first_line, last_line) = (lines.start as u32 + 1, lines.end as u32);
-    let span = Span { first_line, last_line, ..Span::default() };
+    let span = SourceSpan { first_line, last_line, ..SourceSpan::default() };
     (!lines.is_empty()).then(|| Spot { file: side.shown.clone(), span })
 }
 

@@ -11,7 +11,7 @@ use super::merger::Choices;
 use super::places::{ModuleFolder, Places, Unparsed};
 use crate::input::sources::assemble::{MAX_CALL_DEPTH, MAX_CALLS};
 use crate::plan::config::{Module, is_local_origin};
-use crate::plan::revision::{Edit, EditId, Role};
+use crate::plan::revision::{Edit, EditId, EditRole};
 
 pub struct PairedModule {
     edits: Rc<FolderEdits>,
@@ -141,9 +141,9 @@ impl<'a> Pairing<'a> {
     ) -> Result<Callee, Unparsed> {
         let title = format_compact!("module.{name}");
         let own = || edits.ids.clone().map(|id| (id, &self.edits[id]));
-        let renamed = own().find(|(_, it)| it.role == Role::Renames(title.clone()));
+        let renamed = own().find(|(_, it)| it.role == EditRole::Renames(title.clone()));
         let title = renamed.map_or(title, |(_, edit)| edit.block.clone());
-        let switch = own().find(|(_, it)| it.role == Role::ModuleSource && it.block == title);
+        let switch = own().find(|(_, it)| it.role == EditRole::ModuleSource && it.block == title);
         let switch = switch.map(|(id, edit)| edit.within.unwrap_or(id));
 
         let name = title.trim_start_matches("module.");
@@ -187,7 +187,7 @@ impl<'a> Pairing<'a> {
                 && module == call
                 && is_declared_by(&self.edits[called.ids.clone()], name.name().unwrap_or(""), edit)
             {
-                self.edits[id].role = Role::Declares;
+                self.edits[id].role = EditRole::Declares;
             }
         }
     }
@@ -202,9 +202,9 @@ pub fn is_declared_by(edits: &[Edit], variable: &str, given: &Edit) -> bool {
     let is_its = |title: &str| title.strip_prefix("var.") == Some(variable);
     let sides = |edit: &Edit| (edit.old.is_some(), edit.new.is_some());
     edits.iter().any(|edit| match (&edit.role, sides(given)) {
-        (Role::Declares, _) => is_its(&edit.block) && sides(edit) == sides(given),
-        (Role::Renames(old), (true, false)) => is_its(old),
-        (Role::Renames(_), (false, true)) => is_its(&edit.block),
+        (EditRole::Declares, _) => is_its(&edit.block) && sides(edit) == sides(given),
+        (EditRole::Renames(old), (true, false)) => is_its(old),
+        (EditRole::Renames(_), (false, true)) => is_its(&edit.block),
         _ => false,
     })
 }

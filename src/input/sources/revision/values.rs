@@ -12,7 +12,7 @@ use crate::input::base::{ChangedFile, Version};
 use crate::input::given::decode;
 use crate::input::sources::{SourceFile, names, tfvars};
 use crate::plan::config::{Assignment, Body, Module, join_paths};
-use crate::plan::revision::{Edit, EditId, Role};
+use crate::plan::revision::{Edit, EditId, EditRole};
 use crate::plan::{Plan, Value, differences};
 
 /// Weakest first.
@@ -50,7 +50,7 @@ impl Values {
             for edit in found.iter_mut().filter(|edit| edit.path.is_empty()) {
                 if is_declared_by(&edits[own.clone()], edit.block.trim_start_matches("var."), edit)
                 {
-                    edit.role = Role::Declares;
+                    edit.role = EditRole::Declares;
                 }
             }
             edits.extend(found);

@@ -37,7 +37,7 @@ pub struct Neighbours<'a> {
     pub why: &'a dyn Fn(usize, InstanceId) -> Sentence,
 }
 
-pub struct Scene<'a> {
+pub struct Situation<'a> {
     pub plan: &'a Plan,
     pub neighbours: Neighbours<'a>,
     pub graph: &'a Graph<'a>,
@@ -64,7 +64,7 @@ struct Shared {
     guards: RefCell<FxHashMap<InstanceId, Guards>>,
 }
 
-impl<'a> Scene<'a> {
+impl<'a> Situation<'a> {
     pub fn new(
         plan: &'a Plan,
         neighbours: Neighbours<'a>,

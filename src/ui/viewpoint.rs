@@ -8,7 +8,7 @@ use crate::review::Review;
 const PUNCTUATION: [char; 8] = ['.', ',', ';', ':', '!', '?', ')', '\''];
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Place {
+pub struct Viewpoint {
     /// Counted from 1.
     pub plan: Option<usize>,
     pub view: Option<String>,
@@ -30,7 +30,7 @@ pub fn keys_of(fragment: &str) -> Option<UrlSearchParams> {
     UrlSearchParams::new_with_str(text).ok()
 }
 
-impl Place {
+impl Viewpoint {
     /// One of a review's plans, as it opens.
     pub fn of_plan(review: &Review, position: usize) -> Self {
         Self { plan: (position != review.opening_plan).then_some(position + 1), ..Self::default() }
