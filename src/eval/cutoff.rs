@@ -19,10 +19,13 @@ pub enum Cutoff {
     PatternBytes,
     Wildcards,
     Count,
+    Digits,
     TraceSteps,
     // Ordinary plans reach the rest too, mostly to no effect.
     DependenciesOfEntry,
     DependenciesSearched,
+    Options,
+    Witnesses,
     RerunSteps,
     ChangesRerun,
     ElementsSearched,

@@ -9,7 +9,17 @@ use crate::wildcard;
 
 pub struct TableRow {
     columns: Vec<&'static str>,
-    /// Where the fact was checked. docs/providers.md explains the short forms.
+    /// Where the fact was checked, after one of these prefixes:
+    ///
+    /// - a provider's name, as `aws:`: a file, issue or pull request in its repository. `r/NAME` and
+    ///   `guides/NAME` are under `website/docs/`.
+    /// - `OWNER/REPO:`: the same in another GitHub repository.
+    /// - `botocore:`, `pulumi-aws:`, `azure-mgmt-*:`: that PyPI package.
+    /// - `google-api:`: a discovery document in `google-api-python-client`.
+    /// - `azure-docs:`, `kubernetes-docs:`: an article in MicrosoftDocs/azure-docs or kubernetes/website.
+    /// - `web:`: a URL.
+    ///
+    /// Issues were read in excerpts.
     pub reference: &'static str,
 }
 

@@ -56,7 +56,8 @@ pub fn lie_apart(one: &Value, other: &Value, further: &str) -> bool {
     })
 }
 
-/// Words such as `a=1` and `b!=1`, which must all hold. `a=` is for an attribute without a value.
+/// Words such as `a=1` and `b!=1`, which must all hold. `a=` is for an attribute without a value,
+/// and `a!=` for any value. They are about the old state, since a destroy does not see new settings.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Conditions(pub &'static str);
 

@@ -75,6 +75,14 @@ fn a_limit_that_leaves_no_doubt_is_not_named() {
 }
 
 #[test]
+fn a_number_that_is_too_long_to_work_with() {
+    check("limit of 140 digits", [140, 141], |digits| {
+        let expression = format!("\"${{a.node[0].id}}${{tonumber(\"{}\")}}\"", "7".repeat(digits));
+        read_by_one(nodes(1, unique_id), 1, &expression, &unique_id(0))
+    });
+}
+
+#[test]
 fn more_roots_than_are_kept() {
     // The reader is a candidate too.
     check("limit of 256 roots or origins", [255, 256], |count| {
@@ -84,15 +92,21 @@ fn more_roots_than_are_kept() {
 
 #[test]
 fn more_origins_than_are_listed() {
-    check("more origins are possible than the 8", [9, 10], |count| {
+    let notes = |count| {
         let (mut sketch, names) = (Sketch::default(), (0..count).map(|at| format!("a.n{at}")));
         let names = names.collect_vec();
         for name in &names {
             sketch.add(name, updated(name), &[]).block(name, &[("size", &[])]);
         }
         let names = names.iter().map(String::as_str).collect_vec();
-        sketch.add("a.end", triggered("end"), &names).block("a.end", &[("all", &names)]).review(&[])
-    });
+        let plan = sketch
+            .add("a.end", triggered("end"), &names)
+            .block("a.end", &[("all", &names)])
+            .review(&[]);
+        instance(&plan, "a.end").notes.iter().map(|note| note.text.to_string()).join(" ")
+    };
+    assert!(!notes(9).contains("limit"));
+    assert!(notes(10).contains("Past the limit of 8, this leaves out 1 more possible origin."));
 }
 
 #[test]

@@ -1,4 +1,5 @@
 //! Checks the provider tables: their form, and against real schemas. See docs/providers.md.
+//! The ignored tests pass with aws 6.46.0, azurerm 4.74.0, google 7.33.0, kubernetes 3.1.0 and helm 3.1.2.
 
 use serde_json::Value;
 use whyplan::provider::*;
@@ -14,7 +15,7 @@ const SIGNS_OF_DATA: [&str; 7] = [
     "retention",
 ];
 
-fn without_data() -> Vec<Row> {
+fn without_data() -> Vec<TableRow> {
     rows(include_str!("../../src/provider/tables/no_data.txt")).collect()
 }
 

@@ -26,7 +26,7 @@ fn only_what_is_in_the_window_is_drawn() {
     let plan = case("aws-vpc-cascade");
     let scene = Scene::new(&plan, &SceneIndex::new(&plan), &ViewState::opening(&plan));
     let window = Rect::spanning(Point::default(), Point { x: 100, y: 100 });
-    let drawn = Painter { window, ..Painter::whole(&plan, &scene) }.elements();
+    let drawn = svg::elements(&Painter { window, ..Painter::whole(&plan, &scene) });
     assert!(drawn.contains(">aws_vpc</text>") && !drawn.contains(">aws_instance</text>"));
 }
 

@@ -20,6 +20,7 @@ pub(super) enum Rule {
     UnknownAdded,
     ImpureFunction,
     UniqueId,
+    /// As `UniqueId`, where all that the expression reads is known. The docs list the two as one rule.
     NamedUniqueId,
     ComputedAnew,
     NothingElseChanges,

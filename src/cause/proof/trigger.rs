@@ -9,6 +9,7 @@ use super::group::Rule;
 use super::{Group, Prover};
 use crate::cause::changing::Changing;
 use crate::cause::link::{Among, Fact, Many, Why};
+use crate::eval::Cutoff;
 use crate::plan::config::{Trigger, TriggerInstance};
 use crate::plan::{
     Action, ActionReason, Detail, Index, Instance, InstanceId, Key, Path, ResourceId, differences,
@@ -17,7 +18,8 @@ use crate::plan::{
 /// Bounds the untriggered instances of a block that each candidate is tested against.
 const MAX_WITNESSES: usize = 16;
 
-/// Whether an entry in the block of instance `id` fires.
+/// Whether an entry in the block of instance `id` fires. A resource fires it if any instance is updated
+/// or replaced, an instance if that one is, and an attribute if it also differs or is unknown.
 pub fn fires(index: &Index, id: InstanceId, entry: &Trigger) -> bool {
     let that = firing_actions(index);
     targets(index, id, entry)
@@ -180,17 +182,13 @@ impl<'p> Prover<'_, 'p> {
                     && (!index.plan.excerpt || *instance.action() != Action::NoOp);
                 exists && is_planned && instance.reason != Some(ActionReason::Triggered)
             };
-            let blocks = [resource].into_iter().chain(
-                index
-                    .namesakes(resource)
-                    .iter()
-                    .copied()
-                    .take(MAX_WITNESSES)
-                    .filter(|&other| other != resource),
-            );
+            let namesakes = Cutoff::Witnesses.first(MAX_WITNESSES, index.namesakes(resource));
+            let others = namesakes.into_iter().copied().filter(|&other| other != resource);
+            let blocks = [resource].into_iter().chain(others);
             blocks
                 .flat_map(|block| {
-                    index.current_instances(block).filter(is_witness).take(MAX_WITNESSES)
+                    Cutoff::Witnesses
+                        .first(MAX_WITNESSES, index.current_instances(block).filter(is_witness))
                 })
                 .collect()
         });

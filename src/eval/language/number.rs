@@ -6,6 +6,7 @@ use std::cmp::Ordering;
 use compact_str::{CompactString, ToCompactString, format_compact};
 
 use super::stop::{OrStop, Stop, require};
+use crate::eval::cutoff::Cutoff;
 
 /// 512 bits keep some 150 digits.
 const MAX_DIGITS: usize = 140;
@@ -47,7 +48,7 @@ impl Number {
         require(is_digits(&digits) && is_digits(unsigned_exponent), Stop::Error)?;
         require(!unsigned.contains(['p', 'P']), Stop::Opaque)?;
         let exponent = exponent.parse::<i16>().map_err(|_| Stop::Opaque)?;
-        require(digits.len() <= MAX_EXPONENT as usize, Stop::Opaque)?;
+        require(Cutoff::Digits.admits(digits.len(), MAX_EXPONENT as usize), Stop::Opaque)?;
         let leading_zeros = digits.len() - digits.trim_start_matches('0').len();
         let point = whole.len() as i32 - leading_zeros as i32 + i32::from(exponent);
         Self::of_digits(text.starts_with('-'), digits.trim_matches('0'), point)
@@ -58,7 +59,11 @@ impl Number {
         if digits.is_empty() {
             return if is_negative { Err(Stop::Opaque) } else { Ok(0.into()) };
         }
-        require(digits.len() <= MAX_DIGITS && point.abs() <= MAX_EXPONENT, Stop::Opaque)?;
+        require(Cutoff::Digits.admits(digits.len(), MAX_DIGITS), Stop::Opaque)?;
+        require(
+            Cutoff::Digits.admits(point.unsigned_abs() as usize, MAX_EXPONENT as usize),
+            Stop::Opaque,
+        )?;
         let (sign, places) = (if is_negative { "-" } else { "" }, point.unsigned_abs() as usize);
         Ok(Self(if point <= 0 {
             format_compact!("{sign}0.{}{digits}", "0".repeat(places))

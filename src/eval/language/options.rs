@@ -2,6 +2,7 @@
 
 use super::collection::wholes;
 use super::value::{Data, Sequence, Traced};
+use crate::eval::cutoff::Cutoff;
 use crate::eval::trace::Trace;
 
 /// Operations are run on each option. With more, a value is opaque and reads all that they do.
@@ -23,7 +24,9 @@ impl<'p> Traced<'p> {
             let trace = if is_one_trace { first.trace.clone() } else { trace };
             return Self { data: first.data.clone(), trace, ty };
         }
-        if options.len() > MAX_OPTIONS || options.iter().all(|it| it.present().is_err()) {
+        if !Cutoff::Options.admits(options.len(), MAX_OPTIONS)
+            || options.iter().all(|it| it.present().is_err())
+        {
             return Self::opaque(trace);
         }
         Self::new(Data::OneOf(Sequence::new(options, false)), trace)

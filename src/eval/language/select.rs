@@ -6,6 +6,7 @@ use super::options::MAX_OPTIONS;
 use super::stop::{OrStop, Stop};
 use super::types::Ty;
 use super::value::{Data, Sequence, SequenceKind, Traced};
+use crate::eval::cutoff::Cutoff;
 use crate::eval::trace::Trace;
 use crate::plan::Key;
 
@@ -93,7 +94,11 @@ impl<'p> Traced<'p> {
         match found {
             Ok(element) => element.chosen_by(&key.trace),
             Err(Stop::Error) => Self::new(Data::Error, by()),
-            Err(Stop::Opaque) if self.len().is_ok_and(|length| length < MAX_OPTIONS) => {
+            Err(Stop::Opaque)
+                if self
+                    .len()
+                    .is_ok_and(|length| Cutoff::Options.admits(length + 1, MAX_OPTIONS)) =>
+            {
                 Self::any_of(self.entries().into_iter().flatten().map(|entry| entry.1), &by())
             }
             Err(stop) => Self::stopped(stop, wholes([self, key])),

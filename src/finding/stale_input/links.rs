@@ -40,6 +40,8 @@ struct Step<'p> {
 }
 
 /// For each plan, what it takes from the others. `current` has the latest plan of each stack.
+/// A link is certain if a remote state holds the other plan's old outputs, one of them an id, or if
+/// `terragrunt.hcl` sets the input straight from the `dependency`.
 pub fn links<'p>(plans: &'p [Plan], current: &[usize]) -> Vec<Vec<OutputLink<'p>>> {
     let mut links = plans.iter().map(|_| Vec::new()).collect_vec();
     if current.len() < 2 {

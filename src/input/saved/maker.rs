@@ -8,6 +8,8 @@ pub type ToolVersion = (u32, u32);
 /// Before it, addresses had other fields.
 pub const OLDEST: ToolVersion = (1, 1);
 pub const OLDEST_OPENTOFU: ToolVersion = (1, 6);
+/// Compared with `show -json` on real plans: Terraform 1.1 to 1.5, 1.7 to 1.11, 1.13 and 1.15, and
+/// OpenTofu 1.9 and 1.11. The others, and deferred changes, are known from their source code.
 pub const NEWEST_TERRAFORM: ToolVersion = (1, 16);
 pub const NEWEST_OPENTOFU: ToolVersion = (1, 12);
 

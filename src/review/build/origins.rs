@@ -58,8 +58,8 @@ impl<'p> Case<'_, 'p> {
 
     /// By instance. An edit stays with at least one, since it would else pass for harmless.
     fn listed_origins(&self, review: &mut PlanReview) -> Vec<Vec<ChainEnd>> {
-        let (mut listed_edits, mut shortened) = (FxHashSet::default(), 0);
-        let lists = (0..review.instances.len()).map(|id| {
+        let mut listed_edits = FxHashSet::default();
+        let lists = review.instances.iter_mut().enumerate().map(|(id, instance)| {
             let all = self.causes.origins_of(id);
             let (count, room) = (all.len(), all.partition_point(|end| end.likely) + MAX_UNLIKELY);
             let kept = all.into_iter().enumerate().filter(|(position, end)| {
@@ -67,17 +67,18 @@ impl<'p> Case<'_, 'p> {
                 is_edit && listed_edits.insert(end.id) || *position < room
             });
             let kept = kept.map(|(_, end)| end).collect_vec();
-            shortened += usize::from(kept.len() < count);
+            if kept.len() < count {
+                let others = counted(count - kept.len(), "more possible origin");
+                let text = Sentence::new(shown!(
+                    "Past the limit of {}, this leaves out {}.",
+                    MAX_UNLIKELY,
+                    others
+                ));
+                instance.notes.push(review::Note { text, place: None });
+            }
             kept
         });
-        let lists = lists.collect();
-        review.notices.extend((shortened > 0).then(|| {
-            Sentence::new(shown!(
-                "For {}, more origins are possible than the {} that are listed beside the best guess.",
-                counted(shortened, "change"), MAX_UNLIKELY
-            ))
-        }));
-        lists
+        lists.collect()
     }
 
     fn origin(&self, origin: &cause::Origin<'p>) -> Origin {

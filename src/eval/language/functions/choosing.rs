@@ -1,6 +1,7 @@
 //! Functions that pass on one value as it is.
 
 use super::call::FunctionCall;
+use crate::eval::cutoff::Cutoff;
 use crate::eval::language::options::MAX_OPTIONS;
 use crate::eval::language::scope::both;
 use crate::eval::language::stop::{OrStop, Stop, require};
@@ -78,7 +79,7 @@ pub fn element<'p>(call: &FunctionCall<'_, 'p>) -> OrStop<Traced<'p>> {
     let position = match index.present().and_then(|_| call.integer(1)) {
         // Only newer versions count from the end.
         Ok(position @ 0..) => (position % all.items.len() as i64) as usize,
-        Ok(_) | Err(Stop::Opaque) if all.items.len() < MAX_OPTIONS => {
+        Ok(_) | Err(Stop::Opaque) if Cutoff::Options.admits(all.items.len() + 1, MAX_OPTIONS) => {
             return Ok(Traced::any_of(list.parts(call.budget())?, &call.shapes()));
         }
         other => return Err(other.err().unwrap_or(Stop::Opaque)),

@@ -1,6 +1,10 @@
 // Prints schemas.txt from the output of `terraform providers schema -json`.
 //
 // usage: node tabulate-schemas.mjs SCHEMAS.json... > schemas.txt
+//
+// The table is of archive 2.8, aws 5.100 and 6.46, azuread 3.8, azurerm 4.74, cloudinit 2.4, external
+// 2.4, github 5.45, google 7.33, helm 3.1, http 3.6, kubernetes 3.1, local 2.9, null 3.3, random 3.9,
+// time 0.14, tls 4.3 and vault 5.9.
 
 import { readFileSync } from "node:fs";
 

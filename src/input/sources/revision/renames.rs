@@ -1,4 +1,5 @@
-//! Finds the blocks that only go and come because they get another name.
+//! Finds the blocks that only go and come because they get another name, by their `moved` blocks or
+//! their likeness.
 
 use std::cmp::Reverse;
 
