@@ -122,12 +122,17 @@ impl<'p> Causes<'p> {
         let questions = questions.collect();
         let mut facts = Explained::new();
         while let Some(fact) = prover.facts.get(facts.len()).cloned() {
-            let explain = || {
+            let mut explain = || {
                 let mut groups = prover.explain(&fact);
                 groups.iter_mut().for_each(|group| ranker.rank(&fact, group, &mut prover.facts));
                 groups
             };
-            let groups = Cutoff::if_in_doubt(explain, |all| all.iter().any(Group::is_in_doubt));
+            let is_marked =
+                fact.instance().is_some_and(|id| index.instance(id).change.may_be_sensitive());
+            let groups = Cutoff::if_in_doubt(
+                || if is_marked { Cutoff::without_sizes(explain) } else { explain() },
+                |all| all.iter().any(Group::is_in_doubt),
+            );
             facts.push((fact, groups));
         }
         let (origins, cutoffs, roots, starts) = Default::default();

@@ -77,6 +77,19 @@ impl Cutoff {
         self <= Self::TraceSteps
     }
 
+    /// Whether naming it would tell how large a value is.
+    fn tells_a_size(self) -> bool {
+        matches!(self, Self::Resemblances | Self::ElementsSearched | Self::ValuesCompared)
+    }
+
+    /// For work on an instance with marked values, of which a review says only that they change.
+    pub fn without_sizes<T>(work: impl FnOnce() -> T) -> T {
+        let (result, mut hit) = Self::record(work);
+        hit.retain(|cutoff, _| !cutoff.tells_a_size());
+        Self::pass_on(hit, true);
+        result
+    }
+
     /// Also what `work` hit.
     pub fn record<T>(work: impl FnOnce() -> T) -> (T, Cutoffs) {
         let around = HIT.take();

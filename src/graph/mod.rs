@@ -16,7 +16,9 @@ pub struct Graph<'p> {
 impl<'p> Graph<'p> {
     pub fn new(plan: &'p Plan) -> Self {
         let index = Index::new(plan);
-        let (dependencies, cutoffs) = Cutoff::record(|| Dependencies::new(&index));
+        let (dependencies, mut cutoffs) = Cutoff::record(|| Dependencies::new(&index));
+        // A choice depends on all of its options anyway.
+        cutoffs.remove(&Cutoff::Options);
         Self { index, dependencies, cutoffs }
     }
 }

@@ -33,14 +33,8 @@ mod window;
 mod workbench;
 
 pub use host::Host;
-use leptos::prelude::document;
-
-use crate::render::html::SUMMARY_ID;
 
 pub fn start(host: Host) {
     failure::watch();
-    if let Some(summary) = document().get_element_by_id(SUMMARY_ID) {
-        summary.remove();
-    }
     leptos::mount::mount_to_body(move || shell::shell(host));
 }

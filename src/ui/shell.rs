@@ -13,6 +13,7 @@ use super::widgets::{
     Button, block, dialog, icons, live, nothing, section, severity_icon, span, text_to_copy,
 };
 use super::{browser, focus, header, plans, shortcuts, welcome, workbench};
+use crate::render::html::SUMMARY_ID;
 use crate::review::Severity;
 use crate::worker::{Intent, Stage};
 
@@ -28,9 +29,16 @@ pub fn shell(host: Host) -> AnyView {
     intake::accept_scripted_files(app);
     shortcuts::listen_everywhere(app);
     app.rehearse_while_idle();
-    let screen = live(move || match app.shown.get() {
-        Some(shown) => untrack(|| workbench::workbench(Session::new(app, shown))),
-        None => vec![header::bare(app), welcome::welcome(app)].into_any(),
+    let screen = live(move || {
+        let shown = app.shown.get();
+        if shown.is_none() && !app.has_started.get() {
+            return nothing();
+        }
+        document().get_element_by_id(SUMMARY_ID).inspect(|summary| summary.remove());
+        match shown {
+            Some(shown) => untrack(|| workbench::workbench(Session::new(app, shown))),
+            None => vec![header::bare(app), welcome::welcome(app)].into_any(),
+        }
     });
     let veil = move || match (hovering.get(), app.has_files.get()) {
         (false, _) => nothing(),

@@ -1,5 +1,6 @@
 //! Reads those of the browser's files that can be of use.
 
+use futures::{StreamExt, stream};
 use itertools::Itertools;
 use js_sys::{Array, Uint8Array};
 use wasm_bindgen::JsCast;
@@ -71,9 +72,29 @@ async fn read_companions(
     (read, left_out)
 }
 
+/// In slices, so that the browser reads the next while one is copied, and never holds the whole.
 async fn contents(blob: &Blob, path: &str) -> Result<InputFile, InputError> {
-    let buffer = JsFuture::from(blob.array_buffer()).await.map_err(|_| unreadable(path))?;
-    Ok(InputFile { path: path.into(), bytes: Uint8Array::new(&buffer).to_vec() })
+    const SLICE_BYTES: usize = 2 << 20;
+    const SLICES_AHEAD: usize = 3;
+    let size = blob.size() as usize;
+    let slice = async |start: usize| {
+        let slice = blob.slice_with_f64_and_f64(start as f64, (start + SLICE_BYTES) as f64)?;
+        JsFuture::from(slice.array_buffer()).await
+    };
+    let mut slices =
+        stream::iter((0..size).step_by(SLICE_BYTES)).map(&slice).buffered(SLICES_AHEAD);
+    let (mut bytes, mut filled) = (vec![0; size], 0);
+    while let Some(slice) = slices.next().await {
+        let slice = Uint8Array::new(&slice.map_err(|_| unreadable(path))?);
+        let end = filled + slice.length() as usize;
+        slice.copy_to(&mut bytes[filled..end]);
+        filled = end;
+    }
+    // The file has changed since it was chosen.
+    if filled < size {
+        return Err(unreadable(path));
+    }
+    Ok(InputFile { path: path.into(), bytes })
 }
 
 pub fn unreadable(path: &str) -> InputError {

@@ -1,6 +1,7 @@
 //! Carries out a request on a workspace.
 
 use std::hash::Hasher;
+use std::hint::black_box;
 
 use js_sys::Array;
 use rustc_hash::FxHasher;
@@ -49,6 +50,7 @@ async fn carry_out(
             if let [only] = &given.files[..] {
                 answer.viewpoint = html::viewpoint_in(&only.bytes).map(String::from);
             }
+            grow_heap(given.files.iter().map(|file| file.bytes.len()).sum::<usize>() / 3);
             report(Stage::Reading);
             answer.arrival = match intent {
                 Intent::Open => workspace.open(given),
@@ -65,6 +67,11 @@ async fn carry_out(
         Task::LeaveOutValues => {}
     }
     Ok(answer)
+}
+
+/// The allocator would ask the browser for one page at a time, which is slow.
+fn grow_heap(bytes: usize) {
+    black_box(Vec::<u8>::with_capacity(bytes));
 }
 
 fn contents(workspace: &Workspace) -> Contents {

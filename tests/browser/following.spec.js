@@ -1,4 +1,5 @@
 // The graph and the list follow the selection, the search and the filter.
+import { SHAPES } from "../../bench/shapes.mjs";
 import { button, drawn, expectView, find, heading, LAPTOP, large, row } from "./scenes.js";
 import {
   expect,
@@ -33,7 +34,9 @@ test("Open all modules opens dozens of stacks, and the selection keeps its node"
   const boxes = await page
     .locator("#graph path.box.module")
     .evaluateAll((paths) => paths.flatMap((path) => path.getAttribute("d").match(/z/g)));
-  expect(boxes.length, "70 stacks, each with three modules").toBe(70 * 4);
+  const { resource_changes } = SHAPES.stacks(3500);
+  const stacks = new Set(resource_changes.map(({ address }) => address.split(".")[1]));
+  expect(boxes.length, "each stack with its three modules").toBe(stacks.size * 4);
 });
 
 test("a click on the sketch of a large graph selects what is there", async ({ page }) => {

@@ -210,3 +210,16 @@ test.describe("a worker's small stack holds", () => {
     await expect(caption(page)).toContainText("with sources");
   });
 });
+
+test("a link that is edited while its review is being opened wins", async ({ page }) => {
+  await page.addInitScript(() => {
+    window.Worker = class extends Worker {
+      constructor(url) {
+        super(url);
+        location.hash = "example=aws-vpc-cascade&select=module.data.aws_instance.cache";
+      }
+    };
+  });
+  await visit(page, `${offlineFile}#example=aws-vpc-cascade`);
+  await expect(page.locator("#detail h2")).toContainText("aws_instance.cache");
+});

@@ -53,6 +53,8 @@ pub struct App {
     /// The user's files, while another entry of the history is shown.
     parked: StoredValue<Option<(Ticket, Remote)>, LocalStorage>,
     archive: StoredValue<Archive, LocalStorage>,
+    /// False until what the URL or the report holds is open, or has failed to.
+    pub has_started: RwSignal<bool>,
     /// False while the review comes from a link, a report or the archive.
     pub has_files: RwSignal<bool>,
     /// "Leave out all values", which outlives the dialog, the plan and the tab.
@@ -82,6 +84,7 @@ impl App {
             holdings: StoredValue::default(),
             parked: StoredValue::new_local(None),
             archive: StoredValue::new_local(Archive::default()),
+            has_started: RwSignal::new(false),
             has_files: RwSignal::new(false),
             base: RwSignal::new(None),
             exports_no_values: RwSignal::new(

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use leptos::prelude::*;
+use leptos::task::spawn_local;
 
 use super::{App, OnScreen};
 use crate::render::html::VIEWPOINT_ID;
@@ -29,7 +30,10 @@ impl App {
                 None => first.claim(),
             }
         }
-        self.go_to(Location::current());
+        spawn_local(async move {
+            self.work(async |remote| self.travel(remote, Location::current()).await).await;
+            self.has_started.set(true);
+        });
         listen("popstate", move |_: &web_sys::Event| {
             if is_unclaimed() {
                 self.claim_entry();
@@ -80,7 +84,7 @@ impl App {
             ReviewSource::Example(name) => Some(Task::Example(name.clone())),
             ReviewSource::Files(_) => None,
         };
-        let mut next = remote.empty();
+        let (entry, mut next) = (Location::current(), remote.empty());
         let review = match (task, &location.source) {
             (Some(task), _) => match self.review_after(&mut next, task).await {
                 Ok(review) => Some(Arc::new(review)),
@@ -92,6 +96,12 @@ impl App {
                 review
             }
             (None, _) => None,
+        };
+        // The user may have moved on in the history meanwhile, and the next job follows them.
+        let location = match Location::current() {
+            now if now == entry => location,
+            now if now.source == location.source => now,
+            _ => return self.park(location.source, next),
         };
         let Some(review) = review else { return self.close(remote, location) };
         self.work_in(remote, next);
@@ -121,10 +131,14 @@ impl App {
     /// Sets the user's own files aside, for when they come back.
     fn work_in(self, remote: &mut Remote, next: Remote) {
         let left = std::mem::replace(remote, next);
-        if let ReviewSource::Files(ticket) = self.source.get_value()
-            && left.has_plans()
+        self.park(self.source.get_value(), left);
+    }
+
+    fn park(self, source: ReviewSource, remote: Remote) {
+        if let ReviewSource::Files(ticket) = source
+            && remote.has_plans()
         {
-            self.parked.set_value(Some((ticket, left)));
+            self.parked.set_value(Some((ticket, remote)));
         }
     }
 
