@@ -263,8 +263,8 @@ pub fn disclosure(
 
 /// A row of a tree, with a guide line for each level.
 pub fn branch(depth: usize, content: Vec<AnyView>) -> AnyView {
-    const DEEPEST: usize = 6;
-    view! { <div class="branch" style=format!("--depth: {}", depth.min(DEEPEST))>{content}</div> }
+    const MAX_INDENT: usize = 6;
+    view! { <div class="branch" style=format!("--depth: {}", depth.min(MAX_INDENT))>{content}</div> }
         .into_any()
 }
 

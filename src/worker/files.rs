@@ -74,7 +74,7 @@ async fn read_companions(
 
 /// In slices, so that the browser reads the next while one is copied, and never holds the whole.
 async fn contents(blob: &Blob, path: &str) -> Result<InputFile, InputError> {
-    const SLICE_BYTES: usize = 2 << 20;
+    const SLICE_BYTES: usize = 8 << 20;
     const SLICES_AHEAD: usize = 3;
     let size = blob.size() as usize;
     let slice = async |start: usize| {

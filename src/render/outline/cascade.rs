@@ -10,7 +10,7 @@ use crate::review::{Action, Edit, InstanceId, PlanReview, Root};
 use crate::secret::{Sentence, Shown, shown};
 
 /// Deeper rows are not indented further.
-const DEEPEST: usize = 6;
+const MAX_INDENT: usize = 6;
 
 /// The trees of the edits, then those of the roots that no edit accounts for.
 pub fn sections<'a>(plan: &'a PlanReview, told: &mut Told, limits: Limits) -> [Section<'a>; 2] {
@@ -143,7 +143,7 @@ impl<'a> Cascade<'a, '_> {
     }
 
     fn rows(&self, node: &TreeNode<'a>, edit: Option<&Edit>) -> Vec<Row<'a>> {
-        let (plan, depth) = (self.plan, (node.depth + usize::from(edit.is_some())).min(DEEPEST));
+        let (plan, depth) = (self.plan, (node.depth + usize::from(edit.is_some())).min(MAX_INDENT));
         let first = &plan.instances[node.members[0]];
         // An update at the top comes through nothing: its changes are where the tree begins.
         let is_told = |path: &Shown| match first.action {

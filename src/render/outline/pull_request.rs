@@ -11,7 +11,7 @@ use crate::review::{Action, Edit, Edits, InstanceId, Origin, OriginId, Outcome, 
 use crate::secret::{Sentence, Shown, shown};
 
 /// Deeper rows are not indented further.
-const DEEPEST: usize = 5;
+const MAX_INDENT: usize = 5;
 
 /// The edits that some change lists as its origin, the worst first.
 pub fn causing(plan: &PlanReview) -> Vec<(&Edit, Outcome)> {
@@ -95,7 +95,7 @@ fn edit_rows<'a>(plan: &'a PlanReview, edit: &'a Edit, outcome: Option<Outcome>)
     let mut rows = vec![Row::item(0, marker, text).at(&origin.place)];
     rows.extend(inside_rows(edit, Limits::NONE));
     rows.extend(Tree::of_edit(plan, edit, Limits::NONE).iter().map(|node| {
-        instance_row(plan, (node.depth + 1).min(DEEPEST), node.members[0], way(plan, edit, node))
+        instance_row(plan, (node.depth + 1).min(MAX_INDENT), node.members[0], way(plan, edit, node))
     }));
     let beside = edit.effects.iter().filter(|effect| effect.is_beside).map(|it| it.instance);
     let replaced = beside.filter(|&id| plan.instances[id].action == Action::Replace);

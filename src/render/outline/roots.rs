@@ -9,7 +9,7 @@ use crate::review::{InstanceId, PlanReview, Root};
 use crate::secret::Sentence;
 
 /// Deeper rows are not indented further.
-const DEEPEST: usize = 6;
+const MAX_INDENT: usize = 6;
 
 pub fn section(plan: &PlanReview) -> Section<'_> {
     let changes: FxHashMap<_, _> = plan.roots.iter().map(|it| (it.instance, &it.change)).collect();
@@ -42,7 +42,7 @@ fn root_rows<'a>(plan: &'a PlanReview, root: &Root) -> Vec<Row<'a>> {
 fn tree_rows<'a>(plan: &'a PlanReview, root: &Root) -> Vec<Row<'a>> {
     let mut rows = Vec::new();
     for (cause, consequence) in root.steps() {
-        let (id, depth) = (consequence.instance, consequence.depth.min(DEEPEST));
+        let (id, depth) = (consequence.instance, consequence.depth.min(MAX_INDENT));
         // The change itself is sure. Only its place in this tree may not be.
         let doubt = if consequence.certain { "" } else { " (probably from this root)" };
         let headline = names::group(plan, &[id], Limits::NONE).words(doubt);

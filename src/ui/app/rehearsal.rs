@@ -13,7 +13,7 @@ use crate::layout::{Scene, SceneIndex, ViewState};
 use crate::worker::{Remote, Task};
 
 const EXAMPLE: &str = "aws-vpc-cascade";
-const ROUNDS: usize = 4;
+const ROUNDS: usize = 16;
 
 impl App {
     pub fn rehearse_while_idle(self) {

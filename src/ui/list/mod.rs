@@ -128,11 +128,11 @@ impl List {
     }
 
     fn unfold_to(self, selection: Selection) {
-        const DEEPEST_FOLD: usize = 2;
+        const MAX_FOLD_DEPTH: usize = 2;
         let opened = self.session.opened();
         let is_summary = self.session.results.read_untracked().is_none()
             && self.filter.read_untracked().actions.is_empty();
-        for _ in 0..DEEPEST_FOLD {
+        for _ in 0..MAX_FOLD_DEPTH {
             if !is_summary || !self.rows_of(selection).is_empty() {
                 return;
             }
