@@ -53,7 +53,7 @@ pub fn disk(given: &Given) -> Disk {
         let target = portable(real(&file.path)?.strip_prefix(&root).ok()?);
         Some((repository.apply(&target), join_paths("", &file.path)))
     });
-    Disk { links: links.collect(), repository, read: Some(read_source), ..Disk::default() }
+    Disk { links: links.collect(), repository, read: Some(read_source) }
 }
 
 fn read_source(path: &str) -> Option<Vec<u8>> {
