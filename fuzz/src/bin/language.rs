@@ -2,7 +2,7 @@
 //! so that functions get texts to parse without HCL's escapes in the way.
 #![no_main]
 
-use whyplan::eval::language::{Budget, File, Scope, Shared, Traced, evaluate};
+use whyplan::eval::language::{Budget, FileInScope, Scope, SharedResults, Traced, evaluate};
 use whyplan::input::sources::parse_template;
 use whyplan::plan::expr::{Expr, Kind, Step};
 use whyplan_fuzz::parts;
@@ -11,14 +11,15 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let [template, text] = parts(data).map(String::from_utf8_lossy);
     let Some(template) = parse_template(&template) else { return };
     let text = Expr::from(Kind::Constant((&*text).into()));
-    let scope = OneText { text: &text, shared: Shared::default(), budget: Budget::default() };
+    let scope =
+        OneText { text: &text, shared: SharedResults::default(), budget: Budget::default() };
     scope.budget.refill();
     evaluate(&template, &scope);
 });
 
 struct OneText<'p> {
     text: &'p Expr,
-    shared: Shared<'p>,
+    shared: SharedResults<'p>,
     budget: Budget,
 }
 
@@ -31,11 +32,11 @@ impl<'p> Scope<'p> for OneText<'p> {
         value
     }
 
-    fn file(&self, _: &str) -> Option<File<'p>> {
+    fn file(&self, _: &str) -> Option<FileInScope<'p>> {
         None
     }
 
-    fn shared(&self) -> &Shared<'p> {
+    fn shared(&self) -> &SharedResults<'p> {
         &self.shared
     }
 
