@@ -60,7 +60,13 @@ struct Questions {
 
 impl<'p> Causes<'p> {
     pub fn new(graph: &'p Graph<'p>) -> Self {
-        let (causes, cutoffs) = Cutoff::record(|| Self::found(graph));
+        let (causes, mut cutoffs) = Cutoff::record(|| Self::found(graph));
+        // A later step, such as the blame of edits, may have settled what a limit left open.
+        let is_sure =
+            |id| causes.origins_of(id).into_iter().chain(causes.roots(id)).all(|end| end.certain);
+        if !cutoffs.is_empty() && (0..causes.questions.len()).all(is_sure) {
+            cutoffs.retain(|cutoff, _| !cutoff.only_leaves_doubt());
+        }
         Self { cutoffs, ..causes }
     }
 

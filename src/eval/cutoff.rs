@@ -77,6 +77,23 @@ impl Cutoff {
         self <= Self::TraceSteps
     }
 
+    /// Whether all that it can do is leave a cause possible, and not prove or rule it out.
+    pub fn only_leaves_doubt(self) -> bool {
+        use Cutoff::*;
+        matches!(
+            self,
+            DependenciesSearched
+                | Options
+                | Witnesses
+                | RerunSteps
+                | ChangesRerun
+                | ElementsSearched
+                | ValuesCompared
+                | PassesOverCycle
+                | InstancesWatched
+        )
+    }
+
     /// Whether naming it would tell how large a value is.
     fn tells_a_size(self) -> bool {
         matches!(self, Self::Resemblances | Self::ElementsSearched | Self::ValuesCompared)
