@@ -176,7 +176,8 @@ export async function save(page, button) {
 export async function copy(page, button) {
   await page.evaluate(() => navigator.clipboard.writeText(""));
   await page.getByRole("button", { name: button }).click();
-  await expect.poll(() => clipboard(page)).not.toBe("");
+  // Firefox refuses a read that a write overtakes.
+  await expect.poll(() => clipboard(page).catch(() => "")).not.toBe("");
   return clipboard(page);
 }
 
