@@ -186,5 +186,6 @@ async function* againstSources(setup, input, { plan, sources, base, diff }) {
 async function* sizes(setup) {
   const [bytes, limit] = [statSync(app(setup)).size, 2_200_000];
   const [measure, input] = ["Size", "offline file"];
-  yield { measure, input, figures: size(bytes), target: size(limit), holds: bytes <= limit };
+  const [figures, target] = [bytes, limit].map((it) => `${whole(it / 1000)} KB`);
+  yield { measure, input, figures, target, holds: bytes <= limit };
 }
