@@ -28,7 +28,7 @@ pub use origin::{InputChange, Origin, Slot, Support};
 pub use proof::{Group, fires};
 pub use solve::{ChainEnd, MAX_ENDS};
 
-use crate::eval::{Cutoff, Cutoffs};
+use crate::eval::{Cutoff, Cutoffs, Shortfall};
 use crate::graph::{Dependencies, Graph};
 use crate::plan::{Action, Index, InstanceId};
 use flatten::Flattener;
@@ -65,7 +65,7 @@ impl<'p> Causes<'p> {
         let is_sure =
             |id| causes.origins_of(id).into_iter().chain(causes.roots(id)).all(|end| end.certain);
         if !cutoffs.is_empty() && (0..causes.questions.len()).all(is_sure) {
-            cutoffs.retain(|cutoff, _| !cutoff.only_leaves_doubt());
+            cutoffs.retain(|cutoff, _| cutoff.shortfall() != Shortfall::Doubt);
         }
         Self { cutoffs, ..causes }
     }
@@ -128,17 +128,15 @@ impl<'p> Causes<'p> {
         let questions = questions.collect();
         let mut facts = Explained::new();
         while let Some(fact) = prover.facts.get(facts.len()).cloned() {
-            let mut explain = || {
+            let (groups, hit) = Cutoff::record(|| {
                 let mut groups = prover.explain(&fact);
                 groups.iter_mut().for_each(|group| ranker.rank(&fact, group, &mut prover.facts));
                 groups
-            };
-            let is_marked =
-                fact.instance().is_some_and(|id| index.instance(id).change.may_be_sensitive());
-            let groups = Cutoff::if_in_doubt(
-                || if is_marked { Cutoff::without_sizes(explain) } else { explain() },
-                |all| all.iter().any(Group::is_in_doubt),
-            );
+            });
+            if !hit.is_empty() {
+                let hit = without_secret_sizes(hit, index, &fact, &groups);
+                Cutoff::pass_on(hit, groups.iter().any(Group::is_in_doubt));
+            }
             facts.push((fact, groups));
         }
         let (origins, cutoffs, roots, starts) = Default::default();
@@ -211,4 +209,13 @@ impl<'p> Causes<'p> {
         let edits = links.filter(|link| matches!(link.why, Why::Within)).filter_map(|link| link.to);
         edits.flat_map(|edit| self.links_of(&[edit])).collect()
     }
+}
+
+/// Of a marked value, be it the instance's own or one that it reads, a review says only that it changes.
+fn without_secret_sizes(mut hit: Cutoffs, index: &Index, fact: &Fact, groups: &[Group]) -> Cutoffs {
+    let read = groups.iter().flat_map(Group::links).filter_map(|link| link.why.source());
+    if read.chain(fact.instance()).any(|id| index.instance(id).change.may_be_sensitive()) {
+        hit.retain(|cutoff, _| !cutoff.tells_a_size());
+    }
+    hit
 }

@@ -21,7 +21,6 @@ pub enum Cutoff {
     Count,
     Digits,
     TraceSteps,
-    // Ordinary plans reach the rest too, mostly to no effect.
     DependenciesOfEntry,
     DependenciesSearched,
     Options,
@@ -42,6 +41,21 @@ pub enum Cutoff {
     OriginsOutside,
     GroupsOfEdits,
     EditsCompared,
+}
+
+/// What an answer loses when a limit is hit.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Shortfall {
+    /// A value is not worked out. That is remembered, so it may bear on more than its first reader.
+    NoValue,
+    /// A cause stays possible, and is neither proven nor ruled out.
+    Doubt,
+    MissingCauses,
+    MissingDependencies,
+    MissingEnds,
+    WorseGuess,
+    SharedBlame,
+    UnmatchedEdits,
 }
 
 /// Each with its limit.
@@ -72,39 +86,29 @@ impl Cutoff {
         first
     }
 
-    /// A value that was cut short is remembered, so it may bear on more than its first reader.
-    fn stops_a_run(self) -> bool {
-        self <= Self::TraceSteps
-    }
-
-    /// Whether all that it can do is leave a cause possible, and not prove or rule it out.
-    pub fn only_leaves_doubt(self) -> bool {
+    pub fn shortfall(self) -> Shortfall {
         use Cutoff::*;
-        matches!(
-            self,
-            DependenciesSearched
-                | Options
-                | Witnesses
-                | RerunSteps
-                | ChangesRerun
-                | ElementsSearched
-                | ValuesCompared
-                | PassesOverCycle
-                | InstancesWatched
-        )
+        match self {
+            ExpressionDepth | ExpressionSteps | ValueNesting | ValueParts | TextBytes
+            | KeyBytes | FormatWidth | PatternBytes | Wildcards | Count | Digits | TraceSteps => {
+                Shortfall::NoValue
+            }
+            DependenciesSearched | Options | Witnesses | RerunSteps | ChangesRerun
+            | ElementsSearched | ValuesCompared | PassesOverCycle | InstancesWatched => {
+                Shortfall::Doubt
+            }
+            HoldersOfId | Candidates | ReadsKept | OriginsOutside => Shortfall::MissingCauses,
+            DependenciesOfEntry => Shortfall::MissingDependencies,
+            ChainEnds => Shortfall::MissingEnds,
+            Resemblances | OldValuesTried | InputsTried => Shortfall::WorseGuess,
+            GroupsOfEdits => Shortfall::SharedBlame,
+            EditsCompared => Shortfall::UnmatchedEdits,
+        }
     }
 
-    /// Whether naming it would tell how large a value is.
-    fn tells_a_size(self) -> bool {
+    /// Whether naming it would tell how large a value of an instance is.
+    pub fn tells_a_size(self) -> bool {
         matches!(self, Self::Resemblances | Self::ElementsSearched | Self::ValuesCompared)
-    }
-
-    /// For work on an instance with marked values, of which a review says only that they change.
-    pub fn without_sizes<T>(work: impl FnOnce() -> T) -> T {
-        let (result, mut hit) = Self::record(work);
-        hit.retain(|cutoff, _| !cutoff.tells_a_size());
-        Self::pass_on(hit, true);
-        result
     }
 
     /// Also what `work` hit.
@@ -114,7 +118,8 @@ impl Cutoff {
         (result, HIT.replace(around))
     }
 
-    /// Passes on what `work` hit only if its result leaves a doubt, which a limit may be why.
+    /// Ordinary plans reach most limits to no effect. So this passes on what `work` hit only if its
+    /// result leaves a doubt, which a limit may be why.
     pub fn if_in_doubt<T>(work: impl FnOnce() -> T, is_in_doubt: impl FnOnce(&T) -> bool) -> T {
         let (result, hit) = Self::record(work);
         if !hit.is_empty() {
@@ -125,7 +130,9 @@ impl Cutoff {
 
     /// As [`Cutoff::if_in_doubt`], where that is known only later.
     pub fn pass_on(hit: Cutoffs, is_in_doubt: bool) {
-        let telling = hit.into_iter().filter(|(cutoff, _)| is_in_doubt || cutoff.stops_a_run());
+        let telling = hit
+            .into_iter()
+            .filter(|(cutoff, _)| is_in_doubt || cutoff.shortfall() == Shortfall::NoValue);
         telling.for_each(|(cutoff, limit)| cutoff.note(limit));
     }
 }

@@ -13,7 +13,7 @@ pub mod trace;
 mod variant;
 mod world;
 
-pub use cutoff::{Cutoff, Cutoffs};
+pub use cutoff::{Cutoff, Cutoffs, Shortfall};
 pub use evaluator::{Evaluator, gives, is_provider_of};
 pub use planned::{UNCOMPUTED, last_applied, plain_value};
 pub use reads::{Read, Reads, Route, copied_leaf};

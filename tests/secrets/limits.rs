@@ -67,3 +67,29 @@ fn a_long_chain_of_versions_says_so() {
     };
     assert_eq!([2, 4].map(is_told), [false, true]);
 }
+
+#[test]
+fn no_limit_tells_the_size_of_a_marked_value_that_is_read() {
+    let names_a_limit = |is_marked: bool| {
+        let side = |age: &str| {
+            let members = (10..50).map(|at| (format!("k{at}"), json!(format!("{age}{at}"))));
+            json!({"all": Value::Object(members.collect())})
+        };
+        let mark = json!({"all": is_marked});
+        let source = json!({"actions": ["update"], "before": side("old"), "after": side("new"),
+            "before_sensitive": mark, "after_sensitive": mark});
+        let reader = json!({"actions": ["delete", "create"], "before": {"one": "old49"},
+            "after": {"one": "new49"}, "replace_paths": [["one"]]});
+        let expressions = json!({"one": {"references": ["a.b0.all", "a.b0", "var.key"]}});
+        let plan = json!({"format_version": "1.2",
+            "resource_changes": [
+                {"address": "a.b0", "change": source}, {"address": "a.b1", "change": reader}],
+            "configuration": {"root_module": {"resources": [
+                {"address": "a.b0", "mode": "managed", "type": "a", "name": "b0"},
+                {"address": "a.b1", "mode": "managed", "type": "a", "name": "b1",
+                    "expressions": expressions}]}}});
+        let review = review(vec![file("plan.json", plan.to_string())]);
+        review.plans[0].notices.iter().any(|notice| notice.to_string().contains("limit"))
+    };
+    assert_eq!([false, true].map(names_a_limit), [true, false]);
+}

@@ -1,7 +1,7 @@
 //! What a plan says beside its changes: outputs, drift, errors and its own limits.
 
 use super::{Case, structure};
-use crate::eval::Cutoff;
+use crate::eval::{Cutoff, Shortfall};
 use crate::plan::{Action, Change, RunMode};
 use crate::prose::counted;
 use crate::review::{Diff, Drift, Output, Problem, ProblemKind};
@@ -90,57 +90,53 @@ impl Case<'_, '_> {
 }
 
 fn cutoff_notice(cutoff: Cutoff, limit: usize) -> Sentence {
-    const NOT_RUN: &str = "a value is not worked out, and its causes are less sure";
-    const LESS_SURE: &str = "some causes stay possible that might have been proven or ruled out";
-    const MISSING: &str = "some possible causes may be missing";
-    const GUESS: &str = "a best guess may be wrong";
-    let (what, meaning) = match cutoff {
-        Cutoff::ExpressionDepth => {
-            ("levels in one expression, through locals and modules", NOT_RUN)
+    let what = match cutoff {
+        Cutoff::ExpressionDepth => "levels in one expression, through locals and modules",
+        Cutoff::ExpressionSteps => "steps for one argument",
+        Cutoff::ValueNesting => "levels in one value",
+        Cutoff::ValueParts => "parts in one value",
+        Cutoff::TextBytes => "bytes in one string",
+        Cutoff::KeyBytes => "bytes in one key",
+        Cutoff::FormatWidth => "columns in a `format`",
+        Cutoff::PatternBytes => "bytes for one regular expression",
+        Cutoff::Wildcards => "wildcards in a `fileset`",
+        Cutoff::Count => "instances of one `count`",
+        Cutoff::Digits => "digits in one number",
+        Cutoff::TraceSteps => "steps back from one value",
+        Cutoff::DependenciesOfEntry => "resources for one dependency",
+        Cutoff::DependenciesSearched => "dependencies of one resource",
+        Cutoff::Options => "values that one unknown choice may give",
+        Cutoff::Witnesses => "instances that are compared to rule out a trigger",
+        Cutoff::RerunSteps => "steps for all reruns",
+        Cutoff::ChangesRerun => "changes in one value that are each rerun",
+        Cutoff::ElementsSearched => "elements of one list that are compared",
+        Cutoff::ValuesCompared => "values that are compared with one",
+        Cutoff::HoldersOfId => "instances that hold one id",
+        Cutoff::Candidates => "candidates for one cause",
+        Cutoff::Resemblances => "differences that are compared for a guess",
+        Cutoff::OldValuesTried => "old values that are tried",
+        Cutoff::InputsTried => "inputs that are tried",
+        Cutoff::ChainEnds => "roots or origins for one change",
+        Cutoff::PassesOverCycle => "passes over a cycle of candidates",
+        Cutoff::InstancesWatched => "instances for one trigger or wait",
+        Cutoff::ReadsKept => "reads of one collection",
+        Cutoff::OriginsOutside => "origins outside the pull request for one value",
+        Cutoff::GroupsOfEdits => "edits that are each run alone",
+        Cutoff::EditsCompared => "edits that are compared without sources",
+    };
+    let meaning = match cutoff.shortfall() {
+        Shortfall::NoValue => "a value is not worked out, and its causes are less sure",
+        Shortfall::Doubt => "some causes stay possible that might have been proven or ruled out",
+        Shortfall::MissingCauses => "some possible causes may be missing",
+        Shortfall::MissingDependencies => {
+            "causes and warnings that rest on the others may be missing"
         }
-        Cutoff::ExpressionSteps => ("steps for one argument", NOT_RUN),
-        Cutoff::ValueNesting => ("levels in one value", NOT_RUN),
-        Cutoff::ValueParts => ("parts in one value", NOT_RUN),
-        Cutoff::TextBytes => ("bytes in one string", NOT_RUN),
-        Cutoff::KeyBytes => ("bytes in one key", NOT_RUN),
-        Cutoff::FormatWidth => ("columns in a `format`", NOT_RUN),
-        Cutoff::PatternBytes => ("bytes for one regular expression", NOT_RUN),
-        Cutoff::Wildcards => ("wildcards in a `fileset`", NOT_RUN),
-        Cutoff::Count => ("instances of one `count`", NOT_RUN),
-        Cutoff::Digits => ("digits in one number", NOT_RUN),
-        Cutoff::TraceSteps => ("steps back from one value", NOT_RUN),
-        Cutoff::DependenciesOfEntry => (
-            "resources for one dependency",
-            "causes and warnings that rest on the others may be missing",
-        ),
-        Cutoff::DependenciesSearched => ("dependencies of one resource", LESS_SURE),
-        Cutoff::Options => ("values that one unknown choice may give", LESS_SURE),
-        Cutoff::Witnesses => ("instances that are compared to rule out a trigger", LESS_SURE),
-        Cutoff::RerunSteps => ("steps for all reruns", LESS_SURE),
-        Cutoff::ChangesRerun => ("changes in one value that are each rerun", LESS_SURE),
-        Cutoff::ElementsSearched => ("elements of one list that are compared", LESS_SURE),
-        Cutoff::ValuesCompared => ("values that are compared with one", LESS_SURE),
-        Cutoff::HoldersOfId => ("instances that hold one id", MISSING),
-        Cutoff::Candidates => ("candidates for one cause", MISSING),
-        Cutoff::Resemblances => ("differences that are compared for a guess", GUESS),
-        Cutoff::OldValuesTried => ("old values that are tried", GUESS),
-        Cutoff::InputsTried => ("inputs that are tried", GUESS),
-        Cutoff::ChainEnds => (
-            "roots or origins for one change",
-            "the others are not listed, and counts may be too low",
-        ),
-        Cutoff::PassesOverCycle => ("passes over a cycle of candidates", LESS_SURE),
-        Cutoff::InstancesWatched => ("instances for one trigger or wait", LESS_SURE),
-        Cutoff::ReadsKept => ("reads of one collection", MISSING),
-        Cutoff::OriginsOutside => ("origins outside the pull request for one value", MISSING),
-        Cutoff::GroupsOfEdits => (
-            "edits that are each run alone",
-            "neighbouring edits are run together, and share the blame",
-        ),
-        Cutoff::EditsCompared => (
-            "edits that are compared without sources",
-            "the others are matched to no change, although they may cause one",
-        ),
+        Shortfall::MissingEnds => "the others are not listed, and counts may be too low",
+        Shortfall::WorseGuess => "a best guess may be wrong",
+        Shortfall::SharedBlame => "neighbouring edits are run together, and share the blame",
+        Shortfall::UnmatchedEdits => {
+            "the others are matched to no change, although they may cause one"
+        }
     };
     Sentence::new(shown!("This plan passes the limit of {} ", limit))
         .then(Sentence::marked(what))

@@ -132,7 +132,7 @@ impl<'p> Case<'_, 'p> {
 
     fn shared_reason(
         &self,
-        subject: &Subject<'p>,
+        subject: &Subject,
         alike: &[(&Link<'p>, cause::Certainty)],
         collected: &mut Collected<'p>,
     ) -> ReasonId {
@@ -145,12 +145,7 @@ impl<'p> Case<'_, 'p> {
         })
     }
 
-    fn reason(
-        &self,
-        subject: &Subject<'p>,
-        link: &Link<'p>,
-        certainty: cause::Certainty,
-    ) -> Reason {
+    fn reason(&self, subject: &Subject, link: &Link<'p>, certainty: cause::Certainty) -> Reason {
         let (text, place, route) = self.words_for(subject, link, certainty);
         let (why, likely) = (&link.why, certainty >= cause::Certainty::Likely);
         let certainty = match certainty {

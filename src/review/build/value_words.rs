@@ -1,6 +1,6 @@
 //! Sentences for reasons that are about a value, in the user's own terms.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::RefCell;
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
@@ -12,16 +12,15 @@ use crate::prose::counted;
 use crate::review::{Note, Place};
 use crate::secret::{Redacted, Sentence, ShownValue, brief_change, brief_value, shown};
 
-/// The instance that reasons are about, with its values redacted once for all of them.
-pub struct Subject<'p> {
+/// The instance that reasons are about.
+pub struct Subject {
     pub id: InstanceId,
-    values: OnceCell<Redacted<'p>>,
     hidden_arguments: RefCell<FxHashMap<Key, bool>>,
 }
 
-impl Subject<'_> {
+impl Subject {
     pub fn new(id: InstanceId) -> Self {
-        Self { id, values: OnceCell::new(), hidden_arguments: RefCell::default() }
+        Self { id, hidden_arguments: RefCell::default() }
     }
 
     /// A large argument has a reason for each member, so it is searched only once.
@@ -47,7 +46,7 @@ impl<'p> Case<'_, 'p> {
     /// A reason's sentence, where it is written, and the way that its value takes.
     pub(super) fn words_for(
         &self,
-        subject: &Subject<'p>,
+        subject: &Subject,
         link: &Link<'p>,
         certainty: cause::Certainty,
     ) -> (Sentence, Option<Place>, Vec<Note>) {
@@ -56,7 +55,7 @@ impl<'p> Case<'_, 'p> {
             let (text, source) = self.event(id, why, certainty);
             return (text, source.map(|source| self.place(source, false)), Vec::new());
         };
-        let values = subject.values.get_or_init(|| self.values(id));
+        let values = &self.values(id);
         let mut query = None;
         let (text, route) = match why {
             Why::Reads { source, source_path, route, .. } => {
