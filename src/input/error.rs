@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::prose::Draft;
 
 /// What is wrong with the input, and what to do about it.
-#[derive(Debug, Default, thiserror::Error, Serialize, Deserialize)]
+#[derive(Debug, thiserror::Error, Serialize, Deserialize)]
 #[error("{problem} {remedy}")]
 pub struct InputError {
     pub problem: Draft,

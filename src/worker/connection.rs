@@ -51,15 +51,15 @@ impl Connection {
 
     pub async fn ask(
         &mut self,
-        request: &Errand,
+        errand: &Errand,
         blobs: &Array,
         report: &dyn Fn(Stage),
     ) -> Result<Reply, Crash> {
         let running = match self {
-            Self::Local(own) => return Ok(service::reply(own, request, blobs, report).await),
+            Self::Local(own) => return Ok(service::reply(own, errand, blobs, report).await),
             Self::Worker(running) => running,
         };
-        let sent = running.worker.post_message(&Array::of2(&encode(request), blobs));
+        let sent = running.worker.post_message(&Array::of2(&encode(errand), blobs));
         sent.map_err(|error| Crash(format!("{error:?}")))?;
         loop {
             match running.messages.next().await.expect("the listeners live as long") {

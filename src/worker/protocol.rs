@@ -19,7 +19,7 @@ pub struct Errand {
 
 #[derive(Clone, Serialize, Deserialize)]
 pub enum Task {
-    /// The browser's files go beside the request, in the same order.
+    /// The browser's files go beside the errand, in the same order.
     Take(Intent, Vec<ChosenFile>),
     Example(String),
     /// The packed review of a link or a report.
@@ -65,7 +65,8 @@ pub enum Stage {
 
 #[derive(Serialize, Deserialize)]
 pub struct Reply {
-    pub answer: Result<Answer, InputError>,
+    /// `None` if no review was wanted.
+    pub answer: Option<Result<Answer, InputError>>,
     pub contents: Contents,
     /// See [`Workspace::steps`](crate::workspace::Workspace::steps).
     pub steps: usize,
@@ -77,7 +78,7 @@ pub struct Reply {
 #[derive(Serialize, Deserialize)]
 pub struct Answer {
     pub arrival: Arrival,
-    /// An error while there is no plan, and an empty one if it was not wanted.
+    /// An error while there is no plan.
     pub review: Result<Review, InputError>,
     /// Where a report opens, if it was given alone.
     pub viewpoint: Option<String>,

@@ -15,9 +15,9 @@ pub struct Remote {
     pub contents: Contents,
 }
 
-/// A request that went into the workspace. Its files are only the browser's handles.
+/// An errand that went into the workspace. Its files are only the browser's handles.
 struct Step {
-    request: Errand,
+    errand: Errand,
     blobs: Array,
     digest: u64,
 }
@@ -55,16 +55,17 @@ impl Remote {
             Some(connection) => connection,
             None => self.restored(report).await,
         };
-        let request = Errand { task, focus, wants_review: true };
-        let reply = connection.ask(&request, &blobs, report).await.map_err(crashed)?;
-        let is_step = reply.answer.is_ok() && !matches!(request.task, Task::LeaveOutValues);
+        let errand = Errand { task, focus, wants_review: true };
+        let reply = connection.ask(&errand, &blobs, report).await.map_err(crashed)?;
+        let answer = reply.answer.expect("a review was wanted");
+        let is_step = answer.is_ok() && !matches!(errand.task, Task::LeaveOutValues);
         if is_step || reply.steps > self.steps.len() {
-            let request = Errand { wants_review: false, ..request };
-            self.steps.push(Step { request, blobs, digest: reply.digest });
+            let errand = Errand { wants_review: false, ..errand };
+            self.steps.push(Step { errand, blobs, digest: reply.digest });
             self.steps.drain(..self.steps.len().saturating_sub(reply.steps));
         }
         (self.connection, self.contents) = (Some(connection), reply.contents);
-        reply.answer
+        answer
     }
 
     /// If a file has changed on disk since, the workspace is empty, and the page has only its review.
@@ -72,7 +73,7 @@ impl Remote {
         let mut connection = Connection::open(&self.start).await;
         for step in &self.steps {
             report(Stage::Restoring);
-            let reply = connection.ask(&step.request, &step.blobs, &|_| ()).await;
+            let reply = connection.ask(&step.errand, &step.blobs, &|_| ()).await;
             if !reply.is_ok_and(|reply| reply.digest == step.digest) {
                 *self = self.empty();
                 return Connection::open(&self.start).await;

@@ -1,4 +1,4 @@
-//! Carries out a request on a workspace.
+//! Carries out an errand on a workspace.
 
 use std::hash::Hasher;
 use std::hint::black_box;
@@ -15,44 +15,42 @@ use crate::workspace::{Arrival, InputError, Workspace};
 
 pub async fn reply(
     workspace: &mut Workspace,
-    request: &Errand,
+    errand: &Errand,
     blobs: &Array,
     report: &dyn Fn(Stage),
 ) -> Reply {
     let mut digest = FxHasher::default();
-    workspace.focus_on(request.focus);
-    let done = carry_out(workspace, &request.task, blobs, &mut digest, report).await;
-    let answer = done.map(|mut answer| {
-        if request.wants_review {
-            report(Stage::Tracing);
-            let show_values = !matches!(request.task, Task::LeaveOutValues);
-            answer.review = workspace.review(Options { show_values });
-        }
-        answer
+    workspace.focus_on(errand.focus);
+    let done = carry_out(workspace, &errand.task, blobs, &mut digest, report).await;
+    let answer = errand.wants_review.then(|| {
+        let (arrival, viewpoint) = done?;
+        report(Stage::Tracing);
+        let show_values = !matches!(errand.task, Task::LeaveOutValues);
+        Ok(Answer { arrival, review: workspace.review(Options { show_values }), viewpoint })
     });
     let (contents, steps) = (contents(workspace), workspace.steps());
     Reply { answer, contents, steps, digest: digest.finish() }
 }
 
+/// With where a report opens, if it was given alone.
 async fn carry_out(
     workspace: &mut Workspace,
     task: &Task,
     blobs: &Array,
     digest: &mut FxHasher,
     report: &dyn Fn(Stage),
-) -> Result<Answer, InputError> {
-    let mut answer =
-        Answer { arrival: Arrival::default(), review: Err(InputError::default()), viewpoint: None };
+) -> Result<(Arrival, Option<String>), InputError> {
+    let (mut arrival, mut viewpoint) = Default::default();
     match task {
         Task::Take(intent, listing) => {
             let given = files::read(listing, blobs).await?;
             given.files.iter().chain(&given.companions).for_each(|it| digest.write(&it.bytes));
             if let [only] = &given.files[..] {
-                answer.viewpoint = html::viewpoint_in(&only.bytes).map(String::from);
+                viewpoint = html::viewpoint_in(&only.bytes).map(String::from);
             }
             grow_heap(given.files.iter().map(|file| file.bytes.len()).sum::<usize>() / 3);
             report(Stage::Reading);
-            answer.arrival = match intent {
+            arrival = match intent {
                 Intent::Open => workspace.open(given),
                 Intent::Add => workspace.add(given),
                 Intent::Base => workspace.add_base(given),
@@ -66,7 +64,7 @@ async fn carry_out(
         Task::Compare(pair) => workspace.choose_pair(*pair),
         Task::LeaveOutValues => {}
     }
-    Ok(answer)
+    Ok((arrival, viewpoint))
 }
 
 /// The allocator would ask the browser for one page at a time, which is slow.

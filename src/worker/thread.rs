@@ -23,9 +23,9 @@ pub fn serve() {
     spawn_local(async move {
         let mut workspace = Workspace::default();
         while let Some(parts) = requests.next().await {
-            let (request, blobs) = (decode(parts.get(0)), parts.get(1).into());
+            let (errand, blobs) = (decode(parts.get(0)), parts.get(1).into());
             let report = |stage| send(&Message::Stage(stage));
-            let reply = service::reply(&mut workspace, &request, &blobs, &report).await;
+            let reply = service::reply(&mut workspace, &errand, &blobs, &report).await;
             send(&Message::Reply(Box::new(reply)));
         }
     });
