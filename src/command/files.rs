@@ -11,22 +11,11 @@ use super::arguments::not_dash;
 use super::error::{CommandError, warn};
 use crate::input::paths::is_within;
 use crate::input::sources::is_source_path;
-use crate::input::{self, Given, InputFile, companions};
+use crate::input::{self, Given, InputFile, Total, companions};
 
-/// What has been read so far, against the limit on all input.
-#[derive(Default)]
-pub struct Total(u64);
-
-impl Total {
-    pub fn add(&mut self, name: &str, bytes: u64) -> Result<(), CommandError> {
-        self.0 = self.0.saturating_add(bytes);
-        Ok(input::check_size(name, self.0)?)
-    }
-
-    /// One that cannot be measured fails when it is read.
-    pub fn add_file(&mut self, path: &Path) -> Result<(), CommandError> {
-        self.add(&portable(path), path.metadata().map_or(0, |facts| facts.len()))
-    }
+/// One that cannot be measured fails when it is read.
+pub fn count_file(total: &mut Total, path: &Path) -> Result<(), CommandError> {
+    Ok(total.add(&portable(path), path.metadata().map_or(0, |facts| facts.len()))?)
 }
 
 /// A `base` folder inside a given one is no part of it.
@@ -62,7 +51,7 @@ pub fn read(inputs: &[PathBuf], base: Option<&str>) -> Result<Given, CommandErro
 /// Refuses files that are too large together, before any of them is read.
 fn check_sizes<'a>(paths: impl IntoIterator<Item = &'a PathBuf>) -> Result<(), CommandError> {
     let mut total = Total::default();
-    paths.into_iter().try_for_each(|path| total.add_file(path))
+    paths.into_iter().try_for_each(|path| count_file(&mut total, path))
 }
 
 fn with_companions(

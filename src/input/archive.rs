@@ -51,14 +51,29 @@ pub fn is_zip(bytes: &[u8]) -> bool {
     bytes.starts_with(b"PK\x03\x04")
 }
 
-/// A gzip file does not say how large it is, so a large one is measured before it is kept.
 pub fn gunzip(bytes: &[u8], allowance: &mut Allowance) -> Result<Vec<u8>, Refusal> {
-    if bytes.len() as u64 > allowance.left() / MAX_DEFLATE_RATIO {
-        let mut bounded = MultiGzDecoder::new(bytes).take(allowance.left() + 1);
-        let size = io::copy(&mut bounded, &mut io::sink()).map_err(|_| Refusal::DamagedArchive)?;
-        allowance.expect(size)?;
+    let inflated = inflate(bytes, MultiGzDecoder::new, allowance.left());
+    let inflated = inflated.map_err(|_| Refusal::DamagedArchive)?.ok_or(Refusal::TooLarge)?;
+    allowance.spend(inflated.len())?;
+    Ok(inflated)
+}
+
+/// `None` past the limit. A stream does not say how large it is, so one that could be too large is
+/// measured before it is kept.
+pub fn inflate<'a, R: Read>(
+    deflated: &'a [u8],
+    decoder: impl Fn(&'a [u8]) -> R,
+    limit: u64,
+) -> io::Result<Option<Vec<u8>>> {
+    if deflated.len() as u64 > limit / MAX_DEFLATE_RATIO
+        && io::copy(&mut decoder(deflated).take(limit + 1), &mut io::sink())? > limit
+    {
+        return Ok(None);
     }
-    allowance.read(MultiGzDecoder::new(bytes))
+    let mut inflated = Vec::new();
+    decoder(deflated).read_to_end(&mut inflated)?;
+    inflated.shrink_to_fit();
+    Ok(Some(inflated))
 }
 
 /// What a gzip file holds, up to any damage or [`MAX_BYTES`], to search without keeping it all.
@@ -132,4 +147,21 @@ pub fn unzip(
         members.push(InputFile { path: format!("{}/{name}", zip.path), bytes });
     }
     Ok(members)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::Write;
+
+    use super::*;
+
+    #[test]
+    fn inflation_stops_at_the_limit() {
+        let mut deflate = flate2::write::DeflateEncoder::new(Vec::new(), Default::default());
+        deflate.write_all(&[b' '; 500_000]).unwrap();
+        let deflated = deflate.finish().unwrap();
+        let size =
+            |limit| inflate(&deflated, DeflateDecoder::new, limit).unwrap().map(|it| it.len());
+        assert_eq!([499_999, 500_000, 9_000_000].map(size), [None, Some(500_000), Some(500_000)]);
+    }
 }

@@ -36,6 +36,10 @@ const FUNCTION_ENDINGS: [&str; 10] = [
 
 /// The `others` that are worth reading beside the sources among `files`, the likeliest first.
 pub fn wanted<T>(files: &[InputFile], others: Vec<(String, T)>) -> Vec<(String, T)> {
+    // The search reads every file.
+    if others.is_empty() {
+        return others;
+    }
     // The old sources of a diff may name other files than the new ones.
     let diffs = files.iter().filter(|file| !file.bytes.starts_with(b"{")).filter_map(|file| {
         let commits = diff::read(&file.path, &decode(&file.bytes))?.ok()?;

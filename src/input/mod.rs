@@ -28,7 +28,7 @@ mod stream;
 mod text;
 mod transcript;
 
-pub use archive::is_saved_plan;
+pub use archive::{inflate, is_saved_plan};
 pub use batch::Batch;
 pub use content::{is_diff, is_worth_keeping, unread_plan};
 pub use error::InputError;
@@ -37,6 +37,6 @@ pub use given::{Given, InputFile};
 pub use holdings::Inputs;
 pub use merge::are_one_run;
 pub use reading::{read, read_beside};
-pub use refusal::{MAX_BYTES, check_lines, check_size, stored_among_others};
+pub use refusal::{MAX_BYTES, Total, check_lines, check_size, stored_among_others};
 pub use shelf::Shelf;
 pub use stored::{FRAGMENT_KEY, Packed, REVIEW_ID, in_link};

@@ -238,6 +238,17 @@ pub fn check_size(path: &str, bytes: u64) -> Result<(), InputError> {
     if bytes > MAX_BYTES { Err(Refusal::TooLarge.about(path)) } else { Ok(()) }
 }
 
+/// The size of the files so far, against the limit on all input.
+#[derive(Default)]
+pub struct Total(u64);
+
+impl Total {
+    pub fn add(&mut self, path: &str, bytes: u64) -> Result<(), InputError> {
+        self.0 = self.0.saturating_add(bytes);
+        check_size(path, self.0)
+    }
+}
+
 /// Refuses a source that has too many lines to be parsed.
 pub fn check_lines(path: &str, text: &[u8]) -> Result<(), InputError> {
     check_line_count(text).map_err(|refusal| refusal.about(path))

@@ -14,7 +14,7 @@ pub mod v5;
 pub mod v6;
 mod validate;
 
-use std::io::{self, BufWriter, Read};
+use std::io::BufWriter;
 
 use base64::Engine;
 use base64::engine::{GeneralPurpose, general_purpose};
@@ -24,6 +24,7 @@ use flate2::write::ZlibEncoder;
 use serde::de::DeserializeOwned;
 
 pub use crate::input::{FRAGMENT_KEY, REVIEW_ID};
+use crate::input::{MAX_BYTES, inflate};
 use crate::review::{PlanReview, Review};
 use convert::Convert;
 pub use v6 as latest;
@@ -33,8 +34,6 @@ pub const PRIVACY_NOTE: &str =
 
 /// Firefox refuses a URL above 1 MiB. The rest is room for the view and the selection.
 pub const MAX_LINK_LENGTH: usize = 1_000_000;
-
-const MAX_INFLATED_BYTES: u64 = 500_000_000;
 
 const BASE64: GeneralPurpose = GeneralPurpose::new(
     &base64::alphabet::URL_SAFE,
@@ -60,7 +59,7 @@ pub enum UnpackError {
     Newer(u32),
     #[error("is damaged or cut short, as happens to long links in chat and mail")]
     Damaged,
-    #[error("unpacks to more than {} MB, which is too large to open", MAX_INFLATED_BYTES / 1_000_000)]
+    #[error("unpacks to more than {} MB, which is too large to open", MAX_BYTES / 1_000_000)]
     TooLarge,
 }
 
@@ -100,20 +99,8 @@ fn decode<Stored: DeserializeOwned>(data: &str) -> Result<Stored, UnpackError> {
     let data = data.split(is_foreign).next().unwrap_or_default();
     let whole_bytes = &data.as_bytes()[..data.len() - usize::from(data.len() % 4 == 1)];
     let deflated = BASE64.decode(whole_bytes).map_err(|_| UnpackError::Damaged)?;
-    serde_json::from_slice(&inflate(&deflated, MAX_INFLATED_BYTES)?)
-        .map_err(|_| UnpackError::Damaged)
-}
-
-/// It is measured first, so that a bomb is never kept.
-fn inflate(deflated: &[u8], limit: u64) -> Result<Vec<u8>, UnpackError> {
-    let bounded = || ZlibDecoder::new(deflated).take(limit);
-    let size = io::copy(&mut bounded(), &mut io::sink()).map_err(|_| UnpackError::Damaged)?;
-    if size == limit {
-        return Err(UnpackError::TooLarge);
-    }
-    let mut inflated = Vec::with_capacity(size as usize);
-    bounded().read_to_end(&mut inflated).map_err(|_| UnpackError::Damaged)?;
-    Ok(inflated)
+    let json = inflate(&deflated, ZlibDecoder::new, MAX_BYTES).map_err(|_| UnpackError::Damaged)?;
+    serde_json::from_slice(&json.ok_or(UnpackError::TooLarge)?).map_err(|_| UnpackError::Damaged)
 }
 
 /// Any fragment that `viewer_url` has gives way to the review.
@@ -123,21 +110,5 @@ pub fn link(viewer_url: &str, review: &Review) -> Result<String, TooLongForALink
     match link.len() {
         length if length > MAX_LINK_LENGTH => Err(TooLongForALink { length }),
         _ => Ok(link),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use std::io::Write;
-
-    use super::*;
-
-    #[test]
-    fn inflation_stops_at_the_limit() {
-        let mut zlib = ZlibEncoder::new(Vec::new(), Compression::default());
-        zlib.write_all(&[b' '; 5000]).unwrap();
-        let deflated = zlib.finish().unwrap();
-        assert_eq!(inflate(&deflated, 4000), Err(UnpackError::TooLarge));
-        assert_eq!(inflate(&deflated, 6000).unwrap().len(), 5000);
     }
 }

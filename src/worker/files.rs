@@ -11,21 +11,20 @@ use super::protocol::ChosenFile;
 use crate::input::sources::is_source_path;
 use crate::prose::Draft;
 use crate::workspace::{
-    Given, InputError, InputFile, check_size, companions, is_worth_keeping, is_worth_reading,
+    Given, InputError, InputFile, Total, check_size, companions, is_worth_keeping, is_worth_reading,
 };
 
 pub async fn read(listing: &[ChosenFile], blobs: &Array) -> Result<Given, InputError> {
     let (mut files, mut found, mut others) = (Vec::new(), Vec::new(), Vec::new());
     check_sizes(listing, blobs)?;
-    let mut kept_bytes = 0;
+    let mut kept = Total::default();
     for (ChosenFile { path, is_named }, blob) in listing.iter().zip(blobs.iter()) {
         let blob: Blob = blob.unchecked_into();
         if *is_named || is_worth_reading(path) {
             check_size(path, blob.size() as u64)?;
             let file = contents(&blob, path).await?;
             if *is_named || is_worth_keeping(&file) {
-                kept_bytes += file.bytes.len() as u64;
-                check_size(path, kept_bytes)?;
+                kept.add(path, file.bytes.len() as u64)?;
                 if *is_named { &mut files } else { &mut found }.push(file);
             }
         }
@@ -43,16 +42,13 @@ pub async fn read(listing: &[ChosenFile], blobs: &Array) -> Result<Given, InputE
 
 /// Refuses files that are too large together, before any of them is read.
 fn check_sizes(listing: &[ChosenFile], blobs: &Array) -> Result<(), InputError> {
-    let sizes = listing
+    let mut sizes = listing
         .iter()
         .zip(blobs.iter())
         .filter(|(it, _)| it.is_named || is_worth_reading(&it.path) && is_source_path(&it.path));
-    let mut total = 0;
-    for (listed, blob) in sizes {
-        total += blob.unchecked_into::<Blob>().size() as u64;
-        check_size(&listed.path, total)?;
-    }
-    Ok(())
+    let mut total = Total::default();
+    sizes
+        .try_for_each(|(it, blob)| total.add(&it.path, blob.unchecked_into::<Blob>().size() as u64))
 }
 
 /// With the paths of those for which there is no room. One that cannot be read is taken for absent.
@@ -61,9 +57,7 @@ async fn read_companions(
     others: Vec<(String, Blob)>,
 ) -> (Vec<InputFile>, Vec<String>) {
     let (mut read, mut left_out, mut room) = (Vec::new(), Vec::new(), companions::Room::default());
-    // Finding the wanted ones reads every file.
-    let wanted = if others.is_empty() { others } else { companions::wanted(files, others) };
-    for (path, blob) in wanted {
+    for (path, blob) in companions::wanted(files, others) {
         match room.take(blob.size() as u64) {
             true => read.extend(contents(&blob, &path).await),
             false => left_out.push(path),

@@ -13,8 +13,8 @@ use crate::input::base::{AtHand, Base, Disk, Folder, Listing, Reference};
 use crate::input::sources::Library;
 use crate::input::{self, Batch, Inputs, Packed, Shelf};
 pub use crate::input::{
-    Given, InputError, InputFile, check_size, companions, is_worth_entering, is_worth_keeping,
-    is_worth_reading,
+    Given, InputError, InputFile, Total, check_size, companions, is_worth_entering,
+    is_worth_keeping, is_worth_reading,
 };
 use crate::prose::Draft;
 use crate::review::{Options, Review};

@@ -4,8 +4,9 @@ use std::io::Read;
 use std::rc::Rc;
 
 use crate::command::error::CommandError;
-use crate::command::files::{self, Total};
+use crate::command::files;
 use crate::command::places;
+use crate::input::Total;
 use crate::input::base::{AtHand, ChangedFile, Listing, Version, listing};
 use crate::input::companions::{self, MAX_COMPANION_BYTES};
 use crate::input::sources::is_source_path;

@@ -51,7 +51,7 @@ pub fn differences(
                 new: (new.is_some() || given.is_some()).then_some(path),
                 read_old: Box::new(move |total| {
                     let path = old.as_deref().unwrap_or(Path::new(""));
-                    total.add_file(path)?;
+                    files::count_file(total, path)?;
                     files::read_one(path).map(|file| file.bytes)
                 }),
             });

@@ -8,8 +8,9 @@ use itertools::Itertools;
 use super::differing::DifferingFile;
 use super::git::Git;
 use crate::command::error::CommandError;
-use crate::command::files::{self, Total};
+use crate::command::files;
 use crate::command::places;
+use crate::input::Total;
 use crate::input::base::{AtHand, listing};
 use crate::input::paths;
 use crate::plan::config::join_paths;
@@ -162,7 +163,7 @@ fn read(
 ) -> Result<Vec<u8>, CommandError> {
     let mut count = |name: &str| {
         let size = git.ask(&["cat-file", "-s", name])?.and_then(|size| size.parse().ok());
-        total.add(&old.path, size.unwrap_or(0))
+        Ok::<_, CommandError>(total.add(&old.path, size.unwrap_or(0))?)
     };
     count(&old.id)?;
     let stored = git.run(&["cat-file", "blob", &old.id])?;
