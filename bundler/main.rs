@@ -69,9 +69,11 @@ fn serve(target: &Path, address: &str, port: u16) -> Result<()> {
     eprintln!("Serving http://{address}:{port}/. Reload the page to rebuild it.");
     let html: Header = "Content-Type: text/html".parse().expect("it is a header");
     for request in server.incoming_requests() {
-        let response = match current_page() {
-            Ok(page) => Response::from_string(page).with_header(html.clone()),
-            Err(error) => Response::from_string(error.to_string()).with_status_code(500),
+        let is_page = matches!(request.url().split('?').next(), Some("/" | "/index.html"));
+        let response = match is_page.then(&mut current_page) {
+            Some(Ok(page)) => Response::from_string(page).with_header(html.clone()),
+            Some(Err(error)) => Response::from_string(error.to_string()).with_status_code(500),
+            None => Response::from_string("Not found").with_status_code(404),
         };
         // The browser may have given up meanwhile.
         let _ = request.respond(response);
