@@ -1,5 +1,6 @@
 //! The open plans, each with its own sources and base, and how more files join them.
 
+use std::cmp::Ordering;
 use std::mem::take;
 use std::rc::Rc;
 
@@ -11,7 +12,7 @@ use super::merge::{self, FoundPlan};
 use super::ownership::Hold;
 use super::saved::Unread;
 use super::shelf::Shelf;
-use super::sources::{Claim, Library, Misfit};
+use super::sources::{Claim, Library};
 use super::{Batch, InputError, companions, names, ownership, refusal};
 use crate::plan::{Plan, Serial};
 use crate::prose::{Draft, counted};
@@ -256,7 +257,7 @@ impl Inputs {
                 false => old.with(&new.clone().without_base()).resolved(&self.disk).map(Rc::new),
             };
             let Ok(offered) = offered else { continue };
-            let libraries = [&old, &offered].map(|it| Library::new(&it.sources, &it.surroundings));
+            let [had, has] = [&old, &offered].map(|it| Library::new(&it.sources, &it.surroundings));
             let is_harmless = !old.is_overwritten_by(new) && !addressed.is_empty();
             for plan in &self.plans {
                 let Some(hold) = self.holds.get_mut(&plan.serial()) else { continue };
@@ -264,8 +265,11 @@ impl Inputs {
                     continue;
                 }
                 let is_addressed = addressed.contains(&plan.serial());
-                let [had, has]: [Misfit; 2] = libraries.each_ref().map(|it| it.misfit(plan));
-                if has < had || has == had && (is_addressed || is_harmless) {
+                let misfit = match new.bears_on_fit() {
+                    true => has.misfit(plan).cmp(&had.misfit(plan)),
+                    false => Ordering::Equal,
+                };
+                if misfit.is_lt() || misfit.is_eq() && (is_addressed || is_harmless) {
                     hold.shelf = offered.clone();
                     hold.batches.extend(is_addressed.then_some(batch));
                 } else {

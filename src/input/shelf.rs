@@ -71,6 +71,11 @@ impl Shelf {
         self.sources.iter().any(|file| is_replaced(&file.path))
     }
 
+    /// Whether laying it over other sources can change how they fit a plan. A base alone cannot.
+    pub fn bears_on_fit(&self) -> bool {
+        !self.sources.is_empty() || !self.surroundings.folders.is_empty()
+    }
+
     /// Stamps its sources with the number of their batch.
     pub fn number(&mut self, batch: usize) {
         let folders = self.sources.iter().map(|file| join_paths("", split_path(&file.path).0));

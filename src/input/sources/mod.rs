@@ -23,7 +23,6 @@ mod terragrunt;
 mod tfvars;
 mod variables;
 
-pub use choice::Misfit;
 pub(super) use folders::blocks_of;
 pub use given::{SourceFile, Surroundings};
 pub(super) use layout::Texts;
